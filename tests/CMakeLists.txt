@@ -1,0 +1,54 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_compile_options(-O0)  # Halves the time that tests take to compile.
+
+packraid_folder(test_support support PUBLIC packraid_content_files GTest::gmock rapidcheck)
+
+# packraid_tests(NAME FOLDERS folders... LIBRARIES libraries...)
+# Makes the program NAME_tests from every source file in the folders, which are relative to tests/.
+function(packraid_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LIBRARIES")
+  list(TRANSFORM arg_FOLDERS REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/tests/\\1/*.cpp")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE ${arg_LIBRARIES} packraid_test_support GTest::gmock_main)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                       PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1
+                                  ENVIRONMENT_MODIFICATION LSAN_OPTIONS=set:suppressions=tests/known_leaks.txt)
+endfunction()
+
+packraid_tests(core FOLDERS sim/core content/files LIBRARIES packraid_content_files)
+
+# Levels
+packraid_folder(level_builder sim/world/builder PUBLIC packraid_world)
+packraid_tests(world FOLDERS sim/world/terrain content/levels LIBRARIES packraid_content_levels packraid_level_builder)
+
+# Raids
+packraid_tests(raid FOLDERS sim/raid content/raids persistence services/raid
+               LIBRARIES packraid_services_raid packraid_content_raids packraid_client packraid_netsim_link
+                         SQLite::SQLite3 spdlog::spdlog)
+
+# Packs, squads and runs
+packraid_tests(pack FOLDERS sim/pack sim/squad sim/session content/sessions
+               LIBRARIES packraid_content_sessions packraid_level_builder)
+
+# Serving sessions
+packraid_tests(serving FOLDERS services/common services/session wire client LIBRARIES packraid_services_session packraid_client)
+
+# Netsim
+packraid_tests(netsim FOLDERS netsim LIBRARIES packraid_netsim)
+
+# End to end: the built program, driven from Python. Debian's interpreter is the one that has Debian's gRPC.
+file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/test_*.py)
+foreach(test ${e2e_tests})
+  cmake_path(GET test STEM name)
+  add_test(NAME e2e.${name} COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${test})
+  set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 900
+                       ENVIRONMENT "PACKRAID=$<TARGET_FILE:packraid>;PACKRAID_SANITIZERS=${sanitizers}")
+endforeach()
+
+# Links keep real time, and a run on a starved machine is invalid.
+set_tests_properties(e2e.test_cohort PROPERTIES RUN_SERIAL ON TIMEOUT 1500)
