@@ -1,0 +1,59 @@
+#include "sim/core/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace packraid {
+namespace {
+
+constexpr std::size_t most_listed = 24;
+constexpr std::size_t most_compared = 64;
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  for (char& c : lowered) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lowered;
+}
+
+std::string in_quotes(std::string_view text, std::size_t most) {
+  return fmt::format("{:?}{}", text.substr(0, most), text.size() > most ? "..." : "");
+}
+
+std::string suggest(std::string_view typed, std::span<const std::string> known) {
+  if (known.empty()) return {};
+  const std::string wanted = lower_case(typed.substr(0, most_compared));
+  const auto distance = [&](const std::string& name) {
+    const bool cut_short = wanted.size() > 2 && name.starts_with(wanted);  // Often a unit left off.
+    return cut_short ? 1 : edit_distance(wanted, lower_case(name));
+  };
+  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
+  if (distance(nearest) <= std::max<std::size_t>(2, wanted.size() / 2)) {
+    return fmt::format("; did you mean {}?", in_quotes(nearest));
+  }
+  const std::size_t listed = std::min(known.size(), most_listed);
+  return fmt::format("; known: {}{}", fmt::join(known.first(listed), ", "),
+                     listed < known.size() ? ", ..." : "");
+}
+
+}  // namespace packraid

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace packraid {
+
+/// With A to Z lowered.
+std::string lower_case(std::string_view text);
+
+/// A user's text, safe to put in a message, log line or terminal: in quotes, with control characters and
+/// invalid UTF-8 escaped, and cut after `most` bytes.
+std::string in_quotes(std::string_view text, std::size_t most = 200);
+
+/// `; did you mean "x"?` for the known name nearest to a mistyped one, else `; known: a, b, c`.
+/// Empty when nothing is known.
+std::string suggest(std::string_view typed, std::span<const std::string> known);
+
+}  // namespace packraid

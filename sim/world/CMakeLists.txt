@@ -1,0 +1,1 @@
+packraid_folder(world . PUBLIC packraid_core PRIVATE recast embree)

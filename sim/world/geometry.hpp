@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/world/level.hpp"
+#include "sim/world/navmesh.hpp"
+#include "sim/world/sight.hpp"
+
+namespace packraid::world {
+
+/// The costly part of a Level, which copies with other markers share.
+struct Geometry {
+  std::string name;
+  std::vector<Triangle> triangles;
+  Bounds bounds;
+  float cell_size_m = 0;
+  std::uint64_t hash = 0;
+  std::vector<AgentSize> agents;
+  std::vector<std::shared_ptr<const NavMesh>> navmeshes;  ///< By agent.
+  std::unique_ptr<const SightScene> sight;
+};
+
+}  // namespace packraid::world

@@ -1,0 +1,136 @@
+#include "sim/world/level.hpp"
+
+#include <algorithm>
+
+#include "sim/core/fail.hpp"
+#include "sim/core/state_hash.hpp"
+#include "sim/core/text.hpp"
+#include "sim/world/bake.hpp"
+#include "sim/world/geometry.hpp"
+#include "sim/world/shapes.hpp"
+
+namespace packraid::world {
+namespace {
+
+/// False for NaN too.
+bool within(float value, float low, float high) { return value >= low && value <= high; }
+bool within(Vec3 v, float low, float high) { return contains({Vec3(low), Vec3(high)}, v); }
+bool in_range(Vec3 point) { return within(point, -farthest_coordinate_m, farthest_coordinate_m); }
+
+Status check_agents(std::span<const AgentSize> agents) {
+  if (agents.empty() || agents.size() > most_agent_sizes) {
+    return fail(Code::invalid_argument, "BAD_AGENT_SIZE", "a level is baked for 1 to {} agent sizes, not {}",
+                most_agent_sizes, agents.size());
+  }
+  for (const auto& [radius, height, climb] : agents) {
+    if (within(radius, 0.01F, 5) && within(height, 0.1F, 12) && within(climb, 0, 5)) continue;
+    return fail(
+        Code::invalid_argument, "BAD_AGENT_SIZE",
+        "an agent has radius {}, height {} and climb {}; they must be 0.01 to 5, 0.1 to 12 and 0 to 5 m",
+        radius, height, climb);
+  }
+  return {};
+}
+
+Status check_source(const LevelSource& source) {
+  if (source.triangles.empty())
+    return fail(Code::invalid_argument, "LEVEL_EMPTY", "the level has no triangles");
+  if (source.triangles.size() > most_triangles) {
+    return fail(Code::invalid_argument, "LEVEL_TOO_DETAILED", "the level has {} triangles; the limit is {}",
+                source.triangles.size(), most_triangles);
+  }
+  for (const Triangle& t : source.triangles) {
+    if (in_range(t.a) && in_range(t.b) && in_range(t.c)) continue;
+    return fail(Code::invalid_argument, "LEVEL_TOO_WIDE",
+                "a triangle is not within {} m of the origin; check `scale`, or move the level to the origin",
+                farthest_coordinate_m);
+  }
+  const auto numbered = [](const AreaVolume& volume) { return volume.area >= 1 && volume.area <= 15; };
+  if (!std::ranges::all_of(source.areas, numbered))
+    return fail(Code::invalid_argument, "BAD_LEVEL", "areas are numbered from 1 to 15");
+  if (source.markers.cover.size() > most_cover)
+    return fail(Code::invalid_argument, "TOO_MUCH_COVER", "a level has at most {} pieces of cover",
+                most_cover);
+  for (const Cover& cover : source.markers.cover) TRY(check_cover(cover));
+  return {};
+}
+
+std::uint64_t hash_of_geometry(const LevelSource& source) {
+  StateHash hash;
+  hash.add(source.triangles.size(), source.areas.size(), source.cell_size_m, source.max_slope_deg);
+  for (const Triangle& triangle : source.triangles) hash.add(triangle.a, triangle.b, triangle.c);
+  for (const AreaVolume& volume : source.areas) hash.add(volume.bounds.min, volume.bounds.max, volume.area);
+  if (source.bounds) hash.add(source.bounds->min, source.bounds->max);
+  return hash.value();
+}
+
+void add_markers(StateHash& hash, const Markers& markers) {
+  for (const auto list : marker_lists) {
+    hash.add((markers.*list).size());
+    for (const Marker& marker : markers.*list) {
+      hash.add(marker.position, std::string_view(marker.name), marker.priority, marker.items.size());
+      for (const std::string_view item : marker.items) hash.add(item);
+    }
+  }
+  for (const Cover& cover : markers.cover) hash.add(cover.position, cover.size, cover.yaw_rad);
+}
+
+}  // namespace
+
+Status check_cover(const Cover& cover) {
+  if (in_range(cover.position) && within(cover.size, 0.05F, 100) && std::isfinite(cover.yaw_rad)) return {};
+  return fail(Code::invalid_argument, "BAD_COVER",
+              "cover needs a finite position and yaw, and sides of 0.05 to 100 m");
+}
+
+const Marker* find_marker(std::span<const Marker> markers, std::string_view name) {
+  const auto found = std::ranges::find(markers, lower_case(name), &Marker::name);
+  return found == markers.end() ? nullptr : &*found;
+}
+
+Result<std::shared_ptr<const Level>> Level::bake(LevelSource source, std::span<const AgentSize> agents) {
+  TRY(check_agents(agents));
+  TRY(check_source(source));
+  const Tiling tiling =
+      TRY(cut_into_tiles(source, std::ranges::max(agents, {}, &AgentSize::radius_m).radius_m));
+  auto geometry = std::make_shared<Geometry>();
+  geometry->navmeshes = TRY(bake_navmeshes(source, tiling, agents));
+  geometry->hash = hash_of_geometry(source);
+  geometry->name = std::move(source.name);
+  geometry->triangles = std::move(source.triangles);
+  geometry->bounds = tiling.bounds;
+  geometry->cell_size_m = tiling.cell_size_m;
+  geometry->agents.assign(agents.begin(), agents.end());
+  geometry->sight = std::make_unique<SightScene>(geometry->triangles);
+  return std::make_shared<const Level>(std::move(geometry), std::move(source.markers));
+}
+
+Level::Level(std::shared_ptr<const Geometry> geometry, Markers markers)
+    : geometry_(std::move(geometry)), markers_(std::move(markers)) {
+  StateHash hash;
+  add_markers(hash.add(geometry_->hash), markers_);
+  hash_ = hash.value();
+}
+
+std::shared_ptr<const Level> Level::with_markers(Markers markers) const {
+  return std::make_shared<const Level>(geometry_, std::move(markers));
+}
+
+const std::string& Level::name() const { return geometry_->name; }
+Bounds Level::bounds() const { return geometry_->bounds; }
+std::span<const Triangle> Level::triangles() const { return geometry_->triangles; }
+float Level::cell_size_m() const { return geometry_->cell_size_m; }
+std::span<const AgentSize> Level::agents() const { return geometry_->agents; }
+
+std::optional<Agent> Level::agent_of(const AgentSize& size) const {
+  const auto found = std::ranges::find(geometry_->agents, size);
+  if (found == geometry_->agents.end()) return {};
+  return found - geometry_->agents.begin();
+}
+
+std::span<const float> Level::island_areas_m2(Agent agent) const {
+  return geometry_->navmeshes[agent]->island_areas_m2();
+}
+std::vector<FloorPolygon> Level::floor(Agent agent) const { return geometry_->navmeshes[agent]->floor(); }
+
+}  // namespace packraid::world

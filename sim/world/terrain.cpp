@@ -1,0 +1,169 @@
+#include "sim/world/terrain.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/core/fail.hpp"
+#include "sim/world/geometry.hpp"
+#include "sim/world/obstacle.hpp"
+#include "sim/world/shapes.hpp"
+#include "sim/world/surface.hpp"
+
+namespace packraid::world {
+namespace {
+
+constexpr float longest_stride_m = 0.5F;  // A longer one could end up round the end of a thin wall.
+constexpr float longest_step_m = 32;
+constexpr float skin_m = 0.002F;
+
+using CoverList = std::span<const PlacedCover>;
+
+/// Where a walk first meets cover, not counting what the walker stands in and is leaving.
+std::optional<Obstacle::Entry> first_entry(CoverList cover, const AgentSize& size, Vec3 from, Vec3 to) {
+  std::optional<Obstacle::Entry> first;
+  for (const PlacedCover& placed : cover) {
+    const float reach = (placed.cover.size.x + placed.cover.size.z) / 2 + 2 * size.radius_m;
+    const Vec2 gap = glm::abs(flat(from - placed.cover.position)) - glm::abs(flat(to - from));
+    if (gap.x > reach || gap.y > reach) continue;
+    Obstacle obstacle(placed, size);
+    obstacle.shrink_to_release(from);
+    const std::optional<Obstacle::Entry> entry = obstacle.entry(from, to);
+    if (entry && (!first || entry->fraction < first->fraction)) first = entry;
+  }
+  return first;
+}
+
+NavPoint stride(const Surface& surface, CoverList cover, const NavPoint& from, Vec2 step) {
+  Vec3 target = from.position + Vec3(step.x, 0, step.y);
+  if (const auto entry = first_entry(cover, surface.size, from.position, target)) {
+    const Vec2 back = entry->normal * (skin_m - glm::dot(step, entry->normal) * (1 - entry->fraction));
+    target += Vec3(back.x, 0, back.y);
+  }
+  const NavPoint reached = surface.slide(from, flat(target));
+  // Sliding along one thing can lead into another.
+  return first_entry(cover, surface.size, from.position, reached.position) ? from : reached;
+}
+
+std::optional<NavPoint> place_to_stand(const Surface& surface, CoverList cover, Vec3 point, Reach reach,
+                                       std::optional<int> island) {
+  const auto covering = [&](const NavPoint& at) {
+    return std::ranges::find_if(cover, [&](const PlacedCover& placed) {
+      return Obstacle(placed, surface.size).contains(at.position);
+    });
+  };
+  const std::optional<NavPoint> nearest = surface.nearest(point, reach, island);
+  if (!nearest || covering(*nearest) == cover.end()) return nearest;
+
+  std::optional<NavPoint> best;
+  const Obstacle obstacle(*covering(*nearest), surface.size);
+  for (int side = 0; side < obstacle.sides(); ++side) {
+    const auto beside =
+        surface.nearest(obstacle.exit(side, nearest->position), reach, surface.mesh.island(nearest->polygon));
+    if (!beside || covering(*beside) != cover.end() ||
+        flat_distance(beside->position, point) > reach.sideways_m)
+      continue;
+    if (!best || glm::distance(beside->position, point) < glm::distance(best->position, point)) best = beside;
+  }
+  return best;
+}
+
+/// Embree's answer is undefined beyond about 1e18, and for NaN.
+bool is_castable(Vec3 v) { return contains({Vec3(-1e9F), Vec3(1e9F)}, v); }
+
+}  // namespace
+
+Terrain::Terrain(std::shared_ptr<const Level> level) : level_(std::move(level)) {
+  for (const Cover& cover : level_->markers().cover) (void)add_cover(cover);  // The bake has checked it.
+}
+
+std::optional<NavPoint> Terrain::project(Agent agent, Vec3 point, Reach reach, AreaMask areas) const {
+  return place_to_stand(Surface(*level_, agent, areas), cover_, point, reach, {});
+}
+
+std::optional<NavPoint> Terrain::project_reachable(Agent agent, const NavPoint& joined, Vec3 point,
+                                                   Reach reach, AreaMask areas) const {
+  return place_to_stand(Surface(*level_, agent, areas), cover_, point, reach, island(agent, joined));
+}
+
+bool Terrain::on_navmesh(Agent agent, Vec3 point) const {
+  const Surface surface(*level_, agent, all_areas);
+  return surface.nearest(point, {0.05F, std::max(surface.size.climb_m, 0.1F)}).has_value();
+}
+
+int Terrain::island(Agent agent, const NavPoint& point) const {
+  return level_->geometry().navmeshes[agent]->island(point.polygon);
+}
+
+NavPoint Terrain::random_point(Agent agent, const NavPoint& around, float radius_m, Random& random) const {
+  constexpr int tries_at_full_radius = 24;
+  for (int attempt = 0; attempt < 2 * tries_at_full_radius; ++attempt) {
+    if (attempt >= tries_at_full_radius) radius_m *= 0.85F;  // The floor may be one small room.
+    const Vec3 offset =
+        Vec3{random.between(-1, 1), random.between(-0.5, 0.5), random.between(-1, 1)} * radius_m;
+    const auto point = project_reachable(agent, around, around.position + offset, {1, 2 + radius_m});
+    if (point && glm::distance(point->position, around.position) <= radius_m) return *point;
+  }
+  return around;
+}
+
+bool Terrain::can_walk_straight(Agent agent, const NavPoint& from, const NavPoint& to, AreaMask areas) const {
+  if (island(agent, from) < 0 || !same_island(agent, from, to)) return false;
+  const Surface surface(*level_, agent, areas);
+  const auto in_the_way = [&](const PlacedCover& placed) {
+    Obstacle obstacle(placed, surface.size);
+    obstacle.shrink_to_release(from.position);
+    return obstacle.blocks(surface, from, to.position);
+  };
+  return surface.reaches(surface.inset(from), surface.inset(to)) && std::ranges::none_of(cover_, in_the_way);
+}
+
+NavPoint Terrain::move(Agent agent, const NavPoint& from, Vec2 step, AreaMask areas) const {
+  const float length = glm::length(step);
+  if (!(length > 0 && length <= longest_step_m)) return from;
+  const Surface surface(*level_, agent, areas);
+  const int strides = static_cast<int>(std::ceil(length / longest_stride_m));
+  NavPoint at = from;
+  for (int i = 0; i < strides; ++i) at = stride(surface, cover_, at, step / static_cast<float>(strides));
+  return at;
+}
+
+bool Terrain::line_of_sight(Vec3 from, Vec3 to) const {
+  if (!is_castable(from) || !is_castable(to)) return false;
+  const auto hides = [&](const PlacedCover& placed) {
+    return ray_into(placed, from, to - from, 1).has_value();
+  };
+  return std::ranges::none_of(cover_, hides) && !level_->geometry().sight->blocks(from, to);
+}
+
+std::optional<float> Terrain::ray_distance(Vec3 from, Vec3 direction, float range_m) const {
+  if (!is_castable(from) || !is_castable(direction) || !(range_m >= 0)) return {};
+  std::optional<float> nearest = level_->geometry().sight->distance(from, direction, range_m);
+  for (const PlacedCover& placed : cover_) {
+    if (const auto hit = ray_into(placed, from, direction, nearest.value_or(range_m))) nearest = hit;
+  }
+  return nearest;
+}
+
+Result<CoverId> Terrain::add_cover(const Cover& cover) {
+  TRY(check_cover(cover));
+  if (cover_.size() >= most_cover) {
+    return fail(Code::resource_exhausted, "TOO_MUCH_COVER",
+                "{} pieces of cover stand already, which is the limit", most_cover);
+  }
+  cover_.push_back({CoverId{++last_cover_id_}, cover, x_axis_of(cover)});
+  ++cover_revision_;
+  return cover_.back().id;
+}
+
+bool Terrain::remove_cover(CoverId id) {
+  if (std::erase_if(cover_, [&](const PlacedCover& placed) { return placed.id == id; }) == 0) return false;
+  ++cover_revision_;
+  return true;
+}
+
+void Terrain::add_to(StateHash& hash) const {
+  hash.add(last_cover_id_, cover_revision_, cover_.size());
+  for (const auto& [id, cover, x_axis] : cover_) hash.add(id, cover.position, cover.size, cover.yaw_rad);
+}
+
+}  // namespace packraid::world
