@@ -1,0 +1,1 @@
+packraid_folder(raid . PUBLIC packraid_core)

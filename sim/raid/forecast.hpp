@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/raid/raid.hpp"
+
+namespace packraid::raid {
+
+struct PlannedWave {
+  Millis after{};  ///< From the opening of the window.
+  std::vector<Raccoon> raccoons;
+};
+
+/// A raid with nothing left to chance. Its raccoons need no ids.
+struct Script {
+  std::vector<Raccoon> crew;
+  bool daytime = false;
+  std::optional<Threat> threat;
+  std::vector<PlannedWave> backup;
+  std::optional<Millis> confirm_after;  ///< From the opening of the window.
+};
+
+/// Plays a script through the rules that the server runs, from time 0, and returns the completed raid. A wave
+/// planned for after the resolution is never sent.
+Result<Raid> rehearse(const Game& game, const Target& target, Script script);
+
+/// What a crew can expect of a target, exactly, if no backup is sent and the window runs out.
+struct Forecast {
+  double encounter_chance = 0;
+  double failure_chance = 0;  ///< Of meeting a threat and failing its check.
+  double abort_chance = 0;
+  double killed = 0;
+  double captured = 0;
+  double loot = 0;
+  double seconds = 0;
+
+  double loot_per_minute() const { return seconds > 0 ? loot * 60 / seconds : 0; }
+};
+
+Result<Forecast> forecast(const Game& game, const Target& target, std::span<const Raccoon> crew,
+                          bool daytime);
+
+}  // namespace packraid::raid

@@ -1,0 +1,274 @@
+#include "sim/raid/raid.hpp"
+
+#include <algorithm>
+
+#include "sim/core/fail.hpp"
+
+namespace packraid::raid {
+namespace {
+
+using Kind = Step::Kind;
+
+bool survives(const Raccoon& raccoon) { return raccoon.standing == Standing::raiding; }
+
+Rolls roll(const Game& game, const Target& target, const Raid& raid, Random& random) {
+  Rolls rolls;
+  if (random.chance(raid.encounter_chance) && !target.threats.entries.empty()) {
+    rolls.threat = target.threats.entries[random.weighted(target.threats.weights)];
+  }
+  rolls.loot = roll_loot(target, raid.crew, game.loot, random);
+  return rolls;
+}
+
+std::optional<Step> next_step_of_crew(const Raid& raid) {
+  switch (raid.phase) {
+    case Phase::traveling:
+      return Step{Kind::phase_changed, raid.arrives_at()};
+    case Phase::looting:
+      if (raid.rolls.threat && !raid.encounter)
+        return Step{Kind::encounter_pending, raid.arrives_at() + raid.looting / 2};
+      return Step{Kind::phase_changed, raid.leaves_at()};
+    case Phase::encounter_pending:
+      if (raid.encounter->live) return Step{Kind::window_resumed, raid.encounter->live->lease_ends_at};
+      return Step{Kind::encounter_resolved, raid.encounter->closes_at};
+    case Phase::returning:
+      return Step{Kind::completed, raid.completes_at()};
+    case Phase::complete:
+      break;
+  }
+  return std::nullopt;
+}
+
+void take_casualties(std::vector<Raccoon>& group, Hideout& hideout, const Check& check, Standing fate) {
+  for (Raccoon& member : group) {
+    if (std::ranges::find(check.casualties, member.id) == check.casualties.end()) continue;
+    member.standing = fate;
+    (*hideout.find(member.id))->standing = fate;
+  }
+}
+
+void turn_for_home(Wave& wave, Millis now, Millis raid_completes_at) {
+  const Millis walked = std::min(now, wave.arrives_at) - wave.sent_at;
+  const bool anyone_left = std::ranges::any_of(wave.raccoons, survives);
+  wave.state = anyone_left ? WaveState::homebound : WaveState::done;
+  wave.home_at = anyone_left ? std::min(now + walked, raid_completes_at) : now;
+}
+
+void resolve(Raid& raid, Hideout& hideout, Millis now, Ending ending) {
+  const Threat& threat = raid.encounter->threat;
+  const std::optional<bool> won =
+      raid.encounter->live ? std::optional(ending == Ending::won_live) : std::nullopt;
+  Check check = make_check(threat, raid.on_site(), raid.terms.casualties, won);
+  raid.encounter->live.reset();
+  take_casualties(raid.crew, hideout, check, threat.fate);
+  for (Wave& wave : raid.waves) take_casualties(wave.raccoons, hideout, check, threat.fate);
+
+  const bool aborted = std::ranges::none_of(raid.crew, survives);
+  raid.encounter->resolution = Resolution{now, ending, std::move(check), aborted};
+  raid.phase = aborted ? Phase::returning : Phase::looting;
+  for (Wave& wave : raid.waves) turn_for_home(wave, now, raid.completes_at());
+}
+
+void extend_lease(Encounter& encounter, Millis until) {
+  encounter.live->lease_ends_at = until;
+  encounter.closes_at = until + encounter.live->window_left;
+}
+
+void resume_window(Encounter& encounter, Millis now) {
+  encounter.closes_at = now + encounter.live->window_left;
+  encounter.live.reset();
+}
+
+void bring_home(Wave& wave, Hideout& hideout) {
+  if (wave.state != WaveState::done) hideout.welcome_home(wave.raccoons);
+  wave.state = WaveState::done;
+}
+
+void complete(Raid& raid, Hideout& hideout, std::int64_t store_capacity) {
+  hideout.welcome_home(raid.crew);
+  for (Wave& wave : raid.waves) bring_home(wave, hideout);
+  raid.phase = Phase::complete;
+  Haul& haul = raid.haul.emplace();
+  if (raid.aborted()) return;
+  haul.loot = raid.rolls.loot;
+  haul.overflow = hideout.store.deposit(haul.loot, store_capacity);
+  if (raid.destination.rescue) haul.rescued = hideout.free_captured();
+}
+
+Status check_window_open(const Raid& raid) {
+  if (raid.encounter && raid.encounter->live) {
+    return fail(Code::failed_precondition, "ENCOUNTER_LIVE", "the encounter of {} is being played live",
+                to_string(raid.id));
+  }
+  if (raid.phase == Phase::encounter_pending) return {};
+  // Worded the same whether or not an encounter is still to come.
+  return fail(Code::failed_precondition, "NO_PENDING_ENCOUNTER", "{} has no pending encounter{}",
+              to_string(raid.id), raid.encounter ? ": it has been resolved" : "");
+}
+
+Status check_current(const Raid& raid, int attempt) {
+  if (raid.encounter && raid.encounter->live && raid.encounter->attempts == attempt) return {};
+  return fail(Code::failed_precondition, "STALE_ATTEMPT",
+              "attempt {} at the encounter of {} is not being played", attempt, to_string(raid.id));
+}
+
+}  // namespace
+
+Millis Raid::leaves_at() const {
+  if (!encounter) return arrives_at() + looting;
+  const Millis resolved_at = encounter->resolution ? encounter->resolution->at : encounter->closes_at;
+  return aborted() ? resolved_at : resolved_at + (looting - looting / 2);
+}
+
+const Raccoon* Raid::member(RaccoonId raccoon) const {
+  const auto among = [&](const std::vector<Raccoon>& group) {
+    const auto found = std::ranges::find(group, raccoon, &Raccoon::id);
+    return found == group.end() ? nullptr : &*found;
+  };
+  for (const Wave& wave : waves) {
+    if (const Raccoon* found = among(wave.raccoons)) return found;
+  }
+  return among(crew);
+}
+
+std::vector<Raccoon> Raid::on_site() const {
+  std::vector<Raccoon> present = crew;
+  for (const Wave& wave : waves) {
+    if (wave.state != WaveState::on_site || (encounter->live && wave.arrives_at > encounter->live->began_at))
+      continue;
+    present.insert(present.end(), wave.raccoons.begin(), wave.raccoons.end());
+  }
+  return present;
+}
+
+Millis travel_time(double distance_m, std::span<const Raccoon> group, double speed_scale) {
+  const double mean_speed = sum_of(Stat::speed, group) / static_cast<double>(group.size());
+  return from_seconds<Millis>(distance_m / (mean_speed * speed_scale));
+}
+
+double work_rate(const Target& target, std::span<const Raccoon> crew) {
+  double rate = 0;
+  for (const Stat stat : all_stats) rate += target.weights[stat] * sum_of(stat, crew);
+  return rate;
+}
+
+Millis looting_time(const Target& target, std::span<const Raccoon> crew) {
+  return from_seconds<Millis>(target.total_work / work_rate(target, crew));
+}
+
+Result<Raid> dispatch(Hideout& hideout, const Game& game, const Target& target, const Order& order,
+                      Random& random) {
+  if (std::ssize(order.crew) > game.hideout.most_in_crew) {
+    return fail(Code::invalid_argument, "CREW_TOO_LARGE", "a crew has at most {} raccoons, not {}",
+                game.hideout.most_in_crew, order.crew.size());
+  }
+  std::vector<Raccoon> crew = TRY(hideout.send_out(order.crew, order.id));
+  Raid raid{.id = order.id,
+            .destination = target.destination,
+            .terms = game.terms,
+            .crew = std::move(crew),
+            .daytime = order.daytime,
+            .dispatched_at = order.now};
+  raid.travel = travel_time(target.destination.distance_m, raid.crew, game.terms.speed_scale);
+  raid.looting = looting_time(target, raid.crew);
+  raid.encounter_chance = encounter_chance(target.base_chance, raid.crew, order.daytime, game.chance);
+  raid.rolls = roll(game, target, raid, random);
+  return raid;
+}
+
+std::optional<Step> next_step(const Raid& raid) {
+  std::optional<Step> next = next_step_of_crew(raid);
+  if (!next) return next;
+  // From the last wave to the first, so that the first wins a tie. Any wave wins a tie with the crew: one
+  // that arrives as the window closes counts.
+  for (int index = static_cast<int>(raid.waves.size()) - 1; index >= 0; --index) {
+    const Wave& wave = raid.waves[index];
+    if (wave.state == WaveState::outbound && wave.arrives_at <= next->at) {
+      next = Step{Kind::backup_arrived, wave.arrives_at, index};
+    } else if (wave.state == WaveState::homebound && wave.home_at <= next->at &&
+               wave.home_at < raid.completes_at()) {
+      next = Step{Kind::backup_returned, wave.home_at, index};
+    }
+  }
+  return next;
+}
+
+Step advance(Raid& raid, Hideout& hideout, std::int64_t store_capacity) {
+  const Step step = next_step(raid).value();
+  switch (step.kind) {
+    case Kind::phase_changed:
+      raid.phase = raid.phase == Phase::traveling ? Phase::looting : Phase::returning;
+      break;
+    case Kind::encounter_pending:
+      raid.phase = Phase::encounter_pending;
+      raid.encounter = Encounter{*raid.rolls.threat, step.at, step.at + raid.terms.backup_window};
+      break;
+    case Kind::backup_arrived:
+      raid.waves[step.wave].state = WaveState::on_site;
+      break;
+    case Kind::encounter_resolved:
+      resolve(raid, hideout, step.at, Ending::window_closed);
+      break;
+    case Kind::backup_returned:
+      bring_home(raid.waves[step.wave], hideout);
+      break;
+    case Kind::completed:
+      complete(raid, hideout, store_capacity);
+      break;
+    case Kind::window_resumed:
+      resume_window(*raid.encounter, step.at);
+      break;
+    case Kind::dispatched:  // These are the player's doing, and never come by themselves.
+    case Kind::backup_sent:
+    case Kind::went_live:
+      break;
+  }
+  return step;
+}
+
+Result<Step> send_backup(Raid& raid, Hideout& hideout, std::span<const RaccoonId> ids, Millis now) {
+  TRY(check_window_open(raid));
+  Wave wave{TRY(hideout.send_out(ids, raid.id))};
+  wave.sent_at = now;
+  wave.arrives_at = now + travel_time(raid.destination.distance_m, wave.raccoons, raid.terms.speed_scale);
+  raid.waves.push_back(std::move(wave));
+  return Step{Kind::backup_sent, now, static_cast<int>(raid.waves.size()) - 1};
+}
+
+Result<std::optional<Step>> confirm(Raid& raid, Hideout& hideout, Millis now) {
+  if (raid.encounter && raid.encounter->resolution) return std::optional<Step>();
+  TRY(check_window_open(raid));
+  resolve(raid, hideout, now, Ending::confirmed);
+  return std::optional(Step{Kind::encounter_resolved, now});
+}
+
+Result<Step> begin_live(Raid& raid, Millis now, Millis lease) {
+  TRY(check_window_open(raid));
+  Encounter& encounter = *raid.encounter;
+  ++encounter.attempts;
+  encounter.live = LiveAttempt{now, encounter.closes_at - now};
+  extend_lease(encounter, now + lease);
+  return Step{Kind::went_live, now};
+}
+
+Status renew_live(Raid& raid, int attempt, Millis now, Millis lease) {
+  TRY(check_current(raid, attempt));
+  extend_lease(*raid.encounter, now + lease);
+  return {};
+}
+
+Result<std::optional<Step>> report_live(Raid& raid, Hideout& hideout, int attempt, LiveOutcome outcome,
+                                        Millis now) {
+  const bool decided_live =
+      raid.encounter && raid.encounter->resolution && raid.encounter->resolution->played_live();
+  if (decided_live && raid.encounter->attempts == attempt) return std::optional<Step>();
+  TRY(check_current(raid, attempt));
+  if (outcome == LiveOutcome::abandoned) {
+    resume_window(*raid.encounter, now);
+    return std::optional(Step{Kind::window_resumed, now});
+  }
+  resolve(raid, hideout, now, outcome == LiveOutcome::won ? Ending::won_live : Ending::lost_live);
+  return std::optional(Step{Kind::encounter_resolved, now});
+}
+
+}  // namespace packraid::raid
