@@ -1,0 +1,1 @@
+packraid_folder(pack . PUBLIC packraid_world)

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "sim/pack/shapes.hpp"
+#include "sim/pack/views.hpp"
+#include "sim/world/terrain.hpp"
+
+namespace packraid::pack {
+
+/// A living, connected player, as enemies meet it.
+struct Quarry {
+  Seat seat;
+  Cylinder body;
+  Vec3 eye{};
+};
+
+/// Proof that one member saw one player itself at the last decision. Only `Sight` makes one, and no attack
+/// starts or goes on without it.
+class Contact {
+ public:
+  Seat seat() const { return seat_; }
+  Vec3 feet() const { return feet_; }
+  Vec3 eye() const { return eye_; }
+
+ private:
+  friend class Sight;
+  Contact(Seat seat, Vec3 feet, Vec3 eye) : seat_(seat), feet_(feet), eye_(eye) {}
+
+  Seat seat_;
+  Vec3 feet_;
+  Vec3 eye_;
+};
+
+struct Viewpoint {
+  Vec3 eye{};
+  Vec2 facing{};
+  float range = 0;
+  float least_cosine = -1;  ///< Of the angle between the facing and what is in view.
+};
+
+/// What one member saw and missed at the last decision.
+class Sight {
+ public:
+  void sample(const Viewpoint& view, std::span<const Quarry> players, const world::Terrain& terrain,
+              Ticks now);
+  void withdraw(Seat seat);
+  void withdraw_all();
+
+  bool sees(Seat seat) const { return looks_[seat.value] == Look::seen; }
+  std::optional<Contact> contact(Seat seat) const;
+  Look look(Seat seat) const { return looks_[seat.value]; }
+  /// A bit for each seat that is seen.
+  std::uint16_t seen() const { return seen_; }
+  Vec3 sampled_from() const { return eye_; }
+  Ticks sampled_at() const { return sampled_at_; }
+
+ private:
+  struct Glimpse {
+    Vec3 feet{};
+    float eye_y = 0;
+  };
+
+  std::uint16_t seen_ = 0;
+  std::array<Look, most_seats> looks_{};
+  Vec3 eye_{};
+  Ticks sampled_at_{};
+  std::array<Glimpse, most_seats> glimpses_{};
+};
+
+}  // namespace packraid::pack

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "sim/session/input.hpp"
+#include "sim/session/stage.hpp"
+
+namespace packraid::session {
+
+/// The part of a player that only the simulation reads.
+struct Avatar {
+  world::NavPoint at;
+  std::vector<Input> waiting;
+  std::uint32_t last_submitted = 0;
+  Ticks credit{};
+  Ticks weapon_ready{};
+  Ticks cover_ready{};
+  Ticks hurt_at{};
+  Ticks tended_at{};      ///< When someone last worked on reviving it.
+  int shield_charge = 0;  ///< Toward the next point, in points a second times ticks.
+  bool walked = false;    ///< Since the last decision.
+};
+
+/// Stops at the largest int, which an endless stage could otherwise pass.
+inline void add_to_score(int& total, int amount) {
+  total += std::min(amount, std::numeric_limits<int>::max() - total);
+}
+
+/// The whole state of a session, which the files of this folder share.
+struct Game {
+  Rules rules;
+  RunPlan plan;
+  std::uint64_t seed = 0;
+
+  Ticks now{};
+  std::uint32_t epoch = 0;
+  Phase phase{};
+  Ticks started_at{};
+  Random random;
+  EntityIds ids;
+  std::size_t stage_index = 0;
+  std::optional<Stage> stage;
+  std::optional<Seat> core_taken_by;
+  std::optional<Results> results;
+  int left_while_down = 0;  ///< In this stage. As many newcomers start down.
+
+  std::vector<Player> players;       ///< The taken seats, in order.
+  std::vector<Avatar> avatars;       ///< By seat.
+  std::vector<pack::Quarry> quarry;  ///< The players that enemies can meet.
+
+  std::uint32_t last_cue = 0;
+  std::vector<Cue> cues;
+  std::vector<pack::Event> events;
+  pack::Audit audit;
+  std::vector<pack::Enemy> enemies;
+
+  Player* find_player(Seat seat);
+  Avatar& avatar(const Player& player) { return avatars[player.seat.value]; }
+  pack::Field field() { return {stage->terrain, rules.tactics, quarry, now, ids, events, audit}; }
+
+  void cue(CueKind kind, EntityId source, EntityId target, int amount, Vec3 position,
+           pack::AttackKind attack = {});
+  /// Brings `quarry` up to date with the players.
+  void muster_quarry();
+  /// The player is down or gone, and enemies forget it at once.
+  void withdraw(Seat seat);
+  /// Brings `enemies` up to date with the horde.
+  void publish_enemies();
+  std::uint64_t hash() const;
+};
+
+}  // namespace packraid::session

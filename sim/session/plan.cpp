@@ -1,0 +1,192 @@
+#include "sim/session/plan.hpp"
+
+#include <algorithm>
+
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+#include "sim/pack/shapes.hpp"
+#include "sim/session/movement.hpp"
+#include "sim/squad/catalog.hpp"
+
+namespace packraid::session {
+namespace {
+
+constexpr float golden_angle_degrees = 137.5078F;
+constexpr int tries_for_room = 40;
+/// A spawn may lie where a wide type does not fit; that type then starts this far from it at most.
+constexpr world::Reach around_spawn{8, 2};
+
+template <class... Args>
+Error bad_stage(fmt::format_string<Args...> message, Args&&... args) {
+  return fail(Code::invalid_argument, "BAD_STAGE", message, std::forward<Args>(args)...);
+}
+
+/// Finds room for one body after another.
+class Placer {
+ public:
+  explicit Placer(const world::Terrain& terrain) : terrain_(terrain) {}
+
+  Result<world::NavPoint> floor_at(world::Agent agent, Vec3 point, std::string_view who,
+                                   world::Reach reach = {}, world::AreaMask areas = world::all_areas) const {
+    if (const auto floor = terrain_.project(agent, point, reach, areas)) return *floor;
+    return bad_stage("there is no floor for {} within {} m of [{}, {}, {}]", who, reach.sideways_m, point.x,
+                     point.y, point.z);
+  }
+
+  void take(Vec3 position, float radius) { taken_.push_back({position, radius}); }
+
+  /// The next free place on a spiral out from `centre`. `turn` says how far out it has got.
+  Vec3 take_near(world::Agent agent, const world::NavPoint& centre, float radius, world::AreaMask areas,
+                 int& turn) {
+    world::NavPoint at = centre;
+    for (int tries = 0; tries < tries_for_room; ++tries) {
+      const int step = turn++;
+      const Vec2 heading = pack::turn_of(golden_angle_degrees * step);
+      at = centre;
+      const float distance = 0.9F * std::sqrt(static_cast<float>(step));
+      for (int metre = 0; metre < distance; ++metre) {
+        at = terrain_.move(agent, at, heading * std::min(1.0F, distance - metre), areas);
+      }
+      if (is_free(at.position, radius)) break;
+    }
+    take(at.position, radius);
+    return at.position;
+  }
+
+ private:
+  bool is_free(Vec3 position, float radius) const {
+    return std::ranges::none_of(taken_, [&](const pack::Cylinder& body) {
+      return glm::distance(body.feet, position) < body.radius + radius + 0.2F;
+    });
+  }
+
+  const world::Terrain& terrain_;
+  std::vector<pack::Cylinder> taken_;
+};
+
+Status place_players(const Rules& rules, StagePlan& stage, Placer& placer) {
+  std::vector<Vec3>& spawns = stage.player_spawns;
+  if (spawns.empty()) {
+    for (const world::Marker& marker : stage.level->markers().player_spawns)
+      spawns.push_back(marker.position);
+  }
+  if (spawns.empty()) return bad_stage("the level has no player spawn");
+  const world::NavPoint first = TRY(placer.floor_at(player_agent, spawns.front(), "a player"));
+  for (Vec3& spawn : spawns) {
+    spawn = TRY(placer.floor_at(player_agent, spawn, "a player")).position;
+    placer.take(spawn, rules.player.radius);
+  }
+  for (int turn = 0; std::ssize(spawns) < rules.seats;) {
+    spawns.push_back(placer.take_near(player_agent, first, rules.player.radius, world::all_areas, turn));
+  }
+  return {};
+}
+
+Result<Vec3> spawn_of(const PackPlan& pack, std::span<const world::Marker> spawns, std::size_t& next_spawn) {
+  if (pack.position) return *pack.position;
+  if (pack.spawn.empty()) {
+    if (spawns.empty()) return bad_stage("the level has no pack spawn");
+    return spawns[next_spawn++ % spawns.size()].position;
+  }
+  if (const world::Marker* marker = world::find_marker(spawns, pack.spawn)) return marker->position;
+  std::vector<std::string> names;
+  for (const world::Marker& marker : spawns) {
+    if (!marker.name.empty()) names.push_back(marker.name);
+  }
+  return bad_stage("the level has no pack spawn {}{}", in_quotes(pack.spawn), suggest(pack.spawn, names));
+}
+
+/// Near the spawn and, if there is such floor, joined to the players'.
+Result<world::NavPoint> muster_point(const world::Terrain& terrain, const Placer& placer, world::Agent agent,
+                                     Vec3 spawn, const StagePlan& stage, const MemberPlan& member,
+                                     std::string_view who) {
+  if (const auto players = terrain.project(agent, stage.player_spawns.front())) {
+    if (const auto joined = terrain.project_reachable(agent, *players, spawn, {}, member.areas))
+      return *joined;
+  }
+  return placer.floor_at(agent, spawn, who, around_spawn, member.areas);
+}
+
+Status place_packs(const Rules& rules, StagePlan& stage, const world::Terrain& terrain, Placer& placer) {
+  std::size_t next_spawn = 0;
+  for (PackPlan& pack : stage.packs) {
+    std::optional<Vec3> spawn;
+    int turn = 0;
+    for (MemberPlan& member : pack.members) {
+      const pack::EnemyType& type = rules.enemies.at(member.type);
+      const world::Agent agent = stage.level->agent_of(agent_size(type)).value();
+      const std::string who = in_quotes(type.name);
+      if (member.position) {
+        member.position = TRY(placer.floor_at(agent, *member.position, who, {}, member.areas)).position;
+        placer.take(*member.position, type.radius);
+      } else {
+        if (!spawn) spawn = TRY(spawn_of(pack, stage.level->markers().pack_spawns, next_spawn));
+        const world::NavPoint centre = TRY(muster_point(terrain, placer, agent, *spawn, stage, member, who));
+        member.position = placer.take_near(agent, centre, type.radius, member.areas, turn);
+      }
+      const Vec2 to_players = flat(stage.player_spawns.front() - *member.position);
+      member.facing = pack::direction_or(member.facing.value_or(to_players), Vec2{0, 1});
+    }
+  }
+  return {};
+}
+
+Status place_core(StagePlan& stage, const Placer& placer) {
+  const std::vector<world::Marker>& cores = stage.level->markers().cores;
+  if (stage.goal != Goal::core) {
+    stage.core.reset();
+    return {};
+  }
+  if (!stage.core && cores.empty()) return bad_stage("the level has no core");
+  stage.core =
+      TRY(placer.floor_at(player_agent, stage.core ? *stage.core : cores.front().position, "the core"))
+          .position;
+  return {};
+}
+
+Status lay_out_stage(const Rules& rules, StagePlan& stage) {
+  std::size_t members = 0;
+  for (const PackPlan& pack : stage.packs) members += pack.members.size();
+  if (stage.packs.size() > most_packs || members > most_members) {
+    return bad_stage("it has {} enemies in {} packs; the limits are {} and {}", members, stage.packs.size(),
+                     most_members, most_packs);
+  }
+  if (!stage.level || !std::ranges::equal(stage.level->agents(), agent_sizes(rules))) {
+    return bad_stage("the level was not baked for the sizes of these players and enemies");
+  }
+  TRY(squad::check_spread(stage.level->markers()));
+  const world::Terrain terrain(stage.level);
+  Placer placer(terrain);
+  TRY(place_players(rules, stage, placer));
+  TRY(place_packs(rules, stage, terrain, placer));
+  return place_core(stage, placer);
+}
+
+}  // namespace
+
+world::AgentSize agent_size(const PlayerRules& player) { return {player.radius, player.height}; }
+
+world::AgentSize agent_size(const pack::EnemyType& type) { return {type.radius, type.height}; }
+
+std::vector<world::AgentSize> agent_sizes(const Rules& rules) {
+  std::vector<world::AgentSize> sizes{agent_size(rules.player)};
+  for (const pack::EnemyType& type : rules.enemies) {
+    if (std::ranges::find(sizes, agent_size(type)) == sizes.end()) sizes.push_back(agent_size(type));
+  }
+  return sizes;
+}
+
+Result<RunPlan> lay_out(const Rules& rules, RunPlan plan) {
+  if (plan.stages.empty() || plan.stages.size() > most_stages) {
+    return bad_stage("a run has 1 to {} stages, not {}", most_stages, plan.stages.size());
+  }
+  for (std::size_t i = 0; i < plan.stages.size(); ++i) {
+    if (const Status laid = lay_out_stage(rules, plan.stages[i]); !laid) {
+      return fail(laid.error().code, laid.error().reason, "stages[{}], on level {}: {}", i,
+                  in_quotes(plan.stages[i].level_name), laid.error().message);
+    }
+  }
+  return plan;
+}
+
+}  // namespace packraid::session

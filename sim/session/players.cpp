@@ -1,0 +1,98 @@
+#include "sim/session/players.hpp"
+
+#include <algorithm>
+
+#include "sim/session/interaction.hpp"
+#include "sim/session/movement.hpp"
+#include "sim/session/shooting.hpp"
+
+namespace packraid::session {
+namespace {
+
+void take_aim(Player& player, Vec3 aim) {
+  const glm::dvec3 wide = aim;  // The square of a very large or small float is not one.
+  if (aim != Vec3{}) player.aim = glm::normalize(wide);
+}
+
+/// `due` is the tick that this step stands for, which is in the past while the player catches up.
+void apply_input(Game& game, Player& player, const Input& input, Ticks due) {
+  player.last_input = input.sequence;
+  player.weapon = input.weapon;
+  take_aim(player, input.aim);
+  if (player.down || game.results) return;
+
+  Avatar& avatar = game.avatar(player);
+  avatar.at = step_player(game.stage->terrain, game.rules.player, avatar.at, input.move);
+  avatar.walked = avatar.walked || avatar.at.position != player.position;
+  player.position = avatar.at.position;
+  if (game.phase != Phase::playing) return;
+
+  const auto holds = [&](std::uint8_t button) { return (input.buttons & button) != 0; };
+  if (holds(button::fire) && due >= avatar.weapon_ready) {
+    avatar.weapon_ready = due + game.rules.weapons[input.weapon].cooldown;
+    fire(game, player, input);
+  }
+  if (holds(button::interact)) interact(game, player);
+  if (due >= avatar.cover_ready && ((holds(button::remove_cover) && remove_cover(game, player)) ||
+                                    (holds(button::place_cover) && place_cover(game, player)))) {
+    avatar.cover_ready = due + game.rules.cover.cooldown;
+  }
+}
+
+}  // namespace
+
+void apply_inputs(Game& game) {
+  for (Player& player : game.players) {
+    Avatar& avatar = game.avatar(player);
+    avatar.credit = std::min(avatar.credit, game.rules.player.step_credit) + Ticks{1};
+    auto input = avatar.waiting.begin();
+    for (; input != avatar.waiting.end() && avatar.credit > Ticks{}; ++input) {
+      --avatar.credit;
+      apply_input(game, player, *input, game.now - avatar.credit);
+    }
+    avatar.waiting.erase(avatar.waiting.begin(), input);
+    // A stalled connection is not a reviver who let go.
+    if (game.now - avatar.tended_at > game.rules.player.step_credit + Ticks{1}) player.revive_progress = {};
+  }
+  game.muster_quarry();
+}
+
+void place_at_spawn(Game& game, Player& player) {
+  Avatar& avatar = game.avatar(player);
+  avatar.at = game.stage->player_spawns[player.seat.value];
+  avatar.walked = false;
+  player.position = avatar.at.position;
+  player.shield = game.rules.player.shield;
+}
+
+void hurt_player(Game& game, Player& player, const pack::Event& hit) {
+  if (player.down) return;
+  const int absorbed = std::min(player.shield, hit.amount);
+  const int wound = std::min(player.health, hit.amount - absorbed);
+  player.shield -= absorbed;
+  player.health -= wound;
+  add_to_score(player.score.damage_taken, absorbed + wound);
+  game.avatar(player).hurt_at = game.now;
+  game.cue(CueKind::hit, hit.source, entity_of(player.seat), hit.amount, player.position, hit.attack);
+  if (player.health > 0) return;
+  player.down = true;
+  ++player.score.downs;
+  game.cue(CueKind::down, hit.source, entity_of(player.seat), 0, player.position);
+  game.withdraw(player.seat);
+}
+
+void recharge_shields(Game& game) {
+  const PlayerRules& rules = game.rules.player;
+  for (Player& player : game.players) {
+    Avatar& avatar = game.avatar(player);
+    if (player.down || player.shield == rules.shield || game.now - avatar.hurt_at <= rules.shield_delay) {
+      avatar.shield_charge = 0;
+      continue;
+    }
+    avatar.shield_charge += rules.shield_per_second;
+    player.shield = std::min(rules.shield, player.shield + avatar.shield_charge / ticks_per_second);
+    avatar.shield_charge %= ticks_per_second;
+  }
+}
+
+}  // namespace packraid::session

@@ -1,0 +1,187 @@
+#include "sim/session/session.hpp"
+
+#include <algorithm>
+
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+#include "sim/pack/explain.hpp"
+#include "sim/session/patrols.hpp"
+#include "sim/session/run.hpp"
+#include "sim/session/tick.hpp"
+
+namespace packraid::session {
+
+struct Session::State : Game {
+  Result<pack::Member*> member(EntityId id) {
+    if (const auto index = stage->find_member(id)) return &stage->horde.members[*index];
+    return fail(Code::not_found, "NO_SUCH_ENEMY", "there is no living enemy {}", id.value);
+  }
+
+  /// After a change from outside, the member plans anew.
+  Status redirect(pack::Member& member) {
+    member.drop_combat_plans();
+    member.drop_route();
+    member.route.goal.reset();
+    member.spot.reset();
+    pack::assign_roles(stage->horde, stage->horde.packs[member.pack]);
+    publish_enemies();
+    return {};
+  }
+};
+
+Session::Session(Rules rules, RunPlan plan, std::uint64_t seed) : state_(std::make_unique<State>()) {
+  state_->rules = std::move(rules);
+  state_->plan = std::move(plan);
+  state_->seed = seed;
+  state_->avatars.resize(state_->rules.seats);
+  start_run(*state_);
+}
+
+Session::Session(Session&&) noexcept = default;
+Session& Session::operator=(Session&&) noexcept = default;
+Session::~Session() = default;
+
+Status Session::join(Seat seat) {
+  Game& game = *state_;
+  if (seat.value >= game.rules.seats) {
+    return fail(Code::invalid_argument, "BAD_SEAT", "there is no seat {}: this session has {}", seat.value,
+                game.rules.seats);
+  }
+  if (Player* player = game.find_player(seat)) {
+    Avatar& avatar = game.avatar(*player);
+    avatar.waiting.clear();
+    avatar.last_submitted = player->last_input = 0;
+    player->connected = true;
+  } else {
+    Player& newcomer =
+        *game.players.insert(std::ranges::upper_bound(game.players, seat, {}, &Player::seat), {seat});
+    seat_afresh(game, newcomer);
+    if (game.left_while_down > 0) {  // Or leaving and joining again would be a revival.
+      --game.left_while_down;
+      newcomer.down = true;
+      newcomer.health = newcomer.shield = 0;
+    }
+  }
+  game.muster_quarry();
+  return {};
+}
+
+void Session::disconnect(Seat seat) {
+  Player* player = state_->find_player(seat);
+  if (player == nullptr) return;
+  player->connected = false;
+  state_->avatar(*player).waiting.clear();
+  state_->withdraw(seat);
+  state_->publish_enemies();
+}
+
+void Session::leave(Seat seat) {
+  disconnect(seat);
+  if (const Player* leaver = player(seat); leaver != nullptr && leaver->down) ++state_->left_while_down;
+  std::erase_if(state_->players, [&](const Player& player) { return player.seat == seat; });
+}
+
+void Session::reset() { start_run(*state_); }
+
+void Session::end() {
+  if (!state_->results) finish_run(*state_, Phase::ended);
+}
+
+Status Session::submit(Seat seat, const Input& input) {
+  const Player* player = state_->find_player(seat);
+  if (player == nullptr || !player->connected) {
+    return fail(Code::failed_precondition, "NOT_JOINED", "nobody is connected to seat {}", seat.value);
+  }
+  if (!is_finite({input.move, input.viewed_fraction}) || !is_finite(input.aim)) {
+    return fail(Code::invalid_argument, "BAD_INPUT", "input {} has a number that is not finite",
+                input.sequence);
+  }
+  if (input.weapon >= rules().weapons.size()) {
+    return fail(Code::invalid_argument, "BAD_INPUT", "input {} asks for weapon {}, but the last is {}",
+                input.sequence, input.weapon, rules().weapons.size() - 1);
+  }
+  Avatar& avatar = state_->avatar(*player);
+  if (input.sequence <= avatar.last_submitted) {
+    return fail(Code::invalid_argument, "STALE_INPUT", "input {} does not come after input {}",
+                input.sequence, avatar.last_submitted);
+  }
+  if (avatar.waiting.size() >= most_waiting_inputs) {
+    return fail(Code::resource_exhausted, "TOO_MANY_INPUTS",
+                "{} inputs are waiting already; send {} a second", most_waiting_inputs, ticks_per_second);
+  }
+  avatar.last_submitted = input.sequence;
+  avatar.waiting.push_back(input);
+  return {};
+}
+
+void Session::tick() { run_tick(*state_); }
+
+Status Session::script(EntityId member, std::optional<Vec3> walk_to, Ticks duration) {
+  pack::Member& actor = *TRY(state_->member(member));
+  if (!is_finite(walk_to.value_or(Vec3{})) || duration < Ticks{} || duration > std::chrono::hours(24)) {
+    return fail(Code::invalid_argument, "BAD_SCRIPT",
+                "a script needs a finite point, and lasts 24 hours at most");
+  }
+  actor.script = pack::Script{walk_to, now() + duration + Ticks{1}};
+  return state_->redirect(actor);
+}
+
+Status Session::set_enabled(EntityId member, bool enabled) {
+  pack::Member& actor = *TRY(state_->member(member));
+  actor.enabled = enabled;
+  if (!enabled) actor.sight.withdraw_all();
+  return state_->redirect(actor);
+}
+
+Status Session::set_type(EntityId member, std::size_t type) {
+  pack::Member& actor = *TRY(state_->member(member));
+  const std::vector<pack::Breed>& breeds = state_->stage->breeds;
+  if (type >= breeds.size())
+    return fail(Code::invalid_argument, "BAD_ENEMY_TYPE", "there is no enemy type {}", type);
+  const pack::Breed& breed = breeds[type];
+  const auto at = terrain().project(breed.agent, actor.position(), {breed.radius, 1}, actor.areas);
+  if (!at) {
+    return fail(Code::failed_precondition, "BAD_ENEMY_TYPE", "{} does not fit where enemy {} stands",
+                in_quotes(breed.name), member.value);
+  }
+  actor.breed = &breed;
+  actor.at = *at;
+  actor.health = std::min(actor.health, breed.health);
+  // An attack of the old type cannot go on, and the next tick cancels that of a member who is stunned.
+  if (actor.assault) actor.stunned_until = std::max(actor.stunned_until, now() + Ticks{2});
+  return state_->redirect(actor);
+}
+
+Status Session::set_areas(EntityId member, world::AreaMask areas) {
+  pack::Member& actor = *TRY(state_->member(member));
+  actor.areas = areas;
+  return state_->redirect(actor);
+}
+
+const Rules& Session::rules() const { return state_->rules; }
+const RunPlan& Session::plan() const { return state_->plan; }
+Ticks Session::now() const { return state_->now; }
+std::uint32_t Session::epoch() const { return state_->epoch; }
+Phase Session::phase() const { return state_->phase; }
+std::size_t Session::stage() const { return state_->stage_index; }
+const world::Terrain& Session::terrain() const { return state_->stage->terrain; }
+std::span<const Player> Session::players() const { return state_->players; }
+const Player* Session::player(Seat seat) const { return state_->find_player(seat); }
+std::span<const pack::Enemy> Session::enemies() const { return state_->enemies; }
+std::span<const pack::Projectile> Session::projectiles() const { return state_->stage->horde.projectiles; }
+std::span<const Cover> Session::cover() const { return state_->stage->cover; }
+std::span<const squad::Stash> Session::stashes() const { return state_->stage->stashes; }
+std::optional<Vec3> Session::core() const { return state_->stage->core; }
+const std::optional<Results>& Session::results() const { return state_->results; }
+std::span<const Cue> Session::cues() const { return state_->cues; }
+const pack::Audit& Session::audit() const { return state_->audit; }
+squad::Report Session::squads() const { return report_squads(*state_); }
+std::uint64_t Session::hash() const { return state_->hash(); }
+
+std::optional<pack::Explanation> Session::explain(EntityId member) const {
+  const auto index = state_->stage->find_member(member);
+  if (!index) return std::nullopt;
+  return pack::explain(state_->stage->horde, *index, state_->quarry, now());
+}
+
+}  // namespace packraid::session

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "sim/core/result.hpp"
+#include "sim/session/input.hpp"
+#include "sim/session/plan.hpp"
+#include "sim/session/rules.hpp"
+#include "sim/session/views.hpp"
+
+namespace packraid::world {
+class Terrain;
+}
+
+namespace packraid::session {
+
+/// How many of one player's inputs may wait for their step.
+constexpr std::size_t most_waiting_inputs = 128;
+
+/// One co-op session. The same calls in the same order give the same `hash()` after every tick. A call that
+/// fails changes nothing, and neither does a const one. Not thread-safe.
+class Session {
+ public:
+  /// `plan` comes from `lay_out`.
+  Session(Rules rules, RunPlan plan, std::uint64_t seed);
+  Session(Session&&) noexcept;
+  Session& operator=(Session&&) noexcept;
+  ~Session();
+
+  /// Takes a free seat, or returns to a taken one, whose waiting inputs are dropped. Fails with BAD_SEAT.
+  Status join(Seat seat);
+  /// The player is kept, but is no contact, target or guidance, and takes no damage, until it joins again.
+  void disconnect(Seat seat);
+  void leave(Seat seat);
+  /// A clean run in the next epoch, with the same seats. Ticks count on; inputs and cues count from 1 again.
+  void reset();
+  void end();
+
+  /// Queues an input for its step. Fails with NOT_JOINED, BAD_INPUT (a number that is not finite, an unknown
+  /// weapon), STALE_INPUT (its sequence does not rise) or TOO_MANY_INPUTS.
+  Status submit(Seat seat, const Input& input);
+  void tick();
+
+  // For set pieces that a game directs. Each fails with NO_SUCH_ENEMY.
+  /// The member walks to `walk_to`, or stands, and does nothing else for `duration`.
+  Status script(EntityId member, std::optional<Vec3> walk_to, Ticks duration);
+  /// A disabled member sees nothing and does nothing.
+  Status set_enabled(EntityId member, bool enabled);
+  /// Also fails with BAD_ENEMY_TYPE if there is no such type, or it does not fit where the member stands.
+  Status set_type(EntityId member, std::size_t type);
+  Status set_areas(EntityId member, world::AreaMask areas);
+
+  const Rules& rules() const;
+  const RunPlan& plan() const;
+  /// The last tick that ran; 0 before the first.
+  Ticks now() const;
+  /// From 1.
+  std::uint32_t epoch() const;
+  Phase phase() const;
+  /// Index among the plan's stages.
+  std::size_t stage() const;
+  const world::Terrain& terrain() const;
+
+  // Spans hold until the next call that is not const. Each is in the order of seats or ids.
+  std::span<const Player> players() const;
+  /// Null for a free seat.
+  const Player* player(Seat seat) const;
+  std::span<const pack::Enemy> enemies() const;
+  std::span<const pack::Projectile> projectiles() const;
+  /// All that stands, the level's own included.
+  std::span<const Cover> cover() const;
+  /// Containers and corpses.
+  std::span<const squad::Stash> stashes() const;
+  std::optional<Vec3> core() const;
+  /// Once the run is over.
+  const std::optional<Results>& results() const;
+
+  /// Of the last tick. Only ticks raise cues.
+  std::span<const Cue> cues() const;
+  const pack::Audit& audit() const;
+  /// Empty if there is no such living enemy.
+  std::optional<pack::Explanation> explain(EntityId member) const;
+  squad::Report squads() const;
+  /// Computed on demand, in a few microseconds.
+  std::uint64_t hash() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace packraid::session

@@ -1,0 +1,19 @@
+#include "sim/session/views.hpp"
+
+#include <array>
+
+namespace packraid::session {
+
+std::string_view name_of(Phase phase) {
+  return std::array{"waiting", "playing", "victory", "defeat", "ended"}.at(static_cast<std::size_t>(phase));
+}
+
+std::string_view name_of(CueKind kind) {
+  constexpr std::array names{"windup", "cancel", "launch",       "strike",        "impact",
+                             "shot",   "hit",    "stun",         "down",          "revive",
+                             "death",  "loot",   "cover_placed", "cover_removed", "core",
+                             "reward", "stage",  "victory",      "defeat"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+}  // namespace packraid::session

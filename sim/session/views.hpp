@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "sim/core/entity.hpp"
+#include "sim/core/time.hpp"
+#include "sim/core/vec.hpp"
+#include "sim/pack/views.hpp"
+#include "sim/squad/views.hpp"
+#include "sim/world/level.hpp"
+
+// What can be read of a session from outside.
+namespace packraid::session {
+
+/// What a player has done in this run.
+struct Score {
+  int rewards = 0;
+  int items = 0;
+  int kills = 0;
+  int damage_dealt = 0;
+  int damage_taken = 0;
+  int downs = 0;
+  int revives = 0;
+};
+
+struct Player {
+  Seat seat;
+  bool connected = true;
+  bool down = false;
+  Vec3 position{};  ///< Of the feet.
+  Vec3 aim{0, 0, 1};
+  int shield = 0;
+  int health = 0;
+  std::uint8_t weapon = 0;
+  Ticks revive_progress{};       ///< Of this player, while down.
+  std::uint32_t last_input = 0;  ///< The sequence of the last one applied.
+  Score score;
+};
+
+struct Cover {
+  EntityId id;
+  std::optional<Seat> owner;  ///< Empty for the level's own.
+  world::Cover box;
+};
+
+enum class Phase : std::uint8_t {
+  waiting,  ///< For enough players. They can walk; nothing else happens.
+  playing,
+  victory,
+  defeat,
+  ended,  ///< By `Session::end`, before either.
+};
+
+struct PlayerResult {
+  Seat seat;
+  Score score;
+};
+
+struct Results {
+  Phase outcome{};
+  int stages_cleared = 0;
+  Ticks duration{};
+  std::vector<PlayerResult> players;
+};
+
+enum class CueKind : std::uint8_t {
+  windup,  ///< An enemy starts `attack` on a player. Amount: ticks until it is let go.
+  cancel,  ///< It gives up what was left of `attack`. Amount: the strikes or shots withheld.
+  launch,  ///< A bolt or shell leaves it, or its lunge starts.
+  strike,  ///< Its melee blow falls. Amount: the damage, or 0 for a miss.
+  impact,  ///< Its projectile ends at the position.
+  shot,    ///< A player fires, as far as the position. Target: the enemy hit, if any. Amount: the weapon.
+  hit,     ///< The target, player or enemy, takes the amount in damage.
+  stun,    ///< Amount: ticks.
+  down,    ///< The target player.
+  revive,  ///< The target player.
+  death,   ///< The target enemy.
+  loot,    ///< The source takes the amount in items from the target container or corpse.
+  cover_placed,   ///< Target: the piece.
+  cover_removed,  ///< Target: the piece.
+  core,           ///< The source player picks it up.
+  reward,         ///< The target player is paid the amount.
+  stage,          ///< A stage starts. Amount: its index, from 0.
+  victory,
+  defeat,
+};
+
+/// Something that happened.
+struct Cue {
+  std::uint32_t number = 0;  ///< From 1 in each epoch, with no gap.
+  Ticks tick{};
+  CueKind kind{};
+  EntityId source;
+  EntityId target;
+  int amount = 0;
+  Vec3 position{};
+  pack::AttackKind attack{};  ///< Only of the cues of an enemy's attack, and of the hits that it deals.
+};
+
+std::string_view name_of(Phase phase);
+std::string_view name_of(CueKind kind);
+
+}  // namespace packraid::session

@@ -1,0 +1,1 @@
+packraid_folder(squad . PUBLIC packraid_world)
