@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/core/result.hpp"
+
+namespace packraid::content {
+
+enum class Severity : std::uint8_t { warning, error };
+
+/// Where in a user's files something is written. `line` is 0 and `key` empty where they do not apply.
+struct Place {
+  std::string file;
+  int line = 0;
+  std::string key;
+};
+
+struct Problem {
+  Severity severity = Severity::error;
+  Place place;
+  std::string message;
+};
+
+/// "file:line: error: key: message"
+std::string describe(const Problem& problem);
+
+/// Everything wrong with a set of files, so that one run reports it all.
+class Problems {
+ public:
+  void error(Place place, std::string message);
+  void warn(Place place, std::string message);
+
+  const std::vector<Problem>& all() const { return problems_; }
+  int error_count() const { return error_count_; }
+  /// Fails with `reason` and the first errors, a line each, if there are any.
+  Status status(std::string reason = "BAD_CONTENT") const;
+
+ private:
+  std::vector<Problem> problems_;
+  int error_count_ = 0;
+};
+
+}  // namespace packraid::content

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace packraid::content {
+
+/// A new TOML document, put together from tables of one that `TomlFile` has accepted. Keys are lowered. Paths
+/// are written like "cases[0].setup".
+class TomlDraft {
+ public:
+  explicit TomlDraft(std::string_view source);
+
+  /// Copies a table of the source, if there is one at `path`, over the draft. Tables merge; all else is
+  /// replaced.
+  void merge(std::string_view path);
+  /// Sets `key` in the draft's table at a path. A missing table is made at the top level.
+  void set(std::string_view table, std::string_view key, int value);
+  void set(std::string_view table, std::string_view key, const std::string& value);
+  std::string text() const;
+
+ private:
+  struct Tables;
+  std::shared_ptr<Tables> tables_;
+};
+
+}  // namespace packraid::content

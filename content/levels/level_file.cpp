@@ -1,0 +1,97 @@
+#include "content/levels/level_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/trigonometric.hpp>
+
+#include "content/files/toml.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::content {
+namespace {
+
+constexpr int format_version = 1;
+constexpr std::size_t most_markers = 1024;  // Of each kind.
+constexpr std::size_t most_areas = 256;
+
+std::vector<Table> at_most(std::size_t most, const Table& root, std::string_view key) {
+  std::vector<Table> tables = root.tables(key);
+  if (tables.size() > most)
+    root.error(key, fmt::format("there are {}; the limit is {}", tables.size(), most));
+  return tables;
+}
+
+world::Bounds read_bounds(const Table& table) {
+  const world::Bounds bounds{table.point("min"), table.point("max")};
+  if (table.has("max") && glm::any(glm::greaterThan(bounds.min, bounds.max)))
+    table.error("max", "must be at least `min` on every axis");
+  return bounds;
+}
+
+world::Marker read_marker(const Table& table, std::string_view kind) {
+  world::Marker marker{.position = table.point("position"),
+                       .name = lower_case(kind == "places" ? table.text("name") : table.text("name", ""))};
+  if (kind == "waypoints" || kind == "containers" || kind == "hold_posts") {
+    marker.priority = static_cast<float>(table.number("priority", {0.001, 1000}, 1));
+  }
+  if (kind == "containers") marker.items = table.texts("items");
+  return marker;
+}
+
+void read_markers(const Table& root, LevelFile& file) {
+  for (std::size_t kind = 0; kind < marker_keys.size(); ++kind) {
+    std::vector<world::Marker>& markers = file.source.markers.*world::marker_lists[kind];
+    for (const Table& table : at_most(most_markers, root, marker_keys[kind])) {
+      world::Marker marker = read_marker(table, marker_keys[kind]);
+      if (!marker.name.empty() && markers.size() < most_markers &&
+          world::find_marker(markers, marker.name) != nullptr) {
+        table.error("name", fmt::format("{} is used twice", in_quotes(marker.name)));
+      }
+      markers.push_back(std::move(marker));
+      file.marker_places[kind].push_back(table.place("position"));
+    }
+  }
+  for (const Table& table : at_most(world::most_cover, root, "cover")) {
+    const world::Cover cover{table.point("position"), table.point("size", world::Cover{}.size),
+                             static_cast<float>(glm::radians(table.number("yaw_degrees", {-360, 360}, 0)))};
+    if (const Status checked = world::check_cover(cover); !checked)
+      table.error("size", checked.error().message);
+    file.source.markers.cover.push_back(cover);
+  }
+}
+
+}  // namespace
+
+LevelFile read_level_file(const std::filesystem::path& path, Problems& problems) {
+  LevelFile file{.mesh = path, .mesh_place = {path.string()}, .source = {.name = path.stem().string()}};
+  if (lower_case(path.extension().string()) != ".toml") return file;
+
+  const TomlFile toml(path, problems);
+  const Table root = toml.root();
+  if (const int version = root.integer("version", {1, 1e9}, format_version); version > format_version) {
+    root.error("version", fmt::format("{} is newer than this packraid, which reads version {}", version,
+                                      format_version));
+    return file;
+  }
+  std::string mesh = root.text("mesh");
+  std::ranges::replace(mesh, '\\', '/');
+  file.mesh = path.parent_path() / mesh;
+  file.mesh_place = root.place("mesh");
+  if (root.has("scale")) file.scale = root.number("scale", {smallest_scale, largest_scale});
+  if (root.has("up")) file.up = static_cast<UpAxis>(root.choice("up", {"y", "z"}));
+  if (root.has("flip_winding")) file.flip_winding = root.flag("flip_winding");
+
+  world::LevelSource& source = file.source;
+  if (root.has("cell_size")) source.cell_size_m = static_cast<float>(root.number("cell_size", {0.05, 1}));
+  source.max_slope_deg = static_cast<float>(root.number("max_slope_degrees", {1, 60}, source.max_slope_deg));
+  if (root.has("bounds")) source.bounds = read_bounds(root.table("bounds"));
+  for (const Table& table : at_most(most_areas, root, "areas")) {
+    source.areas.push_back({read_bounds(table), table.integer("area", {1, 15})});
+  }
+  read_markers(root, file);
+  toml.report_unknown_keys();
+  return file;
+}
+
+}  // namespace packraid::content

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+
+#include "sim/world/level.hpp"
+
+namespace packraid::content {
+
+/// The agent that fits wherever any does.
+world::Agent narrowest_agent(const world::Level& level);
+
+/// The part of a level that play is likely to use: all of it, less the emptiness of a vast ground plane.
+world::Bounds played_part(const world::Level& level);
+
+/// The level's markers, with player spawns, pack spawns, waypoints and a core where it has none. They stand
+/// on floor that every agent size can reach, if there is any. The level must have some floor.
+world::Markers place_missing_markers(const std::shared_ptr<const world::Level>& level);
+
+}  // namespace packraid::content

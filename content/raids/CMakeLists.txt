@@ -1,0 +1,1 @@
+packraid_folder(content_raids . PUBLIC packraid_raid packraid_content_files PRIVATE packraid_content_levels)

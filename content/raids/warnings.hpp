@@ -1,0 +1,15 @@
+#pragma once
+
+#include "content/files/toml.hpp"
+#include "sim/raid/game.hpp"
+
+// Content that works but is probably not what its designer meant. Each check takes the table to blame.
+namespace packraid::content {
+
+void warn_of_inverted_tiers(const Table& casualties, const raid::Game& game);
+/// A threshold that every crew meets, or that none can.
+void warn_of_foregone_checks(const Table& thresholds, const raid::ThreatLevels& levels,
+                             const raid::Game& game);
+void warn_of_hopeless_backup(const Table& table, const raid::Target& target, const raid::Game& game);
+
+}  // namespace packraid::content

@@ -1,0 +1,72 @@
+#include "content/sessions/game_library.hpp"
+
+#include <algorithm>
+
+#include "sim/core/fail.hpp"
+#include "sim/core/state_hash.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::content {
+namespace {
+
+constexpr std::size_t most_kept_levels = 32;
+
+}  // namespace
+
+session::Session Game::start(std::uint64_t seed, int start_players) const {
+  session::RunPlan run = plan;
+  if (start_players > 0) run.start_players = start_players;
+  return {rules, std::move(run), seed};
+}
+
+Result<std::shared_ptr<GameLibrary>> GameLibrary::open(const std::filesystem::path& folder) {
+  Problems problems;
+  SessionContent content = load_session_content(folder, problems);
+  TRY(problems.status());
+  EncounterSetups encounters = load_encounter_setups(folder, content, problems);
+  TRY(problems.status());
+  return std::make_shared<GameLibrary>(folder, std::move(content), std::move(encounters), problems.all());
+}
+
+Result<std::string> GameLibrary::encounter_setup(const std::string& threat,
+                                                 const std::string& difficulty) const {
+  const std::string name = encounter_file(threat, difficulty);
+  if (const auto found = encounters_.find(name); found != encounters_.end()) return found->second;
+  return fail(Code::failed_precondition, "NO_ENCOUNTER_PACK",
+              "this encounter cannot be played: the content has no {}", in_quotes(name));
+}
+
+Result<std::shared_ptr<const Game>> GameLibrary::game(const std::string& setup) {
+  const SessionContent content = setup.empty() ? content_ : TRY(parse_setup(setup, "setup", content_));
+  session::RunPlan plan =
+      TRY(plan_run(content, [this](const std::string& name, std::span<const world::AgentSize> agents) {
+        return level(name, agents);
+      }));
+
+  StateHash hash;
+  Problems reported_above;
+  hash.add(content_.hash, TomlFile(setup, "setup", reported_above).hash());
+  for (const session::StagePlan& stage : plan.stages) hash.add(stage.level->hash());
+  return std::make_shared<const Game>(
+      Game{content.rules, std::move(plan), fmt::format("{:016x}", hash.value())});
+}
+
+Result<std::shared_ptr<const world::Level>> GameLibrary::level(const std::string& name,
+                                                               std::span<const world::AgentSize> agents) {
+  std::error_code not_a_path;
+  const auto changed = std::filesystem::last_write_time(name, not_a_path);  // A mesh may be exported again.
+  const std::lock_guard lock(mutex_);
+  const auto found = std::ranges::find_if(baked_, [&](const Baked& baked) {
+    return baked.name == name && baked.changed == changed && std::ranges::equal(baked.agents, agents);
+  });
+  if (found != baked_.end()) {
+    baked_.splice(baked_.begin(), baked_, found);
+  } else {
+    auto level = TRY(bake_stage_level(folder_, name, agents));
+    baked_.push_front({name, {agents.begin(), agents.end()}, changed, std::move(level)});
+    if (baked_.size() > most_kept_levels) baked_.pop_back();
+  }
+  return baked_.front().level;
+}
+
+}  // namespace packraid::content

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "content/sessions/encounters.hpp"
+#include "content/sessions/load.hpp"
+#include "sim/session/session.hpp"
+
+namespace packraid::content {
+
+/// Everything that a session is played with but its seed.
+struct Game {
+  session::Rules rules;
+  session::RunPlan plan;
+  std::string content_hash;
+
+  /// `start_players` of 0 leaves that to the plan.
+  session::Session start(std::uint64_t seed, int start_players = 0) const;
+};
+
+/// A content folder's rules and levels. Sessions share each baked level. Thread-safe.
+class GameLibrary {
+ public:
+  /// Reads the session content. Levels are baked when a game first needs them.
+  static Result<std::shared_ptr<GameLibrary>> open(const std::filesystem::path& folder);
+  GameLibrary(std::filesystem::path folder, SessionContent content, EncounterSetups encounters,
+              std::vector<Problem> warnings)
+      : folder_(std::move(folder)),
+        content_(std::move(content)),
+        encounters_(std::move(encounters)),
+        warnings_(std::move(warnings)) {}
+
+  const std::vector<Problem>& warnings() const { return warnings_; }
+
+  /// The setup in which an encounter is played live. Fails with NO_ENCOUNTER_PACK.
+  Result<std::string> encounter_setup(const std::string& threat, const std::string& difficulty) const;
+  /// The content's own run with `setup`, if any, on top. Blocks while levels bake.
+  Result<std::shared_ptr<const Game>> game(const std::string& setup = {});
+
+ private:
+  struct Baked {
+    std::string name;
+    std::vector<world::AgentSize> agents;
+    std::filesystem::file_time_type changed;
+    std::shared_ptr<const world::Level> level;
+  };
+  Result<std::shared_ptr<const world::Level>> level(const std::string& name,
+                                                    std::span<const world::AgentSize> agents);
+
+  const std::filesystem::path folder_;
+  const SessionContent content_;
+  const EncounterSetups encounters_;
+  const std::vector<Problem> warnings_;
+  std::mutex mutex_;
+  std::list<Baked> baked_;  ///< Most recently used first.
+};
+
+}  // namespace packraid::content

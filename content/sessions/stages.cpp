@@ -1,0 +1,133 @@
+#include "content/sessions/stages.hpp"
+
+#include <fmt/core.h>
+
+#include "content/sessions/fields.hpp"
+#include "sim/core/entity.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::content {
+namespace {
+
+std::optional<Vec3> optional_point(const Table& table, std::string_view key) {
+  return table.has(key) ? std::optional(table.point(key)) : std::nullopt;
+}
+
+world::AreaMask read_areas(const Table& table) {
+  if (!table.has("areas")) return world::all_areas;
+  world::AreaMask areas = 0;
+  for (const double area : table.numbers("areas", {0, 15})) {
+    if (area != static_cast<int>(area))
+      table.error("areas", fmt::format("expected a whole number, found {}", area));
+    areas |= 1U << static_cast<unsigned>(area);
+  }
+  return areas;
+}
+
+std::vector<session::MemberPlan> read_members(const Table& pack, const session::Rules& rules) {
+  std::vector<std::string> types;
+  types.reserve(rules.enemies.size());
+  for (const pack::EnemyType& type : rules.enemies) types.push_back(type.name);
+  std::vector<session::MemberPlan> members;
+  for (const Table& table : pack.tables("members")) {
+    session::MemberPlan member{table.choice("type", types), optional_point(table, "at")};
+    if (const auto facing = optional_point(table, "facing")) member.facing = flat(*facing);
+    if (member.facing == Vec2{}) table.error("facing", "this is no direction on the ground");
+    Fields(table, false).read("scripted", member.scripted);
+    member.areas = read_areas(table);
+    const int count = table.integer("count", {1, session::most_members}, 1);
+    if (count > 1 && member.position)
+      table.error("count", "several cannot stand in one place; give the pack the `at`");
+    if (members.size() <= session::most_members) members.insert(members.end(), count, member);
+  }
+  return members;
+}
+
+session::PackPlan read_pack(const Table& table, session::PackPlan pack, const session::Rules& rules) {
+  const Fields in{table, false};
+  in.choose("orders", pack.orders,
+            {{"hunt", pack::Orders::hunt}, {"patrol", pack::Orders::patrol}, {"guard", pack::Orders::guard}});
+  if (table.has("spawn") || table.has("at")) {
+    pack.spawn = table.text("spawn", "");
+    pack.position = optional_point(table, "at");
+    if (pack.position && !pack.spawn.empty()) table.error("at", "a pack has either `spawn` or `at`");
+  }
+  if (table.has("respawn")) in.read("respawn", pack.respawn.emplace());
+  if (table.has("members")) pack.members = read_members(table, rules);
+  if (pack.members.empty() && !table.has("pack")) table.error("members", "a pack needs at least one member");
+  return pack;
+}
+
+session::PackPlan read_stage_pack(const Table& table, const SessionContent& content) {
+  session::PackPlan pack;
+  if (table.has("pack")) {
+    std::vector<std::string> names;
+    names.reserve(content.packs.size());
+    for (const auto& [name, known] : content.packs) names.push_back(name);
+    const std::size_t index = table.choice("pack", names);
+    if (index < names.size()) pack = content.packs.at(names[index]);
+  }
+  pack.name = table.text("name", pack.name);
+  return read_pack(table, std::move(pack), content.rules);
+}
+
+session::StagePlan read_stage(const Table& table, const SessionContent& content) {
+  session::StagePlan stage{.level_name = table.text("level"),
+                           .player_spawns = table.points("player_spawns"),
+                           .core = optional_point(table, "core")};
+  const Fields in{table, false};
+  in.choose(
+      "goal", stage.goal,
+      {{"core", session::Goal::core}, {"cleared", session::Goal::cleared}, {"none", session::Goal::none}});
+  in.read("reward", stage.reward, any_points);
+  if (stage.player_spawns.size() > most_seats) {
+    table.error("player_spawns", fmt::format("there are at most {} seats", most_seats));
+  }
+  std::size_t members = 0;
+  for (const Table& written : table.tables("packs")) {
+    session::PackPlan pack = read_stage_pack(written, content);
+    members += pack.members.size();
+    if (members <= session::most_members) stage.packs.push_back(std::move(pack));
+  }
+  if (members > session::most_members || stage.packs.size() > session::most_packs) {
+    table.error("packs", fmt::format("a stage has at most {} enemies in {} packs", session::most_members,
+                                     session::most_packs));
+  }
+  return stage;
+}
+
+}  // namespace
+
+void read_packs(const Table& root, SessionContent& content) {
+  const Table table = root.table("packs");
+  const std::vector<std::string> names = table.keys();
+  if (names.size() > session::most_packs) {
+    return table.error({},
+                       fmt::format("there are {} packs; the limit is {}", names.size(), session::most_packs));
+  }
+  for (const std::string& name : names) {
+    session::PackPlan& pack = content.packs[name];
+    pack.name = name;
+    pack = read_pack(table.table(name), pack, content.rules);
+  }
+}
+
+void read_run(const Table& root, SessionContent& content) {
+  session::RunPlan& run = content.run;
+  const Fields in{root.table("run"), false};
+  in.read("start_players", run.start_players, {1, most_seats});
+  if (run.start_players > content.rules.seats) {
+    in.table().error("start_players", fmt::format("there are only {} seats", content.rules.seats));
+  }
+  const std::vector<Table> stages = root.tables("stages");
+  if (root.has("stages")) run.stages.clear();
+  for (std::size_t i = 0; i < stages.size() && i < session::most_stages; ++i) {
+    run.stages.push_back(read_stage(stages[i], content));
+  }
+  if (run.stages.empty() || stages.size() > session::most_stages) {
+    root.error("stages",
+               fmt::format("a run has 1 to {} stages, not {}", session::most_stages, stages.size()));
+  }
+}
+
+}  // namespace packraid::content
