@@ -1,0 +1,18 @@
+packraid_folder(wire . PUBLIC packraid_proto packraid_raid packraid_session)
+
+set(patterns)
+foreach(folder sim content wire persistence services client netsim cli proto)
+  foreach(extension cpp hpp proto)
+    list(APPEND patterns ${PROJECT_SOURCE_DIR}/${folder}/*.${extension})
+  endforeach()
+endforeach()
+file(GLOB_RECURSE product_sources CONFIGURE_DEPENDS ${patterns})
+list(JOIN product_sources "\n" lines)
+file(CONFIGURE OUTPUT sources.txt CONTENT "${lines}")
+add_custom_command(
+  OUTPUT build_id.cpp
+  COMMAND ${CMAKE_COMMAND} -DLIST=sources.txt -DOUTPUT=build_id.cpp -DVERSION=${PROJECT_VERSION}
+          -DCOMPILER=${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}-${CMAKE_SYSTEM_PROCESSOR}
+          -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
+  DEPENDS ${product_sources} ${CMAKE_CURRENT_BINARY_DIR}/sources.txt)
+target_sources(packraid_wire PRIVATE build_id.cpp)

@@ -1,0 +1,211 @@
+#include "wire/session_messages.hpp"
+
+#include <utility>
+
+#include "sim/core/fail.hpp"
+#include "sim/session/session.hpp"
+#include "wire/snapshot.hpp"
+
+namespace packraid::wire {
+namespace {
+
+// The enums of the protocol are numbered as those of the simulation.
+static_assert(v1::Cue::Kind_MAX == static_cast<int>(session::CueKind::defeat));
+static_assert(v1::Cue::Attack_MAX == static_cast<int>(pack::AttackKind::shell));
+static_assert(v1::RunState::Phase_MAX == static_cast<int>(session::Phase::ended));
+
+void write_vector(Vec3 v, v1::Vector3& out) {
+  out.set_x(v.x);
+  out.set_y(v.y);
+  out.set_z(v.z);
+}
+
+std::string word(auto value) { return std::string(name_of(value)); }
+
+void write_results(const session::Results& results, v1::RunResults& out) {
+  out.set_stages_cleared(results.stages_cleared);
+  out.set_duration_ticks(results.duration.count());
+  for (const auto& [seat, score] : results.players) {
+    v1::RunResults::Player& player = *out.add_players();
+    player.set_seat(seat.value);
+    player.set_rewards(score.rewards);
+    player.set_items(score.items);
+    player.set_kills(score.kills);
+    player.set_damage_dealt(score.damage_dealt);
+    player.set_damage_taken(score.damage_taken);
+    player.set_downs(score.downs);
+    player.set_revives(score.revives);
+  }
+}
+
+void write_explanation(const pack::Explanation& why, v1::EnemyStatus& out) {
+  out.set_id(why.enemy.id.value);
+  out.set_type(why.type);
+  out.set_pack(why.enemy.pack);
+  write_vector(why.enemy.position, *out.mutable_position());
+  for (const pack::PlayerLook& look : why.looks) {
+    v1::EnemyStatus::Look& written = *out.add_looks();
+    written.set_seat(look.seat.value);
+    written.set_outcome(word(look.look));
+    written.set_distance(look.distance);
+  }
+  out.set_intent(word(why.enemy.intent));
+  out.set_why(why.why);
+  if (why.enemy.target) out.set_target_seat(why.enemy.target->value);
+  out.set_knowledge(word(why.knowledge));
+  out.set_grace_left_ticks(why.grace_left.count());
+  out.set_action(word(why.enemy.action));
+  out.set_role(why.role);
+  if (why.destination) write_vector(*why.destination, *out.mutable_destination());
+  out.set_layer(word(why.layer));
+  out.set_halt(word(why.halt));
+  for (const Vec3 corner : why.path) write_vector(corner, *out.add_path());
+}
+
+void write_objective(const squad::Objective& objective, v1::SquadObjective& out) {
+  out.set_id(objective.id.value);
+  out.set_kind(word(objective.kind));
+  write_vector(objective.position, *out.mutable_position());
+  out.set_entity(objective.entity.value_or(EntityId{}).value);
+  out.set_priority(objective.priority);
+}
+
+void write_squad(const squad::SquadStatus& squad, v1::SquadStatus& out) {
+  out.set_pack(squad.pack);
+  out.set_leader(squad.leader.value);
+  if (squad.objective) write_objective(*squad.objective, *out.mutable_objective());
+  out.set_corpse(squad.corpse);
+  out.set_reachable(squad.reachable);
+  out.set_reached(squad.reached);
+  out.set_timed_out(squad.timed_out);
+  out.set_invalidated(squad.invalidated);
+  for (const squad::MemberStatus& member : squad.members) {
+    v1::SquadStatus::Member& written = *out.add_members();
+    written.set_id(member.id.value);
+    written.set_role(word(member.role));
+    write_vector(member.position, *written.mutable_position());
+    if (member.destination) write_vector(*member.destination, *written.mutable_destination());
+    written.set_returning(member.returning);
+    written.set_items(member.items);
+  }
+}
+
+}  // namespace
+
+std::string session_method(std::string_view name) {
+  return fmt::format("/packraid.v1.SessionService/{}", name);
+}
+
+void write_input(const session::Input& input, v1::PlayerInput& out) {
+  out.set_sequence(input.sequence);
+  out.set_move_x(input.move.x);
+  out.set_move_z(input.move.y);
+  if (input.aim != Vec3(0)) write_vector(input.aim, *out.mutable_aim());
+  out.set_buttons(input.buttons);
+  out.set_weapon(input.weapon);
+  out.set_viewed_tick(input.viewed_tick.count());
+  out.set_viewed_fraction(input.viewed_fraction);
+}
+
+Result<session::Input> read_input(const v1::PlayerInput& input) {
+  if (!std::in_range<std::uint8_t>(input.buttons()) || !std::in_range<std::uint8_t>(input.weapon()) ||
+      !std::in_range<Ticks::rep>(input.viewed_tick())) {
+    return fail(Code::invalid_argument, "BAD_INPUT",
+                "input {} has buttons, a weapon or a viewed tick out of range", input.sequence());
+  }
+  return session::Input{.sequence = input.sequence(),
+                        .move = {input.move_x(), input.move_z()},
+                        .aim = {input.aim().x(), input.aim().y(), input.aim().z()},
+                        .buttons = static_cast<std::uint8_t>(input.buttons()),
+                        .weapon = static_cast<std::uint8_t>(input.weapon()),
+                        .viewed_tick = Ticks(input.viewed_tick()),
+                        .viewed_fraction = input.viewed_fraction()};
+}
+
+void write_cue(const session::Cue& cue, Ticks frame_tick, v1::Cue& out) {
+  out.set_number(cue.number);
+  out.set_ticks_ago((frame_tick - cue.tick).count());
+  out.set_kind(static_cast<v1::Cue::Kind>(cue.kind));
+  out.set_source(cue.source.value);
+  out.set_target(cue.target.value);
+  out.set_amount(cue.amount);
+  out.set_x_cm(to_centimetres(cue.position.x));
+  out.set_y_cm(to_centimetres(cue.position.y));
+  out.set_z_cm(to_centimetres(cue.position.z));
+  out.set_attack(static_cast<v1::Cue::Attack>(cue.attack));
+}
+
+session::Cue read_cue(const v1::Cue& cue, Ticks frame_tick) {
+  return {.number = cue.number(),
+          .tick = Ticks(frame_tick.count() - cue.ticks_ago()),
+          .kind = static_cast<session::CueKind>(cue.kind()),
+          .source = {cue.source()},
+          .target = {cue.target()},
+          .amount = cue.amount(),
+          .position = from_centimetres(cue.x_cm(), cue.y_cm(), cue.z_cm()),
+          .attack = static_cast<pack::AttackKind>(cue.attack())};
+}
+
+v1::RunState run_state_of(const session::Session& session, Seat owner) {
+  v1::RunState run;
+  run.set_epoch(session.epoch());
+  run.set_phase(static_cast<v1::RunState::Phase>(session.phase()));
+  run.set_stage(session.stage());
+  run.set_owner(owner.value);
+  if (session.results()) write_results(*session.results(), *run.mutable_results());
+  return run;
+}
+
+std::optional<session::Results> read_results(const v1::RunState& run) {
+  if (!run.has_results()) return std::nullopt;
+  session::Results results{static_cast<session::Phase>(run.phase()),
+                           static_cast<int>(run.results().stages_cleared()),
+                           Ticks(run.results().duration_ticks())};
+  for (const v1::RunResults::Player& p : run.results().players()) {
+    results.players.push_back(
+        {Seat{static_cast<std::uint8_t>(p.seat())},
+         {p.rewards(), p.items(), p.kills(), p.damage_dealt(), p.damage_taken(), p.downs(), p.revives()}});
+  }
+  return results;
+}
+
+v1::Welcome welcome_to(const session::Session& session, Seat seat) {
+  const session::Rules& rules = session.rules();
+  v1::Welcome welcome;
+  welcome.set_seat(seat.value);
+  welcome.set_seats(rules.seats);
+  for (const session::StagePlan& stage : session.plan().stages) welcome.add_levels(stage.level_name);
+  for (const pack::EnemyType& type : rules.enemies) {
+    v1::Welcome::EnemyType& written = *welcome.add_enemy_types();
+    written.set_name(type.name);
+    written.set_radius(type.radius);
+    written.set_height(type.height);
+    written.set_health(type.health);
+  }
+  for (const session::Weapon& weapon : rules.weapons) welcome.add_weapons(weapon.name);
+  welcome.set_player_speed(rules.player.speed);
+  welcome.set_player_eye_height(rules.player.eye_height);
+  return welcome;
+}
+
+v1::SessionStatus status_of(const session::Session& session, Seat owner) {
+  v1::SessionStatus status;
+  status.set_tick(session.now().count());
+  status.set_state_hash(session.hash());
+  *status.mutable_run() = run_state_of(session, owner);
+  for (const session::Player& player : session.players()) {
+    v1::SessionStatus::Seat& seat = *status.add_seats();
+    seat.set_seat(player.seat.value);
+    seat.set_connected(player.connected);
+  }
+  for (const pack::Enemy& enemy : session.enemies())
+    write_explanation(*session.explain(enemy.id), *status.add_enemies());
+  const squad::Report report = session.squads();
+  for (const squad::Objective& objective : report.catalog) write_objective(objective, *status.add_catalog());
+  for (const squad::SquadStatus& squad : report.squads) write_squad(squad, *status.add_squads());
+  status.set_splinter(report.splinter);
+  status.set_leash(report.leash);
+  return status;
+}
+
+}  // namespace packraid::wire
