@@ -1,0 +1,161 @@
+#include "client/peer.hpp"
+
+#include "client/session_client.hpp"
+#include "sim/core/fail.hpp"
+#include "wire/frame_delta.hpp"
+#include "wire/session_messages.hpp"
+
+namespace packraid::client {
+namespace {
+
+constexpr Millis rejoin_pause{250};
+constexpr Millis most_ack_delay{200};
+
+}  // namespace
+
+Peer::Peer(std::shared_ptr<Channel> channel, JoinOptions options)
+    : channel_(std::move(channel)), options_(std::move(options)), lost_at_(channel_->now()) {
+  if (options_.player_key.empty()) options_.player_key = new_secret();
+  open_stream();
+}
+
+void Peer::open_stream() {
+  v1::ClientMessage message;
+  v1::Join& join = *message.mutable_join();
+  join.set_ticket(options_.ticket);
+  join.set_protocol_version(wire::protocol_version);
+  join.set_content_hash(options_.content_hash);
+  join.set_player_key(options_.player_key);
+  if (options_.seat) join.set_seat(options_.seat->value);
+  join.set_last_tick(snapshot_.tick.count());
+
+  call_ = channel_->open(wire::session_method("Play"), std::nullopt);
+  call_->send(message.SerializeAsString());
+  heard_at_ = channel_->now();
+  snapshot_.entities.clear();  // The first frame of a stream starts from nothing.
+  outgoing_.Clear();
+  last_sequence_ = 0;
+}
+
+std::vector<Update> Peer::poll() {
+  std::vector<Update> updates;
+  if (state_ == PeerState::ended) return updates;
+  if (!call_ && channel_->now() >= next_attempt_) open_stream();
+
+  while (call_) {
+    const std::optional<std::string> bytes = call_->receive();
+    if (!bytes) break;
+    heard_at_ = channel_->now();
+    if (const Status taken = take_message(*bytes, updates); !taken) lose_stream(taken.error());
+  }
+  if (!updates.empty()) view_ = wire::view_of(snapshot_);
+  if (!call_) return updates;
+
+  if (const std::optional<Status> status = call_->ended()) {
+    lose_stream(status->ok() ? Error{Code::data_loss, "MALFORMED_REPLY", "the stream ended with no farewell"}
+                             : status->error());
+  } else if (channel_->now() - heard_at_ > options_.most_silence) {
+    lose_stream(fail(Code::unavailable, "UNREACHABLE", "the server has been silent for {} ms",
+                     options_.most_silence.count()));
+  } else if (snapshot_.tick > acknowledged_ && channel_->now() - sent_at_ >= most_ack_delay) {
+    flush();
+  }
+  return updates;
+}
+
+Status Peer::take_message(const std::string& bytes, std::vector<Update>& updates) {
+  const v1::ServerMessage message = TRY(parse_reply<v1::ServerMessage>(bytes));
+  if (message.has_welcome()) welcome_ = message.welcome();
+  if (message.has_farewell()) finish({message.farewell().reason(), message.farewell().message()});
+  if (!message.has_frame()) return {};
+
+  updates.push_back(TRY(take_frame(message.frame())));
+  updates.back().bytes = bytes.size();
+  if (state_ == PeerState::playing) return {};
+  if (state_ == PeerState::rejoining) ++rejoins_;
+  state_ = PeerState::playing;
+  ending_.reset();
+  flush();  // The server holds a seat only for a player who has acknowledged a frame.
+  return {};
+}
+
+Result<Update> Peer::take_frame(const v1::Frame& frame) {
+  snapshot_.entities = TRY(wire::apply_delta(snapshot_.entities, frame));
+  snapshot_.tick = Ticks(frame.tick());
+  if (frame.has_run()) {
+    const v1::RunState& run = frame.run();
+    if (std::exchange(snapshot_.epoch, run.epoch()) != run.epoch()) {
+      outgoing_.Clear();
+      last_sequence_ = 0;
+    }
+    snapshot_.phase = static_cast<session::Phase>(run.phase());
+    snapshot_.stage = run.stage();
+    owner_ = Seat{static_cast<std::uint8_t>(run.owner())};
+    results_ = wire::read_results(run);
+  }
+  Update update{.snapshot = snapshot_,
+                .last_input = frame.last_input(),
+                .answers = {frame.answers().begin(), frame.answers().end()},
+                .received_at = heard_at_};
+  for (const v1::Cue& cue : frame.cues()) update.cues.push_back(wire::read_cue(cue, snapshot_.tick));
+  return update;
+}
+
+void Peer::lose_stream(const Error& error) {
+  call_.reset();
+  const Micros now = channel_->now();
+  if (state_ == PeerState::playing) {
+    state_ = PeerState::rejoining;
+    lost_at_ = now;
+  }
+  ending_ = Ending{error.reason == "UNREACHABLE" ? "HOST_LOST" : error.reason, error.message};
+  next_attempt_ = now + rejoin_pause;
+  if (leaving_ || !is_transient(error) || now - lost_at_ >= options_.rejoin_for) finish(*ending_);
+}
+
+void Peer::finish(Ending ending) {
+  call_.reset();
+  state_ = PeerState::ended;
+  ending_ = std::move(ending);
+}
+
+std::uint32_t Peer::queue(session::Input input) {
+  if (state_ != PeerState::playing) return 0;
+  if (outgoing_.inputs_size() == wire::most_inputs_in_a_message) flush();
+  input.sequence = ++last_sequence_;
+  wire::write_input(input, *outgoing_.add_inputs());
+  return input.sequence;
+}
+
+void Peer::flush() {
+  if (state_ != PeerState::playing) return;
+  outgoing_.set_epoch(snapshot_.epoch);
+  outgoing_.set_ack_tick(snapshot_.tick.count());
+  call_->send(outgoing_.SerializeAsString());
+  outgoing_.Clear();
+  acknowledged_ = snapshot_.tick;
+  sent_at_ = channel_->now();
+}
+
+std::uint32_t Peer::send(const session::Input& input) {
+  const std::uint32_t sequence = queue(input);
+  flush();
+  return sequence;
+}
+
+std::uint32_t Peer::command(v1::SessionCommand::Kind kind) {
+  if (state_ != PeerState::playing) return 0;
+  outgoing_.mutable_command()->set_number(++last_command_);
+  outgoing_.mutable_command()->set_kind(kind);
+  flush();
+  return last_command_;
+}
+
+void Peer::leave() {
+  leaving_ = true;
+  if (command(v1::SessionCommand::LEAVE) == 0 && state_ != PeerState::ended) {
+    finish({"LEFT", "you left while not connected"});
+  }
+}
+
+}  // namespace packraid::client

@@ -1,0 +1,59 @@
+#include "client/pending.hpp"
+
+#include <algorithm>
+
+namespace packraid::client {
+namespace {
+
+constexpr Millis longest_retry_pause{1000};
+
+}  // namespace
+
+bool is_transient(const Error& error) {
+  return error.code == Code::unavailable || error.code == Code::deadline_exceeded ||
+         error.code == Code::aborted;
+}
+
+Exchange::Exchange(std::shared_ptr<Channel> channel, std::string method, std::string request,
+                   RetryPolicy policy)
+    : channel_(std::move(channel)),
+      method_(std::move(method)),
+      request_(std::move(request)),
+      policy_(policy),
+      first_attempt_(channel_->now()) {
+  attempt();
+}
+
+void Exchange::attempt() {
+  reply_.reset();
+  call_ = channel_->open(method_, policy_.attempt_timeout);
+  call_->send(request_);
+  call_->close_send();
+}
+
+const std::optional<Result<std::string>>& Exchange::poll() {
+  if (!outcome_ && !call_ && channel_->now() >= next_attempt_) attempt();
+  if (!call_) return outcome_;
+  while (auto message = call_->receive()) reply_ = std::move(message);
+  const std::optional<Status> status = call_->ended();
+  if (!status) return outcome_;
+
+  call_.reset();
+  next_attempt_ = channel_->now() + pause_;
+  pause_ = std::min(2 * pause_, longest_retry_pause);
+  if (reply_) {
+    outcome_ = std::move(*reply_);
+  } else if (status->ok()) {
+    outcome_ = Error{Code::data_loss, "MALFORMED_REPLY", "the server ended the call with no reply"};
+  } else if (!is_transient(status->error()) || next_attempt_ - first_attempt_ > policy_.give_up_after) {
+    outcome_ = status->error();
+  }
+  return outcome_;
+}
+
+const Result<std::string>& Exchange::wait() {
+  while (!poll()) channel_->wait(call_ ? longest_retry_pause : next_attempt_ - channel_->now());
+  return *outcome_;
+}
+
+}  // namespace packraid::client

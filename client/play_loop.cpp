@@ -1,0 +1,117 @@
+#include "client/play_loop.hpp"
+
+#include <algorithm>
+
+namespace packraid::client {
+namespace {
+
+// A game that hitches for longer than this does not make up the steps.
+constexpr Millis longest_frame{250};
+
+std::vector<std::shared_ptr<const world::Level>> levels_of(const session::RunPlan& plan) {
+  std::vector<std::shared_ptr<const world::Level>> levels;
+  levels.reserve(plan.stages.size());
+  for (const session::StagePlan& stage : plan.stages) levels.push_back(stage.level);
+  return levels;
+}
+
+Vec2 at_most_full_speed(Vec2 move) {
+  const float length = glm::length(move);
+  return std::isfinite(length) ? move / std::max(1.0F, length) : Vec2{};
+}
+
+}  // namespace
+
+PlayLoop::PlayLoop(std::shared_ptr<Channel> channel, JoinOptions options, const session::Rules& rules,
+                   const session::RunPlan& plan)
+    : channel_(std::move(channel)),
+      peer_(channel_, std::move(options)),
+      prediction_(rules.player, levels_of(plan)),
+      step_credit_(rules.player.step_credit),
+      polled_at_(channel_->now()),
+      joining_since_(polled_at_) {}
+
+std::optional<Scene> PlayLoop::poll(const Controls& controls) {
+  const Micros now = channel_->now();
+  const Micros elapsed = std::min<Micros>(now - std::exchange(polled_at_, now), longest_frame);
+  // Inputs go first: they were made for the scene last shown, and for its epoch.
+  if (prediction_.ready()) spend(elapsed, controls);
+
+  Scene scene;
+  const std::vector<Update> updates = peer_.poll();
+  if (std::exchange(rejoins_, peer_.rejoins()) != peer_.rejoins()) prediction_.forget_steps();
+  for (const Update& update : updates) take(update, scene);
+  if (!prediction_.ready()) return std::nullopt;
+  draw(now, scene);
+  return scene;
+}
+
+void PlayLoop::spend(Micros elapsed, const Controls& controls) {
+  if (peer_.state() != PeerState::playing || too_far_ahead()) return;
+  // The server would refuse the whole input, step and all, for either of these.
+  if (controls.aim != Vec3(0) && is_finite(controls.aim)) next_.aim = controls.aim;
+  if (controls.weapon < peer_.welcome().weapons_size()) next_.weapon = controls.weapon;
+  next_.viewed_tick = shown_tick_;
+  next_.viewed_fraction = shown_fraction_;
+
+  // An input's move is the mean over its tick, so a change of direction shows at once and is never taken
+  // back.
+  bool queued = false;
+  for (auto left = static_cast<float>(to_seconds(elapsed) * ticks_per_second); left > 0;) {
+    const float part = std::min(left, 1 - tick_part_);
+    next_.move += at_most_full_speed(controls.move) * part;
+    next_.buttons |= controls.buttons;
+    left -= part;
+    tick_part_ += part;
+    if (tick_part_ < 0.999F) break;
+
+    prediction_.step(peer_.queue(next_), next_.move);
+    next_.move = {};
+    next_.buttons = 0;
+    tick_part_ = 0;
+    queued = true;
+  }
+  if (queued) peer_.flush();
+}
+
+/// Inputs beyond the server's credit would wait in its queue, and delay every later one for good.
+bool PlayLoop::too_far_ahead() const {
+  const std::size_t round_trip = std::min<std::size_t>(fewest_unconfirmed_, ticks_per_second);
+  return prediction_.unconfirmed_steps() >= round_trip + step_credit_.count();
+}
+
+void PlayLoop::take(const Update& update, Scene& scene) {
+  wire::View view = wire::view_of(update.snapshot);
+  const std::size_t unconfirmed = prediction_.unconfirmed_steps();
+  if (const auto correction = prediction_.reconcile(view, peer_.seat(), update.last_input)) {
+    scene.corrections_m.push_back(*correction);
+    if (prediction_.unconfirmed_steps() < unconfirmed) {
+      fewest_unconfirmed_ = std::min(fewest_unconfirmed_, prediction_.unconfirmed_steps());
+    }
+  }
+  if (!interpolation_) interpolation_.emplace(update.received_at - joining_since_);
+  interpolation_->add(std::move(view), update.received_at);
+  cues_.insert(cues_.end(), update.cues.begin(), update.cues.end());
+  scene.answers.insert(scene.answers.end(), update.answers.begin(), update.answers.end());
+}
+
+void PlayLoop::draw(Micros now, Scene& scene) {
+  Moment moment = interpolation_->at(now);
+  shown_tick_ = moment.view.tick;
+  shown_fraction_ = std::clamp(moment.fraction, 0.0F, 1.0F);
+  scene.world = std::move(moment.view);
+  scene.frozen = moment.frozen;
+
+  const bool over = peer_.state() == PeerState::ended;  // There may be no later scene.
+  for (; !cues_.empty() && (over || cues_.front().tick <= shown_tick_); cues_.pop_front())
+    scene.cues.push_back(cues_.front());
+
+  const auto shown = std::ranges::find(scene.world.players, peer_.seat(), &session::Player::seat);
+  const session::Player* latest = peer_.view().player(peer_.seat());
+  if (shown == scene.world.players.end() || latest == nullptr) return;
+  *shown = *latest;
+  shown->position = prediction_.position(next_.move);
+  if (next_.aim != Vec3(0)) shown->aim = glm::normalize(next_.aim);
+}
+
+}  // namespace packraid::client
