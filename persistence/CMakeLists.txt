@@ -1,0 +1,1 @@
+packraid_folder(persistence . PUBLIC packraid_core PRIVATE SQLite::SQLite3)

@@ -1,0 +1,134 @@
+#include "persistence/database.hpp"
+
+#include <sqlite3.h>
+
+#include <cstring>
+
+#include "sim/core/fail.hpp"
+
+namespace packraid::persistence {
+namespace {
+
+struct Failure : std::exception {
+  explicit Failure(Error cause) : error(std::move(cause)) {}
+  const char* what() const noexcept override { return error.message.c_str(); }
+
+  Error error;
+};
+
+Error last_error(sqlite3* connection) {
+  const char* message = sqlite3_errmsg(connection);
+  switch (sqlite3_errcode(connection)) {
+    case SQLITE_BUSY:
+      return fail(Code::unavailable, "LEDGER_LOCKED", "another process has locked the ledger; try again");
+    case SQLITE_FULL:
+      return fail(Code::unavailable, "DISK_FULL", "the ledger's disk is full; try again when it has space");
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+      return fail(Code::data_loss, "LEDGER_DAMAGED", "the ledger is damaged: {}", message);
+    case SQLITE_IOERR:
+    case SQLITE_CANTOPEN:
+    case SQLITE_READONLY: {
+      const int cause = sqlite3_system_errno(connection);
+      return fail(Code::unavailable, "STORAGE_FAILED", "the ledger's storage failed: {}",
+                  cause != 0 ? std::strerror(cause) : message);
+    }
+    default:
+      return fail(Code::internal, "LEDGER_FAILED", "SQLite refused: {}", message);
+  }
+}
+
+void expect_ok(int code, sqlite3* connection) {
+  if (code != SQLITE_OK) throw Failure(last_error(connection));
+}
+
+/// SQLite reads a null pointer as NULL, and an empty view may have one.
+const char* start_of(std::string_view bytes) { return bytes.empty() ? "" : bytes.data(); }
+
+}  // namespace
+
+void Rows::Reset::operator()(sqlite3_stmt* statement) const { sqlite3_reset(statement); }
+
+void Rows::bind(std::int64_t value) { sqlite3_bind_int64(statement_.get(), ++bound_, value); }
+
+void Rows::bind(const std::optional<Millis>& value) {
+  if (value) return bind(*value);
+  sqlite3_bind_null(statement_.get(), ++bound_);
+}
+
+void Rows::bind(std::string_view text) {
+  sqlite3_bind_text64(statement_.get(), ++bound_, start_of(text), text.size(), SQLITE_STATIC, SQLITE_UTF8);
+}
+
+void Rows::bind(Blob blob) {
+  sqlite3_bind_blob64(statement_.get(), ++bound_, start_of(blob.bytes), blob.bytes.size(), SQLITE_STATIC);
+}
+
+bool Rows::next() {
+  const int code = sqlite3_step(statement_.get());
+  if (code != SQLITE_ROW && code != SQLITE_DONE)
+    throw Failure(last_error(sqlite3_db_handle(statement_.get())));
+  return code == SQLITE_ROW;
+}
+
+bool Rows::is_null(int column) const { return sqlite3_column_type(statement_.get(), column) == SQLITE_NULL; }
+
+std::int64_t Rows::integer(int column) const { return sqlite3_column_int64(statement_.get(), column); }
+
+std::string Rows::bytes(int column) const {
+  const auto* start = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
+  return start == nullptr ? std::string()
+                          : std::string(start, sqlite3_column_bytes(statement_.get(), column));
+}
+
+void Database::Close::operator()(sqlite3* connection) const { sqlite3_close_v2(connection); }
+void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+
+Result<Database> Database::open(const std::filesystem::path& file, const std::string& vfs,
+                                Millis busy_timeout) {
+  sqlite3* connection = nullptr;
+  const int code = sqlite3_open_v2(file.c_str(), &connection,
+                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+                                   vfs.empty() ? nullptr : vfs.c_str());
+  Database database;
+  database.connection_.reset(connection);
+  if (code != SQLITE_OK) return last_error(connection);
+  sqlite3_busy_timeout(connection, static_cast<int>(busy_timeout.count()));
+  return database;
+}
+
+Status Database::attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return {};
+  } catch (const Failure& failure) {
+    if (sqlite3_get_autocommit(connection_.get()) == 0)
+      sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    return failure.error;
+  }
+}
+
+Status Database::transaction(const char* begin, const std::function<void()>& work) {
+  return attempt([&] {
+    run(begin);
+    work();
+    run("COMMIT");
+  });
+}
+
+void Database::run_script(const std::string& sql) {
+  expect_ok(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr), connection_.get());
+}
+
+sqlite3_stmt* Database::prepared(const char* sql) {
+  auto& kept = statements_[sql];
+  if (!kept) {
+    sqlite3_stmt* statement = nullptr;
+    expect_ok(sqlite3_prepare_v3(connection_.get(), sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, nullptr),
+              connection_.get());
+    kept.reset(statement);
+  }
+  return kept.get();
+}
+
+}  // namespace packraid::persistence

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sim/core/result.hpp"
+#include "sim/core/time.hpp"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace packraid::persistence {
+
+/// Bytes that are not text.
+struct Blob {
+  std::string_view bytes;
+};
+
+/// A running statement. What was bound to it must outlive it.
+class Rows {
+ public:
+  explicit Rows(sqlite3_stmt* statement) : statement_(statement) {}
+
+  void bind(std::int64_t value);
+  void bind(Millis value) { bind(value.count()); }
+  void bind(const std::optional<Millis>& value);
+  void bind(std::string_view text);
+  void bind(Blob blob);
+
+  /// Moves to the next row, if there is one.
+  bool next();
+  bool is_null(int column) const;
+  std::int64_t integer(int column) const;
+  std::string bytes(int column) const;
+
+ private:
+  struct Reset {
+    void operator()(sqlite3_stmt* statement) const;
+  };
+
+  std::unique_ptr<sqlite3_stmt, Reset> statement_;
+  int bound_ = 0;
+};
+
+/// One SQLite connection. A statement that fails throws, and `attempt` turns that into an Error.
+class Database {
+ public:
+  /// An empty `vfs` means the real file system.
+  static Result<Database> open(const std::filesystem::path& file, const std::string& vfs,
+                               Millis busy_timeout);
+
+  Status attempt(const std::function<void()>& work);
+  /// Starts with the statement `begin`. Commits if `work` returns; rolls back if anything fails.
+  Status transaction(const char* begin, const std::function<void()>& work);
+
+  /// `sql` is a literal: statements are prepared once, and found again by its address.
+  template <class... Values>
+  Rows query(const char* sql, const Values&... values) {
+    Rows rows(prepared(sql));
+    (rows.bind(values), ...);
+    return rows;
+  }
+  template <class... Values>
+  void run(const char* sql, const Values&... values) {
+    query(sql, values...).next();
+  }
+  /// The first column of the first row; 0 for no row, or null.
+  template <class... Values>
+  std::int64_t integer(const char* sql, const Values&... values) {
+    Rows rows = query(sql, values...);
+    return rows.next() ? rows.integer(0) : 0;
+  }
+  void run_script(const std::string& sql);
+
+ private:
+  struct Close {
+    void operator()(sqlite3* connection) const;
+    void operator()(sqlite3_stmt* statement) const;
+  };
+
+  sqlite3_stmt* prepared(const char* sql);
+
+  std::unique_ptr<sqlite3, Close> connection_;
+  std::map<const char*, std::unique_ptr<sqlite3_stmt, Close>> statements_;
+};
+
+}  // namespace packraid::persistence

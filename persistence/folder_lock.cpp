@@ -1,0 +1,31 @@
+#include "persistence/folder_lock.hpp"
+
+#include <sys/file.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::persistence {
+
+Result<FolderLock> FolderLock::take(const std::filesystem::path& folder) {
+  const auto unusable = [&](const std::string& cause) {
+    return fail(Code::failed_precondition, "DATA_FOLDER_UNUSABLE", "cannot keep data in {}: {}",
+                in_quotes(folder.string()), cause);
+  };
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) return unusable(error.message());
+
+  FolderLock lock;
+  lock.file_.reset(std::fopen((folder / "server.lock").c_str(), "ae"));
+  if (!lock.file_) return unusable(std::strerror(errno));
+  if (flock(fileno(lock.file_.get()), LOCK_EX | LOCK_NB) == 0) return lock;
+  if (errno != EWOULDBLOCK) return unusable(std::strerror(errno));
+  return fail(Code::failed_precondition, "DATA_FOLDER_IN_USE",
+              "another server is already using the data folder {}", in_quotes(folder.string()));
+}
+
+}  // namespace packraid::persistence

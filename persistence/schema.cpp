@@ -1,0 +1,94 @@
+#include "persistence/schema.hpp"
+
+#include <array>
+
+#include "sim/core/fail.hpp"
+
+namespace packraid::persistence {
+namespace {
+
+constexpr std::int64_t application_id = 0x706B7264;  // "pkrd"
+
+constexpr std::string_view version_1 = R"sql(
+CREATE TABLE head (
+  epoch INTEGER NOT NULL,
+  clock_ms INTEGER NOT NULL,
+  last_event INTEGER NOT NULL,
+  forgotten_through INTEGER NOT NULL,
+  last_raid INTEGER NOT NULL,
+  last_raccoon INTEGER NOT NULL
+) STRICT;
+INSERT INTO head VALUES (0, 0, 0, 0, 0, 0);
+
+CREATE TABLE hideouts (id TEXT NOT NULL UNIQUE, record BLOB NOT NULL) STRICT;
+
+CREATE TABLE departed (
+  hideout TEXT NOT NULL,
+  raccoon INTEGER NOT NULL,
+  record BLOB NOT NULL,
+  PRIMARY KEY (hideout, raccoon)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE raids (
+  id INTEGER PRIMARY KEY,
+  hideout TEXT NOT NULL,
+  next_deadline INTEGER,
+  completed_event INTEGER NOT NULL,
+  record BLOB NOT NULL
+) STRICT;
+CREATE INDEX raids_by_deadline ON raids (next_deadline) WHERE next_deadline IS NOT NULL;
+CREATE INDEX raids_by_hideout ON raids (hideout, completed_event, next_deadline);
+
+CREATE TABLE events (
+  number INTEGER PRIMARY KEY,
+  hideout TEXT NOT NULL,
+  kind INTEGER NOT NULL,
+  at_ms INTEGER NOT NULL,
+  record BLOB NOT NULL
+) STRICT;
+CREATE INDEX events_by_hideout ON events (hideout);
+
+CREATE TABLE requests (
+  number INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  at_ms INTEGER NOT NULL,
+  arguments BLOB NOT NULL,
+  code INTEGER NOT NULL,  -- The gRPC status; 0 is success.
+  reason TEXT NOT NULL,
+  reply BLOB NOT NULL     -- Or the message of a refusal.
+) STRICT;
+)sql";
+
+constexpr std::array all_steps{version_1};
+
+Status check_version(Database& database, std::int64_t version, std::int64_t newest) {
+  const bool is_new = version == 0 && database.integer("SELECT count(*) FROM sqlite_schema") == 0;
+  if (!is_new && (version < 1 || database.integer("PRAGMA application_id") != application_id)) {
+    return fail(Code::failed_precondition, "NOT_A_LEDGER", "the file is some other program's database");
+  }
+  if (version > newest) {
+    return fail(Code::failed_precondition, "LEDGER_TOO_NEW",
+                "the ledger has schema version {} and this release knows only up to {}; run a newer release",
+                version, newest);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::span<const std::string_view> schema_steps() { return all_steps; }
+
+Status migrate(Database& database, std::span<const std::string_view> steps) {
+  Status verdict;
+  TRY(database.transaction("BEGIN IMMEDIATE", [&] {
+    const std::int64_t version = database.integer("PRAGMA user_version");
+    verdict = check_version(database, version, std::ssize(steps));
+    if (!verdict || version == std::ssize(steps)) return;
+    for (const std::string_view step : steps.subspan(version)) database.run_script(std::string(step));
+    database.run_script(
+        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, steps.size()));
+  }));
+  return verdict;
+}
+
+}  // namespace packraid::persistence

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "persistence/database.hpp"
+
+namespace packraid::persistence {
+
+/// The SQL that makes each version of the schema from the one before. A released step is never edited.
+std::span<const std::string_view> schema_steps();
+
+/// Takes the steps that a database lacks, all in one transaction. Refuses, and leaves as it is, a database
+/// that is newer than `steps` or is not a ledger.
+Status migrate(Database& database, std::span<const std::string_view> steps);
+
+}  // namespace packraid::persistence

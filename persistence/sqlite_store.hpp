@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "persistence/store.hpp"
+
+namespace packraid::persistence {
+
+/// The ledger's file in a data folder.
+constexpr const char* ledger_file_name = "ledger.db";
+
+struct SqliteSettings {
+  Millis busy_timeout{3000};    ///< How long a write waits for another process's lock.
+  int checkpoint_pages = 4000;  ///< Of 4 KiB. The write-ahead log is copied into the file at this length.
+  std::string vfs;              ///< Empty: the real file system.
+};
+
+/// Opens a ledger, creating it or bringing its schema up to date.
+Result<std::unique_ptr<Store>> open_sqlite_store(const std::filesystem::path& file,
+                                                 const SqliteSettings& settings = {});
+
+}  // namespace packraid::persistence

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/core/result.hpp"
+#include "sim/core/time.hpp"
+
+namespace packraid::persistence {
+
+/// The ledger's counters.
+struct Head {
+  std::int64_t epoch = 0;  ///< Names this history of the ledger. Cursors from another one mean nothing here.
+  Millis clock{};          ///< No reading of the raid clock has been later.
+  std::int64_t last_event = 0;
+  std::int64_t forgotten_through = 0;  ///< Events up to this one have been deleted.
+  std::int64_t last_raid = 0;
+  std::int64_t last_raccoon = 0;
+};
+
+struct RaidRow {
+  std::int64_t id = 0;
+  std::string hideout;
+  std::optional<Millis> next_deadline;
+  std::int64_t completed_event = 0;  ///< 0 while the raid is under way.
+  std::string record;
+};
+
+struct DepartedRow {
+  std::int64_t raccoon = 0;
+  std::string record;
+};
+
+struct EventRow {
+  std::int64_t number = 0;
+  std::string hideout;
+  int kind = 0;
+  Millis logged_at{};
+  std::string record;
+};
+
+struct EventFilter {
+  std::string hideout;  ///< Empty: any.
+  int kind = 0;         ///< 0: any.
+};
+
+/// Events that passed a filter, and how far the log was searched for them.
+struct EventPage {
+  std::vector<EventRow> events;
+  std::int64_t searched_through = 0;
+  bool reached_end = false;
+};
+
+/// What a request asked for and how it ended, kept so that a retry gets the same answer.
+struct RequestRow {
+  std::string arguments;
+  Result<std::string> outcome;
+};
+
+/// The ledger's tables inside one transaction. Records are opaque here. If storage fails, a method does not
+/// return: it unwinds to `Store::read` or `Store::write`, which reports the error.
+class Tables {
+ public:
+  virtual ~Tables() = default;
+
+  virtual Head head() = 0;
+  virtual void put_head(const Head& head) = 0;
+
+  virtual std::optional<std::string> hideout(std::string_view id) = 0;
+  virtual void put_hideout(std::string_view id, std::string_view record) = 0;
+  /// Highest id first.
+  virtual std::vector<DepartedRow> departed(std::string_view hideout, std::int64_t at_most_id, int most) = 0;
+  virtual void add_departed(std::string_view hideout, const DepartedRow& row) = 0;
+
+  virtual std::optional<RaidRow> raid(std::int64_t id) = 0;
+  virtual void put_raid(const RaidRow& row) = 0;
+  virtual std::optional<Millis> earliest_deadline() = 0;
+  /// The raid with the earliest deadline at or before `now`, of one hideout or, if that is empty, of any.
+  virtual std::optional<RaidRow> first_due(std::string_view hideout, Millis now) = 0;
+  /// Lowest id first.
+  virtual std::vector<RaidRow> active_raids(std::string_view hideout) = 0;
+  /// The latest to complete first.
+  virtual std::vector<RaidRow> completed_raids(std::string_view hideout, std::int64_t at_most_event,
+                                               int most) = 0;
+
+  virtual void add_event(const EventRow& row) = 0;
+  /// Looks at no more than `most` events of the filter's hideout that follow `after`.
+  virtual EventPage events(const EventFilter& filter, std::int64_t after, int most) = 0;
+
+  virtual std::optional<RequestRow> request(std::string_view id) = 0;
+  virtual void add_request(std::string_view id, Millis now, const RequestRow& row) = 0;
+
+  /// Each deletes up to `most` of the oldest rows: those from before `time`, and those beyond the newest
+  /// `keep`. The first returns the number of the last event that it deleted, or 0.
+  virtual std::int64_t forget_events(Millis time, std::int64_t keep, int most) = 0;
+  virtual void forget_requests(Millis time, std::int64_t keep, int most) = 0;
+};
+
+/// Where the ledger is kept. Use it from one thread at a time.
+class Store {
+ public:
+  using Work = std::function<void(Tables&)>;
+
+  virtual ~Store() = default;
+
+  virtual Status read(const Work& work) = 0;
+  /// On success, all that `work` did survives a power cut. On failure none of it is seen, though all of it
+  /// may turn up after a crash.
+  virtual Status write(const Work& work) = 0;
+};
+
+}  // namespace packraid::persistence

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "services/common/router.hpp"
+#include "sim/core/time.hpp"
+
+namespace packraid::services {
+
+struct GrpcSettings {
+  std::string listen = "127.0.0.1:0";  ///< HOST:PORT. Port 0 takes a free one.
+  int most_request_bytes = 256 * 1024;
+  int most_calls = 20'000;  ///< Open at once, streams included.
+  /// A silent connection is pinged this often, and dropped when a ping goes unanswered for the timeout.
+  Millis keepalive_interval{10'000};
+  Millis keepalive_timeout{10'000};
+};
+
+/// Serves a router over gRPC, with reflection, from one completion queue and one thread. An error reaches the
+/// client as its status code, the message "REASON: message" and the trailer `packraid-reason`.
+class GrpcServer {
+ public:
+  /// `router` must outlive the server.
+  static Result<std::unique_ptr<GrpcServer>> start(const Router& router, const GrpcSettings& settings);
+  /// Ends open calls with UNAVAILABLE (SERVER_STOPPING) and closes their listeners.
+  virtual ~GrpcServer() = default;
+
+  /// HOST:PORT, with the port that was bound.
+  virtual const std::string& address() const = 0;
+  virtual int open_calls() const = 0;
+};
+
+}  // namespace packraid::services

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "services/common/stream.hpp"
+
+namespace packraid::services {
+
+/// Who is calling, as far as the transport knows.
+struct Caller {
+  std::string address;
+  std::string authorization;
+};
+
+/// The one answer to a unary call. Copyable, and callable from any thread.
+template <class Reply>
+class Responder {
+ public:
+  explicit Responder(std::shared_ptr<Stream> stream) : stream_(std::move(stream)) {}
+
+  void operator()(const Result<Reply>& result) const {
+    if (result) {
+      stream_->reply(result->SerializeAsString());
+    } else {
+      stream_->finish(result.error());
+    }
+  }
+
+ private:
+  std::shared_ptr<Stream> stream_;
+};
+
+template <class Message>
+Result<Message> parse_request(std::string_view bytes) {
+  Message message;
+  if (message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return message;
+  return Error{Code::invalid_argument, "MALFORMED_REQUEST",
+               "the request is not a valid " + message.GetTypeName()};
+}
+
+/// The calls that a server answers, by method: "/packraid.v1.RaidService/DispatchRaid". It knows no
+/// transport. Fill it before serving; handlers run on the transport's thread and must not block.
+class Router {
+ public:
+  /// The listener for the rest of a call (null if it needs none), or the error that ends it.
+  using Opened = Result<std::unique_ptr<StreamListener>>;
+  using Handler = std::function<Opened(const Caller&, std::shared_ptr<Stream>)>;
+
+  template <class Request, class Reply>
+  void unary(std::string method, std::function<void(const Caller&, Request, Responder<Reply>)> handle) {
+    after_request(std::move(method),
+                  [handle = std::move(handle)](const Caller& caller, std::string_view bytes,
+                                               std::shared_ptr<Stream> stream) -> Opened {
+                    Result<Request> request = parse_request<Request>(bytes);
+                    if (!request) return request.error();
+                    handle(caller, *std::move(request), Responder<Reply>(std::move(stream)));
+                    return std::unique_ptr<StreamListener>();
+                  });
+  }
+
+  template <class Request>
+  void server_stream(std::string method,
+                     std::function<Opened(const Caller&, Request, std::shared_ptr<Stream>)> open) {
+    after_request(std::move(method),
+                  [open = std::move(open)](const Caller& caller, std::string_view bytes,
+                                           std::shared_ptr<Stream> stream) -> Opened {
+                    Result<Request> request = parse_request<Request>(bytes);
+                    if (!request) return request.error();
+                    return open(caller, *std::move(request), std::move(stream));
+                  });
+  }
+
+  void bidirectional(std::string method, Handler open);
+
+  /// For transports: starts a call. Never null.
+  std::unique_ptr<StreamListener> open(const std::string& method, const Caller& caller,
+                                       const std::shared_ptr<Stream>& stream) const;
+  const std::map<std::string, Handler>& methods() const { return methods_; }
+
+  using RequestHandler = std::function<Opened(const Caller&, std::string_view, std::shared_ptr<Stream>)>;
+
+ private:
+  void after_request(std::string method, RequestHandler handle);
+
+  std::map<std::string, Handler> methods_;
+};
+
+}  // namespace packraid::services

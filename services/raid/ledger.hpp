@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "services/raid/changes.hpp"
+#include "services/raid/cursor.hpp"
+#include "services/raid/questions.hpp"
+#include "services/raid/raid_clock.hpp"
+#include "services/raid/retention.hpp"
+
+namespace packraid::services {
+
+struct LedgerSettings {
+  double time_scale = 1;
+  Retention retention;
+  std::function<Micros()> real_time;  ///< Steady, from any start.
+  Books::Seeds seeds;
+};
+
+/// What one commit did.
+struct Commit {
+  std::vector<Result<std::string>> outcomes;  ///< One for each change, in order.
+  News news;
+};
+
+/// The raid game on a store. All its state is in the store; it has no thread, and its time and luck are
+/// passed in, so the server and the simulator run the same code. Use it from one thread at a time.
+class Ledger {
+ public:
+  static Result<std::unique_ptr<Ledger>> open(std::unique_ptr<persistence::Store> store,
+                                              std::shared_ptr<const raid::Game> game,
+                                              LedgerSettings settings);
+  /// Stores the clock's exact reading, so that a clean restart skips no time.
+  ~Ledger();
+
+  /// In one transaction: the changes, then a share of the steps that are due, then the forgetting of old
+  /// rows. If it fails, the changes are to be retried.
+  Result<Commit> commit(std::span<const Change> changes);
+  /// The real time until a commit is needed even with no changes.
+  Micros until_due() const;
+
+  template <class Request>
+  auto ask(const Request& request) {
+    std::optional<decltype(answer(std::declval<Books&>(), request))> reply;
+    if (Status status = read([&](const Books& books) { reply = answer(books, request); }); !status)
+      reply = status.error();
+    return *std::move(reply);
+  }
+  v1::GetClockReply clock() const;
+
+  /// The next events after a number, each a serialized RaidEvent with its cursor. Fails with CURSOR_TOO_OLD.
+  Result<persistence::EventPage> events(const persistence::EventFilter& filter, std::int64_t after);
+  Cursor end_of_log() const { return {head_.epoch, head_.last_event}; }
+
+  void set_game(std::shared_ptr<const raid::Game> game) { game_ = std::move(game); }
+
+ private:
+  Ledger(std::unique_ptr<persistence::Store> store, std::shared_ptr<const raid::Game> game,
+         LedgerSettings settings, const persistence::Head& head);
+
+  Millis now() const { return clock_.read(settings_.real_time()); }
+  Status read(const std::function<void(const Books&)>& work);
+  void forget_old(Books& books) const;
+
+  std::unique_ptr<persistence::Store> store_;
+  std::shared_ptr<const raid::Game> game_;
+  LedgerSettings settings_;
+  RaidClock clock_;
+  // As of the last commit.
+  persistence::Head head_;
+  Micros committed_at_{};
+  std::optional<Millis> next_deadline_;
+};
+
+}  // namespace packraid::services

@@ -1,0 +1,105 @@
+#include "services/raid/ledger_thread.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "sim/core/fail.hpp"
+
+namespace packraid::services {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t most_changes_in_commit = 256;
+constexpr std::size_t most_waiting = 8192;
+constexpr Millis pause_after_failure{100};
+
+}  // namespace
+
+LedgerThread::LedgerThread(std::unique_ptr<Ledger> ledger)
+    : ledger_(std::move(ledger)),
+      epoch_(ledger_->end_of_log().epoch),
+      last_event_(ledger_->end_of_log().number),
+      last_commit_(Clock::now()),
+      thread_([this] { run(); }) {}
+
+LedgerThread::~LedgerThread() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  work_arrived_.notify_one();
+  thread_.join();
+}
+
+Status LedgerThread::has_room() const {
+  const std::scoped_lock lock(mutex_);
+  if (changes_.size() + jobs_.size() < most_waiting) return {};
+  return fail(Code::unavailable, "LEDGER_BUSY", "{} calls are already waiting for the ledger; try again",
+              most_waiting);
+}
+
+void LedgerThread::submit(Change change, Done done) {
+  {
+    const std::scoped_lock lock(mutex_);
+    changes_.emplace_back(std::move(change), std::move(done));
+  }
+  work_arrived_.notify_one();
+}
+
+void LedgerThread::post(Job job) {
+  {
+    const std::scoped_lock lock(mutex_);
+    jobs_.push_back(std::move(job));
+  }
+  work_arrived_.notify_one();
+}
+
+void LedgerThread::set_game(std::shared_ptr<const raid::Game> game) {
+  const std::scoped_lock lock(mutex_);
+  new_game_ = std::move(game);
+}
+
+void LedgerThread::run() {
+  while (std::optional<Round> round = next_round()) {
+    if (!round->changes.empty() || until_due() == Micros::zero()) commit(*round);
+    for (const Job& job : round->jobs) job(*ledger_, watchers_);
+    watchers_.feed(*ledger_);
+  }
+}
+
+std::optional<LedgerThread::Round> LedgerThread::next_round() {
+  const Micros idle = watchers_.any_waiting() ? Micros::zero() : until_due();
+  std::unique_lock lock(mutex_);
+  work_arrived_.wait_for(lock, idle, [&] { return stopping_ || !changes_.empty() || !jobs_.empty(); });
+  if (stopping_) return std::nullopt;
+  if (new_game_) ledger_->set_game(std::exchange(new_game_, nullptr));
+  Round round{.jobs = std::exchange(jobs_, {})};
+  for (; !changes_.empty() && round.changes.size() < most_changes_in_commit; changes_.pop_front()) {
+    round.changes.push_back(std::move(changes_.front().first));
+    round.done.push_back(std::move(changes_.front().second));
+  }
+  return round;
+}
+
+Micros LedgerThread::until_due() const {
+  if (!failed_at_) return ledger_->until_due();
+  return std::max(Micros::zero(),
+                  std::chrono::ceil<Micros>(*failed_at_ + pause_after_failure - Clock::now()));
+}
+
+void LedgerThread::commit(Round& round) {
+  Result<Commit> committed = ledger_->commit(round.changes);
+  if (!committed) {
+    if (!failed_at_)
+      spdlog::error("the ledger cannot commit, and the raid clock waits: {}", committed.error().message);
+    failed_at_ = Clock::now();
+    for (const Done& done : round.done) done(committed.error());
+    return;
+  }
+  if (std::exchange(failed_at_, std::nullopt)) spdlog::info("the ledger commits again");
+  last_commit_ = Clock::now();
+  watchers_.wake(committed->news, last_event_.exchange(ledger_->end_of_log().number));
+  for (std::size_t i = 0; i < round.done.size(); ++i) round.done[i](std::move(committed->outcomes[i]));
+}
+
+}  // namespace packraid::services

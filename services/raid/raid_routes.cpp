@@ -1,0 +1,143 @@
+#include "services/raid/raid_routes.hpp"
+
+#include "sim/core/fail.hpp"
+
+namespace packraid::services {
+namespace {
+
+using NoListener = std::unique_ptr<StreamListener>;
+
+/// Passes on what happens to an event stream to the ledger's thread.
+class WatchListener final : public StreamListener {
+ public:
+  WatchListener(LedgerThread& thread, std::shared_ptr<Watcher> watcher)
+      : thread_(thread), watcher_(std::move(watcher)) {}
+
+  void on_drained() override {
+    thread_.post([watcher = watcher_](Ledger&, Watchers& watchers) { watchers.drained(watcher); });
+  }
+  void on_closed() override {
+    thread_.post([watcher = watcher_](Ledger&, Watchers& watchers) { watchers.remove(watcher); });
+  }
+
+ private:
+  LedgerThread& thread_;
+  std::shared_ptr<Watcher> watcher_;
+};
+
+Result<std::int64_t> starting_position(const std::string& text, Cursor end_of_log) {
+  if (text.empty()) return end_of_log.number;
+  const Cursor cursor = TRY(parse_cursor(text));
+  if (cursor.epoch == end_of_log.epoch && cursor.number <= end_of_log.number) return cursor.number;
+  return fail(Code::out_of_range, "CURSOR_FROM_ANOTHER_LEDGER",
+              "cursor {} is from another ledger, or from before a restore; read the state again, and watch "
+              "from its cursor",
+              text);
+}
+
+Status check_watchable(Ledger& ledger, const std::string& hideout_id) {
+  v1::GetHideoutRequest request;
+  request.set_hideout_id(hideout_id);
+  if (!hideout_id.empty()) TRY(ledger.ask(request));
+  return {};
+}
+
+struct Routes {
+  Router& router;
+  LedgerThread& thread;
+
+  /// The ledger stores replies as bytes and so returns them as bytes, which is why this writes to the stream
+  /// itself.
+  template <class Request>
+  void change(std::string_view name) const {
+    router.server_stream<Request>(
+        raid_route(name),
+        [&ledger = thread](const Caller&, Request request, std::shared_ptr<Stream> stream) -> Router::Opened {
+          TRY(ledger.has_room());
+          ledger.submit(make_change(std::move(request)), [stream](Result<std::string> outcome) {
+            if (outcome) return stream->reply(*std::move(outcome));
+            stream->finish(outcome.error());
+          });
+          return NoListener();
+        });
+  }
+
+  template <class Request, class Reply>
+  void question(std::string_view name) const {
+    router.unary<Request, Reply>(
+        raid_route(name), [&worker = thread](const Caller&, Request request, Responder<Reply> respond) {
+          if (const Status room = worker.has_room(); !room) return respond(room.error());
+          worker.post([request = std::move(request), respond](Ledger& ledger, Watchers&) {
+            respond(ledger.ask(request));
+          });
+        });
+  }
+
+  void clock() const {
+    using Reply = v1::GetClockReply;
+    router.unary<v1::GetClockRequest, Reply>(
+        raid_route("GetClock"),
+        [&worker = thread](const Caller&, const v1::GetClockRequest&, Responder<Reply> respond) {
+          if (const Status room = worker.has_room(); !room) return respond(room.error());
+          // Taken now, so that it comes before the events of any change that the client sends next.
+          worker.post([cursor = worker.end_of_log(), respond](Ledger& ledger, Watchers&) {
+            Reply reply = ledger.clock();
+            reply.set_cursor(to_string(cursor));
+            respond(reply);
+          });
+        });
+  }
+
+  void watch(std::string_view name, v1::RaidEvent::KindCase kind) const {
+    router.server_stream<v1::WatchRequest>(
+        raid_route(name),
+        [&worker = thread, kind](const Caller&, const v1::WatchRequest& request,
+                                 std::shared_ptr<Stream> stream) -> Router::Opened {
+          TRY(worker.has_room());
+          const std::int64_t position = TRY(starting_position(request.cursor(), worker.end_of_log()));
+          const auto watcher =
+              std::make_shared<Watcher>(Watcher{std::move(stream), {request.hideout_id(), kind}, position});
+          worker.post([watcher](Ledger& ledger, Watchers& watchers) {
+            const Status watchable = check_watchable(ledger, watcher->filter.hideout);
+            if (watchable) return watchers.add(watcher);
+            watcher->stream->finish(watchable);
+          });
+          return std::unique_ptr<StreamListener>(std::make_unique<WatchListener>(worker, watcher));
+        });
+  }
+};
+
+}  // namespace
+
+std::string raid_route(std::string_view name) { return "/packraid.v1.RaidService/" + std::string(name); }
+
+void add_ledger_routes(Router& router, LedgerThread& thread) {
+  const Routes add{router, thread};
+  add.change<v1::CreateHideoutRequest>("CreateHideout");
+  add.change<v1::ClaimLootRequest>("ClaimLoot");
+  add.change<v1::TakeLootRequest>("TakeLoot");
+  add.change<v1::AddRaccoonsRequest>("AddRaccoons");
+  add.change<v1::UpdateRaccoonRequest>("UpdateRaccoon");
+  add.change<v1::DismissRaccoonRequest>("DismissRaccoon");
+  add.change<v1::DispatchRaidRequest>("DispatchRaid");
+  add.change<v1::DispatchBackupRequest>("DispatchBackup");
+  add.change<v1::ResolveEncounterRequest>("ResolveEncounter");
+  add.change<v1::BeginLiveEncounterRequest>("BeginLiveEncounter");
+  add.change<v1::RenewLiveEncounterRequest>("RenewLiveEncounter");
+  add.change<v1::ReportLiveEncounterRequest>("ReportLiveEncounter");
+
+  add.clock();
+  add.question<v1::ListTargetsRequest, v1::ListTargetsReply>("ListTargets");
+  add.question<v1::GetHideoutRequest, v1::GetHideoutReply>("GetHideout");
+  add.question<v1::ListDepartedRequest, v1::ListDepartedReply>("ListDeparted");
+  add.question<v1::GetRaidRequest, v1::GetRaidReply>("GetRaid");
+  add.question<v1::GetActiveRaidsRequest, v1::GetActiveRaidsReply>("GetActiveRaids");
+  add.question<v1::ListRaidHistoryRequest, v1::ListRaidHistoryReply>("ListRaidHistory");
+
+  add.watch("WatchEvents", v1::RaidEvent::KIND_NOT_SET);
+  add.watch("OnEncounterPending", v1::RaidEvent::kEncounterPending);
+  add.watch("OnEncounterResolved", v1::RaidEvent::kEncounterResolved);
+  add.watch("OnRaidCompleted", v1::RaidEvent::kRaidCompleted);
+}
+
+}  // namespace packraid::services

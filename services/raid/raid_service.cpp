@@ -1,0 +1,111 @@
+#include "services/raid/raid_service.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <atomic>
+#include <mutex>
+#include <random>
+#include <thread>
+
+#include "content/raids/load.hpp"
+#include "persistence/folder_lock.hpp"
+#include "persistence/sqlite_store.hpp"
+#include "services/raid/raid_routes.hpp"
+#include "sim/core/fail.hpp"
+
+namespace packraid::services {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Content {
+  std::shared_ptr<const raid::Game> game;
+  std::vector<std::string> warnings;
+};
+
+Result<Content> load_content(const std::filesystem::path& folder) {
+  content::Problems problems;
+  Content loaded{std::make_shared<const raid::Game>(content::load_raid_game(folder, problems))};
+  TRY(problems.status());
+  for (const content::Problem& problem : problems.all()) loaded.warnings.push_back(describe(problem));
+  return loaded;
+}
+
+Micros real_time() { return std::chrono::duration_cast<Micros>(Clock::now().time_since_epoch()); }
+
+Books::Seeds seeds_from_the_system() {
+  return [entropy = std::make_shared<std::random_device>("getentropy")] {
+    return std::uint64_t{(*entropy)()} << 32U | (*entropy)();
+  };
+}
+
+class RunningService final : public RaidService {
+ public:
+  RunningService(RaidSettings settings, persistence::FolderLock lock, std::unique_ptr<Ledger> ledger)
+      : settings_(std::move(settings)), lock_(std::move(lock)), ledger_(std::move(ledger)) {}
+
+  void add_routes(Router& router) override {
+    add_ledger_routes(router, ledger_);
+    router.unary<v1::ReloadContentRequest, v1::ReloadContentReply>(
+        raid_route("ReloadContent"),
+        [this](const Caller&, const v1::ReloadContentRequest&, Responder<v1::ReloadContentReply> respond) {
+          if (reloading_for_call_.exchange(true)) {
+            return respond(fail(Code::unavailable, "RELOAD_IN_PROGRESS",
+                                "content is already being reloaded; try again"));
+          }
+          reloader_ = std::jthread([this, respond] {
+            const Result<v1::ReloadContentReply> reply = reload();
+            reloading_for_call_ = false;
+            respond(reply);
+          });
+        });
+  }
+
+  Result<std::vector<std::string>> reload_content() override {
+    const v1::ReloadContentReply reply = TRY(reload());
+    return std::vector<std::string>(reply.warnings().begin(), reply.warnings().end());
+  }
+
+  bool healthy() const override { return Clock::now() - ledger_.last_commit() < settings_.stuck_after; }
+  int open_watchers() const override { return ledger_.watcher_count(); }
+
+ private:
+  Result<v1::ReloadContentReply> reload() {
+    // One at a time, or an older reading of the files could win over a newer one.
+    const std::scoped_lock lock(reload_mutex_);
+    const Content loaded = TRY(load_content(settings_.content));
+    ledger_.set_game(loaded.game);
+    spdlog::info("raid content reloaded: {} targets", loaded.game->targets.size());
+    v1::ReloadContentReply reply;
+    reply.set_target_count(static_cast<int>(loaded.game->targets.size()));
+    reply.mutable_warnings()->Add(loaded.warnings.begin(), loaded.warnings.end());
+    return reply;
+  }
+
+  RaidSettings settings_;
+  persistence::FolderLock lock_;
+  LedgerThread ledger_;
+  std::mutex reload_mutex_;
+  std::atomic<bool> reloading_for_call_ = false;
+  std::jthread reloader_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<RaidService>> RaidService::open(const RaidSettings& settings) {
+  if (!(settings.time_scale >= least_time_scale && settings.time_scale <= most_time_scale)) {
+    return fail(Code::invalid_argument, "BAD_TIME_SCALE", "the time scale is {}; it must be from {} to {}",
+                settings.time_scale, least_time_scale, most_time_scale);
+  }
+  const Content loaded = TRY(load_content(settings.content));
+  for (const std::string& warning : loaded.warnings) spdlog::warn("{}", warning);
+  persistence::FolderLock lock = TRY(persistence::FolderLock::take(settings.data));
+  auto store = TRY(persistence::open_sqlite_store(settings.data / persistence::ledger_file_name));
+  auto ledger =
+      TRY(Ledger::open(std::move(store), loaded.game,
+                       {settings.time_scale, settings.retention, real_time, seeds_from_the_system()}));
+  return std::unique_ptr<RaidService>(
+      std::make_unique<RunningService>(settings, std::move(lock), std::move(ledger)));
+}
+
+}  // namespace packraid::services

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "services/common/router.hpp"
+#include "services/raid/retention.hpp"
+#include "sim/core/time.hpp"
+
+namespace packraid::services {
+
+constexpr double least_time_scale = 0.01;
+constexpr double most_time_scale = 100'000;
+
+struct RaidSettings {
+  std::filesystem::path data;     ///< The ledger's folder. It is created if missing.
+  std::filesystem::path content;  ///< The game's folder, which holds raids/ and city/.
+  double time_scale = 1;          ///< Milliseconds on the raid clock in one real millisecond.
+  Retention retention;
+  /// Health fails when the ledger has committed nothing, not even its clock, for this long.
+  Millis stuck_after{10'000};
+};
+
+/// packraid.v1.RaidService and the ledger behind it. Thread-safe. Stop the transport before destroying it.
+class RaidService {
+ public:
+  /// Fails on bad content, on a ledger that it cannot read, and if another server has the data folder.
+  static Result<std::unique_ptr<RaidService>> open(const RaidSettings& settings);
+  virtual ~RaidService() = default;
+
+  virtual void add_routes(Router& router) = 0;
+  /// Reads the content again, which blocks while the city is baked, and returns its warnings. On any error
+  /// the old content stays in force.
+  virtual Result<std::vector<std::string>> reload_content() = 0;
+  virtual bool healthy() const = 0;
+  virtual int open_watchers() const = 0;
+};
+
+}  // namespace packraid::services

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "sim/raid/raid.hpp"
+
+// The ledger's records as bytes. Reading one fails with LEDGER_DAMAGED if it is not what was written.
+namespace packraid::services {
+
+std::string to_record(const raid::Hideout& hideout);
+std::string to_record(const raid::Raid& raid);
+std::string to_record(const raid::Raccoon& raccoon);
+
+Result<raid::Hideout> hideout_from_record(const std::string& bytes);
+Result<raid::Raid> raid_from_record(const std::string& bytes);
+Result<raid::Raccoon> raccoon_from_record(const std::string& bytes);
+
+}  // namespace packraid::services

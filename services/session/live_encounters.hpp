@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <memory>
+
+#include "services/session/rooms.hpp"
+
+namespace packraid::services {
+
+using GameUser = std::function<void(const Result<std::shared_ptr<const content::Game>>&)>;
+/// Hands the game for a setup to its user at a later tick.
+using GamePreparer = std::function<void(const std::string& setup, const GameUser&)>;
+
+/// Raid encounters that are being played here. For each it takes a lease from the ledger, opens a room,
+/// renews the lease, and reports the outcome until the ledger has answered. For the ticking thread alone.
+class LiveEncounters {
+ public:
+  LiveEncounters(Rooms& rooms, const content::GameLibrary& library, const HostSettings& settings,
+                 GamePreparer prepare);
+  ~LiveEncounters();
+
+  void play(const v1::PlayEncounterRequest& request, Responder<v1::CreateSessionReply> respond);
+  void tick();
+
+ private:
+  struct Attempt;
+  Status check_new(const v1::PlayEncounterRequest& request) const;
+  void await_lease(Attempt& attempt);
+  void keep_lease(const std::shared_ptr<Attempt>& attempt);
+  void prepare_room(const std::shared_ptr<Attempt>& attempt);
+  void judge(Attempt& attempt);
+  void report(Attempt& attempt);
+
+  Rooms& rooms_;
+  const content::GameLibrary& library_;
+  const HostSettings& settings_;
+  GamePreparer prepare_;
+  std::shared_ptr<client::Channel> raids_;
+  std::list<std::shared_ptr<Attempt>> attempts_;
+};
+
+}  // namespace packraid::services

@@ -1,0 +1,143 @@
+#include "services/session/session_host.hpp"
+
+#include <atomic>
+
+#include "services/session/live_encounters.hpp"
+#include "services/session/play_stream.hpp"
+#include "sim/core/fail.hpp"
+#include "wire/build_id.hpp"
+#include "wire/session_messages.hpp"
+
+namespace packraid::services {
+namespace {
+
+using CreateRequest = v1::CreateSessionRequest;
+using CreateReply = v1::CreateSessionReply;
+using LongTicks = std::chrono::duration<std::int64_t, Ticks::period>;
+
+constexpr LongTicks most_catch_up{15};
+
+class Host final : public SessionHost {
+ public:
+  Host(std::shared_ptr<content::GameLibrary> library, HostSettings settings,
+       std::shared_ptr<const content::Game> own_game)
+      : library_(std::move(library)), settings_(std::move(settings)), own_game_(std::move(own_game)) {}
+
+  void add_routes(Router& router) override {
+    router.unary<CreateRequest, CreateReply>(wire::session_method("CreateSession"),
+                                             std::bind_front(&Host::create_session, this));
+    router.unary<v1::PlayEncounterRequest, CreateReply>(wire::session_method("PlayEncounter"),
+                                                        std::bind_front(&Host::play_encounter, this));
+    router.bidirectional(wire::session_method("Play"), [this](const Caller&, std::shared_ptr<Stream> stream) {
+      return Router::Opened(listen_to_player(std::move(stream), inbox_, rooms_, streams_));
+    });
+    answer_at_next_tick(router, "GetSessionStatus", &Host::session_status);
+    answer_at_next_tick(router, "GetHostStatus", &Host::host_status);
+  }
+
+  void inspect(std::function<void(std::span<const LiveSession>)> look) override {
+    inbox_.post([this, look = std::move(look)] {
+      std::vector<LiveSession> live;
+      live.reserve(rooms_.all().size());
+      for (const auto& [request, reply, room] : rooms_.all())
+        live.push_back({room->id(), reply.ticket(), room->session()});
+      look(live);
+    });
+  }
+
+  Micros advance(Micros now) override {
+    if (!started_) started_ = now;
+    const auto due = std::chrono::floor<LongTicks>(now - *started_);
+    if (due - next_tick_ > most_catch_up) {
+      skipped_ += due - next_tick_;
+      next_tick_ = due;
+    }
+    for (; next_tick_ <= due; ++next_tick_) {
+      inbox_.run();
+      rooms_.tick();
+      encounters_.tick();
+    }
+    return *started_ + std::chrono::ceil<Micros>(next_tick_);
+  }
+
+ private:
+  template <class Request, class Reply>
+  void answer_at_next_tick(Router& router, std::string_view name,
+                           Result<Reply> (Host::*answer)(const Request&) const) {
+    router.unary<Request, Reply>(wire::session_method(name), [=, this](const Caller&, Request request,
+                                                                       Responder<Reply> respond) {
+      inbox_.post([this, answer, respond, asked = std::move(request)] { respond((this->*answer)(asked)); });
+    });
+  }
+
+  /// Calls `use` at a tick, once the levels of the game are baked.
+  void prepare(const std::string& setup, const GameUser& use) {
+    if (setup.empty() && own_game_) return inbox_.post([this, use] { use(own_game_); });
+    settings_.in_background(
+        [this, setup, use] { inbox_.post([use, game = library_->game(setup)] { use(game); }); });
+  }
+
+  void create_session(const Caller& /*caller*/, const CreateRequest& request,
+                      Responder<CreateReply> respond) {
+    if (const Status id = check_request_id(request.request_id()); !id) return respond(id.error());
+    if (!settings_.dev && (!request.setup().empty() || request.has_seed())) {
+      return respond(Error{Code::permission_denied, "DEV_ONLY",
+                           "only a server started with --dev accepts a setup or a seed"});
+    }
+    prepare(request.setup(),
+            [this, request, respond](const Result<std::shared_ptr<const content::Game>>& game) {
+              if (!game) return respond(game.error());
+              const Result<Rooms::Entry> opened = rooms_.open(request, **game);
+              if (!opened) return respond(opened.error());
+              respond(opened->reply);
+            });
+  }
+
+  void play_encounter(const Caller& /*caller*/, const v1::PlayEncounterRequest& request,
+                      Responder<CreateReply> respond) {
+    const Status seats = own_game_ ? check_start_players(request.start_players(), *own_game_) : Status();
+    if (!seats) return respond(seats.error());  // Before the ledger hears of it.
+    inbox_.post([this, request, respond] { encounters_.play(request, respond); });
+  }
+
+  Result<v1::SessionStatus> session_status(const v1::GetSessionStatusRequest& request) const {
+    return TRY(rooms_.find(request.ticket()))->status();
+  }
+
+  Result<v1::HostStatus> host_status(const v1::GetHostStatusRequest& /*request*/) const {
+    v1::HostStatus status;
+    status.set_build(wire::build_id());
+    status.set_protocol_version(wire::protocol_version);
+    if (own_game_) status.set_content_hash(own_game_->content_hash);
+    status.set_dev(settings_.dev);
+    status.set_sessions(rooms_.all().size());
+    for (const Rooms::Entry& entry : rooms_.all())
+      status.set_seats(status.seats() + entry.room->seats_taken());
+    status.set_streams(streams_);
+    status.set_skipped_ticks(skipped_.count());
+    return status;
+  }
+
+  const std::shared_ptr<content::GameLibrary> library_;
+  const HostSettings settings_;
+  const std::shared_ptr<const content::Game> own_game_;
+  std::atomic<int> streams_ = 0;
+  Inbox inbox_;
+
+  // The ticking thread's alone.
+  Rooms rooms_{settings_};
+  LiveEncounters encounters_{rooms_, *library_, settings_, std::bind_front(&Host::prepare, this)};
+  std::optional<Micros> started_;
+  LongTicks next_tick_{};
+  LongTicks skipped_{};
+};
+
+}  // namespace
+
+Result<std::unique_ptr<SessionHost>> SessionHost::open(std::shared_ptr<content::GameLibrary> library,
+                                                       HostSettings settings, bool lazily) {
+  std::shared_ptr<const content::Game> own_game = lazily ? nullptr : TRY(library->game());
+  return {std::make_unique<Host>(std::move(library), std::move(settings), std::move(own_game))};
+}
+
+}  // namespace packraid::services

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "services/common/router.hpp"
+#include "sim/core/time.hpp"
+
+namespace packraid::client {
+class Channel;
+}
+namespace packraid::content {
+class GameLibrary;
+}
+namespace packraid::session {
+class Session;
+}
+
+namespace packraid::services {
+
+/// A running session, as an operator may see it.
+struct LiveSession {
+  const std::string& id;
+  const std::string& ticket;
+  const session::Session& session;
+};
+
+struct HostSettings {
+  bool dev = false;     ///< Accepts setups and seeds, and so the test arena and any level file.
+  std::string address;  ///< Where clients are told to play. Empty for wherever they called.
+  int most_sessions = 200;
+  Ticks seat_hold = std::chrono::seconds(30);
+  Ticks empty_expiry = std::chrono::seconds(60);
+  /// Connects to the raid service, for encounters played live. Called once, on the ticking thread, when the
+  /// first is asked for. Without it they are refused.
+  std::function<std::shared_ptr<client::Channel>()> connect_to_raids;
+  /// If set, every session is recorded: given its id, returns what takes the bytes of its recording.
+  std::function<std::function<void(std::string_view)>(const std::string& session_id)> record;
+  /// Runs a job that may bake levels. By default it runs at once, on the transport's thread.
+  std::function<void(std::function<void()>)> in_background = [](const std::function<void()>& job) { job(); };
+};
+
+/// packraid.v1.SessionService, with no clock, thread or socket of its own. Calls from any thread wait in an
+/// inbox, and wake nobody, until the one thread that calls `advance` takes them at its next tick.
+class SessionHost {
+ public:
+  /// Bakes the content's own run first, unless `lazily`: then the first session that plays it does.
+  static Result<std::unique_ptr<SessionHost>> open(std::shared_ptr<content::GameLibrary> library,
+                                                   HostSettings settings, bool lazily = false);
+  /// Stop the transport first.
+  virtual ~SessionHost() = default;
+
+  virtual void add_routes(Router& router) = 0;
+  /// Calls `look` once, on the ticking thread, before the next tick. From any thread.
+  virtual void inspect(std::function<void(std::span<const LiveSession>)> look) = 0;
+  /// Runs the ticks that are due at `now`, and returns when the next one is.
+  virtual Micros advance(Micros now) = 0;
+};
+
+}  // namespace packraid::services

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "services/raid/ledger.hpp"
+#include "tests/persistence/fake_disk.hpp"
+#include "tests/services/raid/requests.hpp"
+#include "tests/sim/raid/sample_game.hpp"
+#include "tests/support/results.hpp"
+
+namespace packraid::testing {
+
+/// A ledger with the hideout "den", whose raccoons are 1 to 6, and a clock that the test moves.
+class LedgerTest : public ::testing::Test {
+ protected:
+  LedgerTest() {
+    start();
+    must(send(about<v1::CreateHideoutRequest>("den")));
+  }
+
+  void start(std::unique_ptr<persistence::Store> store = nullptr) {
+    ledger.reset();
+    ledger = must(services::Ledger::open(
+        store ? std::move(store) : must(disk.open_store()), std::make_shared<raid::Game>(game),
+        {1, retention, [this] { return real; }, [this] { return seeds.next(); }}));
+  }
+
+  void cut_power_for(Micros outage) {
+    disk.halt();
+    ledger.reset();
+    disk.restart(/*power_cut=*/true);
+    real += outage;
+    start();
+  }
+
+  /// Commits whenever the ledger asks to, as its thread would, except at the very end.
+  void wait(Micros span) {
+    for (const Micros end = real + span; (real = std::min(end, real + ledger->until_due())) < end;)
+      must(ledger->commit({}));
+  }
+
+  template <class Request>
+  services::Change change(Request request, const std::string& id = {}) {
+    if constexpr (requires { request.request_id(); })
+      request.set_request_id(id.empty() ? std::to_string(++requests) : id);
+    return services::make_change(std::move(request));
+  }
+
+  template <class Request>
+  Result<std::string> send(const Request& request, const std::string& id = {}) {
+    const Result<services::Commit> done = ledger->commit(std::array{change(request, id)});
+    return done ? done->outcomes.front() : done.error();
+  }
+
+  v1::GetHideoutReply den() { return must(ledger->ask(about<v1::GetHideoutRequest>("den"))); }
+  v1::Raid raid(int number) { return must(ledger->ask(about<v1::GetRaidRequest>("den", number))).raid(); }
+
+  std::vector<v1::RaidEvent> events(int kind = 0) {
+    std::vector<v1::RaidEvent> found;
+    for (persistence::EventPage page; !page.reached_end;) {
+      page = must(ledger->events({"den", kind}, page.searched_through));
+      for (const auto& row : page.events) found.emplace_back().ParseFromString(row.record);
+    }
+    return found;
+  }
+
+  FakeDisk disk;
+  raid::Game game = sample_game();
+  services::Retention retention;
+  Micros real{};
+  Random seeds;
+  int requests = 0;
+  std::unique_ptr<services::Ledger> ledger;
+};
+
+}  // namespace packraid::testing

@@ -1,0 +1,103 @@
+#include <gmock/gmock.h>
+
+#include "tests/services/raid/ledger_fixture.hpp"
+
+namespace packraid::testing {
+namespace {
+
+using namespace std::chrono_literals;
+using Event = v1::RaidEvent;
+
+/// Raid 1, of two raccoons who would narrowly fail, has 100 s left in its window.
+class LiveEncounter : public LedgerTest {
+ protected:
+  LiveEncounter() {
+    must(send(dispatch("den", "kennel", {1, 2})));
+    wait(80s);
+  }
+
+  Result<std::string> begin() { return send(about<v1::BeginLiveEncounterRequest>("den", 1)); }
+
+  void play(int attempt, std::chrono::seconds span) {
+    for (; span > 0s; span -= 5s) {
+      wait(5s);
+      must(send(renewal("den", 1, attempt)));
+    }
+  }
+
+  std::int64_t window_left_ms() { return raid(1).encounter().closes_at_ms() - ledger->clock().now_ms(); }
+};
+
+TEST_F(LiveEncounter, AWinLongAfterTheWindowWouldHaveClosedPassesOnce) {
+  must(begin());
+  play(1, 300s);
+  must(send(report("den", 1, 1, v1::LIVE_OUTCOME_WON)));
+  must(send(report("den", 1, 1, v1::LIVE_OUTCOME_LOST)));
+  wait(61s);
+  EXPECT_EQ(events(Event::kEncounterResolved).size(), 1U);
+  EXPECT_EQ(den().raccoons_size(), 6);
+  EXPECT_EQ(den().store().stored(0).amount(), 40);
+}
+
+TEST_F(LiveEncounter, ADefeatCostsAtLeastTheFirstTierOfThoseWhoWereOnSite) {
+  must(send(backup("den", 1, {3})));
+  wait(20s);
+  must(send(backup("den", 1, {4})));
+  wait(30s);
+  must(begin());
+  play(1, 60s);  // The second wave arrives meanwhile.
+  must(send(report("den", 1, 1, v1::LIVE_OUTCOME_LOST)));
+  const v1::EncounterResult result = raid(1).encounter().result();
+  EXPECT_EQ(result.on_site(), 3);
+  EXPECT_EQ(result.sums(0), 12);
+  EXPECT_EQ(result.tier(), v1::CASUALTY_TIER_LIGHT);
+  EXPECT_EQ(den().raccoons_size(), 5);
+}
+
+TEST_F(LiveEncounter, ConfirmBackupAndASecondSessionAreRefusedMeanwhile) {
+  must(begin());
+  EXPECT_EQ(reason_of(send(about<v1::ResolveEncounterRequest>("den", 1))), "ENCOUNTER_LIVE");
+  EXPECT_EQ(reason_of(send(backup("den", 1, {3}))), "ENCOUNTER_LIVE");
+  EXPECT_EQ(reason_of(begin()), "ENCOUNTER_LIVE");
+  EXPECT_EQ(reason_of(send(report("den", 1, 1, v1::LIVE_OUTCOME_UNSPECIFIED))), "BAD_OUTCOME");
+}
+
+TEST_F(LiveEncounter, ItCannotBeginAsTheWindowCloses) {
+  wait(100s);
+  EXPECT_EQ(reason_of(begin()), "NO_PENDING_ENCOUNTER");
+  EXPECT_EQ(reason_of(send(report("den", 1, 0, v1::LIVE_OUTCOME_WON))), "STALE_ATTEMPT");
+}
+
+TEST_F(LiveEncounter, WhenTheLeaseRunsOutTheWindowResumesAndTheOldAttemptIsStale) {
+  must(begin());
+  play(1, 200s);
+  wait(10s);
+  EXPECT_EQ(reason_of(send(renewal("den", 1, 1))), "STALE_ATTEMPT");
+  EXPECT_EQ(window_left_ms(), 100'000);
+  EXPECT_EQ(events(Event::kWindowResumed).size(), 1U);
+
+  must(begin());
+  EXPECT_EQ(reason_of(send(report("den", 1, 1, v1::LIVE_OUTCOME_LOST))), "STALE_ATTEMPT");
+  must(send(report("den", 1, 2, v1::LIVE_OUTCOME_WON)));
+  EXPECT_EQ(reason_of(send(report("den", 1, 1, v1::LIVE_OUTCOME_LOST))), "STALE_ATTEMPT");
+  EXPECT_EQ(den().raccoons_size(), 6);
+}
+
+TEST_F(LiveEncounter, AnAbandonedAttemptGivesTheWindowBack) {
+  must(begin());
+  play(1, 30s);
+  must(send(report("den", 1, 1, v1::LIVE_OUTCOME_ABANDONED)));
+  EXPECT_EQ(window_left_ms(), 100'000);
+  wait(101s);
+  EXPECT_EQ(den().raccoons_size(), 5);
+}
+
+TEST_F(LiveEncounter, AnOutageOfTheLedgerDoesNotUseUpTheLease) {
+  must(begin());
+  cut_power_for(1h);
+  must(send(report("den", 1, 1, v1::LIVE_OUTCOME_WON)));
+  EXPECT_TRUE(raid(1).encounter().result().passed());
+}
+
+}  // namespace
+}  // namespace packraid::testing

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "services/raid/ledger.hpp"
+
+namespace packraid::testing {
+
+/// Keeps its own accounts from what a client can see of a ledger, and throws at the first broken promise.
+class Auditor {
+ public:
+  /// Reads the log to its end. It has no gap, and each raid in it starts, resolves and completes once.
+  void follow(services::Ledger& ledger);
+  /// What has been read before is still there, unchanged.
+  void reread(services::Ledger& ledger) const;
+  /// After `follow`: each raccoon is in one place, and the loot is what the log adds up to.
+  void check_state(services::Ledger& ledger) const;
+  /// Every answer to one request is the same.
+  void answered(const services::Change& change, const Result<std::string>& outcome);
+  /// Once every request has an answer and all time has passed: each success happened once, and nothing else
+  /// did.
+  void check_settled() const;
+
+  const std::map<v1::RaidEvent::KindCase, int>& logged() const { return logged_; }
+
+ private:
+  struct Accounts {
+    raid::Loot loot;
+    std::set<std::string> living;
+    int active_raids = 0;
+    std::int64_t last_event_at = 0;
+  };
+  struct Progress {
+    bool live = false;
+    bool resolved = false;
+    bool completed = false;
+  };
+
+  void enter(const v1::RaidEvent& event);
+  void enter_for_raid(const v1::RaidEvent& event, Accounts& accounts);
+
+  std::vector<std::string> log_;
+  std::int64_t clock_ = 0;
+  std::map<std::string, Accounts> hideouts_;
+  std::map<std::string, Progress> raids_;
+  std::map<v1::RaidEvent::KindCase, int> logged_;
+  std::map<std::string, std::string> answers_;
+  std::map<std::string, int> successes_;  ///< By the name of the request's type.
+};
+
+}  // namespace packraid::testing

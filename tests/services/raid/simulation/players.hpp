@@ -1,0 +1,28 @@
+#pragma once
+
+#include "services/raid/ledger.hpp"
+
+namespace packraid::testing {
+
+/// Makes up requests for a few hideouts. They look at the ledger first, so most make sense, but not all.
+class Players {
+ public:
+  explicit Players(Random random) : random_(random) {}
+
+  services::Change next_request(services::Ledger& ledger);
+
+ private:
+  template <class Request>
+  services::Change numbered(Request request);
+  std::string some_raccoon(const v1::GetHideoutReply& hideout);
+  std::string some_raid(const v1::GetActiveRaidsReply& active);
+  template <class Request>
+  Request with_some_raccoons(Request request, const v1::GetHideoutReply& hideout);
+  services::Change roster_change(const v1::GetHideoutReply& hideout);
+  services::Change live_play(const std::string& hideout, const v1::GetActiveRaidsReply& active);
+
+  Random random_;
+  int requests_ = 0;
+};
+
+}  // namespace packraid::testing
