@@ -1,0 +1,152 @@
+#include "netsim/bots/lag_probe.hpp"
+
+#include <algorithm>
+#include <list>
+#include <numbers>
+
+#include "client/play_loop.hpp"
+#include "client/session_client.hpp"
+#include "content/sessions/game_library.hpp"
+#include "sim/core/fail.hpp"
+
+namespace packraid::netsim {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Nobody falls or dies, so the fight lasts. The yard has walls, ramps and low cover to run into.
+constexpr const char* endless_fight = R"(
+player.health = 1000000
+enemies.crawler.health = 1000000
+enemies.spitter.health = 1000000
+[[stages]]
+level = "yard"
+goal = "none"
+packs = [{ pack = "mixed" }, { pack = "crawlers", orders = "patrol" }]
+)";
+
+constexpr Micros frame_time{16'667};
+constexpr Micros last_shots_land = 2s;
+// Anyone hits an enemy that stands still or next to them, lag or not.
+constexpr float least_target_speed = 2;
+constexpr float least_target_distance = 3;
+
+class Runner {
+ public:
+  Runner(std::shared_ptr<client::Channel> channel, const v1::CreateSessionReply& session,
+         const content::Game& game, Random random)
+      : loop_(std::move(channel), {session.ticket(), game.content_hash}, game.rules, game.plan),
+        rules_(game.rules),
+        random_(random) {}
+
+  client::PlayLoop& loop() { return loop_; }
+
+  void draw_frame(Micros now, bool may_fire, LagHiding& seen, std::vector<float>& corrections) {
+    const bool was_still = controls_.move == Vec2{};
+    if (shown_ && now >= next_turn_) turn(now);
+    controls_.buttons = shown_ && may_fire && aim() ? session::button::fire : 0;
+    const bool starts = was_still && controls_.move != Vec2{} && has_room();
+
+    std::optional<client::Scene> scene = loop_.poll(controls_);
+    if (!scene) return;
+    ++seen.drawn_frames;
+    seen.frozen_frames += scene->frozen ? 1 : 0;
+    corrections.insert(corrections.end(), scene->corrections_m.begin(), scene->corrections_m.end());
+    for (const session::Cue& cue : scene->cues) {
+      if (cue.kind != session::CueKind::shot || cue.source != entity_of(loop_.peer().seat())) continue;
+      ++seen.shots;
+      seen.hits += cue.target != EntityId{} ? 1 : 0;
+    }
+    if (starts) {
+      ++seen.starts;
+      seen.starts_shown_at_once +=
+          glm::dot(flat(feet(scene->world) - feet(*shown_)), controls_.move) > 0.01F ? 1 : 0;
+    }
+    before_ = std::exchange(shown_, std::move(scene->world));
+    before_at_ = std::exchange(shown_at_, now);
+  }
+
+ private:
+  Vec3 feet(const wire::View& world) const { return world.player(loop_.peer().seat())->position; }
+
+  void turn(Micros now) {
+    const double angle = random_.between(0, 2 * std::numbers::pi);
+    controls_.move = random_.chance(0.2) ? Vec2{} : Vec2(std::cos(angle), std::sin(angle));
+    next_turn_ = now + from_seconds<Micros>(random_.between(0.3, 2));
+  }
+
+  bool has_room() const {
+    const auto from = loop_.terrain().project(session::player_agent, feet(*shown_));
+    const Vec2 step = controls_.move / 2.0F;
+    return from &&
+           glm::dot(flat(loop_.terrain().move(session::player_agent, *from, step).position - from->position),
+                    controls_.move) > 0.49F;
+  }
+
+  bool aim() {
+    if (!before_) return false;
+    const Vec3 eye = feet(*shown_) + Vec3(0, rules_.player.eye_height, 0);
+    for (const pack::Enemy& enemy : shown_->enemies) {
+      const auto earlier = std::ranges::find(before_->enemies, enemy.id, &pack::Enemy::id);
+      if (earlier == before_->enemies.end()) continue;
+      const double speed =
+          glm::distance(earlier->position, enemy.position) / to_seconds(shown_at_ - before_at_);
+      const Vec3 middle = enemy.position + Vec3(0, rules_.enemies[enemy.type].height / 2, 0);
+      const float distance = glm::distance(eye, middle);
+      if (speed < least_target_speed || distance < least_target_distance ||
+          distance > rules_.weapons[0].range || !loop_.terrain().line_of_sight(eye, middle)) {
+        continue;
+      }
+      controls_.aim = middle - eye;
+      return true;
+    }
+    return false;
+  }
+
+  client::PlayLoop loop_;
+  const session::Rules& rules_;
+  Random random_;
+  client::Controls controls_;
+  Micros next_turn_{};
+  std::optional<wire::View> shown_;
+  std::optional<wire::View> before_;
+  Micros shown_at_{};
+  Micros before_at_{};
+};
+
+}  // namespace
+
+Result<LagHiding> probe_lag(Venue& venue, content::GameLibrary& library, int peers, Micros duration,
+                            std::uint64_t seed) {
+  const std::shared_ptr<const content::Game> game = TRY(library.game(endless_fight));
+  v1::CreateSessionRequest request;
+  request.set_setup(endless_fight);
+  request.set_seed(seed);
+  const auto session = TRY(client::SessionClient(venue.connect_directly()).create_session(request).wait());
+  Random random(seed);
+  std::list<Runner> runners;
+  for (int peer = 0; peer < peers; ++peer)
+    runners.emplace_back(venue.connect(peer), session, *game, random.fork());
+
+  LagHiding seen;
+  std::vector<float> corrections;
+  const Micros end = venue.now() + duration;
+  for (Micros frame = venue.now(); frame < end + last_shots_land;
+       frame = std::max(frame + frame_time, venue.now() + frame_time / 2)) {
+    while (venue.now() < frame) TRY(venue.pass_time());
+    for (Runner& runner : runners) {
+      runner.draw_frame(venue.now(), frame < end, seen, corrections);
+      if (runner.loop().peer().state() != client::PeerState::ended) continue;
+      const client::Ending& ending = *runner.loop().peer().ending();
+      return Error{Code::aborted, ending.reason, ending.message};
+    }
+  }
+  if (corrections.empty()) return Error{Code::unavailable, "UNREACHABLE", "no peer received a frame"};
+  std::ranges::sort(corrections);
+  seen.correction_p99_m = corrections[corrections.size() * 99 / 100];
+  seen.correction_max_m = corrections.back();
+  for (Runner& runner : runners) seen.delay_ms += to_millis(runner.loop().delay()) / peers;
+  return seen;
+}
+
+}  // namespace packraid::netsim

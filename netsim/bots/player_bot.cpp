@@ -1,0 +1,220 @@
+#include "netsim/bots/player_bot.hpp"
+
+#include <algorithm>
+
+namespace packraid::netsim {
+namespace {
+
+/// With this many inputs unconfirmed the link or the server has stalled, and more would only queue up there.
+constexpr std::size_t most_unconfirmed = 60;
+/// From this many on, inputs that do nothing are left out, so that a queue at the server drains.
+constexpr std::size_t most_unconfirmed_when_idle = 20;
+constexpr Ticks most_catching_up{15};
+
+constexpr float roaming_radius_m = 20;
+constexpr float roaming_arrival_m = 0.5F;
+constexpr float roaming_pace = 0.7F;
+constexpr Ticks roaming_rest{45};
+/// A chase goes on until the target is within this part of the weapon's range.
+constexpr float chasing_range = 0.5F;
+
+std::vector<std::shared_ptr<const world::Level>> levels_of(const session::RunPlan& plan) {
+  std::vector<std::shared_ptr<const world::Level>> levels(plan.stages.size());
+  std::ranges::transform(plan.stages, levels.begin(), &session::StagePlan::level);
+  return levels;
+}
+
+Snapshot snapshot_from(const client::Update& update, wire::View view,
+                       const std::optional<session::Results>& results) {
+  const bool is_over = view.phase > session::Phase::playing;
+  return {.tick = view.tick,
+          .epoch = view.epoch,
+          .stage = view.stage,
+          .phase = view.phase,
+          .players = std::move(view.players),
+          .enemies = std::move(view.enemies),
+          .cues = update.cues,
+          .results = is_over ? results : std::nullopt};
+}
+
+}  // namespace
+
+PlayerBot::PlayerBot(std::shared_ptr<client::Channel> channel, client::JoinOptions join,
+                     const session::Rules& rules, const session::RunPlan& plan, Random random)
+    : channel_(std::move(channel)),
+      join_(std::move(join)),
+      rules_(rules),
+      random_(random),
+      prediction_(rules.player, levels_of(plan)),
+      route_(rules.player.speed * seconds_per_tick),
+      // Real clients are not in step with each other, or with the server.
+      began_(channel_->now() - Micros(random_.below(1'000'000 / ticks_per_second))) {}
+
+void PlayerBot::join() {
+  peer_ = std::make_unique<client::Peer>(channel_, join_);
+  join_.player_key = peer_->player_key();
+  follows_on_ = false;
+  answers_.clear();
+  forget_inputs();
+}
+
+void PlayerBot::disconnect() { peer_.reset(); }
+
+void PlayerBot::poll() {
+  if (!peer_) return;
+  std::vector<client::Update> updates = peer_->poll();
+  for (client::Update& update : updates) take(std::move(update));
+  const auto due = std::chrono::duration_cast<Ticks>(channel_->now() - began_);
+  if (!is_playing()) {
+    forget_inputs();
+    sent_until_ = due;
+    return;
+  }
+  if (!updates.empty())
+    prediction_.reconcile(peer_->view(), peer_->seat(), log_.frames.back().update.last_input);
+
+  const std::size_t before = unconfirmed_.size();
+  for (sent_until_ = std::max(sent_until_, due - most_catching_up); sent_until_ < due; ++sent_until_)
+    send_input();
+  if (unconfirmed_.size() > before) peer_->flush();
+}
+
+void PlayerBot::take(client::Update update) {
+  if (!log_.trace.empty() && log_.trace.back().epoch != update.snapshot.epoch) forget_inputs();
+  for (; !unconfirmed_.empty() && unconfirmed_.front().sequence <= update.last_input;
+       unconfirmed_.pop_front()) {
+    log_.latencies.push_back({unconfirmed_.front().at, update.received_at - unconfirmed_.front().at});
+  }
+  const auto is_own_shot = [&](const session::Cue& cue) {
+    return cue.kind == session::CueKind::shot && cue.source == entity_of(peer_->seat());
+  };
+  if (owes_a_shot() && std::ranges::any_of(update.cues, is_own_shot)) fire_.reset();
+  answers_.insert(answers_.end(), update.answers.begin(), update.answers.end());
+  log_.trace.push_back(snapshot_from(update, wire::view_of(update.snapshot), peer_->results()));
+  log_.frames.push_back({std::move(update), std::exchange(follows_on_, true)});
+}
+
+void PlayerBot::forget_inputs() {
+  unconfirmed_.clear();
+  prediction_.forget_steps();
+}
+
+void PlayerBot::send_input() {
+  if (unconfirmed_.size() >= most_unconfirmed) return;
+  session::Input input{.move = choose_move(), .viewed_tick = peer_->view().tick};
+  input.aim = {input.move.x, 0, input.move.y};
+  use_hands(input);
+  if (input.move == Vec2() && input.buttons == 0 && unconfirmed_.size() >= most_unconfirmed_when_idle) return;
+  const std::uint32_t sequence = peer_->queue(input);
+  prediction_.step(sequence, input.move);
+  unconfirmed_.push_back({sequence, channel_->now(), input.buttons, input.move != Vec2()});
+}
+
+void PlayerBot::walk(const Goal& goal) {
+  stand();
+  goal_ = goal;
+}
+
+void PlayerBot::roam() {
+  stand();
+  roaming_to_ = prediction_.position();
+  rest_left_ = {};
+}
+
+void PlayerBot::stand() {
+  goal_.reset();
+  roaming_to_.reset();
+  is_lost_ = false;
+}
+
+void PlayerBot::press(std::uint8_t button, Ticks duration, std::optional<Vec3> facing) {
+  button_ = button;
+  press_left_ = duration;
+  facing_ = facing;
+}
+
+bool PlayerBot::is_pressing() const { return press_left_ > Ticks{} || awaits(button_); }
+
+bool PlayerBot::awaits(std::uint8_t button) const {
+  return std::ranges::any_of(unconfirmed_, [&](const Sent& sent) { return (sent.buttons & button) != 0; });
+}
+
+std::optional<v1::Answer> PlayerBot::answer_to(std::uint32_t command) const {
+  const auto found = std::ranges::find(answers_, command, &v1::Answer::command);
+  return found == answers_.end() ? std::nullopt : std::optional(*found);
+}
+
+std::optional<Vec2> PlayerBot::toward(Vec3 goal, float within_m) {
+  return route_.toward(prediction_.terrain(), prediction_.position(), goal, within_m);
+}
+
+Vec2 PlayerBot::choose_move() {
+  if (goal_) {
+    std::optional<Vec3> place = goal_->kind == Goal::core ? peer_->view().core : goal_->position;
+    if (goal_->kind == Goal::member) {
+      const pack::Enemy* member = nearest_member(goal_->type);
+      place = member != nullptr ? std::optional(member->position) : std::nullopt;
+    }
+    const std::optional<Vec2> move = place ? toward(*place, goal_->within_m) : std::nullopt;
+    is_lost_ = !move;
+    if (move == Vec2() && std::ranges::none_of(unconfirmed_, &Sent::moves)) goal_.reset();
+    return move.value_or(Vec2());
+  }
+  if (fire_ && fire_->chase &&
+      nearest_member(fire_->type, rules_.weapons.at(fire_->weapon).range * chasing_range) == nullptr) {
+    if (const pack::Enemy* member = nearest_member(fire_->type))
+      return toward(member->position, 1).value_or(Vec2());
+  }
+  return roaming_to_ ? choose_roaming_move() : Vec2();
+}
+
+Vec2 PlayerBot::choose_roaming_move() {
+  if (rest_left_ > Ticks{}) {
+    --rest_left_;
+    return {};
+  }
+  const Vec2 move = toward(*roaming_to_, roaming_arrival_m).value_or(Vec2());
+  if (move != Vec2()) return move * roaming_pace;
+  const world::Terrain& terrain = prediction_.terrain();
+  if (const auto here = terrain.project(session::player_agent, prediction_.position())) {
+    roaming_to_ = terrain.random_point(session::player_agent, *here, roaming_radius_m, random_).position;
+  }
+  if (flat_distance(*roaming_to_, prediction_.position()) > 2 * roaming_arrival_m) rest_left_ = roaming_rest;
+  return {};
+}
+
+void PlayerBot::use_hands(session::Input& input) {
+  if (fire_) {
+    input.weapon = fire_->weapon;
+    const pack::Enemy* target = nearest_member(fire_->type, rules_.weapons.at(fire_->weapon).range);
+    if (target != nullptr) input.aim = middle_of(*target) - eye();
+    if (target != nullptr && !(fire_->once && awaits(session::button::fire)))
+      input.buttons |= session::button::fire;
+  }
+  if (press_left_ > Ticks{}) {
+    --press_left_;
+    input.buttons |= button_;
+    if (facing_) input.aim = *facing_ - prediction_.position();
+  }
+}
+
+const pack::Enemy* PlayerBot::nearest_member(const std::string& type, std::optional<float> range_m) const {
+  const pack::Enemy* nearest = nullptr;
+  float nearest_m = range_m.value_or(INFINITY);
+  for (const pack::Enemy& enemy : peer_->view().enemies) {
+    const float distance_m = glm::distance(eye(), middle_of(enemy));
+    if (distance_m >= nearest_m || (!type.empty() && rules_.enemies.at(enemy.type).name != type)) continue;
+    if (range_m && !prediction_.terrain().line_of_sight(eye(), middle_of(enemy))) continue;
+    nearest = &enemy;
+    nearest_m = distance_m;
+  }
+  return nearest;
+}
+
+Vec3 PlayerBot::eye() const { return prediction_.position() + Vec3(0, rules_.player.eye_height, 0); }
+
+Vec3 PlayerBot::middle_of(const pack::Enemy& enemy) const {
+  return enemy.position + Vec3(0, rules_.enemies.at(enemy.type).height / 2, 0);
+}
+
+}  // namespace packraid::netsim

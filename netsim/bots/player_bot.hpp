@@ -1,0 +1,113 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "client/peer.hpp"
+#include "client/prediction.hpp"
+#include "netsim/bots/route.hpp"
+#include "netsim/scenario/scenario.hpp"
+
+namespace packraid::netsim {
+
+/// What one peer got from one session. Nothing of the server's is in it.
+struct PeerLog {
+  struct Frame {
+    client::Update update;
+    bool follows_on = false;  ///< From the frame before, so that no cue may be missing between them.
+  };
+  struct Latency {
+    Micros sent;
+    Micros took;
+  };
+
+  std::vector<Frame> frames;
+  Trace trace;  ///< The same frames, in the terms of claims.
+  std::vector<Latency> latencies;
+};
+
+/// A player that follows orders, through the public client. It sends one input for each tick of the
+/// channel's clock, and knows only the level and what its frames have shown. It steers from its predicted
+/// position, so a walk ends in the same place however the link stalls.
+class PlayerBot {
+ public:
+  /// `rules` and `plan` must outlive it.
+  PlayerBot(std::shared_ptr<client::Channel> channel, client::JoinOptions join, const session::Rules& rules,
+            const session::RunPlan& plan, Random random);
+
+  /// Also returns to the same seat after `disconnect`.
+  void join();
+  /// Drops the stream without a word, as a crash would.
+  void disconnect();
+  /// Never blocks.
+  void poll();
+
+  // An order to the legs or to the hands replaces the last one to the same.
+  void walk(const Goal& goal);
+  void roam();
+  void stand();
+  void shoot(const std::optional<FireOrder>& order) { fire_ = order; }
+  void press(std::uint8_t button, Ticks duration, std::optional<Vec3> facing);
+
+  // Each is true until the server has confirmed that the order was carried out.
+  bool is_walking() const { return goal_.has_value(); }
+  bool is_pressing() const;
+  bool owes_a_shot() const { return fire_ && fire_->once; }
+  /// Whether its last try found no path to its goal.
+  bool is_lost() const { return is_lost_; }
+
+  /// Null before joining and while disconnected.
+  client::Peer* peer() const { return peer_.get(); }
+  bool is_playing() const { return peer_ && peer_->state() == client::PeerState::playing; }
+  std::optional<v1::Answer> answer_to(std::uint32_t command) const;
+  const PeerLog& log() const { return log_; }
+  PeerLog take_log() { return std::move(log_); }
+
+ private:
+  struct Sent {
+    std::uint32_t sequence;
+    Micros at;
+    std::uint8_t buttons;
+    bool moves;
+  };
+
+  void take(client::Update update);
+  void forget_inputs();
+  void send_input();
+  std::optional<Vec2> toward(Vec3 goal, float within_m);
+  Vec2 choose_move();
+  Vec2 choose_roaming_move();
+  void use_hands(session::Input& input);
+  bool awaits(std::uint8_t button) const;
+  /// With a range, only among those that a shot would reach.
+  const pack::Enemy* nearest_member(const std::string& type, std::optional<float> range_m = {}) const;
+  Vec3 eye() const;
+  Vec3 middle_of(const pack::Enemy& enemy) const;
+
+  std::shared_ptr<client::Channel> channel_;
+  client::JoinOptions join_;
+  const session::Rules& rules_;
+  Random random_;
+  std::unique_ptr<client::Peer> peer_;
+  client::Prediction prediction_;
+  Route route_;
+  PeerLog log_;
+  bool follows_on_ = false;
+  std::vector<v1::Answer> answers_;
+  std::deque<Sent> unconfirmed_;
+  Micros began_{};
+  Ticks sent_until_{};
+
+  std::optional<Goal> goal_;
+  bool is_lost_ = false;
+  std::optional<Vec3> roaming_to_;
+  Ticks rest_left_{};
+  std::optional<FireOrder> fire_;
+  std::uint8_t button_ = 0;
+  Ticks press_left_{};
+  std::optional<Vec3> facing_;
+};
+
+}  // namespace packraid::netsim

@@ -1,0 +1,363 @@
+#include "netsim/cohort/director.hpp"
+
+#include <algorithm>
+
+#include "netsim/cohort/hosting.hpp"
+#include "netsim/cohort/raiding.hpp"
+#include "sim/core/fail.hpp"
+
+namespace packraid::netsim {
+namespace {
+
+/// Follows a claim through one peer's frames as they arrive.
+struct Lookout {
+  const Trace* trace;
+  Tally tally;
+  std::size_t next;
+  Ticks from;
+
+  bool sees_it() {
+    for (; next < trace->size(); ++next) {
+      if ((*trace)[next].tick < from) continue;
+      tally.add((*trace)[next == 0 ? 0 : next - 1], (*trace)[next]);
+      if (tally.holds()) return true;
+    }
+    return false;
+  }
+};
+
+class Director {
+ public:
+  Director(const Production& production, Venue& venue, Performance& performance)
+      : production_(production),
+        scenario_(production.scenario),
+        cohort_(venue, production.peers),
+        out_(performance) {}
+
+  Status direct() {
+    Status played = play_script();
+    if (!played && !has_failed_step()) return played;
+    for (const int peer : cohort_.named({})) cohort_.venue().link().switch_profile(peer, production_.profile);
+    if (!out_.takes.empty()) TRY(leave_session());
+    if (played && scenario_.uses(Verb::raid)) {
+      for (Check& check : TRY(end_raids(cohort_, out_.takes))) out_.checks.push_back(std::move(check));
+    }
+    for (const int peer : cohort_.named({})) cohort_[peer].raider.reset();
+    if (!out_.takes.empty()) out_.left_behind = TRY(left_on_host(cohort_, out_.takes));
+    return {};
+  }
+
+  /// Whatever happened, what the peers saw is evidence.
+  void collect() {
+    if (!out_.takes.empty()) collect_logs(cohort_, take());
+  }
+
+ private:
+  Take& take() { return out_.takes.back(); }
+  PlayerBot& bot(int peer) { return *cohort_[peer].player; }
+  bool has_failed_step() const { return !out_.checks.empty(); }
+
+  Status play_script() {
+    if (scenario_.has_session()) TRY(check_build(cohort_));
+    if (scenario_.uses(Verb::raid)) raid_slowness_ = TRY(begin_raids(cohort_));
+    for (case_ = 0; case_ < scenario_.cases.size(); ++case_) {
+      if (scenario_.opens_with_session()) TRY(host_session());
+      for (const Step& step : scenario_.steps) TRY(play(step));
+      if (scenario_.has_session()) take().marks.try_emplace("end", Mark{cohort_.latest_tick()});
+    }
+    return {};
+  }
+
+  Status host_session() {
+    TRY(next_take());
+    return begin_session(cohort_, take(), scenario_.cases[case_].setup, production_.seed);
+  }
+
+  Status play_encounter(const Step& step) {
+    const std::vector<int> peers = cohort_.named(step.peers);
+    if (peers.size() != 1)
+      return failure(step, "one peer takes its encounter live", fmt::format("{} were named", peers.size()),
+                     std::nullopt);
+    TRY(each(step, "has an encounter",
+             [&](int peer) { return cohort_[peer].raider->has_reached(RaidStage::encounter); }));
+    TRY(next_take());
+    return begin_encounter(cohort_, take(), peers.front(), production_.library, production_.seed);
+  }
+
+  Status next_take() {
+    if (!out_.takes.empty()) {
+      take().marks.try_emplace("end", Mark{cohort_.latest_tick()});
+      TRY(leave_session());
+    }
+    out_.takes.push_back({.label = scenario_.cases[case_].name, .game = production_.games[case_]});
+    return {};
+  }
+
+  Status leave_session() {
+    TRY(cohort_.venue().start_host());
+    TRY(end_session(cohort_, take()));
+    collect_logs(cohort_, take());
+    return {};
+  }
+
+  Status play(const Step& step) {
+    Mark mark;
+    const Status done = step.verb == Verb::wait ? wait(step, mark) : carry_out(step);
+    if (!done && done.error().reason == "PEER_FAILED") {
+      return failure(step, "every peer plays on", done.error().message, cohort_.culprit());
+    }
+    TRY(done);
+    if (mark.awaited == nullptr) mark.seen = cohort_.latest_tick();
+    if (!step.mark.empty() && !out_.takes.empty()) take().marks[step.mark] = mark;
+    return {};
+  }
+
+  Status carry_out(const Step& step) {
+    switch (step.verb) {
+      case Verb::walk:
+        return walk(step);
+      case Verb::roam:
+        return order(step, [](PlayerBot& bot) { bot.roam(); });
+      case Verb::stand:
+        return order(step, [](PlayerBot& bot) { bot.stand(); });
+      case Verb::shoot:
+        TRY(order(step, [&](PlayerBot& bot) { bot.shoot(step.fire); }));
+        return each(step, "fires a shot", [&](int peer) { return !bot(peer).owes_a_shot(); });
+      case Verb::hold_fire:
+        return order(step, [](PlayerBot& bot) { bot.shoot(std::nullopt); });
+      case Verb::press:
+        TRY(order(step, [&](PlayerBot& bot) { bot.press(step.button, step.duration, step.facing); }));
+        return each(step, "presses the button", [&](int peer) { return !bot(peer).is_pressing(); });
+      case Verb::pause:
+        return pause(step);
+      case Verb::link:
+        return switch_link(step);
+      case Verb::disconnect:
+        return order(step, [](PlayerBot& bot) { bot.disconnect(); });
+      case Verb::rejoin:
+        return rejoin(step);
+      case Verb::leave:
+        return leave(step);
+      case Verb::reset:
+      case Verb::end:
+        return command(step);
+      case Verb::kill_host:
+        return kill_host(step);
+      case Verb::rehost:
+        return host_session();
+      case Verb::raid:
+      case Verb::await_raid:
+        return raid(step);
+      case Verb::play_encounter:
+        return play_encounter(step);
+      case Verb::wait:
+        break;
+    }
+    return {};
+  }
+
+  Error failure(const Step& step, std::string expected, std::string happened, std::optional<int> peer) {
+    const std::string& label = scenario_.cases[case_].name;
+    out_.checks.push_back({.kind = CheckKind::step,
+                           .name = fmt::format("Step {}, {}{}", &step - scenario_.steps.data() + 1,
+                                               name_of(step.verb), label.empty() ? "" : " [" + label + "]"),
+                           .expected = std::move(expected),
+                           .happened = std::move(happened),
+                           .tick = cohort_.latest_tick().count(),
+                           .peer = peer ? peer_name(*peer) : "",
+                           .place = fmt::format("{}:{}", step.place.file, step.place.line),
+                           .session = std::max(0, static_cast<int>(out_.takes.size()) - 1)});
+    return {Code::aborted, "STEP_FAILED", "a step failed"};
+  }
+
+  Status order(const Step& step, const std::function<void(PlayerBot&)>& give) {
+    for (const int peer : cohort_.named(step.peers)) give(bot(peer));
+    return {};
+  }
+
+  /// Waits until `done` is true of each peer that the step names.
+  Status each(const Step& step, std::string_view expected, const std::function<bool(int)>& done) {
+    return each(step, step.peers, expected, done);
+  }
+
+  Status each(const Step& step, PeerSet named, std::string_view expected,
+              const std::function<bool(int)>& done) {
+    const std::vector<int> peers = cohort_.named(named);
+    const bool is_raid = step.verb == Verb::await_raid || step.verb == Verb::play_encounter;
+    const Micros timeout = from_seconds<Micros>(to_seconds(step.timeout) * (is_raid ? raid_slowness_ : 1));
+    if (TRY(cohort_.until(timeout, [&] { return std::ranges::all_of(peers, done); }))) return {};
+    const int late = *std::ranges::find_if_not(peers, done);
+    return failure(step, fmt::format("{} {} within {:g} s", peer_name(late), expected, to_seconds(timeout)),
+                   is_raid ? cohort_[late].raider->progress() : state_of(bot(late)), late);
+  }
+
+  static std::string state_of(const PlayerBot& bot) {
+    if (bot.peer() == nullptr) return "it was disconnected";
+    if (const auto& ending = bot.peer()->ending())
+      return fmt::format("its stream was lost: {} ({})", ending->message, ending->reason);
+    const session::Player* me = bot.peer()->view().player(bot.peer()->seat());
+    if (me == nullptr) return "it had no seat";
+    return fmt::format("it was {} at [{:.2f}, {:.2f}, {:.2f}]", me->down ? "down" : "playing", me->position.x,
+                       me->position.y, me->position.z);
+  }
+
+  Status walk(const Step& step) {
+    TRY(order(step, [&](PlayerBot& bot) { bot.walk(step.goal); }));
+    if (step.background) return {};
+    TRY(each(step, "arrives", [&](int peer) { return !bot(peer).is_walking() || bot(peer).is_lost(); }));
+    for (const int peer : cohort_.named(step.peers)) {
+      if (bot(peer).is_lost())
+        return failure(step, "a path leads there", "none did: " + state_of(bot(peer)), peer);
+    }
+    return {};
+  }
+
+  /// Until any peer's frames show the claim to hold.
+  Status wait(const Step& step, Mark& mark) {
+    if (step.claim.about != about_session && !step.claim.peers.any_of_first(cohort_.size())) return {};
+    Ticks from = cohort_.latest_tick() + Ticks(1);
+    if (step.from)
+      from = (step.from->mark == "start" ? Ticks{} : take().marks[step.from->mark].seen) + step.from->offset;
+    std::vector<Lookout> lookouts;
+    for (const int peer : cohort_.named({})) {
+      const Trace& trace = bot(peer).log().trace;
+      const std::size_t first = std::ranges::lower_bound(trace, from, {}, &Snapshot::tick) - trace.begin();
+      lookouts.push_back({&trace, Tally(step.claim, take().game->rules, from), first, from});
+    }
+    auto seer = lookouts.end();
+    if (TRY(cohort_.until(step.timeout, [&] {
+          return (seer = std::ranges::find_if(lookouts, &Lookout::sees_it)) != lookouts.end();
+        }))) {
+      mark = {(*seer->trace)[seer->next].tick, &step.claim, from};
+      return {};
+    }
+    const Finding finding = std::ranges::max_element(lookouts, {}, &Lookout::next)->tally.finding();
+    return failure(step, fmt::format("{}, within {:g} s", describe(step.claim), to_seconds(step.timeout)),
+                   finding.happened, finding.peer);
+  }
+
+  /// By the session's ticks while anyone sees them, so that a slow host gets its full time.
+  Status pause(const Step& step) {
+    const Ticks last_tick = cohort_.latest_tick() + step.duration;
+    const Micros end = cohort_.venue().now() + std::chrono::duration_cast<Micros>(step.duration);
+    const auto is_playing = [&](int peer) { return cohort_[peer].player && bot(peer).is_playing(); };
+    const std::vector<int> everyone = cohort_.named({});
+    const bool in_time = TRY(cohort_.until(step.timeout, [&] {
+      const bool by_ticks =
+          dark_.bits != (1U << cohort_.size()) - 1 && std::ranges::any_of(everyone, is_playing);
+      return by_ticks ? cohort_.latest_tick() >= last_tick : cohort_.venue().now() >= end;
+    }));
+    if (in_time) return {};
+    return failure(step, fmt::format("the session reaches tick {}", last_tick.count()), "no peer saw it",
+                   std::nullopt);
+  }
+
+  Status switch_link(const Step& step) {
+    const Profile& profile = step.profile ? *step.profile : production_.profile;
+    for (const int peer : cohort_.named(step.peers)) {
+      cohort_.venue().link().switch_profile(peer, profile);
+      cohort_[peer].was_reset |= profile.reset_after == Micros{};
+      dark_.bits = profile.black_hole_after ? dark_.bits | 1U << peer : dark_.bits & ~(1U << peer);
+    }
+    return {};
+  }
+
+  Status rejoin(const Step& step) {
+    for (const int peer : cohort_.named(step.peers)) {
+      cohort_[peer].may_end = false;
+      bot(peer).join();
+    }
+    return each(step, "is back in its seat", [&](int peer) { return bot(peer).is_playing(); });
+  }
+
+  Status leave(const Step& step) {
+    TRY(each(step, "is connected", [&](int peer) { return bot(peer).is_playing(); }));
+    for (const int peer : cohort_.named(step.peers)) {
+      cohort_[peer].may_end = true;
+      bot(peer).peer()->leave();
+    }
+    return all_told(step, step.peers, "LEFT");
+  }
+
+  bool was_told(int peer, std::string_view reason) {
+    const client::Peer* stream = bot(peer).peer();
+    return stream != nullptr && stream->ending() && stream->ending()->reason == reason;
+  }
+
+  /// Every stream is about to end. Returns who is playing, and so must be told.
+  PeerSet release_streams() {
+    PeerSet playing{0};
+    for (const int peer : cohort_.named({})) {
+      playing.bits |= bot(peer).is_playing() ? 1U << peer : 0;
+      cohort_[peer].may_end = true;
+    }
+    return playing;
+  }
+
+  Status all_told(const Step& step, PeerSet peers, const std::string& reason) {
+    return each(step, peers, "is told " + reason, [&](int peer) { return was_told(peer, reason); });
+  }
+
+  std::uint32_t latest_epoch() {
+    std::uint32_t latest = 0;
+    for (const int peer : cohort_.named({})) latest = std::max(latest, bot(peer).log().trace.back().epoch);
+    return latest;
+  }
+
+  Status command(const Step& step) {
+    const bool ends_it = step.verb == Verb::end && step.refused.empty();
+    for (const int peer : cohort_.named(step.peers)) {
+      const std::uint32_t epoch = latest_epoch();
+      TRY(each(step, "is connected",
+               [&](int one) { return bot(one).is_playing() && bot(one).peer()->view().epoch == epoch; }));
+      const PeerSet playing = ends_it ? release_streams() : PeerSet{};
+      const std::uint32_t number =
+          step.verb == Verb::reset ? bot(peer).peer()->reset() : bot(peer).peer()->end();
+      TRY(each(step, "gets an answer", [&](int one) { return one != peer || bot(peer).answer_to(number); }));
+      const std::string reason = bot(peer).answer_to(number)->reason();
+      if (reason != step.refused) {
+        const auto words = [](const std::string& why) {
+          return why.empty() ? "it is done" : "it is refused with " + why;
+        };
+        return failure(step, words(step.refused), words(reason), peer);
+      }
+      if (ends_it) return all_told(step, playing, "SESSION_ENDED");
+    }
+    return {};
+  }
+
+  Status kill_host(const Step& step) {
+    const PeerSet playing = release_streams();
+    cohort_.venue().kill_host();
+    return all_told(step, playing, "HOST_LOST");
+  }
+
+  Status raid(const Step& step) {
+    if (step.verb == Verb::await_raid) {
+      return each(step, "gets that far",
+                  [&](int peer) { return cohort_[peer].raider->has_reached(step.until); });
+    }
+    for (const int peer : cohort_.named(step.peers)) TRY(cohort_[peer].raider->start(step.raid));
+    return {};
+  }
+
+  const Production& production_;
+  const Scenario& scenario_;
+  Cohort cohort_;
+  Performance& out_;
+  std::size_t case_ = 0;
+  double raid_slowness_ = 1;
+  PeerSet dark_{0};
+};
+
+}  // namespace
+
+Performance perform(const Production& production, Venue& venue) {
+  Performance performance;
+  Director director(production, venue, performance);
+  performance.played = director.direct();
+  director.collect();
+  return performance;
+}
+
+}  // namespace packraid::netsim

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "netsim/cohort/take.hpp"
+#include "netsim/report/report.hpp"
+
+namespace packraid::netsim {
+
+/// The verdict on an expectation in one session. Empty if it says nothing of this one: its marks are in
+/// another, or were not reached, or it is about peers that the cohort does not have.
+std::optional<Check> judge(const Expectation& expectation, const Take& take, const Trace& trace);
+
+}  // namespace packraid::netsim

@@ -1,0 +1,140 @@
+#include "netsim/cohort/hosting.hpp"
+
+#include <algorithm>
+
+#include "client/session_client.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+#include "wire/build_id.hpp"
+
+namespace packraid::netsim {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Shorter than the time after which an empty session expires by itself, which would hide a leak.
+constexpr Micros time_to_let_go = 20s;
+
+client::SessionClient host_of(const Cohort& cohort) {
+  return client::SessionClient(cohort.direct(), patiently);
+}
+
+Status wait_for(Cohort& cohort, std::string_view what, const std::function<bool()>& done) {
+  if (TRY(cohort.until(patience, done))) return {};
+  return fail(Code::deadline_exceeded, "TIMED_OUT", "waited {} s for {}", patience.count(), what);
+}
+
+bool has_ended(const PlayerBot& bot) {
+  return bot.peer() != nullptr && bot.peer()->state() == client::PeerState::ended;
+}
+
+Result<bool> is_hosted(Cohort& cohort, const Take& take) {
+  const Result<v1::SessionStatus> status = cohort.await(host_of(cohort).session_status(take.ticket));
+  if (!status && status.error().reason != "BAD_TICKET") return status.error();
+  return status.ok();
+}
+
+Result<std::vector<std::string>> held_now(Cohort& cohort, const std::vector<Take>& takes) {
+  std::vector<std::string> held;
+  for (const Take& take : takes) {
+    if (!take.ticket.empty() && TRY(is_hosted(cohort, take))) held.push_back("session " + take.session_id);
+  }
+  if (!cohort.venue().owns_host()) return held;
+  const v1::HostStatus host = TRY(cohort.await(host_of(cohort).host_status()));
+  if (host.sessions() + host.seats() + host.streams() == 0) return held;
+  held.push_back(fmt::format("{} sessions, {} seats and {} streams on the host", host.sessions(),
+                             host.seats(), host.streams()));
+  return held;
+}
+
+Status seat_everyone(Cohort& cohort, Take& take, const v1::CreateSessionReply& created, std::uint64_t seed) {
+  take.session_id = created.session_id();
+  take.ticket = created.ticket();
+
+  Random random(seed);
+  for (int peer = 0; peer < cohort.size(); ++peer) {
+    const client::JoinOptions join{.ticket = take.ticket,
+                                   .content_hash = take.game->content_hash,
+                                   .seat = seat_of(entity_of_peer(peer))};
+    cohort[peer].player = std::make_unique<PlayerBot>(cohort[peer].channel, join, take.game->rules,
+                                                      take.game->plan, random.fork());
+    cohort[peer].may_end = false;
+  }
+  for (int peer = 0; peer < cohort.size(); ++peer) {
+    cohort[peer].player->join();
+    TRY(wait_for(cohort, peer_name(peer) + " to be seated",
+                 [&] { return cohort[peer].player->is_playing(); }));
+  }
+  return wait_for(cohort, "play to start", [&] {
+    return std::ranges::all_of(cohort.named({}), [&](int peer) {
+      const PlayerBot& bot = *cohort[peer].player;
+      return bot.is_playing() && bot.peer()->view().phase != session::Phase::waiting;
+    });
+  });
+}
+
+}  // namespace
+
+Status check_build(Cohort& cohort) {
+  const v1::HostStatus host = TRY(cohort.await(host_of(cohort).host_status()));
+  if (host.build() == wire::build_id()) return {};
+  return fail(Code::failed_precondition, "OTHER_BUILD", "the server is build {} and this is \"{}\"",
+              in_quotes(host.build()), wire::build_id());
+}
+
+Status begin_session(Cohort& cohort, Take& take, const std::string& setup, std::uint64_t seed) {
+  v1::CreateSessionRequest request;
+  request.set_start_players(cohort.size());
+  request.set_setup(setup);
+  if (cohort.venue().owns_host() || !setup.empty()) request.set_seed(seed);
+  const v1::CreateSessionReply created = TRY(cohort.await(host_of(cohort).create_session(request)));
+  return seat_everyone(cohort, take, created, seed);
+}
+
+Status begin_encounter(Cohort& cohort, Take& take, int peer, content::GameLibrary& library,
+                       std::uint64_t seed) {
+  take.hideout_id = cohort[peer].raider->hideout().hideout_id();
+  take.raid_id = cohort[peer].raider->raid_id();
+  const client::SessionClient own(cohort[peer].channel, patiently);
+  const v1::CreateSessionReply created =
+      TRY(cohort.await(own.play_encounter(take.hideout_id, take.raid_id, cohort.size())));
+  take.game = TRY(library.game(created.setup()));
+  return seat_everyone(cohort, take, created, seed);
+}
+
+Status end_session(Cohort& cohort, const Take& take) {
+  if (take.ticket.empty() || !TRY(is_hosted(cohort, take))) return {};
+  // The script may have left the owner's seat disconnected, or nobody seated at all.
+  for (int peer = 0; peer < cohort.size(); ++peer) {
+    PlayerBot& bot = *cohort[peer].player;
+    cohort[peer].may_end = true;
+    bot.stand();
+    if (bot.peer() == nullptr || has_ended(bot)) bot.join();
+  }
+  Micros ask_again{};
+  return wait_for(cohort, "the session to end", [&] {
+    for (const int peer : cohort.named({})) {
+      client::Peer& stream = *cohort[peer].player->peer();
+      const bool is_owner = cohort[peer].player->is_playing() && stream.owner() == stream.seat();
+      if (is_owner && cohort.venue().now() >= ask_again && stream.end() != 0)
+        ask_again = cohort.venue().now() + 3s;
+    }
+    return std::ranges::all_of(cohort.named({}), [&](int peer) { return has_ended(*cohort[peer].player); });
+  });
+}
+
+void collect_logs(Cohort& cohort, Take& take) {
+  for (int peer = 0; peer < cohort.size(); ++peer) {
+    if (const auto bot = std::move(cohort[peer].player)) take.peers.push_back(bot->take_log());
+  }
+}
+
+Result<std::vector<std::string>> left_on_host(Cohort& cohort, const std::vector<Take>& takes) {
+  for (const Micros deadline = cohort.venue().now() + time_to_let_go;;) {
+    std::vector<std::string> held = TRY(held_now(cohort, takes));
+    if (held.empty() || cohort.venue().now() > deadline) return held;
+    TRY(cohort.until(100ms, [] { return false; }));
+  }
+}
+
+}  // namespace packraid::netsim

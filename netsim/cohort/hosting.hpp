@@ -1,0 +1,28 @@
+#pragma once
+
+#include "netsim/cohort/cohort.hpp"
+#include "netsim/cohort/take.hpp"
+
+// Getting a cohort into a session and out of it again.
+namespace packraid::netsim {
+
+/// Fails with OTHER_BUILD unless the host is this very build.
+Status check_build(Cohort& cohort);
+
+/// Creates the take's session and seats everyone in turn, so that A owns it and B is next in line.
+Status begin_session(Cohort& cohort, Take& take, const std::string& setup, std::uint64_t seed);
+
+/// The same for the session of a peer's pending encounter.
+Status begin_encounter(Cohort& cohort, Take& take, int peer, content::GameLibrary& library,
+                       std::uint64_t seed);
+
+/// Has the owner end the session, unless it is over. Links must be up.
+Status end_session(Cohort& cohort, const Take& take);
+
+/// Moves the peers' logs into the take, and drops their streams.
+void collect_logs(Cohort& cohort, Take& take);
+
+/// What the host still holds of these sessions, once it has had time to let go.
+Result<std::vector<std::string>> left_on_host(Cohort& cohort, const std::vector<Take>& takes);
+
+}  // namespace packraid::netsim

@@ -1,0 +1,168 @@
+#include "netsim/cohort/plan.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "client/raid_client.hpp"
+#include "client/session_client.hpp"
+#include "content/files/files.hpp"
+#include "content/sessions/game_library.hpp"
+#include "netsim/link/child.hpp"
+#include "netsim/link/shipped.hpp"
+#include "netsim/scenario/scenario.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+#include "wire/build_id.hpp"
+
+namespace packraid::netsim {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+/// Runs in one virtual worker share their baked levels.
+constexpr int most_seeds_in_a_job = 25;
+constexpr client::RetryPolicy first_contact{10s, 3s};
+
+/// What a deployed stack offers.
+struct Deployment {
+  bool dev = false;
+  bool has_raids = false;
+};
+
+Result<Deployment> ask_deployment(const SuiteOptions& options, SuiteReport& report) {
+  const v1::HostStatus host =
+      TRY(client::SessionClient(client::connect(options.server), first_contact).host_status().wait());
+  if (host.build() != report.build) {
+    return fail(Code::aborted, "OTHER_BUILD",
+                "the server is build {} and this is \"{}\", so no run could pass", in_quotes(host.build()),
+                report.build);
+  }
+  if (host.content_hash() != report.content_hash) {
+    return fail(Code::failed_precondition, "CONTENT_MISMATCH",
+                "the server has content {} and this has \"{}\": name its folder with --content",
+                in_quotes(host.content_hash()), report.content_hash);
+  }
+  const std::string& raids = options.raid_server.empty() ? options.server : options.raid_server;
+  const Result<v1::GetClockReply> clock =
+      client::RaidClient(client::connect(raids), first_contact).get_clock().wait();
+  if (!clock && (clock.error().code != Code::unimplemented || !options.raid_server.empty()))
+    return clock.error();
+  return Deployment{host.dev(), clock.ok()};
+}
+
+/// Tries it in another process, since there is no way back out of a private network.
+Status try_packet_link(const SuiteOptions& options, const fs::path& scratch) {
+  const fs::path log = scratch / "probe.log";
+  const auto probe =
+      TRY(Child::start({.command = {options.program, "netsim", "exec", "--", "true"}, .output_file = log}));
+  if (probe->wait() == 0) return {};
+  std::string said = TRY(content::read_file(log, 65'536));
+  said = said.substr(0, said.rfind(" ("));
+  return Error{Code::failed_precondition, "PACKET_LINK_UNAVAILABLE", said.substr(said.find(' ') + 1)};
+}
+
+Status choose_link(const SuiteOptions& options, const fs::path& scratch, SuiteReport& report) {
+  report.link = options.link;
+  if (!options.server.empty()) {
+    if (report.link.empty()) report.link = "proxy";
+    if (report.link == "proxy") return {};
+    return fail(Code::invalid_argument, "BAD_LINK",
+                "the {} link cannot reach a deployed server: use the proxy link", report.link);
+  }
+  if (options.link == "packet") return try_packet_link(options, scratch);
+  if (!options.link.empty()) return {};
+  const Status packet = try_packet_link(options, scratch);
+  report.link = packet ? "packet" : "proxy";
+  if (!packet) report.link_note = packet.error().message;
+  return {};
+}
+
+/// Empty if it can be played.
+std::string why_not(const Scenario& scenario, const SuiteOptions& options,
+                    const std::optional<Deployment>& deployment) {
+  if (!options.level.empty() && !scenario.any_level)
+    return "it is written for a level of its own, not for --level";
+  if (scenario.uses(Verb::raid) && options.link == "virtual") return "raids need a link with sockets";
+  if (!deployment) return {};
+  if (scenario.uses(Verb::raid) && !deployment->has_raids)
+    return "the server has no raid service; name one with --raid-server";
+  if (scenario.uses(Verb::raid) && scenario.has_session() && !options.raid_server.empty())
+    return "it needs both services at one address";
+  if (!scenario.cases.front().setup.empty() && !deployment->dev)
+    return "a production server refuses scenario setups";
+  if (scenario.uses(Verb::kill_host)) return "it kills its host";
+  const auto needs_server = [](const Expectation& one) { return one.claim.needs_server(); };
+  if (std::ranges::any_of(scenario.expectations, needs_server))
+    return "it is judged from the server's own trace";
+  return {};
+}
+
+void add_jobs(const Scenario& scenario, int peers, const SuiteOptions& options, const std::string& link,
+              std::deque<Job>& jobs) {
+  const int batch = link == "virtual" ? most_seeds_in_a_job : 1;
+  const bool at_raid_server = !scenario.has_session() && !options.raid_server.empty();
+  for (int done = 0; done < options.seeds; done += batch) {
+    jobs.push_back({.scenario = scenario.file,
+                    .peers = peers,
+                    .link = link,
+                    .profile = options.profile,
+                    .first_seed = options.seed + done,
+                    .seeds = std::min(batch, options.seeds - done),
+                    .draws_first = done == 0,
+                    .level = options.level,
+                    .server = at_raid_server ? options.raid_server : options.server,
+                    .program = options.program,
+                    .content = options.content});
+  }
+}
+
+}  // namespace
+
+Result<std::deque<Job>> plan_suite(const SuiteOptions& options, const fs::path& scratch,
+                                   SuiteReport& report) {
+  content::Problems problems;
+  const content::SessionContent content = content::load_session_content(options.content, problems);
+  TRY(problems.status());
+  std::vector<std::pair<Scenario, int>> cast;
+  std::map<std::string, fs::path> files;
+  for (const std::string& name : options.scenarios.empty() ? shipped_names("scenarios") : options.scenarios) {
+    for (const int peers : std::set(options.peers.begin(), options.peers.end())) {
+      const Scenario& scenario =
+          cast.emplace_back(TRY(load_scenario(name, content, {peers, options.level})), peers).first;
+      if (files.emplace(scenario.name, scenario.file).first->second == scenario.file) continue;
+      return fail(Code::invalid_argument, "BAD_SCENARIO", "two scenarios are called {}",
+                  in_quotes(scenario.name));
+    }
+  }
+
+  const auto library = TRY(content::GameLibrary::open(options.content));
+  report.build = wire::build_id();
+  report.content_hash = TRY(library->game())->content_hash;
+  report.profile = describe(options.profile);
+  report.seed = options.seed;
+  TRY(choose_link(options, scratch, report));
+  std::optional<Deployment> deployment;
+  if (!options.server.empty()) deployment = TRY(ask_deployment(options, report));
+
+  std::deque<Job> jobs;
+  for (const auto& [scenario, peers] : cast) {
+    const std::string reason = why_not(scenario, options, deployment);
+    if (reason.empty()) {
+      add_jobs(scenario, peers, options, report.link, jobs);
+    } else if (options.scenarios.empty()) {
+      report.skipped.push_back({.scenario = scenario.name,
+                                .peers = peers,
+                                .link = report.link,
+                                .seed = options.seed,
+                                .outcome = Outcome::skipped,
+                                .reason = reason});
+    } else {
+      return fail(Code::failed_precondition, "CANNOT_PLAY", "{} cannot be played: {}",
+                  in_quotes(scenario.name), reason);
+    }
+  }
+  return jobs;
+}
+
+}  // namespace packraid::netsim

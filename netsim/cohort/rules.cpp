@@ -1,0 +1,250 @@
+#include "netsim/cohort/rules.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "services/session/playback.hpp"
+#include "sim/session/movement.hpp"
+#include "sim/world/terrain.hpp"
+
+namespace packraid::netsim {
+namespace {
+
+using session::Cue;
+
+constexpr Ticks decision_interval{3};
+/// The most that anyone moves within the tick on which it looks or is seen.
+constexpr float look_tolerance_m = 1;
+
+void breach(Rulebook::Rule& rule, int session, Ticks tick, std::string happened,
+            std::optional<int> peer = {}) {
+  if (!std::exchange(rule.check.passed, false)) return;
+  rule.check.happened = std::move(happened);
+  rule.check.tick = tick.count();
+  rule.check.peer = peer ? peer_name(*peer) : "";
+  rule.check.session = session;
+}
+
+std::string text_of(Vec3 point) { return fmt::format("[{:.2f}, {:.2f}, {:.2f}]", point.x, point.y, point.z); }
+
+bool same_cue(const Cue& a, const Cue& b) {
+  const auto fields = [](const Cue& cue) {
+    return std::tie(cue.number, cue.tick, cue.kind, cue.source, cue.target, cue.amount);
+  };
+  return fields(a) == fields(b);
+}
+
+std::string difference(const wire::Snapshot& got, const wire::Snapshot& truth) {
+  const auto [mine, theirs] = std::ranges::mismatch(got.entities, truth.entities);
+  if (mine == got.entities.end() && theirs == truth.entities.end())
+    return "the epoch, phase or stage differs";
+  return fmt::format("entity {} differs", mine != got.entities.end() ? mine->id : theirs->id);
+}
+
+Snapshot snapshot_after(const Snapshot* before, const session::Session& session) {
+  Snapshot now{.tick = session.now(),
+               .epoch = session.epoch(),
+               .stage = session.stage(),
+               .phase = session.phase(),
+               .players = {session.players().begin(), session.players().end()},
+               .enemies = {session.enemies().begin(), session.enemies().end()},
+               .cues = {session.cues().begin(), session.cues().end()},
+               .results = session.results(),
+               .squads = session.squads()};
+  for (const pack::Enemy& enemy : now.enemies) {
+    const std::optional<pack::Guidance> guidance = session.explain(enemy.id)->guidance;
+    if (!guidance) continue;
+    const Guided* last = before != nullptr ? before->guidance(enemy.id) : nullptr;
+    now.guided.push_back({enemy.id, *guidance,
+                          last != nullptr && last->guidance.seat == guidance->seat ? last->since : now.tick});
+  }
+  return now;
+}
+
+}  // namespace
+
+/// Checks one replayed session, a tick at a time.
+class Rulebook::Auditor {
+ public:
+  Auditor(Rulebook& book, const Take& take, int number, const session::Session& session)
+      : book_(book), take_(take), number_(number), session_(session), next_frame_(take.peers.size()) {}
+
+  void check_tick() {
+    trace_.push_back(snapshot_after(trace_.empty() ? nullptr : &trace_.back(), session_));
+    terrains_.push_back(session_.terrain());
+    if (std::ssize(terrains_) > decision_interval.count() + 1) terrains_.pop_front();
+    check_attacks();
+    check_budget();
+    check_feet();
+    check_frames();
+  }
+
+  Trace finish() {
+    for (std::size_t peer = 0; peer < next_frame_.size(); ++peer) {
+      if (next_frame_[peer] == take_.peers[peer].frames.size()) continue;
+      breach(book_.agreement_, number_, take_.peers[peer].trace[next_frame_[peer]].tick,
+             "it got a frame that is out of order, or of a tick that the server never recorded", peer);
+    }
+    return std::move(trace_);
+  }
+
+ private:
+  const Snapshot& now() const { return trace_.back(); }
+
+  void check_attacks() {
+    for (const Cue& cue : now().cues) {
+      if (cue.kind != session::CueKind::windup) continue;
+      ++book_.contact_.tested;
+      if (const std::optional<std::string> fault = fault_in_contact(cue)) {
+        breach(book_.contact_, number_, now().tick,
+               fmt::format("member {} attacked, but {}", cue.source.value, *fault),
+               seat_of(cue.target).value_or(Seat{}).value);
+      }
+    }
+  }
+
+  /// The simulation says which sight line allowed an attack. That is believed only as far as it fits where
+  /// both really were, and the ray is cast again here.
+  std::optional<std::string> fault_in_contact(const Cue& windup) const {
+    const std::vector<pack::AttackStart>& attacks = session_.audit().attacks;
+    const auto start = std::ranges::find(attacks, windup.source, &pack::AttackStart::member);
+    if (start == attacks.end()) return "no sighting is on record for it";
+    const int age = (now().tick - start->seen_at).count();
+    if (age < 0 || age > decision_interval.count() || age >= std::ssize(terrains_))
+      return fmt::format("its sighting was {} ticks old", age);
+
+    const Snapshot& then = trace_[trace_.size() - 1 - age];
+    const pack::Enemy* member = then.enemy(windup.source);
+    const session::Player* victim = then.player(windup.target);
+    if (then.stage != now().stage) return std::nullopt;  // The stage ended within this tick.
+    if (member == nullptr || victim == nullptr) return "one of them was not there to see or be seen";
+    const pack::EnemyType& type = session_.rules().enemies.at(member->type);
+    if (glm::distance(start->eye, member->position + Vec3(0, type.eye_height, 0)) > look_tolerance_m)
+      return "the sighting was not from its own eye";
+    if (glm::distance(start->seen, victim->position + Vec3(0, session_.rules().player.eye_height, 0)) >
+        look_tolerance_m)
+      return "the sighting was not of its victim";
+    if (glm::distance(start->eye, start->seen) > type.sight_range + 0.01F)
+      return "its victim was out of its sight range";
+    if (!terrains_[terrains_.size() - 1 - age].line_of_sight(start->eye, start->seen)) {
+      return fmt::format("the line from {} to {} was blocked", text_of(start->eye), text_of(start->seen));
+    }
+    return std::nullopt;
+  }
+
+  void check_budget() {
+    ++book_.budget_.tested;
+    const pack::Audit& spent = session_.audit();
+    const pack::Tactics& allowed = session_.rules().tactics;
+    if (spent.path_queries <= allowed.queries_per_tick &&
+        spent.most_queries_in_a_call <= allowed.queries_per_call)
+      return;
+    breach(book_.budget_, number_, now().tick,
+           fmt::format("{} queries in the tick (of {}), and {} in one call (of {})", spent.path_queries,
+                       allowed.queries_per_tick, spent.most_queries_in_a_call, allowed.queries_per_call));
+  }
+
+  void check_feet() {
+    const world::Terrain& terrain = session_.terrain();
+    book_.navmesh_.tested += now().players.size() + now().enemies.size();
+    for (const session::Player& player : now().players) {
+      if (terrain.on_navmesh(session::player_agent, player.position)) continue;
+      breach(book_.navmesh_, number_, now().tick, "a player stood at " + text_of(player.position),
+             player.seat.value);
+    }
+    for (const pack::Enemy& enemy : now().enemies) {
+      const auto agent =
+          terrain.level().agent_of(session::agent_size(session_.rules().enemies.at(enemy.type)));
+      if (agent && terrain.on_navmesh(*agent, enemy.position)) continue;
+      breach(book_.navmesh_, number_, now().tick,
+             fmt::format("member {} stood at {}", enemy.id.value, text_of(enemy.position)));
+    }
+  }
+
+  void check_frames() {
+    std::optional<wire::Snapshot> truth;
+    for (std::size_t peer = 0; peer < next_frame_.size(); ++peer) {
+      const std::vector<PeerLog::Frame>& frames = take_.peers[peer].frames;
+      std::size_t& next = next_frame_[peer];
+      for (; next < frames.size() && frames[next].update.snapshot.tick == now().tick; ++next) {
+        ++book_.agreement_.tested;
+        if (!truth) truth = wire::snapshot_of(session_);
+        const client::Update& got = frames[next].update;
+        if (got.snapshot != *truth)
+          breach(book_.agreement_, number_, now().tick, difference(got.snapshot, *truth), peer);
+        if (!frames[next].follows_on) continue;
+        const std::vector<Cue> raised = cues_after(frames[next - 1].update.snapshot.tick);
+        if (std::ranges::equal(got.cues, raised, same_cue)) continue;
+        breach(book_.agreement_, number_, now().tick,
+               fmt::format("its {} cues are not the server's {}", got.cues.size(), raised.size()), peer);
+      }
+    }
+  }
+
+  std::vector<Cue> cues_after(Ticks tick) const {
+    std::vector<Cue> cues;
+    for (auto one = std::ranges::upper_bound(trace_, tick, {}, &Snapshot::tick); one != trace_.end(); ++one) {
+      cues.insert(cues.end(), one->cues.begin(), one->cues.end());
+    }
+    return cues;
+  }
+
+  Rulebook& book_;
+  const Take& take_;
+  int number_;
+  const session::Session& session_;
+  Trace trace_;
+  std::deque<world::Terrain> terrains_;  ///< Of the last few ticks: cover comes and goes.
+  std::vector<std::size_t> next_frame_;
+};
+
+Trace Rulebook::audit(const Take& take, int session, content::GameLibrary& library) {
+  if (take.recording.empty()) return compare_peers(take, session);
+  had_recording_ = true;
+  Result<services::Playback> playback = services::Playback::open(take.recording, library);
+  if (!playback) {
+    breach(replay_, session, {}, playback.error().message);
+    return {};
+  }
+  Auditor auditor(*this, take, session, playback->session());
+  Result<bool> stepped = playback->step();
+  for (; stepped && *stepped; stepped = playback->step()) {
+    ++replay_.tested;
+    auditor.check_tick();
+  }
+  if (!stepped) breach(replay_, session, playback->session().now(), stepped.error().message);
+  final_hashes_.push_back(fmt::format("{:016x}", playback->session().hash()));
+  return auditor.finish();
+}
+
+Trace Rulebook::compare_peers(const Take& take, int session) {
+  if (take.peers.empty()) return {};
+  lacked_recording_ = true;
+  std::map<Ticks, const wire::Snapshot*> first_seen;
+  for (std::size_t peer = 0; peer < take.peers.size(); ++peer) {
+    for (const PeerLog::Frame& frame : take.peers[peer].frames) {
+      const wire::Snapshot& got = frame.update.snapshot;
+      const auto [other, is_first] = first_seen.emplace(got.tick, &got);
+      among_peers_.tested += is_first ? 0 : 1;
+      if (got != *other->second)
+        breach(among_peers_, session, got.tick, difference(got, *other->second), peer);
+    }
+  }
+  return std::ranges::max_element(take.peers, {}, [](const PeerLog& log) { return log.trace.size(); })->trace;
+}
+
+std::vector<Check> Rulebook::checks() const {
+  std::vector<const Rule*> rules;
+  if (had_recording_) rules = {&contact_, &budget_, &navmesh_, &agreement_, &replay_};
+  if (lacked_recording_) rules.push_back(&among_peers_);
+  std::vector<Check> checks;
+  for (const Rule* one : rules) {
+    checks.push_back(one->check);
+    if (one->check.passed) checks.back().happened = fmt::format("so in all {} {}", one->tested, one->unit);
+  }
+  return checks;
+}
+
+}  // namespace packraid::netsim

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "netsim/cohort/take.hpp"
+#include "netsim/report/report.hpp"
+
+namespace packraid::netsim {
+
+/// The checks that hold in every scenario, over all the sessions of a run.
+class Rulebook {
+ public:
+  /// Replays the take's recording, checking each tick, and returns the server's trace. With no recording it
+  /// holds the peers against each other, and returns the fullest of their traces.
+  Trace audit(const Take& take, int session, content::GameLibrary& library);
+
+  std::vector<Check> checks() const;
+  const std::vector<std::string>& final_hashes() const { return final_hashes_; }
+
+  /// One rule: how often it was tested, and its first breach.
+  struct Rule {
+    Check check;
+    const char* unit;
+    int tested = 0;
+  };
+
+ private:
+  class Auditor;
+
+  static Rule rule(const char* name, const char* expected, const char* unit) {
+    return {{CheckKind::rule, name, true, expected}, unit};
+  }
+  Trace compare_peers(const Take& take, int session);
+
+  Rule replay_ = rule("The recording replays", "the server's state hash at every tick", "ticks");
+  Rule contact_ = rule("No attack starts without personal contact",
+                       "a clear line, in range, at the last decision", "attacks");
+  Rule budget_ = rule("The path budget holds", "no more queries than the tactics allow", "ticks");
+  Rule navmesh_ = rule("Nobody leaves the navmesh", "all feet on it", "positions");
+  Rule agreement_ =
+      rule("Each peer's trace agrees with the server", "the same entities and cues in every frame", "frames");
+  Rule among_peers_ =
+      rule("The peers' traces agree with each other", "the same entities at the same tick", "frames");
+  bool had_recording_ = false;
+  bool lacked_recording_ = false;
+  std::vector<std::string> final_hashes_;
+};
+
+}  // namespace packraid::netsim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "netsim/link/profile.hpp"
+#include "netsim/report/report.hpp"
+
+namespace packraid::netsim {
+
+struct SuiteOptions {
+  std::vector<std::string> scenarios;  ///< Shipped names, or files. Empty for all that are shipped.
+  std::vector<int> peers{2, 4};
+  std::string link;  ///< "packet", "proxy" or "virtual". Empty: packet where it is allowed, else proxy.
+  Profile profile;
+  std::filesystem::path level;    ///< For the scenarios that play on any.
+  std::filesystem::path content;  ///< Empty for the shipped game.
+  std::uint64_t seed = 1;
+  int seeds = 1;
+  int jobs = 0;             ///< How many cohorts play side by side. 0 goes by the cores.
+  std::string server;       ///< HOST:PORT of a deployed session service, instead of hosts of the suite's own.
+  std::string raid_server;  ///< Of the deployed raid service, if it is elsewhere.
+  std::filesystem::path out;  ///< For reports and bundles. Empty: only bundles, in a new temporary folder.
+  std::filesystem::path program = "/proc/self/exe";  ///< packraid, which runs the workers and the hosts.
+};
+
+struct Progress {
+  std::size_t finished = 0;
+  std::size_t total = 0;
+  double elapsed_s = 0;
+  std::vector<std::string> playing;
+  const RunReport* just_finished = nullptr;
+  bool will_retry = false;  ///< That run was invalid.
+};
+
+/// Plays each scenario with each cohort size and seed, every cohort in a process of its own. Fails before or
+/// instead of a verdict only for wrong options or input. `on_progress` may be empty.
+Result<SuiteReport> run_suite(const SuiteOptions& options,
+                              const std::function<void(const Progress&)>& on_progress = {});
+
+}  // namespace packraid::netsim

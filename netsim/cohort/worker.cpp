@@ -1,0 +1,182 @@
+#include "netsim/cohort/worker.hpp"
+
+#include <algorithm>
+
+#include "content/files/files.hpp"
+#include "netsim/cohort/bundle.hpp"
+#include "netsim/cohort/director.hpp"
+#include "netsim/cohort/expectations.hpp"
+#include "netsim/cohort/rules.hpp"
+#include "netsim/report/map.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/state_hash.hpp"
+
+namespace packraid::netsim {
+namespace {
+
+constexpr std::size_t most_plotted_points = 400;
+constexpr std::size_t most_maps = 8;
+
+using Library = std::shared_ptr<content::GameLibrary>;
+
+Result<std::unique_ptr<Venue>> open_venue(const Job& job, const Scenario& scenario, const LinkSettings& link,
+                                          const Library& library) {
+  if (job.link == "virtual") return open_virtual_venue(link, library);
+  const std::string only = !scenario.has_session() ? "raid" : scenario.uses(Verb::raid) ? "" : "session";
+  return open_socket_venue(link,
+                           {job.link == "packet", job.server, only, job.program, job.content, job.scratch});
+}
+
+void summarise_latency(const std::vector<Take>& takes, RunReport& run) {
+  Histogram all;
+  for (const Take& take : takes) {
+    for (const PeerLog& log : take.peers) {
+      for (const PeerLog::Latency& one : log.latencies) all.add(one.took);
+    }
+  }
+  run.input_to_frame_p50_ms = all.percentile_ms(0.5);
+  run.input_to_frame_p95_ms = all.percentile_ms(0.95);
+  run.input_to_frame_p99_ms = all.percentile_ms(0.99);
+}
+
+/// Thinned to the worst input of each short span, so that no stall is hidden.
+void plot_latency(const std::vector<Take>& takes, Micros began, RunReport& run) {
+  const double span_s = run.played_s / most_plotted_points;
+  for (const Take& take : takes) {
+    run.latency.resize(std::max(run.latency.size(), take.peers.size()));
+    for (std::size_t peer = 0; peer < take.peers.size(); ++peer) {
+      std::vector<LatencyPoint>& points = run.latency[peer];
+      for (const PeerLog::Latency& one : take.peers[peer].latencies) {
+        const auto at = static_cast<float>(to_seconds(one.sent - began));
+        if (points.empty() || at - points.back()[0] >= span_s) points.push_back({at, 0});
+        points.back()[1] = std::max<float>(points.back()[1], to_millis(one.took));
+      }
+    }
+  }
+}
+
+void draw_maps(const Take& take, const Trace& trace, RunReport& run) {
+  for (auto first = trace.begin(); first != trace.end() && run.maps.size() < most_maps;) {
+    const auto last =
+        std::find_if(first, trace.end(), [&](const Snapshot& one) { return one.stage != first->stage; });
+    run.maps.push_back(draw_tracks(*take.game->plan.stages.at(first->stage).level, {first, last}));
+    first = last;
+  }
+}
+
+/// Adds the verdicts on the expectations and the rules. Returns each session's trace.
+std::vector<Trace> judge_takes(const Scenario& scenario, const std::vector<Take>& takes,
+                               content::GameLibrary& library, bool played, RunReport& run) {
+  Rulebook rules;
+  std::vector<Trace> traces;
+  for (const Take& take : takes) {
+    const int session = static_cast<int>(traces.size());
+    const Trace& trace = traces.emplace_back(rules.audit(take, session, library));
+    for (const Expectation& expectation : scenario.expectations) {
+      std::optional<Check> check = trace.empty() ? std::nullopt : judge(expectation, take, trace);
+      if (!check) continue;
+      check->session = session;
+      run.checks.push_back(*std::move(check));
+    }
+  }
+  const bool judged = std::ranges::count(run.checks, CheckKind::expectation, &Check::kind) > 0;
+  if (played && !judged && !scenario.expectations.empty() &&
+      std::ranges::all_of(run.checks, &Check::passed)) {
+    run.checks.push_back({.kind = CheckKind::rule,
+                          .name = "At least one expectation is judged",
+                          .expected = "an expectation about peers that this cohort has",
+                          .happened = fmt::format("none applies to {} peers", run.peers)});
+  }
+  for (const Check& check : rules.checks()) run.checks.push_back(check);
+  run.final_hashes = rules.final_hashes();
+  return traces;
+}
+
+/// A check that failed stands, whatever else went wrong: it is never explained away, and never tried again.
+void conclude(const Status& played, RunReport& run) {
+  if (!played) run.reason = fmt::format("{} ({})", played.error().message, played.error().reason);
+  if (!std::ranges::all_of(run.checks, &Check::passed) || (played && !run.left_behind.empty())) {
+    run.outcome = played || !run.must_fail ? Outcome::failed : Outcome::aborted;
+  } else if (!played) {
+    run.outcome = Outcome::aborted;
+  } else if (run.measured.starved()) {
+    run.outcome = Outcome::invalid;
+    run.reason = fmt::format(
+        "The machine was too busy: the link's timers ran {:.0f} ms late at p95 and {:.0f} ms at worst.",
+        run.measured.timer_late_p95_ms, run.measured.timer_late_max_ms);
+  } else {
+    run.outcome = Outcome::passed;
+  }
+}
+
+Result<RunReport> play_once(const Job& job, const Scenario& scenario, const Library& library,
+                            std::uint64_t seed) {
+  const Micros started = steady_now();
+  RunReport run{scenario.name, scenario.about, job.peers, job.link, seed, scenario.must_fail};
+  Production production{scenario, {}, job.profile, job.peers, seed, *library};
+  // Each cohort gets other luck from the link, so that one seed tries many patterns of loss.
+  const LinkSettings link{job.profile, job.peers,
+                          StateHash().add(seed, job.peers, std::string_view(scenario.name)).value()};
+  // The venue comes first: baking a level starts threads, after which no network can be entered.
+  const Result<std::unique_ptr<Venue>> opened = open_venue(job, scenario, link, library);
+  if (!opened) {
+    conclude(opened.error(), run);
+    return run;
+  }
+  Venue& venue = **opened;
+  for (const Case& one : scenario.cases)
+    production.games.push_back(scenario.has_session() ? TRY(library->game(one.setup)) : nullptr);
+
+  const Micros began = venue.now();
+  Performance performance = perform(production, venue);
+  run.played_s = to_seconds(venue.now() - began);
+  run.measured = venue.link().measured();
+  if (!performance.takes.empty()) run.content_hash = performance.takes.front().game->content_hash;
+  run.checks = performance.checks;
+  run.left_behind = performance.left_behind;
+  for (const std::string& leftover : venue.close()) run.left_behind.push_back(leftover);
+  for (Take& take : performance.takes) {
+    if (!venue.owns_host() || take.session_id.empty()) continue;
+    const Result<std::string> recording = venue.recording(take.session_id);
+    if (recording) take.recording = *recording;
+    if (!recording && performance.played) performance.played = recording.error();
+  }
+
+  const std::vector<Trace> traces =
+      judge_takes(scenario, performance.takes, *library, performance.played.ok(), run);
+  summarise_latency(performance.takes, run);
+  conclude(performance.played, run);
+  if ((job.draws_first && seed == job.first_seed) || !run.as_intended()) {
+    plot_latency(performance.takes, began, run);
+    for (std::size_t i = 0; i < traces.size(); ++i) draw_maps(performance.takes[i], traces[i], run);
+  }
+  const bool is_routine = run.must_fail && run.as_intended() && !(job.draws_first && seed == job.first_seed);
+  if (run.outcome != Outcome::passed && run.outcome != Outcome::invalid && !is_routine)
+    TRY(leave_bundle(job, performance.takes, run));
+  run.took_s = to_seconds(steady_now() - started);
+  return run;
+}
+
+}  // namespace
+
+Result<std::vector<RunReport>> play_job(const Job& job) {
+  content::Problems problems;
+  const content::SessionContent content = content::load_session_content(job.content, problems);
+  TRY(problems.status());
+  const Scenario scenario = TRY(load_scenario(job.scenario, content, {job.peers, job.level}));
+  const auto library = TRY(content::GameLibrary::open(job.content));
+  std::vector<RunReport> runs;
+  runs.reserve(job.seeds);
+  for (int i = 0; i < job.seeds; ++i)
+    runs.push_back(TRY(play_once(job, scenario, library, job.first_seed + i)));
+  return runs;
+}
+
+Status work(const std::filesystem::path& job_file) {
+  const Job job = TRY(read_job(job_file));
+  const Result<std::vector<RunReport>> runs = play_job(job);
+  if (runs) return content::write_file(job.runs_file(), pack_runs(*runs));
+  return content::write_file(job.refusal_file(), runs.error().reason + "\n" + runs.error().message);
+}
+
+}  // namespace packraid::netsim

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "sim/core/result.hpp"
+#include "sim/core/time.hpp"
+
+namespace packraid::netsim {
+
+constexpr double most_delay_ms = 10'000;
+
+/// What a link does to traffic, in each direction. The default is the standard profile.
+struct Profile {
+  std::string name = "standard";
+  Micros delay{75'000};
+  Micros jitter{15'000};  ///< Uniform, either side of the delay, and no more than it.
+  double loss = 0.01;
+  double burst_packets = 1;    ///< The mean length of a run of losses. At 1, each is independent.
+  double bits_per_second = 0;  ///< Zero: no cap.
+  // These count from the moment that the profile comes into force.
+  std::optional<Micros> black_hole_after;
+  std::optional<Micros> black_hole_for;  ///< Empty: until another profile takes over.
+  std::optional<Micros> reset_after;
+};
+
+Result<Profile> load_profile(const std::string& name_or_file, const std::filesystem::path& beside = {});
+
+/// "75 ms ± 15 ms, 1% loss each way"
+std::string describe(const Profile& profile);
+
+}  // namespace packraid::netsim

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cmath>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "netsim/scenario/measures.hpp"
+
+namespace packraid::netsim {
+
+/// The values that one measure may have. Both ends are allowed.
+struct Bound {
+  const Measure* measure = nullptr;
+  double low = -INFINITY;
+  double high = INFINITY;
+  bool negated = false;
+  std::string written;
+
+  bool allows(double value) const { return (value >= low && value <= high) != negated; }
+};
+
+/// How many of the subjects must keep within the bounds. `together` adds their totals up.
+enum class Need : std::uint8_t { each, any, together };
+/// At which ticks the measures that are not totals must.
+enum class When : std::uint8_t { always, ever, at_end };
+
+/// A statement about a span of a session, which a step waits for or an expectation asserts.
+struct Claim {
+  About about = about_session;
+  std::string type;  ///< Of the members. Empty for all.
+  PeerSet peers;
+  Need need = Need::each;
+  When when = When::always;
+  std::vector<Bound> bounds;
+
+  bool has_totals() const;
+  bool needs_server() const;
+};
+
+/// "each spitter: moved <= 0.01, intent engage always"
+std::string describe(const Claim& claim);
+
+struct Finding {
+  bool holds = false;
+  std::string happened;
+  Ticks tick{};
+  std::optional<int> peer;
+};
+
+/// Judges a claim over the snapshots that it is fed, in order.
+class Tally {
+ public:
+  /// `claim` and `rules` must outlive it. Cues before `since` do not count.
+  Tally(const Claim& claim, const session::Rules& rules, Ticks since);
+
+  void add(const Snapshot& before, const Snapshot& now);
+  /// False also when there was nothing to measure.
+  bool holds() const;
+  Finding finding() const;
+
+ private:
+  struct Row {
+    std::string label;
+    std::vector<double> totals;     ///< For each bound.
+    std::optional<Ticks> exceeded;  ///< When a total first passed its upper bound.
+    std::vector<double> levels;     ///< For each bound, at the tick that decides.
+    std::optional<Ticks> decided;   ///< That tick. Empty if the levels could never be read.
+    double miss = 0;                ///< How far outside their bounds they were then.
+  };
+
+  void enrol(const Snapshot& snapshot);
+  void add_totals(Row& row, const Sample& sample) const;
+  void add_levels(Row& row, const Sample& sample) const;
+  bool counts(const Row& row) const;
+  bool holds(const Row& row) const;
+  Row sum() const;
+  Finding finding_for(EntityId subject, const Row& row) const;
+
+  const Claim* claim_;
+  const session::Rules* rules_;
+  Ticks since_;
+  Ticks last_{};
+  bool has_levels_;
+  std::map<EntityId, Row> rows_;
+};
+
+}  // namespace packraid::netsim

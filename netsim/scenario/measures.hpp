@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "netsim/scenario/peers.hpp"
+#include "netsim/scenario/snapshot.hpp"
+#include "sim/session/rules.hpp"
+
+namespace packraid::netsim {
+
+/// What a claim or a measure is about. Bits, since some measures suit several.
+enum About : std::uint8_t { about_session = 1, about_member = 2, about_peer = 4 };
+
+/// One subject at one tick.
+struct Sample {
+  const session::Rules& rules;
+  const Snapshot& before;
+  const Snapshot& now;
+  Ticks since;       ///< Cues before this tick do not count.
+  EntityId subject;  ///< Nothing, for the session.
+  PeerSet peers;     ///< For a member: the peers that it is measured against.
+};
+
+/// Something that a scenario can wait for or expect, by its key in the file.
+struct Measure {
+  enum Kind : std::uint8_t {
+    number,  ///< At one tick.
+    flag,
+    word,
+    total,  ///< Adds up over the ticks.
+  };
+
+  std::string_view name;
+  std::uint8_t about;
+  Kind kind;
+  /// Empty where it does not apply: the subject is gone, say.
+  std::optional<double> (*read)(const Sample&);
+  bool server_only = false;
+  std::vector<std::string> words;  ///< Values are indices into these.
+};
+
+std::span<const Measure> all_measures();
+
+}  // namespace packraid::netsim

@@ -1,0 +1,295 @@
+#include "netsim/scenario/scenario.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "content/files/files.hpp"
+#include "content/files/toml_draft.hpp"
+#include "netsim/link/shipped.hpp"
+#include "netsim/scenario/read_claim.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+#include "sim/session/input.hpp"
+
+namespace packraid::netsim {
+namespace {
+
+namespace fs = std::filesystem;
+using content::Table;
+
+constexpr int scenario_version = 1;
+constexpr std::size_t most_file_bytes = std::size_t{1} << 20U;
+constexpr std::size_t most_entries = 500;
+constexpr double most_seconds = 600;
+constexpr PeerSet only_a{1};
+
+const std::vector<std::string>& verb_names() {
+  static const std::vector<std::string> names{"walk",   "roam",  "stand",      "shoot",         "hold_fire",
+                                              "press",  "wait",  "pause",      "link",          "disconnect",
+                                              "rejoin", "leave", "reset",      "end",           "kill_host",
+                                              "rehost", "raid",  "await_raid", "play_encounter"};
+  return names;
+}
+
+std::vector<Table> read_list(const Table& root, std::string_view key) {
+  std::vector<Table> tables = root.tables(key);
+  if (tables.size() <= most_entries) return tables;
+  root.error(key, fmt::format("has more than {} entries", most_entries));
+  return {};
+}
+
+/// Reads the steps and expectations of one file, which refer to each other by marks.
+class ScriptReader {
+ public:
+  ScriptReader(const session::Rules& rules, fs::path folder) : rules_(rules), folder_(std::move(folder)) {}
+
+  Step read_step(const Table& table) {
+    Step step{.verb = static_cast<Verb>(table.choice("do", verb_names())), .place = table.place()};
+    step.timeout = from_seconds<Micros>(table.number("timeout", {0.1, most_seconds}, 60));
+    if (step.verb != Verb::wait)
+      step.peers = read_peers(
+          table, step.verb == Verb::reset || step.verb == Verb::end || step.verb == Verb::play_encounter
+                     ? only_a
+                     : PeerSet{});
+    read_details(table, step);
+    if (step.verb == Verb::rehost || step.verb == Verb::play_encounter) ++session_;
+    step.mark = lower_case(table.text("mark", ""));
+    if (step.mark.find_first_of("+ ") != std::string::npos)
+      table.error("mark", "cannot hold a space or a plus sign");
+    if (!step.mark.empty() && !sessions_.emplace(step.mark, session_).second)
+      table.error("mark", "is taken already");
+    return step;
+  }
+
+  Expectation read_expectation(const Table& table) const {
+    Expectation expectation{table.text("that"), table.place(), read_expected_claim(table, rules_),
+                            read_moment(table, "from", "start"), read_moment(table, "to", "end")};
+    const int from = session_of(expectation.from);
+    const int to = session_of(expectation.to);
+    if (from != every_session && to != every_session && from != to)
+      table.error("to", "is in another session than `from`");
+    return expectation;
+  }
+
+ private:
+  static constexpr int every_session = -1;
+
+  int session_of(const Moment& moment) const {
+    return sessions_.contains(moment.mark) ? sessions_.at(moment.mark) : every_session;
+  }
+
+  void read_details(const Table& table, Step& step) const {
+    switch (step.verb) {
+      case Verb::walk:
+        step.goal = read_goal(table);
+        step.background = table.flag("background", false);
+        break;
+      case Verb::shoot:
+        step.fire = read_fire_order(table);
+        break;
+      case Verb::press:
+        step.button = session::button::interact
+                      << table.choice("button", {"interact", "place_cover", "remove_cover"});
+        step.duration = from_seconds<Ticks>(table.number("seconds", {0.04, most_seconds}, 0.2));
+        if (table.has("facing")) step.facing = table.point("facing");
+        break;
+      case Verb::wait:
+        step.claim = read_awaited_claim(table, rules_);
+        if (table.has("from")) step.from = read_awaited_moment(table);
+        break;
+      case Verb::pause:
+        step.duration = from_seconds<Ticks>(table.number("seconds", {0, most_seconds}));
+        step.timeout += std::chrono::duration_cast<Micros>(step.duration);
+        break;
+      case Verb::link:
+        if (table.has("profile")) step.profile = read_profile(table);
+        break;
+      case Verb::reset:
+      case Verb::end:
+        step.refused = table.text("refused", "");
+        break;
+      case Verb::raid:
+        step.raid = read_raid_order(table);
+        break;
+      case Verb::await_raid:
+        step.until = static_cast<RaidStage>(
+            table.choice("until", {"dispatched", "encounter", "backup_sent", "resolved", "home"}));
+        break;
+      default:
+        break;
+    }
+  }
+
+  Goal read_goal(const Table& table) const {
+    Goal goal;
+    if (table.is_text("to")) {
+      goal.kind = table.choice("to", {"core", "member"}) == 0 ? Goal::core : Goal::member;
+    } else {
+      goal.position = table.point("to");
+    }
+    if (goal.kind == Goal::member) goal.type = read_member_type(table, rules_);
+    goal.within_m = table.number("within", {0.05, 1000}, goal.kind == Goal::point ? 0.3 : 1);
+    return goal;
+  }
+
+  FireOrder read_fire_order(const Table& table) const {
+    std::vector<std::string> weapons(rules_.weapons.size());
+    std::ranges::transform(rules_.weapons, weapons.begin(), &session::Weapon::name);
+    return {read_member_type(table, rules_), static_cast<std::uint8_t>(table.choice("weapon", weapons, 0)),
+            table.flag("once", false), table.flag("chase", false)};
+  }
+
+  static RaidOrder read_raid_order(const Table& table) {
+    RaidOrder order{table.text("target")};
+    for (const double number : table.numbers("crew", {1, 1000}))
+      order.crew.push_back(static_cast<std::size_t>(number) - 1);
+    order.sends_backup = table.flag("backup", true);
+    if (order.crew.empty())
+      table.error("crew", "needs at least one raccoon, by its place in the starter roster");
+    return order;
+  }
+
+  Profile read_profile(const Table& table) const {
+    const Result<Profile> profile = load_profile(table.text("profile"), folder_);
+    if (!profile) table.error("profile", profile.error().message);
+    return profile ? *profile : Profile{};
+  }
+
+  Moment read_awaited_moment(const Table& table) const {
+    Moment moment = read_moment(table, "from", "start");
+    if (moment.mark != "start" && session_of(moment) != session_) {
+      table.error("from", "must be \"start\" or an earlier mark of the same session");
+    }
+    return moment;
+  }
+
+  Moment read_moment(const Table& table, std::string_view key, const std::string& fallback) const {
+    std::string text = lower_case(table.text(key, fallback));
+    std::erase(text, ' ');
+    const std::size_t plus = text.find('+');
+    Moment moment{text.substr(0, plus)};
+    if (plus != std::string::npos) {
+      const std::optional<double> seconds = number_in(std::string_view(text).substr(plus + 1));
+      if (seconds && *seconds >= 0 && *seconds <= most_seconds) {
+        moment.offset = from_seconds<Ticks>(*seconds);
+      } else {
+        table.error(key, fmt::format("after the plus sign come seconds, from 0 to {}", most_seconds));
+      }
+    }
+    if (!sessions_.contains(moment.mark)) {
+      std::vector<std::string> known;
+      known.reserve(sessions_.size());
+      for (const auto& [mark, session] : sessions_) known.push_back(mark);
+      table.error(
+          key, fmt::format("no step has the mark {}{}", in_quotes(moment.mark), suggest(moment.mark, known)));
+    }
+    return moment;
+  }
+
+  const session::Rules& rules_;
+  fs::path folder_;
+  int session_ = 0;
+  std::map<std::string, int> sessions_{{"start", every_session}, {"end", every_session}};  ///< Of each mark.
+};
+
+/// The text that the server gets: play starts when the whole cohort is in, and level files are found from
+/// anywhere.
+std::string setup_text(std::string_view source, std::size_t index, const content::SessionContent& content,
+                       const Scenario& scenario, const Casting& casting) {
+  content::TomlDraft draft(source);
+  draft.merge("setup");
+  draft.merge(fmt::format("cases[{}].setup", index));
+  draft.set("run", "start_players", casting.peers);
+  if (casting.peers > content.rules.seats) draft.set("player", "seats", casting.peers);
+  for (std::size_t stage = 0; stage < content.run.stages.size(); ++stage) {
+    const std::string& own = content.run.stages[stage].level_name;
+    const std::string path = fmt::format("stages[{}]", stage);
+    if (scenario.any_level && !casting.level.empty()) {
+      draft.set(path, "level", fs::absolute(casting.level).string());
+    } else if (own.find_first_of("./") != std::string::npos) {
+      draft.set(path, "level", (scenario.file.parent_path() / own).string());
+    }
+  }
+  return draft.text();
+}
+
+bool needs_session(const Step& step) {
+  return step.verb != Verb::raid && step.verb != Verb::await_raid && step.verb != Verb::link &&
+         step.verb != Verb::pause;
+}
+
+/// Mistakes that no one step or key shows.
+void check_whole(const Scenario& scenario, const Table& root) {
+  if (scenario.steps.empty()) root.error("steps", "a scenario needs at least one step");
+  if (!scenario.uses(Verb::raid) && scenario.expectations.empty() && !scenario.uses(Verb::wait)) {
+    root.error("expect", "a scenario needs something that must hold: an expectation, a wait or a raid");
+  }
+  if (scenario.any_level && !root.table("setup").has("stages"))
+    root.error("any_level", "needs stages in the setup");
+  const bool is_live = scenario.uses(Verb::play_encounter);
+  if ((is_live || scenario.uses(Verb::await_raid)) && !scenario.uses(Verb::raid)) {
+    root.error("steps", "await_raid and play_encounter need a raid step");
+  }
+  if (!is_live) return;
+  if (root.has("setup") || root.has("cases")) root.error("setup", "an encounter is played in its own setup");
+  if (std::ranges::find_if(scenario.steps, needs_session)->verb != Verb::play_encounter) {
+    root.error("steps", "there is no session for the steps before play_encounter to play in");
+  }
+}
+
+std::vector<Case> read_cases(const Table& root, const content::SessionContent& content) {
+  const content::SessionContent shared = content::read_setup(root.table("setup"), content);
+  std::vector<Case> cases;
+  for (const Table& table : read_list(root, "cases")) {
+    cases.push_back(
+        {.name = table.text("name"), .content = content::read_setup(table.table("setup"), shared)});
+  }
+  if (cases.empty()) cases.push_back({.content = shared});
+  return cases;
+}
+
+}  // namespace
+
+const std::string& name_of(Verb verb) { return verb_names().at(static_cast<std::size_t>(verb)); }
+
+bool Scenario::uses(Verb verb) const { return std::ranges::find(steps, verb, &Step::verb) != steps.end(); }
+
+bool Scenario::has_session() const {
+  return !expectations.empty() || std::ranges::any_of(steps, needs_session);
+}
+
+Result<Scenario> load_scenario(const std::string& name_or_file, const content::SessionContent& content,
+                               const Casting& casting) {
+  const fs::path path = TRY(find_shipped_or_own("scenarios", name_or_file));
+  const std::string source = TRY(content::read_file(path, most_file_bytes));
+  content::Problems problems;
+  const content::TomlFile file(source, path.string(), problems);
+  const Table root = file.root();
+  if (root.integer("version", {1, 1e6}, scenario_version) > scenario_version) {
+    return fail(Code::invalid_argument, "BAD_SCENARIO",
+                "{} is for a newer packraid; this one reads version {}", in_quotes(path.string()),
+                scenario_version);
+  }
+  Scenario scenario{.name = path.stem(),
+                    .file = fs::absolute(path),
+                    .about = root.text("about", ""),
+                    .must_fail = root.flag("must_fail", false),
+                    .any_level = root.flag("any_level", false),
+                    .cases = read_cases(root, content)};
+  ScriptReader reader(scenario.cases.front().content.rules, scenario.file.parent_path());
+  for (const Table& table : read_list(root, "steps")) scenario.steps.push_back(reader.read_step(table));
+  for (const Table& table : read_list(root, "expect"))
+    scenario.expectations.push_back(reader.read_expectation(table));
+  check_whole(scenario, root);
+  file.report_unknown_keys();
+  TRY(problems.status("BAD_SCENARIO"));
+
+  for (std::size_t i = 0; i < scenario.cases.size() && (root.has("setup") || root.has("cases")); ++i) {
+    Case& one = scenario.cases[i];
+    one.setup = setup_text(source, i, one.content, scenario, casting);
+    one.content = TRY(content::parse_setup(one.setup, path.string(), content));
+  }
+  return scenario;
+}
+
+}  // namespace packraid::netsim

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "content/sessions/load.hpp"
+#include "netsim/link/profile.hpp"
+#include "netsim/scenario/claim.hpp"
+
+namespace packraid::netsim {
+
+/// A tick, named in the file as a mark with an optional offset: "lost + 1.5". Every session has the marks
+/// "start" and "end".
+struct Moment {
+  std::string mark;
+  Ticks offset{};
+};
+
+enum class Verb : std::uint8_t {
+  walk,
+  roam,
+  stand,
+  shoot,
+  hold_fire,
+  press,
+  wait,
+  pause,
+  link,
+  disconnect,
+  rejoin,
+  leave,
+  reset,
+  end,
+  kill_host,
+  rehost,
+  raid,
+  await_raid,
+  play_encounter,
+};
+
+/// Where to walk: a point, the core, or the nearest member.
+struct Goal {
+  enum Kind : std::uint8_t { point, core, member };
+
+  Kind kind = point;
+  Vec3 position{};
+  std::string type;  ///< Of the member. Empty for any.
+  float within_m = 0.3F;
+};
+
+struct FireOrder {
+  std::string type;  ///< Of the members to shoot at. Empty for any.
+  std::uint8_t weapon = 0;
+  bool once = false;
+  bool chase = false;  ///< Walk to where one can be hit.
+};
+
+struct RaidOrder {
+  std::string target;
+  std::vector<std::size_t> crew;  ///< Indices into the starter roster. The rest are the backup.
+  bool sends_backup = true;
+};
+
+enum class RaidStage : std::uint8_t { dispatched, encounter, backup_sent, resolved, home };
+
+/// One line of the script. Which fields count depends on the verb.
+struct Step {
+  Verb verb{};
+  content::Place place;
+  PeerSet peers;
+  bool background = false;
+  Micros timeout{};
+  std::string mark;
+
+  Goal goal;
+  FireOrder fire;
+  std::uint8_t button = 0;
+  std::optional<Vec3> facing;
+  Ticks duration{};
+  Claim claim;
+  std::optional<Moment> from;
+  std::optional<Profile> profile;  ///< Empty: the run's own.
+  std::string refused;             ///< The reason that the server must give.
+  RaidOrder raid;
+  RaidStage until{};
+};
+
+struct Expectation {
+  std::string that;
+  content::Place place;
+  Claim claim;
+  Moment from;
+  Moment to;
+};
+
+/// One setup to play the script in.
+struct Case {
+  std::string name;
+  std::string setup;                ///< As TOML for the server. Empty for its default run.
+  content::SessionContent content;  ///< The same, as read here.
+};
+
+struct Scenario {
+  std::string name;
+  std::filesystem::path file;
+  std::string about;
+  bool must_fail = false;
+  bool any_level = false;
+  std::vector<Case> cases;  ///< At least one.
+  std::vector<Step> steps;
+  std::vector<Expectation> expectations;
+
+  bool uses(Verb verb) const;
+  bool has_session() const;
+  /// Else its first session, if it has one, is that of an encounter.
+  bool opens_with_session() const { return has_session() && !uses(Verb::play_encounter); }
+};
+
+/// What the same file is played with, beyond its own text.
+struct Casting {
+  int peers = 2;
+  std::filesystem::path level;  ///< In place of its own, if it allows any level. May be empty.
+};
+
+/// By a shipped name or a path. Fails with every mistake in the file.
+Result<Scenario> load_scenario(const std::string& name_or_file, const content::SessionContent& content,
+                               const Casting& casting);
+
+/// As it is written in files.
+const std::string& name_of(Verb verb);
+
+}  // namespace packraid::netsim

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "sim/session/views.hpp"
+
+namespace packraid::netsim {
+
+/// The guidance that one member follows.
+struct Guided {
+  EntityId member;
+  pack::Guidance guidance;
+  Ticks since{};  ///< When it turned to this player.
+};
+
+/// A session at one tick: as a frame showed it to a peer, or as the server had it.
+struct Snapshot {
+  Ticks tick{};
+  std::uint32_t epoch = 0;
+  std::size_t stage = 0;
+  session::Phase phase{};
+  std::vector<session::Player> players;
+  std::vector<pack::Enemy> enemies;
+  std::vector<session::Cue> cues;  ///< Since the snapshot before.
+  std::optional<session::Results> results;
+
+  // No frame has these.
+  std::vector<Guided> guided;
+  squad::Report squads;
+
+  const session::Player* player(EntityId id) const {
+    const auto found = std::ranges::find(players, seat_of(id), &session::Player::seat);
+    return found == players.end() ? nullptr : &*found;
+  }
+  const pack::Enemy* enemy(EntityId id) const {
+    const auto found = std::ranges::lower_bound(enemies, id, {}, &pack::Enemy::id);
+    return found == enemies.end() || found->id != id ? nullptr : &*found;
+  }
+  const Guided* guidance(EntityId id) const {
+    const auto found = std::ranges::find(guided, id, &Guided::member);
+    return found == guided.end() ? nullptr : &*found;
+  }
+};
+
+/// In the order of ticks.
+using Trace = std::vector<Snapshot>;
+
+inline EntityId entity_of_peer(int peer) { return entity_of(Seat{static_cast<std::uint8_t>(peer)}); }
+
+}  // namespace packraid::netsim

@@ -1,0 +1,154 @@
+#include <arpa/inet.h>
+
+#include <csignal>
+#include <thread>
+
+#include "content/files/files.hpp"
+#include "netsim/link/child.hpp"
+#include "netsim/link/packet_link.hpp"
+#include "netsim/link/proxy_link.hpp"
+#include "netsim/venue/venue.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+#include "wire/recording.hpp"
+
+namespace packraid::netsim {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How often the bots look at their connections.
+constexpr Micros polling_interval = 4ms;
+constexpr Micros most_time_to_start_or_stop = 120s;
+constexpr std::size_t most_log_bytes = std::size_t{16} << 20U;
+
+bool is_free(const std::string& host, int port) {
+  const Descriptor probe(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  if (!probe) return false;
+  const int yes = 1;
+  setsockopt(probe.get(), SOL_SOCKET, SO_REUSEADDR, &yes,
+             sizeof yes);  // Connections that are closing do not count.
+  sockaddr_in address{.sin_family = AF_INET, .sin_port = htons(port)};
+  inet_pton(AF_INET, host.c_str(), &address.sin_addr);
+  return bind(probe.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
+}
+
+class SocketVenue final : public Venue {
+ public:
+  explicit SocketVenue(SocketVenueSettings settings)
+      : settings_(std::move(settings)), host_name_(settings_.packet ? near_address : "127.0.0.1") {}
+
+  Status open(const LinkSettings& link) {
+    if (settings_.packet) link_ = TRY(start_packet_link(link));
+    TRY(start_host());
+    std::unique_ptr<ProxyLink> proxy;
+    if (!settings_.packet) proxy = TRY(ProxyLink::start(link, "127.0.0.1:0", host_address()));
+    for (int peer = 0; peer < link.peers; ++peer) {
+      dialled_.push_back(proxy ? proxy->address(peer) : fmt::format("{}:{}", far_address(peer), port_));
+    }
+    if (proxy) link_ = std::move(proxy);
+    return {};
+  }
+
+  Link& link() override { return *link_; }
+  std::shared_ptr<client::Channel> connect(int peer) override { return client::connect(dialled_.at(peer)); }
+  std::shared_ptr<client::Channel> connect_directly() override { return client::connect(host_address()); }
+  Micros now() const override { return steady_now(); }
+  bool owns_host() const override { return settings_.server.empty(); }
+  void kill_host() override { host_.reset(); }
+
+  Status pass_time() override {
+    std::this_thread::sleep_for(polling_interval);
+    if (!host_ || !host_->status()) return {};
+    const std::string said = log();
+    return fail(Code::internal, "HOST_DIED", "the host exited with status {}; its last words were {}",
+                *host_->status(),
+                in_quotes(said.substr(said.size() - std::min<std::size_t>(said.size(), 400)), 400));
+  }
+
+  Status start_host() override {
+    if (host_ || !owns_host()) return {};
+    ++starts_;
+    host_ = TRY(Child::start({.command = serve_command(), .output_file = log_file()}));
+    constexpr std::string_view greeting = "listening on ";
+    for (const Micros deadline = now() + most_time_to_start_or_stop; now() < deadline;) {
+      TRY(pass_time());
+      const std::string said = log();
+      const std::size_t at = said.find(fmt::format("{}{}:", greeting, host_name_));
+      if (at == std::string::npos || said.find('\n', at) == std::string::npos) continue;
+      port_ = std::stoi(said.substr(at + greeting.size() + host_name_.size() + 1));
+      return {};
+    }
+    return fail(Code::deadline_exceeded, "HOST_SILENT", "the host did not start to listen");
+  }
+
+  std::vector<std::string> close() override {
+    if (!host_) return {};
+    host_->signal(SIGTERM);
+    for (const Micros deadline = now() + most_time_to_start_or_stop; !host_->status() && now() < deadline;) {
+      std::this_thread::sleep_for(polling_interval);
+    }
+    std::vector<std::string> left;
+    if (!host_->status()) left.emplace_back("the host's process, which ignored SIGTERM");
+    if (host_->status().value_or(0) != 0)
+      left.push_back(fmt::format("exit status {} from the host", *host_->status()));
+    if (!is_free(host_name_, port_)) left.push_back(fmt::format("the port {}, still in use", host_address()));
+    host_.reset();
+    return left;
+  }
+
+  Result<std::string> recording(const std::string& session_id) const override {
+    return content::read_file(settings_.scratch / "recordings" / (session_id + ".recording"),
+                              wire::most_recording_bytes);
+  }
+
+ private:
+  std::string host_address() const {
+    return owns_host() ? fmt::format("{}:{}", host_name_, port_) : settings_.server;
+  }
+  std::filesystem::path log_file() const { return settings_.scratch / fmt::format("host-{}.log", starts_); }
+
+  std::string log() const {
+    const Result<std::string> text = content::read_file(log_file(), most_log_bytes);
+    return text ? *text : "";
+  }
+
+  std::vector<std::string> serve_command() const {
+    std::vector<std::string> command{settings_.program,
+                                     "serve",
+                                     "--dev",
+                                     "--admin",
+                                     "off",
+                                     "--listen",
+                                     host_address(),
+                                     "--content",
+                                     settings_.content,
+                                     "--data",
+                                     settings_.scratch / "data",
+                                     "--record",
+                                     settings_.scratch / "recordings",
+                                     "--time-scale",
+                                     fmt::format("{}", raid_time_scale)};
+    if (!settings_.only.empty()) command.insert(command.end(), {"--only", settings_.only});
+    return command;
+  }
+
+  SocketVenueSettings settings_;
+  std::string host_name_;
+  int port_ = 0;
+  int starts_ = 0;
+  std::unique_ptr<Link> link_;
+  std::vector<std::string> dialled_;
+  std::unique_ptr<Child> host_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Venue>> open_socket_venue(const LinkSettings& link,
+                                                 const SocketVenueSettings& settings) {
+  auto venue = std::make_unique<SocketVenue>(settings);
+  TRY(venue->open(link));
+  return std::unique_ptr<Venue>(std::move(venue));
+}
+
+}  // namespace packraid::netsim

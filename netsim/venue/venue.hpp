@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/channel.hpp"
+#include "netsim/link/link.hpp"
+
+namespace packraid::content {
+class GameLibrary;
+}
+
+namespace packraid::netsim {
+
+/// How fast the raid clock runs on a host of the cohort's own.
+constexpr double raid_time_scale = 20;
+
+/// Where a cohort plays: a link, a host at its far end, and their clock. It must outlive its channels.
+class Venue {
+ public:
+  virtual ~Venue() = default;
+
+  virtual Link& link() = 0;
+  /// A connection of this peer's own, through the link.
+  virtual std::shared_ptr<client::Channel> connect(int peer) = 0;
+  /// One beside the link, for setting up and looking on.
+  virtual std::shared_ptr<client::Channel> connect_directly() = 0;
+
+  virtual Micros now() const = 0;
+  /// Lets a few milliseconds go by. Fails if the host has died unasked.
+  virtual Status pass_time() = 0;
+
+  /// Whether the host is this cohort's alone. If not, it cannot be killed and gives no recordings.
+  virtual bool owns_host() const = 0;
+  virtual void kill_host() = 0;
+  /// Unless it is running, starts it at the address that it had.
+  virtual Status start_host() = 0;
+  /// Stops the host, and names whatever of it is left.
+  virtual std::vector<std::string> close() = 0;
+  /// After `close`.
+  virtual Result<std::string> recording(const std::string& session_id) const = 0;
+};
+
+/// The host is in this process, on a simulated clock.
+Result<std::unique_ptr<Venue>> open_virtual_venue(const LinkSettings& link,
+                                                  std::shared_ptr<content::GameLibrary> library);
+
+struct SocketVenueSettings {
+  bool packet = false;  ///< Else the proxy link. The packet link must be the first thread of the process.
+  std::string server;   ///< HOST:PORT of a deployed host. Empty: start `program serve`.
+  std::string only;     ///< The one service that is needed, or empty for both.
+  std::filesystem::path program;
+  std::filesystem::path content;
+  std::filesystem::path scratch;  ///< Takes the host's ledger, recordings and host-N.log.
+};
+
+Result<std::unique_ptr<Venue>> open_socket_venue(const LinkSettings& link,
+                                                 const SocketVenueSettings& settings);
+
+}  // namespace packraid::netsim

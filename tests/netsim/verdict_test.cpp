@@ -1,0 +1,98 @@
+#include <gmock/gmock.h>
+
+#include "content/files/files.hpp"
+#include "netsim/cohort/director.hpp"
+#include "netsim/cohort/rules.hpp"
+#include "tests/support/results.hpp"
+
+namespace packraid::netsim {
+namespace {
+
+using ::testing::HasSubstr;
+using testing::must;
+using ::testing::Not;
+
+/// A real fight on the virtual link, whose evidence the tests then tamper with.
+class Evidence : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    content::Problems problems;
+    const Scenario scenario = must(
+        load_scenario("must-fail", content::load_session_content(content::shipped("content"), problems), {}));
+    const auto venue = must(open_virtual_venue({.peers = 2}, library));
+    const Performance performance =
+        perform({scenario, {must(library->game(scenario.cases[0].setup))}, {}, 2, 1, *library}, *venue);
+    must(performance.played);
+    ASSERT_THAT(venue->close(), ::testing::IsEmpty());
+    take = performance.takes.at(0);
+    take.recording = must(venue->recording(take.session_id));
+  }
+
+  /// Empty if every rule holds.
+  std::string breaches() const {
+    Rulebook rules;
+    rules.audit(take, 0, *library);
+    std::string text;
+    for (const Check& check : rules.checks()) text += check.passed ? "" : describe(check);
+    return text;
+  }
+
+  std::shared_ptr<content::GameLibrary> library =
+      must(content::GameLibrary::open(content::shipped("content")));
+  Take take;
+};
+
+TEST_F(Evidence, UntouchedItHolds) { EXPECT_EQ(breaches(), ""); }
+
+TEST_F(Evidence, APeerThatIsOneCentimetreOffIsCaughtWithOrWithoutARecording) {
+  wire::Snapshot& got = take.peers[1].frames[20].update.snapshot;
+  ++got.entities.back().fields[0];
+  const std::string when_and_who = "at tick:  " + std::to_string(got.tick.count()) + "\n  peer:     B";
+  EXPECT_THAT(breaches(), HasSubstr(when_and_who));
+  take.recording.clear();
+  EXPECT_THAT(breaches(), HasSubstr(when_and_who));
+}
+
+TEST_F(Evidence, ALostCueIsCaught) {
+  for (PeerLog::Frame& frame : take.peers[0].frames) frame.update.cues.clear();
+  EXPECT_THAT(breaches(), HasSubstr("cues are not the server's"));
+}
+
+TEST_F(Evidence, ARecordingThatStopsShortIsCaught) {
+  take.recording.resize(take.recording.size() / 2);
+  EXPECT_THAT(breaches(), HasSubstr("never recorded"));
+}
+
+RunReport run_that(Outcome outcome, bool must_fail = false, CheckKind failing = CheckKind::expectation) {
+  return {.must_fail = must_fail,
+          .outcome = outcome,
+          .checks = {{.kind = failing, .passed = outcome != Outcome::failed}}};
+}
+
+bool passes(std::vector<RunReport> runs) { return SuiteReport{.runs = std::move(runs)}.passed(); }
+
+TEST(Suites, PassOnlyIfEveryRunWentAsIntendedAndOneReallyPassed) {
+  const RunReport fine = run_that(Outcome::passed);
+  EXPECT_TRUE(passes({fine, run_that(Outcome::failed, true)}));
+  EXPECT_FALSE(passes({}));
+  EXPECT_FALSE(passes({run_that(Outcome::failed, true)}));
+  EXPECT_FALSE(passes({fine, run_that(Outcome::passed, true)}));
+  EXPECT_FALSE(passes({fine, run_that(Outcome::failed, true, CheckKind::rule)}));
+  EXPECT_FALSE(passes({fine, run_that(Outcome::aborted, true)}));
+  EXPECT_FALSE(passes({fine, run_that(Outcome::invalid)}));
+  EXPECT_FALSE((SuiteReport{.interrupted = true, .runs = {fine}}.passed()));
+}
+
+TEST(Reports, AScenariosWordsStayText) {
+  RunReport run = run_that(Outcome::failed);
+  run.scenario = run.about = run.checks[0].name = "<script>\x1b[2J";
+  const SuiteReport suite{.runs = {run}};
+  for (const std::string& markup : {as_html(suite), as_junit(suite)}) {
+    EXPECT_THAT(markup, HasSubstr("&#60;script&#62;"));
+    EXPECT_THAT(markup, Not(HasSubstr("<script>")));
+  }
+  EXPECT_THAT(as_text(suite) + as_junit(suite) + as_json(suite), Not(HasSubstr("\x1b")));
+}
+
+}  // namespace
+}  // namespace packraid::netsim
