@@ -1,0 +1,18 @@
+packraid_folder(console server
+  PUBLIC packraid_services_server
+  PRIVATE packraid_client packraid_content_levels packraid_netsim_link spdlog::spdlog Boost::headers Threads::Threads)
+# Beast takes twice as long to compile when optimised, and these two only pass messages on.
+set_source_files_properties(server/admin_port.cpp server/socket_call.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+find_program(ESBUILD esbuild REQUIRED)
+set(bundle ${PROJECT_BINARY_DIR}/share/packraid/console)
+file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS web/*)
+add_custom_command(
+  OUTPUT ${bundle}/main.js ${bundle}/style.css ${bundle}/index.html ${bundle}/raccoon.svg
+  COMMAND ${ESBUILD} main.ts style.css index.html raccoon.svg --bundle --target=es2020 --log-level=warning
+          --loader:.html=copy --loader:.svg=copy --external:/raccoon.svg --outdir=${bundle}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/web
+  DEPENDS ${web_sources})
+add_custom_target(packraid_console_web DEPENDS ${bundle}/main.js)
+add_dependencies(packraid_console packraid_console_web)
+install(DIRECTORY ${bundle} DESTINATION share/packraid)

@@ -1,0 +1,234 @@
+#include "console/server/admin_port.hpp"
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
+#include <boost/beast/websocket/rfc6455.hpp>
+#include <charconv>
+#include <thread>
+
+#include "console/server/socket_call.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::console {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace http = beast::http;
+using asio::ip::tcp;
+using beast::error_code;
+using Response = http::response<http::string_body>;
+
+constexpr std::size_t most_connections = 256;
+constexpr std::uint32_t most_header_bytes = 32 << 10;  // Browsers send every cookie of localhost.
+constexpr std::chrono::seconds most_request_time{10};
+constexpr std::chrono::milliseconds pause_after_failed_accept{100};
+
+constexpr std::string_view busy_response =
+    "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: 21\r\n\r\ntoo many "
+    "connections\n";
+
+Response respond(http::status status, std::string body,
+                 const std::string& type = "text/plain; charset=utf-8") {
+  Response response(status, 11, std::move(body));
+  response.set(http::field::content_type, type);
+  response.set(http::field::cache_control, "no-cache");
+  response.set(
+      "Content-Security-Policy",
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+      "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'");
+  response.set("X-Content-Type-Options", "nosniff");
+  response.set("Referrer-Policy", "no-referrer");
+  response.set("Cross-Origin-Resource-Policy", "same-origin");
+  response.keep_alive(false);
+  response.prepare_payload();
+  return response;
+}
+
+bool is_call(const HttpRequest& request) {
+  return std::string_view(request.target()).starts_with(std::string(call_prefix) + "/");
+}
+
+Response page_for(const HttpRequest& request, const Site& site) {
+  if (request.method() != http::verb::get && request.method() != http::verb::head) {
+    Response refusal = respond(http::status::method_not_allowed, "only GET and HEAD are served\n");
+    refusal.set(http::field::allow, "GET, HEAD");
+    return refusal;
+  }
+  if (is_call(request)) return respond(http::status::upgrade_required, "calls are made over WebSocket\n");
+  const std::string_view path = request.target().substr(0, request.target().find('?'));
+  if (path == "/healthz") {
+    return site.healthy() ? respond(http::status::ok, "ok\n")
+                          : respond(http::status::service_unavailable, "not serving\n");
+  }
+  const auto page = site.pages.find(path);
+  if (page == site.pages.end())
+    return respond(http::status::not_found, "no such page; the console is at /\n");
+  return respond(http::status::ok, page->second.body, page->second.type);
+}
+
+/// A new connection: one request, then a response or an upgrade.
+class Exchange final : public Connection, public std::enable_shared_from_this<Exchange> {
+ public:
+  using Adopt = std::function<void(const std::shared_ptr<Connection>&)>;
+
+  Exchange(tcp::socket socket, const Site& site, Adopt adopt)
+      : socket_(std::move(socket)), site_(site), adopt_(std::move(adopt)) {}
+
+  void start() {
+    deadline_.expires_after(most_request_time);
+    deadline_.async_wait([self = shared_from_this()](error_code) { self->cut_off(); });
+    parser_.header_limit(most_header_bytes);
+    http::async_read_header(
+        socket_, buffer_, parser_,
+        [self = shared_from_this()](error_code failed, std::size_t) { self->answer(failed); });
+  }
+
+  void cut_off() override {
+    error_code already_closed;
+    std::ignore = socket_.close(already_closed);
+    deadline_.cancel();
+  }
+
+ private:
+  void answer(error_code failed) {
+    if (!socket_.is_open()) return;
+    if (failed) return send(respond(http::status::bad_request, failed.message() + "\n"));
+    const HttpRequest& request = parser_.get();
+    const Status site = site_.guard.check_site(request[http::field::host], request[http::field::origin]);
+    if (!site) return send(respond(http::status::forbidden, site.error().message + "\n"));
+    if (!is_call(request) || !beast::websocket::is_upgrade(request)) return send(page_for(request, site_));
+    adopt_(start_socket_call(std::move(socket_), request, site_));
+    deadline_.cancel();
+  }
+
+  void send(Response response) {
+    response_ = std::move(response);
+    if (parser_.get().method() == http::verb::head) response_.body().clear();
+    http::async_write(socket_, response_, [self = shared_from_this()](error_code, std::size_t) {
+      error_code gone;
+      std::ignore = self->socket_.shutdown(tcp::socket::shutdown_send, gone);
+      self->drain();
+    });
+  }
+
+  /// Closing with a request half read would reset the connection, and lose the response.
+  void drain() {
+    buffer_.clear();
+    socket_.async_read_some(buffer_.prepare(most_header_bytes),
+                            [self = shared_from_this()](error_code ended, std::size_t) {
+                              ended ? self->cut_off() : self->drain();
+                            });
+  }
+
+  tcp::socket socket_;
+  const Site& site_;
+  Adopt adopt_;
+  asio::steady_timer deadline_{socket_.get_executor()};
+  beast::flat_buffer buffer_;
+  http::request_parser<http::empty_body> parser_;
+  Response response_;
+};
+
+Result<tcp::endpoint> parse_endpoint(const std::string& listen) {
+  const std::size_t colon = std::min(listen.rfind(':'), listen.size());
+  std::string host = lower_case(listen.substr(0, colon));
+  if (host == "localhost") host = "127.0.0.1";
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  error_code bad_host;
+  const asio::ip::address address = asio::ip::make_address(host, bad_host);
+  std::uint16_t port = 0;
+  const char* end = listen.data() + listen.size();
+  const auto [stop, bad_port] = std::from_chars(std::min(listen.data() + colon + 1, end), end, port);
+  if (!bad_host && bad_port == std::errc() && stop == end) return tcp::endpoint(address, port);
+  return fail(Code::invalid_argument, "BAD_ADDRESS",
+              "the admin address {} is not an IP address and a port, such as 127.0.0.1:7480",
+              in_quotes(listen));
+}
+
+class OpenPort final : public AdminPort {
+ public:
+  explicit OpenPort(Site site) : site_(std::move(site)) {}
+
+  // NOLINTNEXTLINE(bugprone-exception-escape): posting throws only when memory has run out.
+  ~OpenPort() override {
+    asio::post(io_, [this] { close(); });  // The thread, which is joined next, then runs out of work.
+  }
+
+  Status listen(const std::string& address, const tcp::endpoint& endpoint) {
+    try {
+      acceptor_ = tcp::acceptor(io_, endpoint);
+    } catch (const boost::system::system_error& error) {
+      return fail(Code::unavailable, "CANNOT_LISTEN", "the console cannot listen on {}: {}",
+                  in_quotes(address), error.code().message());
+    }
+    address_ = fmt::format("{}:{}", address.substr(0, address.rfind(':')), acceptor_.local_endpoint().port());
+    accept();
+    thread_ = std::jthread([this] { io_.run(); });
+    return {};
+  }
+
+  const std::string& address() const override { return address_; }
+
+ private:
+  void accept() {
+    acceptor_.async_accept([this](error_code failed, tcp::socket socket) {
+      if (!acceptor_.is_open()) return;
+      if (!failed) admit(std::move(socket));
+      pause_.expires_after(failed ? pause_after_failed_accept : std::chrono::milliseconds());
+      pause_.async_wait([this](error_code) { accept(); });
+    });
+  }
+
+  void admit(tcp::socket socket) {
+    std::erase_if(connections_, [](const auto& connection) { return connection.expired(); });
+    error_code gone;
+    if (connections_.size() >= most_connections) {
+      asio::write(socket, asio::buffer(busy_response), gone);  // A new socket has room for it.
+      return;
+    }
+    std::ignore = socket.set_option(tcp::no_delay(true), gone);
+    const auto adopt = [this](const std::shared_ptr<Connection>& connection) {
+      connections_.push_back(connection);
+    };
+    const auto exchange = std::make_shared<Exchange>(std::move(socket), site_, adopt);
+    adopt(exchange);
+    exchange->start();
+  }
+
+  void close() {
+    error_code already_closed;
+    std::ignore = acceptor_.close(already_closed);
+    for (const auto& weak : connections_) {
+      if (const auto connection = weak.lock()) connection->cut_off();
+    }
+  }
+
+  const Site site_;
+  asio::io_context io_{1};
+  tcp::acceptor acceptor_{io_};
+  asio::steady_timer pause_{io_};
+  std::vector<std::weak_ptr<Connection>> connections_;
+  std::string address_;
+  std::jthread thread_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<AdminPort>> AdminPort::open(const std::string& listen, bool or_any_port, Site site) {
+  const tcp::endpoint endpoint = TRY(parse_endpoint(listen));
+  auto port = std::make_unique<OpenPort>(std::move(site));
+  Status listening = port->listen(listen, endpoint);
+  if (!listening && or_any_port) listening = port->listen(listen, {endpoint.address(), 0});
+  TRY(listening);
+  return {std::move(port)};
+}
+
+}  // namespace packraid::console

@@ -1,0 +1,142 @@
+#include "console/server/bots.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <list>
+#include <map>
+#include <thread>
+
+#include "client/peer.hpp"
+#include "console/server/companion.hpp"
+#include "sim/core/fail.hpp"
+
+namespace packraid::console {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using client::PeerState;
+
+constexpr std::size_t most_bots = 24;
+constexpr Ticks most_time_alone = std::chrono::minutes(15);
+
+struct Bot {
+  Bot(const std::shared_ptr<client::Channel>& channel, const BotOrder& order)
+      : peer(channel, {.ticket = order.ticket, .content_hash = order.content_hash}),
+        mind(order.rules, order.plan) {}
+
+  client::Peer peer;
+  Companion mind;
+};
+
+/// The bots of one session.
+class Party {
+ public:
+  void add(const std::shared_ptr<client::Channel>& channel, const BotOrder& order) {
+    for (std::size_t i = 0; i < order.count; ++i) bots_.emplace_back(channel, order);
+  }
+
+  /// Plays one tick, and returns how many bots have gone in it.
+  std::size_t play() {
+    for (Bot& bot : bots_) bot.peer.poll();
+    const std::size_t gone = bots_.remove_if([](const Bot& bot) {
+      if (bot.peer.state() == PeerState::ended)
+        spdlog::debug("a bot is gone: {}", bot.peer.ending()->message);
+      return bot.peer.state() == PeerState::ended;
+    });
+    // Until each has its seat, they cannot tell one another from people.
+    const auto seated = [](const Bot& bot) { return bot.peer.state() == PeerState::playing; };
+    if (bots_.empty() || leaving_ || !std::ranges::all_of(bots_, seated)) return gone;
+
+    const Seats people = find_people();
+    leaving_ = is_done(people);
+    for (Bot& bot : bots_) {
+      if (leaving_) {
+        bot.peer.leave();
+      } else {
+        bot.peer.send(bot.mind.decide(bot.peer.view(), bot.peer.seat(), people));
+      }
+    }
+    return gone;
+  }
+
+  bool empty() const { return bots_.empty(); }
+
+ private:
+  const wire::View& view() const { return bots_.front().peer.view(); }
+
+  Seats find_people() const {
+    Seats people;
+    for (const session::Player& player : view().players) people.set(player.seat.value);
+    for (const Bot& bot : bots_) people.reset(bot.peer.seat().value);
+    return people;
+  }
+
+  bool is_done(Seats people) {
+    had_people_ |= people.any();
+    if (people.any()) return false;
+    return had_people_ || bots_.front().peer.results() || ++alone_for_ > most_time_alone;
+  }
+
+  std::list<Bot> bots_;
+  bool had_people_ = false;
+  bool leaving_ = false;
+  Ticks alone_for_{};
+};
+
+class RunningBots final : public Bots {
+ public:
+  explicit RunningBots(std::string server) : server_(std::move(server)) {}
+
+  Status add(BotOrder order) override {
+    const std::lock_guard lock(mutex_);
+    if (count_ + order.count > most_bots) {
+      return fail(Code::resource_exhausted, "TOO_MANY_BOTS", "{} bots are playing, and the limit is {}",
+                  count_, most_bots);
+    }
+    count_ += order.count;
+    orders_.push_back(std::move(order));
+    wanted_.notify_one();
+    return {};
+  }
+
+ private:
+  void run(const std::stop_token& stop) {
+    std::shared_ptr<client::Channel> channel;
+    std::map<std::string, Party> parties;
+    for (Clock::time_point due; !stop.stop_requested(); std::this_thread::sleep_until(due)) {
+      for (const BotOrder& order : take_orders(stop)) {
+        if (!channel) channel = client::connect(server_);
+        parties[order.ticket].add(channel, order);
+      }
+      std::size_t gone = 0;
+      for (auto& [ticket, party] : parties) gone += party.play();
+      std::erase_if(parties, [](const auto& entry) { return entry.second.empty(); });
+      due = std::max(due + std::chrono::ceil<Micros>(Ticks(1)), Clock::now());
+
+      const std::lock_guard lock(mutex_);
+      count_ -= gone;
+    }
+  }
+
+  /// Sleeps for as long as there are no bots.
+  std::vector<BotOrder> take_orders(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    wanted_.wait(lock, stop, [this] { return count_ > 0; });
+    return std::exchange(orders_, {});
+  }
+
+  const std::string server_;
+  std::mutex mutex_;
+  std::condition_variable_any wanted_;
+  std::vector<BotOrder> orders_;
+  std::size_t count_ = 0;  ///< Playing or ordered.
+  std::jthread thread_{[this](const std::stop_token& stop) { run(stop); }};
+};
+
+}  // namespace
+
+std::shared_ptr<Bots> Bots::start(const std::string& server) { return std::make_shared<RunningBots>(server); }
+
+}  // namespace packraid::console

@@ -1,0 +1,104 @@
+#include "console/server/console.hpp"
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+#include "console/server/admin_port.hpp"
+#include "console/server/bots.hpp"
+#include "console/server/routes.hpp"
+#include "content/files/files.hpp"
+#include "services/server/server.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::console {
+namespace {
+
+namespace asio = boost::asio;
+
+constexpr std::size_t most_file_bytes = std::size_t{4} << 20U;
+
+/// A thread for slow jobs. Those that are handed to it after it is gone are dropped.
+class Worker {
+ public:
+  ~Worker() {
+    thread_->stop();
+    thread_->join();
+  }
+
+  Background background() const {
+    return [weak = std::weak_ptr(thread_)](std::function<void()> job) {
+      if (const auto thread = weak.lock()) asio::post(*thread, std::move(job));
+    };
+  }
+
+ private:
+  std::shared_ptr<asio::thread_pool> thread_ = std::make_shared<asio::thread_pool>(1);
+};
+
+Result<std::map<std::string, Page, std::less<>>> read_pages() {
+  struct Bundled {
+    const char* path;
+    const char* file;
+    const char* type;
+  };
+  std::map<std::string, Page, std::less<>> pages;
+  for (const auto& [path, file, type] : {Bundled{"/", "index.html", "text/html; charset=utf-8"},
+                                         Bundled{"/main.js", "main.js", "text/javascript; charset=utf-8"},
+                                         Bundled{"/style.css", "style.css", "text/css; charset=utf-8"},
+                                         Bundled{"/raccoon.svg", "raccoon.svg", "image/svg+xml"}}) {
+    std::string body = TRY(content::read_file(content::shipped("console") / file, most_file_bytes));
+    pages[path] = {type, std::move(body)};
+  }
+  return pages;
+}
+
+class RunningConsole final : public Console {
+ public:
+  Status open(const ConsoleSettings& settings, const services::Server& server) {
+    add_city_route(tools_, settings.content, drawing_.background());
+    if (server.sessions() != nullptr) {
+      bots_ = Bots::start(server.address());
+      add_session_routes(tools_, *server.sessions(), bots_, drawing_.background());
+      add_replay_routes(tools_, {server.games(), settings.recordings, settings.dev}, replaying_.background());
+    }
+    Site site{.guard = Guard(settings.dev ? "" : settings.token),
+              .pages = TRY(read_pages()),
+              .healthy = [&server] { return server.healthy(); },
+              .router_for = [this, &server](const std::string& method) -> const services::Router& {
+                return tools_.methods().contains(method) ? tools_ : server.router();
+              }};
+    port_ = TRY(AdminPort::open(settings.listen, settings.or_any_port, std::move(site)));
+    return {};
+  }
+
+  std::string url() const override { return "http://" + port_->address() + "/"; }
+
+ private:
+  // Each member uses only those above it, and they stop from the bottom up.
+  Worker drawing_;
+  Worker replaying_;
+  std::shared_ptr<Bots> bots_;
+  services::Router tools_;
+  std::unique_ptr<AdminPort> port_;
+};
+
+}  // namespace
+
+Status check_access(const ConsoleSettings& settings) {
+  if (!settings.dev) return check_token_strength(settings.token);
+  if (is_loopback(settings.listen)) return {};
+  return fail(Code::invalid_argument, "DEV_IS_LOOPBACK_ONLY",
+              "--dev asks for no token, so the console listens only on loopback, and not on {}",
+              in_quotes(settings.listen));
+}
+
+Result<std::unique_ptr<Console>> Console::start(const ConsoleSettings& settings,
+                                                const services::Server& server) {
+  TRY(check_access(settings));
+  auto console = std::make_unique<RunningConsole>();
+  TRY(console->open(settings, server));
+  return {std::move(console)};
+}
+
+}  // namespace packraid::console

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "sim/core/result.hpp"
+
+namespace packraid::console {
+
+/// Turns one method's messages between protobuf's JSON mapping and its binary form.
+class JsonCodec {
+ public:
+  /// Fails with UNKNOWN_METHOD.
+  static Result<JsonCodec> for_method(const std::string& method);
+
+  /// Fails with MALFORMED_REQUEST.
+  Result<std::string> read_request(const std::string& json) const;
+  /// Fields that hold their default are written too.
+  Result<std::string> write_reply(const std::string& bytes) const;
+
+ private:
+  std::string request_type_;
+  std::string reply_type_;
+};
+
+/// A `v1::CallFailure`, as JSON.
+std::string failure_json(const Error& error);
+
+}  // namespace packraid::console

@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <atomic>
+
+#include "console/server/observer.hpp"
+#include "console/server/routes.hpp"
+#include "console/server/scenery.hpp"
+#include "content/files/files.hpp"
+#include "services/session/playback.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::console {
+namespace {
+
+namespace fs = std::filesystem;
+using services::Caller;
+
+constexpr int most_listed = 100;
+constexpr int most_replays = 8;
+constexpr int most_waiting_requests = 256;
+constexpr std::size_t most_upload_bytes = std::size_t{32} << 20U;
+constexpr const char* extension = ".recording";
+
+v1::ListRecordingsReply list_recordings(const fs::path& folder) {
+  using Entry = v1::ListRecordingsReply::Entry;
+  std::vector<Entry> entries;
+  std::error_code unreadable;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable)) {
+    if (file.path().extension() != extension || !file.is_regular_file(unreadable)) continue;
+    const auto changed = std::chrono::file_clock::to_sys(file.last_write_time(unreadable));
+    Entry& entry = entries.emplace_back();
+    entry.set_name(file.path().filename());
+    entry.set_bytes(static_cast<std::int64_t>(file.file_size(unreadable)));
+    entry.set_changed_at_s(std::chrono::floor<std::chrono::seconds>(changed).time_since_epoch().count());
+  }
+  std::ranges::sort(entries, std::greater(), &Entry::changed_at_s);
+  entries.resize(std::min<std::size_t>(entries.size(), most_listed));
+
+  v1::ListRecordingsReply reply;
+  reply.set_recording(!folder.empty());
+  reply.mutable_recordings()->Add(entries.begin(), entries.end());
+  return reply;
+}
+
+/// One Replay call. All but its atomics belong to the background thread.
+class Scrubber {
+ public:
+  Scrubber(ReplaySettings settings, std::shared_ptr<services::Stream> stream)
+      : settings_(std::move(settings)), stream_(std::move(stream)) {}
+
+  std::atomic<bool> over = false;
+  std::atomic<int> waiting_requests = 0;
+
+  void answer(const v1::ReplayRequest& request) {
+    --waiting_requests;
+    if (over) return;
+    if (const Status done = obey(request); !done) refuse(done.error());
+  }
+
+  void refuse(const Error& error) {
+    over = true;
+    stream_->finish(error);
+  }
+
+ private:
+  Status obey(const v1::ReplayRequest& request) {
+    if (request.has_tick()) return show(request.tick());
+    if (playback_ || (!request.has_name() && !request.has_part())) {
+      return Error{Code::invalid_argument, "BAD_REQUEST",
+                   "send a name or the parts of a file, and then only ticks"};
+    }
+    return request.has_name() ? read_named(request.name()) : append(request.part());
+  }
+
+  Status read_named(const std::string& name) {
+    const fs::path file = fs::path(name).filename();
+    std::error_code missing;
+    if (settings_.folder.empty() || file != name || file.extension() != extension ||
+        name.find('\0') != std::string::npos || !fs::exists(settings_.folder / file, missing)) {
+      return fail(Code::not_found, "NO_SUCH_RECORDING", "this server has no recording named {}",
+                  in_quotes(name));
+    }
+    bytes_ = TRY(content::read_file(settings_.folder / file, wire::most_recording_bytes));
+    return {};
+  }
+
+  Status append(const std::string& part) {
+    if (bytes_.size() + part.size() > most_upload_bytes) {
+      return fail(Code::resource_exhausted, "RECORDING_TOO_LARGE",
+                  "an upload may have {} MiB; put a larger recording in the folder of --record",
+                  most_upload_bytes >> 20U);
+    }
+    bytes_ += part;
+    uploaded_ = true;
+    return {};
+  }
+
+  /// Finds how far the recording goes.
+  Status survey() {
+    wire::RecordingReader reader = TRY(wire::RecordingReader::open(bytes_));
+    if (uploaded_ && !settings_.dev && !reader.header().setup().empty()) {
+      return Error{
+          Code::permission_denied, "DEV_ONLY",
+          "this session had a setup of its own, so only a server started with --dev takes it as an upload"};
+    }
+    auto tick = reader.next();
+    for (; tick && tick->has_value(); tick = reader.next()) ++last_tick_;
+    if (!tick) damage_ = tick.error().message;
+    return {};
+  }
+
+  /// A session only runs forward, so going back starts it again.
+  Status seek(Ticks tick) {
+    if (!playback_ || playback_->session().now() > tick) {
+      playback_.emplace(TRY(services::Playback::open(bytes_, *settings_.games)));
+    }
+    while (playback_->session().now() < tick && !over && TRY(playback_->step()))
+      observer_.listen(playback_->session());
+    return {};
+  }
+
+  Status show(std::uint32_t tick) {
+    if (!playback_) TRY(survey());
+    TRY(seek(Ticks(std::min(tick, last_tick_))));
+    const session::Session& session = playback_->session();
+    v1::Observation observation = observer_.observe(session);
+    observation.set_last_tick(last_tick_);
+    observation.set_damage(damage_);
+    if (std::exchange(stage_, session.stage()) != session.stage()) {
+      *observation.mutable_stage() = layout_of(session, session.stage());
+      *observation.mutable_stage()->mutable_scenery() =
+          scenery_of(*session.plan().stages[session.stage()].level);
+    }
+    stream_->send(observation.SerializeAsString());
+    return {};
+  }
+
+  const ReplaySettings settings_;
+  const std::shared_ptr<services::Stream> stream_;
+  std::string bytes_;
+  bool uploaded_ = false;
+  std::uint32_t last_tick_ = 0;
+  std::string damage_;
+  std::optional<services::Playback> playback_;
+  std::optional<std::size_t> stage_;
+  Observer observer_;
+};
+
+class ReplayListener final : public services::StreamListener {
+ public:
+  ReplayListener(std::shared_ptr<Scrubber> scrubber, Background background, std::shared_ptr<int> open_replays)
+      : scrubber_(std::move(scrubber)),
+        background_(std::move(background)),
+        open_replays_(std::move(open_replays)) {
+    ++*open_replays_;
+  }
+
+  void on_message(std::string_view bytes) override {
+    Result<v1::ReplayRequest> request = services::parse_request<v1::ReplayRequest>(bytes);
+    if (!request) return scrubber_->refuse(request.error());
+    if (++scrubber_->waiting_requests > most_waiting_requests) {
+      return scrubber_->refuse(fail(Code::resource_exhausted, "TOO_MANY_MESSAGES",
+                                    "over {} requests are waiting", most_waiting_requests));
+    }
+    background_([scrubber = scrubber_, asked = *std::move(request)] { scrubber->answer(asked); });
+  }
+
+  void on_closed() override {
+    scrubber_->over = true;
+    --*open_replays_;
+  }
+
+ private:
+  std::shared_ptr<Scrubber> scrubber_;
+  Background background_;
+  std::shared_ptr<int> open_replays_;
+};
+
+}  // namespace
+
+void add_replay_routes(services::Router& router, const ReplaySettings& settings,
+                       const Background& background) {
+  router.unary<v1::ListRecordingsRequest, v1::ListRecordingsReply>(
+      console_method("ListRecordings"), [=](const Caller&, const auto& /*request*/, const auto& respond) {
+        background([respond, folder = settings.folder] { respond(list_recordings(folder)); });
+      });
+  const auto open_replays = std::make_shared<int>();
+  router.bidirectional(console_method("Replay"), [=](const Caller&, auto stream) -> services::Router::Opened {
+    if (*open_replays >= most_replays)
+      return fail(Code::resource_exhausted, "TOO_MANY_REPLAYS", "{} replays are open already", most_replays);
+    return {std::make_unique<ReplayListener>(std::make_shared<Scrubber>(settings, std::move(stream)),
+                                             background, open_replays)};
+  });
+}
+
+}  // namespace packraid::console

@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <atomic>
+
+#include "console/server/bots.hpp"
+#include "console/server/observer.hpp"
+#include "console/server/routes.hpp"
+#include "console/server/scenery.hpp"
+#include "services/session/session_host.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/session/session.hpp"
+
+namespace packraid::console {
+namespace {
+
+using services::Caller;
+using services::LiveSession;
+using services::Responder;
+using services::SessionHost;
+using Sessions = std::span<const LiveSession>;
+
+constexpr Ticks observation_gap{2};
+
+Result<const session::Session*> find_session(Sessions sessions, const std::string& ticket) {
+  for (const LiveSession& live : sessions) {
+    if (live.ticket == ticket) return &live.session;
+  }
+  return Error{Code::not_found, "BAD_TICKET", "no session here has this ticket: it ended or expired"};
+}
+
+v1::ListSessionsReply list_sessions(Sessions sessions) {
+  v1::ListSessionsReply reply;
+  for (const LiveSession& live : sessions) {
+    v1::ListSessionsReply::Entry& entry = *reply.add_sessions();
+    entry.set_session_id(live.id);
+    entry.set_ticket(live.ticket);
+    entry.set_phase(static_cast<v1::RunState::Phase>(live.session.phase()));
+    entry.set_level(live.session.plan().stages[live.session.stage()].level_name);
+    entry.set_players(live.session.players().size());
+    entry.set_enemies(live.session.enemies().size());
+  }
+  return reply;
+}
+
+Status describe_stage(Sessions sessions, const v1::GetStageRequest& request, const Background& background,
+                      const Responder<v1::StageLayout>& respond) {
+  const session::Session& session = *TRY(find_session(sessions, request.ticket()));
+  const std::vector<session::StagePlan>& stages = session.plan().stages;
+  if (request.index() >= stages.size()) {
+    return fail(Code::invalid_argument, "BAD_REQUEST", "there is no stage {}: they are 0 to {}",
+                request.index(), stages.size() - 1);
+  }
+  background([respond, layout = layout_of(session, request.index()),
+              level = stages[request.index()].level]() mutable {
+    *layout.mutable_scenery() = scenery_of(*level);
+    respond(layout);
+  });
+  return {};
+}
+
+Result<v1::AddBotsReply> add_bots(Sessions sessions, const v1::AddBotsRequest& request, Bots& bots) {
+  const session::Session& session = *TRY(find_session(sessions, request.ticket()));
+  const std::size_t free_seats = session.rules().seats - session.players().size();
+  if (request.count() == 0) return Error{Code::invalid_argument, "BAD_REQUEST", "count must be at least 1"};
+  if (request.count() > free_seats) {
+    return fail(Code::resource_exhausted, "SESSION_FULL", "{} bots were asked for, and {} seats are free",
+                request.count(), free_seats);
+  }
+  TRY(bots.add({request.ticket(), request.content_hash(), request.count(), session.rules(), session.plan()}));
+  return v1::AddBotsReply();
+}
+
+/// One WatchSession call. It looks at every tick, so as to miss no cue.
+struct Watch : std::enable_shared_from_this<Watch> {
+  std::string ticket;
+  std::shared_ptr<services::Stream> stream;
+  std::atomic<bool> drained = true;
+  std::atomic<bool> closed = false;
+  // The ticking thread's alone.
+  Observer observer;
+  std::optional<Ticks> observed_at;
+
+  void look_again(SessionHost& host) {
+    host.inspect([self = shared_from_this(), &host](Sessions sessions) {
+      const Result<const session::Session*> found = find_session(sessions, self->ticket);
+      if (!found) return self->stream->finish(self->observed_at ? Status() : found.error());
+      self->look(**found);
+      if (!self->closed) self->look_again(host);
+    });
+  }
+
+  void look(const session::Session& session) {
+    observer.listen(session);
+    if (observed_at && session.now() - *observed_at < observation_gap) return;
+    if (!drained.exchange(false)) return;
+    observed_at = session.now();
+    stream->send(observer.observe(session).SerializeAsString());
+  }
+};
+
+class WatchListener final : public services::StreamListener {
+ public:
+  explicit WatchListener(std::shared_ptr<Watch> watch) : watch_(std::move(watch)) {}
+
+  void on_drained() override { watch_->drained = true; }
+  void on_closed() override { watch_->closed = true; }
+
+ private:
+  std::shared_ptr<Watch> watch_;
+};
+
+}  // namespace
+
+void add_session_routes(services::Router& router, SessionHost& host, const std::weak_ptr<Bots>& bots,
+                        const Background& background) {
+  router.unary<v1::ListSessionsRequest, v1::ListSessionsReply>(
+      console_method("ListSessions"), [&host](const Caller&, const auto& /*request*/, const auto& respond) {
+        host.inspect([=](Sessions sessions) { respond(list_sessions(sessions)); });
+      });
+  router.unary<v1::GetStageRequest, v1::StageLayout>(
+      console_method("GetStage"),
+      [&host, background](const Caller&, const auto& request, const auto& respond) {
+        host.inspect([=](Sessions sessions) {
+          if (const Status begun = describe_stage(sessions, request, background, respond); !begun)
+            respond(begun.error());
+        });
+      });
+  router.unary<v1::AddBotsRequest, v1::AddBotsReply>(
+      console_method("AddBots"), [&host, bots](const Caller&, const auto& request, const auto& respond) {
+        host.inspect([=](Sessions sessions) {
+          if (const auto running = bots.lock()) respond(add_bots(sessions, request, *running));
+        });
+      });
+  router.server_stream<v1::WatchSessionRequest>(
+      console_method("WatchSession"), [&host](const Caller&, const auto& request, auto stream) {
+        const auto watch = std::make_shared<Watch>();
+        watch->ticket = request.ticket();
+        watch->stream = std::move(stream);
+        watch->look_again(host);
+        return services::Router::Opened(std::make_unique<WatchListener>(watch));
+      });
+}
+
+}  // namespace packraid::console

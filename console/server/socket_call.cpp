@@ -1,0 +1,264 @@
+#include "console/server/socket_call.hpp"
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/beast/core/buffers_to_string.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/websocket/stream.hpp>
+#include <mutex>
+
+#include "console/server/json_codec.hpp"
+#include "console/server/lane.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::console {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace http = beast::http;
+namespace websocket = beast::websocket;
+using Clock = std::chrono::steady_clock;
+using beast::error_code;
+
+constexpr std::size_t most_message_bytes = std::size_t{256} << 10U;
+constexpr std::size_t most_delayed_bytes = std::size_t{1} << 20U;
+constexpr std::size_t most_delayed_messages = 1024;
+constexpr std::size_t most_unsent_bytes = std::size_t{8} << 20U;
+constexpr std::chrono::seconds patience{10};  // For the handshake, the first message, and the close.
+constexpr std::chrono::seconds most_silence{30};
+constexpr int first_close_code = 4000;
+constexpr const char* subprotocol = "packraid.v1";
+
+Micros now() { return std::chrono::floor<Micros>(Clock::now().time_since_epoch()); }
+
+/// A browser can set no header on a WebSocket, so it offers its token as a subprotocol.
+std::string token_of(const HttpRequest& upgrade) {
+  constexpr std::size_t word = std::string_view("bearer ").size();
+  const std::string_view header = upgrade[http::field::authorization];
+  if (lower_case(header).starts_with("bearer ")) return std::string(header.substr(word));
+  for (const std::string_view offered : http::token_list(upgrade[http::field::sec_websocket_protocol])) {
+    if (offered.starts_with("bearer.")) return std::string(offered.substr(word));
+  }
+  return {};
+}
+
+class SocketCall;
+
+/// What services hold of a call. They may use it from any thread, also once the port has closed.
+class Outlet final : public services::Stream {
+ public:
+  Outlet(std::weak_ptr<SocketCall> call, asio::any_io_executor thread)
+      : call_(std::move(call)), thread_(std::move(thread)) {}
+
+  void send(std::string message) override { hand_over(std::move(message), std::nullopt); }
+  void finish(Status status) override { hand_over(std::nullopt, std::move(status)); }
+  void reply(std::string message) override { hand_over(std::move(message), Status()); }
+
+  void detach() {
+    const std::lock_guard lock(mutex_);
+    thread_.reset();
+  }
+
+ private:
+  void hand_over(std::optional<std::string> message, std::optional<Status> status);
+
+  std::weak_ptr<SocketCall> call_;
+  std::mutex mutex_;
+  std::optional<asio::any_io_executor> thread_;
+};
+
+class SocketCall final : public Connection, public std::enable_shared_from_this<SocketCall> {
+ public:
+  SocketCall(asio::ip::tcp::socket socket, const Site& site) : socket_(std::move(socket)), site_(site) {}
+
+  void accept(const HttpRequest& upgrade) {
+    socket_.set_option(websocket::stream_base::timeout{patience, most_silence, true});
+    socket_.read_message_max(most_message_bytes);
+    socket_.auto_fragment(false);
+    const bool offered = http::token_list(upgrade[http::field::sec_websocket_protocol]).exists(subprotocol);
+    socket_.set_option(websocket::stream_base::decorator([offered](websocket::response_type& response) {
+      response.set(http::field::server, "packraid");
+      if (offered) response.set(http::field::sec_websocket_protocol, subprotocol);
+    }));
+    socket_.async_accept(upgrade, [self = shared_from_this(), target = std::string(upgrade.target()),
+                                   token = token_of(upgrade)](error_code failed) {
+      if (failed) return self->cut_off();
+      self->cut_off_unless_prompt();
+      self->read();
+      // A browser hides why a handshake failed, so a call is refused only once it is open.
+      if (Status opened = self->open(target, token); !opened) self->finish(std::move(opened));
+    });
+  }
+
+  void send(std::string message) {
+    if (outcome_) return;
+    if (down_.bytes() > most_unsent_bytes) return cut_off();
+    Result<std::string> encoded = json_ == true ? codec_.write_reply(message) : std::move(message);
+    if (!encoded) return finish(encoded.error());
+    down_.push(*std::move(encoded), now());
+    pump();
+  }
+
+  void finish(Status status) {
+    if (outcome_) return;
+    outcome_ = std::move(status);
+    cut_off_unless_prompt();
+    pump();
+  }
+
+  void cut_off() override {
+    outcome_.emplace();
+    busy_ = true;
+    error_code already_closed;
+    std::ignore = socket_.next_layer().close(already_closed);
+    deadline_.cancel();
+    link_timer_.cancel();
+    if (outlet_) outlet_->detach();
+    if (const auto listener = std::move(listener_)) listener->on_closed();
+  }
+
+ private:
+  Status open(std::string_view target, const std::string& token) {
+    const std::size_t mark = std::min(target.find('?'), target.size());
+    const std::string method(target.substr(0, mark).substr(call_prefix.size()));
+    TRY(site_.guard.check_caller(method, token));
+    TRY(choose_link(target.substr(mark)));
+    codec_ = TRY(JsonCodec::for_method(method));
+
+    error_code gone;
+    const services::Caller caller{socket_.next_layer().remote_endpoint(gone).address().to_string()};
+    outlet_ = std::make_shared<Outlet>(weak_from_this(), socket_.get_executor());
+    listener_ = site_.router_for(method).open(method, caller, outlet_);
+    return {};
+  }
+
+  Status choose_link(std::string_view query) {
+    if (query.empty()) return {};
+    if (query != "?link=standard")
+      return fail(Code::invalid_argument, "BAD_REQUEST", "the only query is ?link=standard, not {}",
+                  in_quotes(query));
+    path_.emplace(netsim::Profile(), Random(now().count()), meter_, now());
+    up_.impair(*path_, netsim::Direction::up);
+    down_.impair(*path_, netsim::Direction::down);
+    return {};
+  }
+
+  void cut_off_unless_prompt() {
+    deadline_.expires_after(patience);
+    deadline_.async_wait([self = shared_from_this()](error_code cancelled) {
+      if (!cancelled) self->cut_off();
+    });
+  }
+
+  void read() {
+    socket_.async_read(buffer_, [self = shared_from_this()](error_code failed, std::size_t) {
+      if (failed) return self->cut_off();
+      const std::string message = beast::buffers_to_string(self->buffer_.data());
+      self->buffer_.clear();
+      if (Status taken = self->take(message); !taken) self->finish(std::move(taken));
+      self->pump();
+      self->read();
+    });
+  }
+
+  Status take(const std::string& message) {
+    if (outcome_) return {};
+    if (!json_) {
+      json_ = socket_.got_text();
+      deadline_.cancel();
+    }
+    if (up_.size() >= most_delayed_messages || up_.bytes() >= most_delayed_bytes) {
+      return Error{Code::resource_exhausted, "TOO_MANY_MESSAGES",
+                   "more was sent than the simulated link holds"};
+    }
+    up_.push(socket_.got_text() ? TRY(codec_.read_request(message)) : message, now());
+    return {};
+  }
+
+  /// Passes on what is due in each direction.
+  void pump() {
+    while (const std::optional<std::string> message = up_.pop(now())) {
+      if (!outcome_) listener_->on_message(*message);
+    }
+    if (!busy_) write_next();
+
+    std::optional<Micros> due = up_.next_due();
+    if (const auto down = down_.next_due(); down && !busy_) due = std::min(*down, due.value_or(*down));
+    if (!due || !socket_.next_layer().is_open()) return;
+    link_timer_.expires_at(Clock::time_point(*due));
+    link_timer_.async_wait([self = shared_from_this()](error_code cancelled) {
+      if (!cancelled) self->pump();
+    });
+  }
+
+  void write_next() {
+    if (std::optional<std::string> message = down_.pop(now()))
+      return write(*std::move(message), json_ == true);
+    if (down_.size() > 0 || !outcome_) return;
+    if (!outcome_->ok() && !std::exchange(told_why_, true))
+      return write(failure_json(outcome_->error()), true);
+
+    websocket::close_reason reason(websocket::close_code::normal);
+    if (!outcome_->ok()) {
+      reason.code = first_close_code + static_cast<int>(outcome_->error().code);
+      reason.reason = outcome_->error().reason.substr(0, reason.reason.max_size());
+    }
+    busy_ = true;
+    socket_.async_close(reason, [self = shared_from_this()](error_code) { self->cut_off(); });
+  }
+
+  void write(std::string message, bool as_text) {
+    busy_ = true;
+    writing_ = std::move(message);
+    socket_.text(as_text);
+    socket_.async_write(asio::buffer(writing_), [self = shared_from_this()](error_code failed, std::size_t) {
+      if (failed) return self->cut_off();
+      self->busy_ = false;
+      self->pump();
+      if (!self->busy_ && !self->outcome_ && self->down_.size() == 0) self->listener_->on_drained();
+    });
+  }
+
+  websocket::stream<asio::ip::tcp::socket, false> socket_;
+  const Site& site_;
+  asio::steady_timer deadline_{socket_.get_executor()};
+  beast::flat_buffer buffer_;
+  std::string writing_;
+  bool busy_ = false;  ///< Writing, closing or closed.
+
+  JsonCodec codec_;
+  std::optional<bool> json_;  ///< Whether the client's first message was text.
+  std::shared_ptr<Outlet> outlet_;
+  std::unique_ptr<services::StreamListener> listener_;  ///< Set for as long as there is no outcome.
+  std::optional<Status> outcome_;
+  bool told_why_ = false;
+
+  netsim::Meter meter_;
+  std::optional<netsim::Path> path_;
+  Lane up_;
+  Lane down_;
+  asio::steady_timer link_timer_{socket_.get_executor()};
+};
+
+void Outlet::hand_over(std::optional<std::string> message, std::optional<Status> status) {
+  const std::lock_guard lock(mutex_);
+  if (!thread_) return;
+  asio::post(*thread_, [weak = call_, message = std::move(message), status = std::move(status)]() mutable {
+    const std::shared_ptr<SocketCall> call = weak.lock();
+    if (call && message) call->send(*std::move(message));
+    if (call && status) call->finish(*std::move(status));
+  });
+}
+
+}  // namespace
+
+std::shared_ptr<Connection> start_socket_call(asio::ip::tcp::socket socket, const HttpRequest& upgrade,
+                                              const Site& site) {
+  const auto call = std::make_shared<SocketCall>(std::move(socket), site);
+  call->accept(upgrade);
+  return call;
+}
+
+}  // namespace packraid::console

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/beast/http/empty_body.hpp>
+#include <boost/beast/http/message.hpp>
+#include <memory>
+#include <string_view>
+
+#include "console/server/site.hpp"
+
+namespace packraid::console {
+
+using HttpRequest = boost::beast::http::request<boost::beast::http::empty_body>;
+
+/// The path of a call is this, then its method.
+constexpr std::string_view call_prefix = "/ws";
+
+/// One client of the admin port. It lives for as long as it waits for something.
+class Connection {
+ public:
+  virtual ~Connection() = default;
+  virtual void cut_off() = 0;
+};
+
+/// Answers a WebSocket upgrade, and carries one call of `site`, which must outlive it.
+std::shared_ptr<Connection> start_socket_call(boost::asio::ip::tcp::socket socket, const HttpRequest& upgrade,
+                                              const Site& site);
+
+}  // namespace packraid::console

@@ -1,0 +1,56 @@
+// proto/packraid/v1/console.proto.
+import { unary } from "./call";
+import type { Int64 } from "./raid";
+import type { Admission, Frame, RunState, SessionStatus, Welcome } from "./session";
+
+export interface Polygon {
+  corners: number[];
+}
+
+export interface Scenery {
+  extent: Polygon;
+  tops: Polygon[];
+  floor: Polygon[];
+}
+
+export interface StageLayout {
+  index: number;
+  goal: "core" | "cleared" | "none";
+  scenery: Scenery;
+  cast: Welcome;
+  playerRadius: number;
+  playerShield: number;
+  playerHealth: number;
+  reviveTicks: number;
+  interactReach: number;
+}
+
+export interface Observation {
+  frame: Frame;
+  status: SessionStatus;
+  stage?: StageLayout;
+  lastTick: number;
+  damage: string;
+}
+
+export interface SessionEntry {
+  sessionId: string;
+  ticket: string;
+  phase: RunState["phase"];
+  level: string;
+  players: number;
+  enemies: number;
+}
+
+export interface Recordings {
+  recording: boolean;
+  recordings: { name: string; bytes: Int64; changedAtS: Int64 }[];
+}
+
+export type ReplayRequest = { name: string } | { part: string } | { tick: number };
+
+export const getCity = unary<object, Scenery>("ConsoleService/GetCity");
+export const listSessions = unary<object, { sessions: SessionEntry[] }>("ConsoleService/ListSessions");
+export const getStage = unary<{ ticket: string; index: number }, StageLayout>("ConsoleService/GetStage");
+export const addBots = unary<Admission & { count: number }, object>("ConsoleService/AddBots");
+export const listRecordings = unary<object, Recordings>("ConsoleService/ListRecordings");

@@ -1,0 +1,124 @@
+import { el } from "../ui/dom";
+import { between, type Point } from "./geometry";
+
+export interface Stroke {
+  colour: string;
+  px?: number;
+  dash?: number[];
+}
+
+/** A canvas that is drawn on in metres. */
+export class Surface {
+  readonly canvas = el("canvas");
+  readonly context = this.canvas.getContext("2d") as CanvasRenderingContext2D;
+  centre: Point = { x: 0, z: 0 };
+  pxPerM = 1;
+  width = 0;
+  height = 0;
+
+  constructor() {
+    new ResizeObserver(() => {
+      this.width = this.canvas.clientWidth;
+      this.height = this.canvas.clientHeight;
+    }).observe(this.canvas);
+  }
+
+  fit(least: Point, most: Point, marginPx: number): void {
+    const across = (this.width - 2 * marginPx) / (most.x - least.x);
+    const down = (this.height - 2 * marginPx) / (most.z - least.z);
+    this.centre = between(least, most, 0.5);
+    this.pxPerM = Math.max(0.01, Math.min(across, down));
+  }
+
+  /** Clears it, and aims it at `centre`. */
+  begin(): void {
+    const { canvas, context } = this;
+    const density = devicePixelRatio;
+    const [width, height] = [Math.round(this.width * density), Math.round(this.height * density)];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    context.resetTransform();
+    context.clearRect(0, 0, width, height);
+    const [left, top] = this.toScreen({ x: 0, z: 0 });
+    context.setTransform(this.pxPerM * density, 0, 0, this.pxPerM * density, left * density, top * density);
+    context.lineCap = context.lineJoin = "round";
+  }
+
+  metres(px: number): number {
+    return px / this.pxPerM;
+  }
+
+  toScreen({ x, z }: Point): [number, number] {
+    return [
+      this.width / 2 + (x - this.centre.x) * this.pxPerM,
+      this.height / 2 + (z - this.centre.z) * this.pxPerM,
+    ];
+  }
+
+  toWorld({ clientX, clientY }: { clientX: number; clientY: number }): Point {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return {
+      x: this.centre.x + this.metres(clientX - left - this.width / 2),
+      z: this.centre.z + this.metres(clientY - top - this.height / 2),
+    };
+  }
+
+  line(points: readonly Point[], stroke: Stroke): void {
+    this.trace(points);
+    this.stroke(stroke);
+  }
+
+  shape(corners: readonly Point[], colour: string): void {
+    this.trace(corners);
+    this.context.fillStyle = colour;
+    this.context.fill();
+  }
+
+  disc(at: Point, radius: number, colour: string): void {
+    this.context.beginPath();
+    this.context.arc(at.x, at.z, radius, 0, 2 * Math.PI);
+    this.context.fillStyle = colour;
+    this.context.fill();
+  }
+
+  /** A share of a circle, clockwise from the top. */
+  ring(at: Point, radius: number, stroke: Stroke, share = 1): void {
+    this.context.beginPath();
+    this.context.arc(at.x, at.z, radius, -Math.PI / 2, (2 * share - 0.5) * Math.PI);
+    this.stroke(stroke);
+  }
+
+  label(at: Point, downPx: number, text: string, colour: string): void {
+    const { context } = this;
+    context.save();
+    context.translate(at.x, at.z);
+    context.scale(this.metres(1), this.metres(1));
+    context.setLineDash([]);
+    Object.assign(context, {
+      font: "600 11px system-ui, sans-serif",
+      textAlign: "center",
+      textBaseline: "middle",
+    });
+    Object.assign(context, { lineWidth: 3, strokeStyle: "#0b0f17", fillStyle: colour });
+    context.strokeText(text, 0, downPx);
+    context.fillText(text, 0, downPx);
+    context.restore();
+  }
+
+  faded(opacity: number, draw: () => void): void {
+    this.context.globalAlpha = opacity;
+    draw();
+    this.context.globalAlpha = 1;
+  }
+
+  private trace(points: readonly Point[]): void {
+    this.context.beginPath();
+    for (const { x, z } of points) this.context.lineTo(x, z);
+  }
+
+  private stroke({ colour, px = 1.5, dash = [] }: Stroke): void {
+    this.context.strokeStyle = colour;
+    this.context.lineWidth = this.metres(px);
+    this.context.setLineDash(dash.map((length) => this.metres(length)));
+    this.context.stroke();
+  }
+}

@@ -1,0 +1,83 @@
+import { BUTTON } from "../api/session";
+import type { Point } from "../map/geometry";
+import { type Child, el, facts } from "../ui/dom";
+
+// Keys go by their place on the keyboard, so that WASD is the same shape in every layout.
+const DIRECTIONS = {
+  left: ["KeyA", "ArrowLeft"],
+  right: ["KeyD", "ArrowRight"],
+  up: ["KeyW", "ArrowUp"],
+  down: ["KeyS", "ArrowDown"],
+};
+const BUTTONS: Record<string, number> = {
+  Mouse: BUTTON.fire,
+  Space: BUTTON.fire,
+  KeyE: BUTTON.interact,
+  KeyQ: BUTTON.placeCover,
+  KeyR: BUTTON.removeCover,
+};
+const GAME_KEYS = new Set([...Object.values(DIRECTIONS).flat(), ...Object.keys(BUTTONS)]);
+
+export function describeControls(): HTMLElement {
+  const keys = (...names: string[]): Child => el("span", {}, ...names.map((text) => el("kbd", { text })));
+  return facts([
+    [keys("W", "A", "S", "D"), "Move"],
+    [keys("Mouse"), "Aim; hold the button to fire"],
+    [keys("E"), "Hold to revive, loot or take the core"],
+    [keys("Q", "R"), "Place cover, remove it"],
+    [keys("1", "2", "3"), "Choose a weapon"],
+  ]);
+}
+
+/** The keyboard and the mouse, while `canvas` is on the page. */
+export class Controls {
+  weapon = 0;
+  pointer: { clientX: number; clientY: number } | undefined;
+  private readonly held = new Set<string>();
+  /** A press that is shorter than a tick still counts. */
+  private tapped = 0;
+  private readonly released = new AbortController();
+
+  constructor(private readonly canvas: HTMLElement) {
+    const { signal } = this.released;
+    addEventListener("keydown", (event) => this.keyDown(event), { signal });
+    addEventListener("keyup", ({ code }) => this.held.delete(code), { signal });
+    addEventListener("pointermove", (event) => (this.pointer = event), { signal });
+    addEventListener("pointerup", () => this.held.delete("Mouse"), { signal });
+    addEventListener("blur", () => this.held.clear(), { signal });
+    canvas.onpointerdown = () => this.press("Mouse");
+    canvas.oncontextmenu = (event) => event.preventDefault();
+  }
+
+  /** Of length 1 or 0. */
+  direction(): Point {
+    const pushes = (way: keyof typeof DIRECTIONS): number =>
+      Number(DIRECTIONS[way].some((code) => this.held.has(code)));
+    const [x, z] = [pushes("right") - pushes("left"), pushes("down") - pushes("up")];
+    const length = Math.hypot(x, z) || 1;
+    return { x: x / length, z: z / length };
+  }
+
+  takeButtons(): number {
+    const buttons = [...this.held].reduce((sum, code) => sum | (BUTTONS[code] ?? 0), this.tapped);
+    this.tapped = 0;
+    return buttons;
+  }
+
+  release(): void {
+    this.released.abort();
+  }
+
+  private press(code: string): void {
+    this.held.add(code);
+    this.tapped |= BUTTONS[code] ?? 0;
+  }
+
+  private keyDown(event: KeyboardEvent): void {
+    if (!this.canvas.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (/^Digit[1-9]$/.test(event.code)) this.weapon = Number(event.code.slice(-1)) - 1;
+    if (!GAME_KEYS.has(event.code)) return;
+    event.preventDefault();
+    this.press(event.code);
+  }
+}

@@ -1,0 +1,63 @@
+import type { Cue, Frame } from "../api/session";
+import { COLOUR } from "../map/palette";
+import type { Surface } from "../map/surface";
+import type { Snapshot } from "./frames";
+
+const LIFE_TICKS: Record<string, number> = {
+  SHOT: 4,
+  HIT: 18,
+  IMPACT: 8,
+  DEATH: 12,
+  CANCEL: 24,
+  REVIVE: 24,
+  LOOT: 24,
+};
+const MOST_KEPT = 400;
+
+/** `age` runs from 0 to 1. */
+function drawCue(surface: Surface, snapshot: Snapshot, cue: Cue, age: number): void {
+  const at = { x: cue.xCm / 100, z: cue.zCm / 100 };
+  const source = snapshot.entities.get(cue.source);
+  const float = (text: string, colour: string): void => surface.label(at, -18 - 20 * age, text, colour);
+  switch (cue.kind) {
+    case "SHOT":
+      return source && surface.line([source, at], { colour: cue.target ? "#fff3c4" : COLOUR.faint });
+    case "HIT":
+      return float(
+        `−${cue.amount}`,
+        snapshot.entities.get(cue.target)?.kind === "player" ? COLOUR.engage : COLOUR.text,
+      );
+    case "IMPACT":
+      return surface.ring(at, age * (cue.attack === "ATTACK_SHELL" ? 2.5 : 0.5), {
+        colour: COLOUR.engage,
+        px: 2,
+      });
+    case "DEATH":
+      return surface.ring(at, 0.4 + age, { colour: COLOUR.text, px: 2 });
+    case "CANCEL":
+      return float("cancelled", COLOUR.grace);
+    case "REVIVE":
+      return float("revived", COLOUR.objective);
+    case "LOOT":
+      return float(`+${cue.amount} looted`, COLOUR.loot);
+  }
+}
+
+/** Draws each cue for a moment, once the picture has reached its tick. */
+export class Effects {
+  private cues: { tick: number; cue: Cue }[] = [];
+  private lastTick = 0;
+
+  add({ tick, cues }: Frame): void {
+    if (tick < this.lastTick) this.cues = []; // A replay went back, and tells them again.
+    this.lastTick = tick;
+    this.cues = [...this.cues, ...cues.map((cue) => ({ tick: tick - cue.ticksAgo, cue }))].slice(-MOST_KEPT);
+  }
+
+  draw(surface: Surface, snapshot: Snapshot): void {
+    for (const { tick, cue } of this.cues) {
+      const age = (snapshot.tick - tick) / (LIFE_TICKS[cue.kind] ?? 0);
+      if (age >= 0 && age < 1) surface.faded(1 - age * age, () => drawCue(surface, snapshot, cue, age));
+    }
+  }
+}

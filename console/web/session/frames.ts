@@ -1,0 +1,104 @@
+import type { Frame, RunState, Vector3 } from "../api/session";
+
+// In the order of their numbers in `packraid.v1.Entity`.
+const FIELDS = [
+  "x",
+  "z",
+  "y",
+  "yaw",
+  "pitch",
+  "action",
+  "intent",
+  "contacts",
+  "health",
+  "shield",
+  "target",
+  "flags",
+  "revive",
+  "kind",
+  "type",
+  "pack",
+  "index",
+  "source",
+  "items",
+  "rewards",
+  "width",
+  "height",
+  "depth",
+] as const;
+const KINDS = ["unknown", "player", "enemy", "projectile", "cover", "container", "corpse", "core"] as const;
+const INTENTS = ["advance", "engage", "grace"] as const;
+const ACTIONS = ["none", "windup", "burst", "lunge", "stunned", "scripted", "disabled"] as const;
+
+type Row = Record<(typeof FIELDS)[number], number>;
+const BLANK = Object.fromEntries(FIELDS.map((field) => [field, 0])) as Row;
+
+export interface Entity extends Vector3 {
+  id: number;
+  kind: (typeof KINDS)[number];
+  /** In radians. */
+  yaw: number;
+  action: (typeof ACTIONS)[number];
+  intent: (typeof INTENTS)[number];
+  /** A bit for each seat that an enemy sees itself. */
+  contacts: number;
+  health: number;
+  shield: number;
+  down: boolean;
+  connected: boolean;
+  reviveTicks: number;
+  type: number;
+  items: number;
+  size: Vector3;
+}
+
+/** A session at one tick. */
+export interface Snapshot {
+  tick: number;
+  run: RunState;
+  entities: Map<number, Entity>;
+}
+
+export function ofKind({ entities }: Snapshot, kind: Entity["kind"]): Entity[] {
+  return [...entities.values()].filter((entity) => entity.kind === kind);
+}
+
+function entityFrom(id: number, row: Row): Entity {
+  const { contacts, health, shield, type, items } = row;
+  return {
+    ...{ id, contacts, health, shield, type, items },
+    ...{ x: row.x / 100, y: row.y / 100, z: row.z / 100 },
+    kind: KINDS[row.kind] ?? "unknown",
+    yaw: (row.yaw / 1024) * 2 * Math.PI,
+    action: ACTIONS[row.action] ?? "none",
+    intent: INTENTS[row.intent] ?? "advance",
+    down: (row.flags & 1) !== 0,
+    connected: (row.flags & 2) === 0,
+    reviveTicks: row.revive,
+    size: { x: row.width / 100, y: row.height / 100, z: row.depth / 100 },
+  };
+}
+
+/** Adds up the frames of one stream. */
+export class FrameReader {
+  private readonly rows = new Map<number, Row>();
+  private run: RunState = { epoch: 0, phase: "WAITING", stage: 0 };
+
+  read({ tick, run, removed, changes }: Frame): Snapshot {
+    this.run = run ?? this.run;
+    for (const id of removed) this.rows.delete(id);
+    let read = 0;
+    const next = (): number => changes[read++] ?? 0;
+    for (let id = 0; read < changes.length;) {
+      id += next();
+      const row = this.rows.get(id) ?? { ...BLANK };
+      this.rows.set(id, row);
+      const mask = next();
+      FIELDS.forEach((field, bit) => {
+        if (mask & (1 << bit)) row[field] += next();
+      });
+    }
+    const entities = new Map([...this.rows].map(([id, row]) => [id, entityFrom(id, row)]));
+    return { tick, run: this.run, entities };
+  }
+}

@@ -1,0 +1,64 @@
+import { Call, type CallError } from "../api/call";
+import type { Observation, ReplayRequest } from "../api/console";
+import { Effects } from "./effects";
+import { FrameReader } from "./frames";
+import type { Scene } from "./inspector";
+import { stageFrom } from "./stages";
+
+const PART_BYTES = 180_000; // Within the limit on a message, once in base64.
+const MOST_UPLOAD_BYTES = 32 << 20;
+
+/** The requests that upload a file. */
+export async function partsOf(file: File): Promise<ReplayRequest[]> {
+  if (file.size > MOST_UPLOAD_BYTES)
+    throw new Error("an upload may have 32 MiB; put this file in the folder of --record");
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return Array.from({ length: Math.ceil(bytes.length / PART_BYTES) }, (_, i) => {
+    const part = bytes.subarray(i * PART_BYTES, (i + 1) * PART_BYTES);
+    return { part: btoa(Array.from(part, (byte) => String.fromCharCode(byte)).join("")) };
+  });
+}
+
+/** A recording that the server simulates again. It asks for one tick at a time, however fast the user scrubs. */
+export class Replay {
+  scene: Scene | undefined;
+  lastTick = 0;
+  damage = "";
+  failure: CallError | undefined;
+  private readonly call: Call<ReplayRequest, Observation>;
+  private readonly reader = new FrameReader();
+  private readonly effects = new Effects();
+  private waiting = false;
+
+  /** `source` names the recording or uploads it. */
+  constructor(
+    readonly name: string,
+    source: ReplayRequest[],
+  ) {
+    const [first = { part: "" }, ...rest] = source;
+    this.call = new Call("ConsoleService/Replay", first, {
+      message: (observation) => this.take(observation),
+      end: (error) => (this.failure = error),
+    });
+    for (const request of rest) this.call.send(request);
+    this.seek(1);
+  }
+
+  seek(tick: number): void {
+    if (this.waiting || tick === this.scene?.snapshot.tick) return;
+    this.waiting = true;
+    this.call.send({ tick });
+  }
+
+  close(): void {
+    this.call.cancel();
+  }
+
+  private take({ frame, status, stage: layout, lastTick, damage }: Observation): void {
+    const stage = layout ? stageFrom(layout) : this.scene?.stage;
+    const snapshot = this.reader.read(frame);
+    this.effects.add(frame);
+    this.scene = stage && { stage, snapshot, status, effects: this.effects };
+    [this.lastTick, this.damage, this.waiting] = [lastTick, damage, false];
+  }
+}

@@ -1,0 +1,30 @@
+import { patiently } from "../api/call";
+import { getStage, type StageLayout } from "../api/console";
+import { Backdrop } from "../map/backdrop";
+import { showError } from "../ui/alerts";
+
+export interface Stage extends StageLayout {
+  backdrop: Backdrop;
+}
+
+export function stageFrom(layout: StageLayout): Stage {
+  return { ...layout, backdrop: new Backdrop(layout.scenery) };
+}
+
+/** The stages of a running session, each fetched when it is first wanted. */
+export class Stages {
+  private readonly known = new Map<number, Stage | undefined>();
+
+  constructor(private readonly ticket: string) {}
+
+  get(index: number): Stage | undefined {
+    if (!this.known.has(index)) {
+      this.known.set(index, undefined);
+      patiently(() => getStage({ ticket: this.ticket, index })).then(
+        (layout) => this.known.set(index, stageFrom(layout)),
+        showError,
+      );
+    }
+    return this.known.get(index);
+  }
+}

@@ -1,0 +1,75 @@
+// Elements are made only here, and only from text: nothing in the console parses HTML.
+
+export type Child = Node | string | false | undefined;
+
+interface Attributes {
+  text?: string;
+  [name: string]: string | undefined;
+}
+
+export function el<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  { text, ...attributes }: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined) element.setAttribute(name, value);
+  }
+  fill(element, text, ...children);
+  return element;
+}
+
+export function fill(parent: HTMLElement, ...children: Child[]): void {
+  parent.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
+}
+
+const contents = new WeakMap<HTMLElement, string>();
+
+/** Fills `parent` anew only if `state` has changed, so that clicks and focus outlive frequent updates. */
+export function refill(parent: HTMLElement, state: unknown, children: () => Child[]): void {
+  const key = JSON.stringify(state);
+  if (contents.get(parent) === key) return;
+  contents.set(parent, key);
+  fill(parent, ...children());
+}
+
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export function button(attributes: Attributes, click: () => void, ...children: Child[]): HTMLButtonElement {
+  const element = el("button", { type: "button", ...attributes }, ...children);
+  element.onclick = click;
+  return element;
+}
+
+export function checkbox(
+  id: string,
+  label: string,
+  checked: boolean,
+  change: (on: boolean) => void,
+): HTMLElement {
+  const box = el("input", { type: "checkbox", id });
+  box.checked = checked;
+  box.onchange = () => change(box.checked);
+  return el("label", { class: "check" }, box, label);
+}
+
+export function section(title: string, ...children: Child[]): HTMLElement {
+  return el("section", {}, el("h2", { text: title }), ...children);
+}
+
+export function note(...children: Child[]): HTMLElement {
+  return el("p", { class: "note" }, ...children);
+}
+
+export function facts(rows: [Child, Child][]): HTMLElement {
+  return el("dl", {}, ...rows.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
+}
+
+/** The style sheet draws bars and rings as full as this says, from 0 to 1. */
+export function setShare(element: HTMLElement, share: number): HTMLElement {
+  element.style.setProperty("--share", share.toFixed(3));
+  return element;
+}

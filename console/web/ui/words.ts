@@ -1,0 +1,27 @@
+/** "RACCOON_STAT_SPEED" gives "speed". */
+export function lastWord(enumName: string): string {
+  return enumName.slice(enumName.lastIndexOf("_") + 1).toLowerCase();
+}
+
+/** "cover_grace" gives "cover grace". */
+export function spaced(identifier: string): string {
+  return identifier.replaceAll("_", " ");
+}
+
+export function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
+}
+
+export function counted(count: number, thing: string, things = `${thing}s`): string {
+  return `${count} ${count === 1 ? thing : things}`;
+}
+
+/** "2:05" */
+export function minutes(seconds: number): string {
+  const whole = Math.max(0, Math.ceil(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
