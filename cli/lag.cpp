@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/netsim/profile_options.hpp"
+#include "content/files/files.hpp"
+#include "content/files/scratch.hpp"
+#include "content/sessions/game_library.hpp"
+#include "netsim/bots/lag_probe.hpp"
+#include "sim/core/fail.hpp"
+
+namespace packraid::cli {
+namespace {
+
+struct LagOptions {
+  std::string link = "packet";
+  ProfileOptions profile;
+  int peers = 4;
+  double seconds = 60;
+  std::uint64_t seed = 1;
+  bool json = false;
+};
+
+void print_lag(const netsim::LagHiding& seen) {
+  fmt::print("own movement  {} of {} starts showed on the next frame\n", seen.starts_shown_at_once,
+             seen.starts);
+  fmt::print("correction    p99 {:.1f} cm, most {:.1f} cm\n", seen.correction_p99_m * 100,
+             seen.correction_max_m * 100);
+  fmt::print("frozen        {:.2f}% of {} frames, with {:.0f} ms of interpolation delay\n",
+             seen.frozen_percent(), seen.drawn_frames, seen.delay_ms);
+  fmt::print("hits          {:.1f}% of {} shots at running enemies\n", seen.hit_percent(), seen.shots);
+  fmt::print("{}\n", seen.passed() ? "passed" : "FAILED: the targets are every start, 5 cm, 1% and 95%");
+}
+
+Result<Exit> measure_lag(const LagOptions& options) {
+  const netsim::LinkSettings link{TRY(options.profile.profile()), options.peers, options.seed};
+  const content::Scratch scratch;
+  const auto library = TRY(content::GameLibrary::open(content::shipped("content")));
+  const auto venue =
+      TRY(options.link == "virtual" ? netsim::open_virtual_venue(link, library)
+                                    : netsim::open_socket_venue(link, {.packet = options.link == "packet",
+                                                                       .only = "session",
+                                                                       .program = "/proc/self/exe",
+                                                                       .content = content::shipped("content"),
+                                                                       .scratch = scratch.path()}));
+  TRY(venue->start_host());
+  const netsim::LagHiding seen = TRY(netsim::probe_lag(*venue, *library, options.peers,
+                                                       from_seconds<Micros>(options.seconds), options.seed));
+  const netsim::Measured measured = venue->link().measured();
+  if (options.json) {
+    const nlohmann::json report{{"passed", seen.passed()},
+                                {"link", options.link},
+                                {"measured", measured},
+                                {"starts", seen.starts},
+                                {"starts_shown_at_once", seen.starts_shown_at_once},
+                                {"correction_p99_m", seen.correction_p99_m},
+                                {"frozen_percent", seen.frozen_percent()},
+                                {"interpolation_delay_ms", seen.delay_ms},
+                                {"shots", seen.shots},
+                                {"hit_percent", seen.hit_percent()}};
+    fmt::print("{}\n", report.dump());
+  } else {
+    fmt::print("{:<14}{}\n", options.link + " link", describe(measured));
+    print_lag(seen);
+  }
+  return seen.passed() ? Exit::fine : Exit::check_failed;
+}
+
+}  // namespace
+
+void add_lag(const Command& program) {
+  const Command command = program.subcommand("lag", "Measure how well the client library hides a lossy link");
+  const auto options = std::make_shared<LagOptions>();
+  command.option("--link", options->link, "The link to play over").one_of({"packet", "proxy", "virtual"});
+  options->profile.add_to(command);
+  command.option("--peers", options->peers, "Players in the session").range(1, 4);
+  command.option("--seconds", options->seconds, "How long they play").range(5, 3600);
+  command.option("--seed", options->seed, "Of the link, the session and the bots");
+  command.flag("--json", options->json, "Print JSON");
+  command.on_run([options] { return measure_lag(*options); });
+}
+
+}  // namespace packraid::cli

@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <array>
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "cli/levels/level_commands.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+#include "sim/world/terrain.hpp"
+
+namespace packraid::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::size_t longest_line = 1024;
+
+struct Route {
+  std::string_view outcome;
+  world::Path path;
+
+  bool reachable() const { return !path.corners.empty(); }
+};
+
+/// Scripts give points at eye height, or at one height for a whole hilly level; but a point that is far to
+/// the side of any floor is not on the level.
+std::optional<world::NavPoint> floor_at(const world::Terrain& terrain, Vec3 point) {
+  const float sideways_m = 1.6F + terrain.level().agents()[0].radius_m;
+  for (const float vertical_m : {2.5F, 10.0F}) {
+    if (const auto floor = terrain.project(0, point, {sideways_m, vertical_m})) return floor;
+  }
+  return {};
+}
+
+Route route_between(const world::Terrain& terrain, Vec3 start, Vec3 goal) {
+  const auto from = floor_at(terrain, start);
+  const auto to = floor_at(terrain, goal);
+  if (!from || !to) return {from ? "goal_off_floor" : "start_off_floor"};
+  Route route;
+  route.outcome = name_of(terrain.find_path(0, *from, *to, route.path,
+                                            {.most_nodes = world::most_search_nodes, .thorough = true}));
+  return route;
+}
+
+void print_route(const Route& route, bool as_json) {
+  if (as_json) {
+    Json corners = Json::array();
+    for (const Vec3 at : route.path.corners) corners.push_back({rounded(at.x), rounded(at.y), rounded(at.z)});
+    const Json length = route.reachable() ? Json(rounded(route.path.length_m)) : Json();
+    fmt::print("{}\n", Json{{"reachable", route.reachable()},
+                            {"length_m", length},
+                            {"outcome", route.outcome},
+                            {"corners", corners}}
+                           .dump());
+  } else if (route.reachable()) {
+    fmt::print("{:.2f} m:", route.path.length_m);
+    for (const Vec3 at : route.path.corners)
+      fmt::print(" ({} {} {})", rounded(at.x), rounded(at.y), rounded(at.z));
+    fmt::print("\n");
+  } else {
+    fmt::print("no path: {}\n", route.outcome);
+  }
+  std::fflush(stdout);  // The caller may wait for this answer before it asks again.
+}
+
+Result<Exit> answer_lines(const world::Terrain& terrain, bool as_json) {
+  std::array<char, longest_line + 1> buffer{};
+  int number = 1;
+  for (; std::cin.getline(buffer.data(), buffer.size()); ++number) {
+    std::string_view line = buffer.data();
+    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+    std::istringstream words{std::string(line.substr(0, line.find('#')))};
+    if ((words >> std::ws).eof()) continue;
+    Vec3 start{};
+    Vec3 goal{};
+    if (std::string rest;
+        !(words >> start.x >> start.y >> start.z >> goal.x >> goal.y >> goal.z) || words >> rest) {
+      return fail(Code::invalid_argument, "BAD_LINE",
+                  "line {} is {}; expected six numbers with spaces between: x y z x y z", number,
+                  in_quotes(line));
+    }
+    print_route(route_between(terrain, start, goal), as_json);
+  }
+  if (!std::cin.eof())
+    return fail(Code::invalid_argument, "BAD_LINE", "line {} is longer than {} bytes", number, longest_line);
+  return Exit::fine;
+}
+
+}  // namespace
+
+void add_level_path(const Command& level) {
+  const auto arguments = std::make_shared<LevelArguments>();
+  const Command command =
+      level.subcommand("path", "Read `x y z x y z` lines, in metres with Y up, and print a path for each");
+  arguments->add_to(command);
+  command.on_run([arguments]() -> Result<Exit> {
+    content::Problems problems;
+    const world::Terrain terrain(TRY(arguments->load(problems)));
+    for (const content::Problem& problem : problems.all())
+      fmt::print(stderr, "{}\n", content::describe(problem));
+    return answer_lines(terrain, arguments->json);
+  });
+}
+
+}  // namespace packraid::cli

@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <cstdio>
+#include <exception>
+
+#include "cli/commands.hpp"
+#include "wire/build_id.hpp"
+
+int main(int argc, char** argv) try {
+  using namespace packraid::cli;
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("packraid"));
+  spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%e%z %l %v");
+
+  const Command program("packraid", "An authoritative game server for timed raids and co-op sessions.",
+                        packraid::wire::build_id());
+  // Running the services
+  add_demo(program);
+  add_serve(program);
+  add_health(program);
+
+  // Raids
+  add_hideout(program);
+  add_raid(program);
+  add_explain(program);
+  add_balance(program);
+  add_check(program);
+
+  // Content and levels
+  add_level_commands(program);
+
+  // Testing over a lossy link
+  add_cohort(program);
+  add_netsim(program);
+  add_lag(program);
+  add_replay(program);
+
+  return program.run(argc, argv);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "packraid: %s\n", error.what());
+  return static_cast<int>(packraid::cli::Exit::check_failed);
+}

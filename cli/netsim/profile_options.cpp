@@ -1,0 +1,33 @@
+#include "cli/netsim/profile_options.hpp"
+
+#include <algorithm>
+
+#include "sim/core/fail.hpp"
+
+namespace packraid::cli {
+
+void ProfileOptions::add_to(const Command& command) {
+  command.option("--profile", name_, "A shipped profile, or a file. The next three override it");
+  delay_ = command.option("--delay", delay_ms_, "Milliseconds, each way").range(0, netsim::most_delay_ms);
+  jitter_ = command.option("--jitter", jitter_ms_, "Milliseconds either side of the delay")
+                .range(0, netsim::most_delay_ms);
+  loss_ = command.option("--loss", loss_percent_, "Percent of packets, each way").range(0, 100);
+}
+
+Result<netsim::Profile> ProfileOptions::profile() const {
+  netsim::Profile profile = TRY(netsim::load_profile(name_));
+  if (delay_->given()) {
+    profile.delay = from_seconds<Micros>(delay_ms_ / 1000);
+    profile.jitter = std::min(profile.jitter, profile.delay);
+  }
+  if (jitter_->given()) profile.jitter = from_seconds<Micros>(jitter_ms_ / 1000);
+  if (loss_->given()) profile.loss = loss_percent_ / 100;
+  if (delay_->given() || jitter_->given() || loss_->given()) profile.name = "custom";
+  if (profile.jitter > profile.delay) {
+    return fail(Code::invalid_argument, "BAD_PROFILE", "--jitter {:g} is more than the delay of {:g} ms",
+                jitter_ms_, to_millis(profile.delay));
+  }
+  return profile;
+}
+
+}  // namespace packraid::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/command.hpp"
+#include "netsim/link/profile.hpp"
+
+namespace packraid::cli {
+
+/// --profile, and --delay, --jitter and --loss on top of it.
+class ProfileOptions {
+ public:
+  void add_to(const Command& command);
+  /// After parsing.
+  Result<netsim::Profile> profile() const;
+
+ private:
+  std::string name_ = "standard";
+  double delay_ms_ = 75;
+  double jitter_ms_ = 15;
+  double loss_percent_ = 1;
+  std::optional<Option> delay_;
+  std::optional<Option> jitter_;
+  std::optional<Option> loss_;
+};
+
+}  // namespace packraid::cli

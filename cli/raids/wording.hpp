@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "packraid/v1/raid.pb.h"
+#include "sim/raid/raid.hpp"
+
+// Raids in words, for people at a terminal. Names are printed as they are: the service refuses control
+// characters.
+namespace packraid::cli {
+
+/// "2:05", or "1:02:05".
+std::string clock_text(Millis span);
+std::string names_of(std::span<const raid::Raccoon> raccoons);
+/// "3 fish, 12 scraps", or "nothing".
+std::string loot_text(const raid::Loot& loot);
+/// "speed or strength 25"
+std::string demand_text(const raid::Threat& threat);
+
+std::string roster_table(std::span<const raid::Raccoon> raccoons);
+std::string store_text(const v1::LootStore& store);
+/// The sums, the verdict and the casualties of a resolved encounter.
+std::string resolution_text(const raid::Raid& raid);
+/// Where a raid stands and what comes next, on one line.
+std::string status_text(const v1::Raid& message, Millis now);
+/// All that is known of a raid, on several lines.
+std::string raid_report(const v1::Raid& message, Millis now);
+std::string event_text(const v1::RaidEvent& event);
+
+}  // namespace packraid::cli

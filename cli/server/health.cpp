@@ -1,0 +1,30 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "client/pending.hpp"
+#include "grpc/health/v1/health.pb.h"
+#include "sim/core/fail.hpp"
+
+namespace packraid::cli {
+namespace {
+
+Result<Exit> check_health(const std::string& server) {
+  using Response = grpc::health::v1::HealthCheckResponse;
+  client::Pending<Response> asked(client::connect(server), "/grpc.health.v1.Health/Check",
+                                  grpc::health::v1::HealthCheckRequest(),
+                                  {.attempt_timeout = Millis(3000), .give_up_after = {}});
+  const bool serving = TRY(asked.wait()).status() == Response::SERVING;
+  fmt::print("{}\n", serving ? "serving" : "not serving");
+  return serving ? Exit::fine : Exit::check_failed;
+}
+
+}  // namespace
+
+void add_health(const Command& program) {
+  const Command command = program.subcommand("health", "Exit 0 if a server is healthy, else 1");
+  const auto server = std::make_shared<std::string>(default_address);
+  command.option("--server", *server, "HOST:PORT");
+  command.on_run([server] { return check_health(*server); });
+}
+
+}  // namespace packraid::cli

@@ -1,0 +1,82 @@
+"""Headless Chromium, driven as a person would drive it."""
+
+import contextlib
+import os
+import shutil
+
+from admin_port import eventually
+from selenium import webdriver
+from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+
+FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+--disable-component-update --disable-sync --no-proxy-server --disable-dev-shm-usage""".split()
+
+KEEP_ALERTS = """
+window.heard = "";
+const alerts = document.getElementById("alerts");
+new MutationObserver(() => (heard += alerts.textContent)).observe(alerts, { childList: true });
+"""
+
+
+class Page:
+    def __init__(self, driver):
+        self.driver = driver
+
+    def visit(self, url):
+        self.driver.get("about:blank")
+        self.driver.get_log("browser")
+        self.driver.get(url)
+        self.driver.execute_script(KEEP_ALERTS)
+
+    def heard(self, words):
+        """Waits for an alert, which may have come and gone already."""
+        eventually(lambda: words in self.driver.execute_script("return heard"))
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.innerText)"
+        return self.driver.execute_script(script, selector)
+
+    def shows(self, selector, words=""):
+        """Waits until such an element has these words, and returns all its text."""
+        return eventually(lambda: [text for text in self.texts(selector) if words in text])[0]
+
+    def use(self, selector, action):
+        """Waits for the element, which the page may replace at any moment."""
+
+        def attempt():
+            with contextlib.suppress(NoSuchElementException, StaleElementReferenceException):
+                return [action(self.driver.find_element(By.CSS_SELECTOR, selector))]
+
+        return eventually(attempt)[0]
+
+    def click(self, selector):
+        self.use(selector, lambda element: element.click())
+
+    def click_text(self, selector, words):
+        script = """const [selector, words] = arguments;
+        [...document.querySelectorAll(selector)].find(e => e.innerText.includes(words)).click()"""
+        self.shows(selector, words)
+        self.driver.execute_script(script, selector, words)
+
+    def type(self, selector, *keys):
+        self.use(selector, lambda element: element.send_keys(*keys))
+
+    def errors(self):
+        """Exceptions, failed loads and breaches of the content security policy."""
+        return [entry["message"] for entry in self.driver.get_log("browser") if entry["level"] == "SEVERE"]
+
+
+@contextlib.contextmanager
+def chromium(size="1100,760"):
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for flag in [*FLAGS, f"--window-size={size}", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]:
+        options.add_argument(flag)
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # It will not start as root otherwise.
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    options.ignore_local_proxy_environment_variables()
+    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+        yield Page(driver)

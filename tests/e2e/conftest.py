@@ -1,0 +1,105 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import grpc
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+GENERATED = tempfile.TemporaryDirectory()
+
+
+def pytest_configure():
+    """Generates the Python client from proto/ alone, so that tests can import packraid.v1."""
+    out = GENERATED.name
+    plugin = f"--plugin=protoc-gen-grpc={shutil.which('grpc_python_plugin')}"
+    protos = (ROOT / "proto").rglob("*.proto")
+    subprocess.run(
+        ["protoc", "-I", ROOT / "proto", plugin, f"--python_out={out}", f"--grpc_out={out}", *protos],
+        check=True,
+    )
+    sys.path.insert(0, out)
+
+
+@pytest.fixture(scope="session")
+def generated():
+    """The folder that holds the generated Python client."""
+    return GENERATED.name
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of the built packraid."""
+    return os.environ["PACKRAID"]
+
+
+@pytest.fixture
+def packraid(program, tmp_path):
+    """Runs packraid in a scratch folder, and checks its exit status."""
+
+    def run(*args, status=0, stdin="", timeout=600):
+        done = subprocess.run(
+            [program, *map(str, args)],
+            input=stdin,
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def game(tmp_path):
+    """A copy of the default game, to change."""
+    return Path(shutil.copytree(ROOT / "content/game", tmp_path / "game"))
+
+
+class Server:
+    """A running `packraid serve`."""
+
+    def __init__(self, command, folder, **popen):
+        self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True, **popen)
+        line = self.process.stdout.readline()
+        assert line.startswith("listening on "), f"serve exited with {self.process.wait()}"
+        self.address = line.split()[-1]
+        self.channel = grpc.insecure_channel(
+            self.address, [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
+        )
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self):
+        """Asks it to stop, and checks that it exits 0: under sanitizers, that they found nothing."""
+        if self.process.returncode is None:
+            self.process.send_signal(signal.SIGCONT)
+            self.process.terminate()
+            assert self.process.wait(60) == 0
+
+
+@pytest.fixture
+def serve(program, tmp_path):
+    """Starts `packraid serve ARGS...` in a scratch folder, on a free port unless `listen` is given."""
+    servers = []
+
+    def start(*args, listen="127.0.0.1:0", **popen):
+        servers.append(Server([program, "serve", "--listen", listen, *map(str, args)], tmp_path, **popen))
+        return servers[-1]
+
+    yield start
+    try:
+        for server in servers:
+            server.channel.close()
+            server.stop()
+    finally:
+        for server in servers:
+            server.kill()

@@ -1,0 +1,51 @@
+"""A session player on the generated client."""
+
+import queue
+import secrets
+
+from packraid.v1 import session_pb2 as pb
+from packraid.v1.session_pb2_grpc import SessionServiceStub
+
+
+class Player:
+    def __init__(self, server, session, acknowledges=True):
+        self.acknowledges = acknowledges
+        join = pb.Join(
+            ticket=session.ticket,
+            protocol_version=1,
+            content_hash=session.content_hash,
+            player_key=secrets.token_hex(),
+        )
+        self.outbox = queue.Queue()
+        self.outbox.put(pb.ClientMessage(join=join))
+        self.replies = SessionServiceStub(server.channel).Play(iter(self.outbox.get, None), timeout=120)
+        self.replies.add_done_callback(lambda _: self.outbox.put(None))
+        self.welcome = next(self.replies).welcome
+        self.run = pb.RunState()
+        self.answers = []
+        self.farewell = None
+        self.sequence = 0
+        self.tick = 0
+        self.play_until(lambda: self.tick > 0)
+
+    def play_until(self, done, **controls):
+        """Reads frames, and answers each with one input."""
+        while not done():
+            reply = next(self.replies)
+            if reply.HasField("farewell"):
+                self.farewell = reply.farewell.reason
+                continue
+            self.tick = reply.frame.tick
+            self.answers += [answer.reason for answer in reply.frame.answers]
+            if reply.frame.HasField("run"):
+                self.run = reply.frame.run
+            self.sequence += 1
+            self.send(inputs=[pb.PlayerInput(sequence=self.sequence, **controls)])
+
+    def send(self, **fields):
+        self.outbox.put(
+            pb.ClientMessage(ack_tick=self.tick if self.acknowledges else 0, epoch=self.run.epoch, **fields)
+        )
+
+    def command(self, kind):
+        self.send(command=pb.SessionCommand(number=1, kind=kind))

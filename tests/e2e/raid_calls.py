@@ -1,0 +1,57 @@
+"""The raid service through the Python client that is generated from proto/."""
+
+import re
+import time
+import uuid
+
+from packraid.v1 import raid_pb2 as pb
+from packraid.v1 import raid_pb2_grpc
+
+PATIENCE_S = 120
+
+
+class Raids:
+    """`raids.DispatchRaid(hideout_id=...)` builds the request, with a new request id unless one is given."""
+
+    def __init__(self, server):
+        self.stub = raid_pb2_grpc.RaidServiceStub(server.channel)
+
+    def __getattr__(self, name):
+        message = pb.DESCRIPTOR.services_by_name["RaidService"].methods_by_name[name].input_type
+
+        def call(**fields):
+            if "request_id" in message.fields_by_name:
+                fields.setdefault("request_id", str(uuid.uuid4()))
+            return getattr(self.stub, name)(getattr(pb, message.name)(**fields), timeout=PATIENCE_S)
+
+        return call
+
+
+def ids(raccoons):
+    return [raccoon.raccoon_id for raccoon in raccoons]
+
+
+def amounts(stacks):
+    return {stack.item: stack.amount for stack in stacks}
+
+
+def set_key(game, file, key, value):
+    """Sets every `key` that starts a line in one of the game's raid files."""
+    path = game / "raids" / f"{file}.toml"
+    text, count = re.subn(rf"^{key} = [^#\n]*", f"{key} = {value} ", path.read_text(), flags=re.M)
+    assert count > 0
+    path.write_text(text)
+
+
+def make_encounters_certain(game):
+    """At the junkyard, for a crew with no scout, at any hour."""
+    set_key(game, "rules", "most", 1)
+    set_key(game, "rules", "dawn", '"00:00"')
+    set_key(game, "rules", "dusk", '"24:00"')
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + PATIENCE_S
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

@@ -1,0 +1,268 @@
+"""The admin port as a program sees it: pages, guards, limits, and calls over WebSocket."""
+
+import base64
+import contextlib
+import json
+import socket
+import time
+
+import pytest
+import websocket
+from admin_port import TOKEN, Refused, arena, eventually, receive, serving
+
+
+@pytest.fixture(scope="module")
+def dev(program, tmp_path_factory):
+    with serving(program, tmp_path_factory.mktemp("dev"), "--dev", "--record", "recordings") as port:
+        yield port
+
+
+@pytest.fixture(scope="module")
+def guarded(program, tmp_path_factory):
+    with serving(program, tmp_path_factory.mktemp("guarded"), PACKRAID_ADMIN_TOKEN=TOKEN) as port:
+        yield port
+
+
+def reason_for(call, *args, **options):
+    with pytest.raises(Refused) as refusal:
+        call(*args, **options)
+    return refusal.value.reason
+
+
+def close_frame(stream):
+    opcode, data = stream.recv_data()
+    assert opcode == websocket.ABNF.OPCODE_CLOSE
+    return int.from_bytes(data[:2], "big"), data[2:].decode()
+
+
+def next_frame(peer):
+    frame = receive(peer)["frame"]
+    peer.send(json.dumps({"ackTick": frame["tick"]}))
+    return frame
+
+
+def cue_of(peer, kind):
+    return eventually(
+        lambda: [cue for _ in range(5) for cue in next_frame(peer)["cues"] if cue["kind"] == kind]
+    )[0]
+
+
+def add_bots(port, session, count):
+    admission = {key: session[key] for key in ("ticket", "contentHash")}
+    return port.call("ConsoleService/AddBots", {**admission, "count": count})
+
+
+def test_pages_come_with_a_strict_policy_and_nothing_else_is_served(dev):
+    status, headers, page = dev.get("/")
+    assert status == 200 and "/main.js" in page
+    assert "default-src 'none'" in headers["Content-Security-Policy"]
+    assert "frame-ancestors 'none'" in headers["Content-Security-Policy"]
+    assert dev.get("/healthz")[::2] == (200, "ok\n")
+    assert dev.get("/healthz", "HEAD")[::2] == (200, "")
+    assert dev.get("/../content/city/city.toml")[0] == 404
+    assert dev.get("/", "POST")[0] == 405
+    assert dev.get("/ws/packraid.v1.RaidService/GetClock")[0] == 426
+    assert dev.get("/", Cookie="x" * 40_000)[0] == 400
+
+
+@pytest.mark.parametrize("origin", ["http://example.test", "http://127.0.0.1:1", "null"])
+def test_another_sites_page_cannot_make_calls(dev, guarded, origin):
+    for port in dev, guarded:
+        with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
+            port.connect("RaidService/GetClock", origin=origin)
+
+
+@pytest.mark.parametrize("name", ["example.test:7480", "127.0.0.1.example.test", "localhost.example.test"])
+def test_under_dev_a_name_that_was_pointed_at_loopback_is_refused(dev, name):
+    assert dev.get("/", Host=name)[0] == 403
+    with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
+        dev.connect("RaidService/GetClock", host=name, origin=f"http://{name}")
+
+
+def test_outside_dev_calls_need_the_token_and_play_needs_only_its_ticket(guarded):
+    for method in "RaidService/ListTargets", "SessionService/CreateSession", "ConsoleService/ListSessions":
+        for wrong in "", TOKEN[:-1], TOKEN + TOKEN:
+            assert (
+                reason_for(guarded.call, method, header={"Authorization": f"Bearer {wrong}"}) == "BAD_TOKEN"
+            )
+    assert guarded.call("RaidService/ListTargets", subprotocols=["packraid.v1", f"bearer.{TOKEN}"])["targets"]
+    assert guarded.get("/healthz")[0] == 200
+
+    header = {"Authorization": f"Bearer {TOKEN}"}
+    session = guarded.call("SessionService/CreateSession", {"requestId": "a"}, header=header)
+    assert next_frame(guarded.join(session))["changes"]
+    assert reason_for(guarded.join, {**session, "ticket": "guess"}) == "BAD_TICKET"
+
+
+def test_a_token_file_may_be_saved_by_a_windows_editor(program, tmp_path):
+    (tmp_path / "token").write_bytes(b"\xef\xbb\xbf" + TOKEN.encode() + b"\r\n")
+    with serving(program, tmp_path, "--only", "raid", "--admin-token-file", "token") as port:
+        header = {"Authorization": f"Bearer {TOKEN}"}
+        assert port.call("ConsoleService/GetCity", header=header)["tops"]
+        assert reason_for(port.call, "ConsoleService/ListSessions", header=header) == "UNKNOWN_METHOD"
+
+
+@pytest.mark.parametrize(
+    "args, complaint",
+    [
+        (["--admin", "127.0.0.1:0"], "PACKRAID_ADMIN_TOKEN"),
+        (["--admin", "127.0.0.1:0", "--admin-token-file", "short"], "16 to 512 characters"),
+        (["--admin", "127.0.0.1:0", "--admin-token-file", "missing"], "missing"),
+        (["--dev", "--admin", "0.0.0.0:0"], "only on loopback"),
+        (["--dev", "--admin", "127.0.0.1:70000"], "not an IP address and a port"),
+    ],
+)
+def test_an_unsafe_or_mistyped_admin_port_stops_the_start(packraid, tmp_path, monkeypatch, args, complaint):
+    monkeypatch.delenv("PACKRAID_ADMIN_TOKEN", raising=False)
+    (tmp_path / "short").write_text("secret\n")
+    assert complaint in packraid("serve", "--only", "raid", "--listen", "127.0.0.1:0", *args, status=2).stderr
+
+
+def test_only_the_default_port_gives_way_when_it_is_busy(program, packraid, tmp_path):
+    raids = "--dev", "--only", "raid"
+    with serving(program, tmp_path, *raids, "--data", "a", admin=None) as first:
+        with serving(program, tmp_path, *raids, "--data", "b", admin=None) as second:
+            assert first.address != second.address
+            assert second.get("/healthz")[0] == 200
+        refusal = packraid("serve", *raids, "--listen", "127.0.0.1:0", "--admin", first.address, status=1)
+        assert "in use" in refusal.stderr
+
+
+def test_a_call_may_be_in_binary_protobuf(dev):
+    stream = dev.connect("RaidService/CreateHideout")
+    stream.send_binary(b"\x0a\x03one\x12\x03den")  # request_id and hideout_id
+    assert stream.recv().startswith(b"\x0a\x03den")
+    assert close_frame(stream) == (1000, "")
+
+
+def test_a_failure_is_told_in_a_message_and_in_the_close_frame(dev):
+    stream = dev.open("RaidService/GetHideout", {"hideout_id": "nowhere"})
+    assert "nowhere" in json.loads(stream.recv())["error"]["message"]
+    assert close_frame(stream) == (4005, "HIDEOUT_NOT_FOUND")
+    assert reason_for(dev.call, "RaidService/Nothing") == "UNKNOWN_METHOD"
+    assert reason_for(dev.call, "RaidService/GetClock?link=other") == "BAD_REQUEST"
+
+
+@pytest.mark.parametrize(
+    "text", ["", "{", "[]", '{"hideout": "x"}', '{"hideoutId": 5}', '{"a":' * 10_000], ids=len
+)
+def test_malformed_json_is_refused(dev, text):
+    stream = dev.connect("RaidService/GetHideout")
+    stream.send(text)
+    assert reason_for(receive, stream) == "MALFORMED_REQUEST"
+
+
+def test_an_oversized_message_closes_the_socket(dev):
+    stream = dev.connect("RaidService/GetHideout")
+    stream.sock.sendall(b"\x81\xff" + (300_000).to_bytes(8, "big") + bytes(4))
+    assert close_frame(stream)[0] == 1009
+
+
+def test_connections_past_the_limit_are_turned_away_until_some_close(program, tmp_path):
+    with serving(program, tmp_path, "--dev", "--only", "raid") as port:
+        host, number = port.address.split(":")
+        watchers = [port.open("RaidService/WatchEvents", {}) for _ in range(256)]
+        with socket.create_connection((host, int(number))) as extra:
+            assert extra.recv(100).startswith(b"HTTP/1.1 503")
+        for watcher in watchers:
+            watcher.close()
+        assert port.get("/healthz")[0] == 200
+
+
+def test_the_link_switch_delays_inputs_and_frames_and_loses_none(dev):
+    peer = dev.join(dev.change("SessionService/CreateSession", setup=arena()), "?link=standard")
+    round_trips = []
+    for sequence in range(1, 8):
+        sent = time.monotonic()
+        peer.send(json.dumps({"epoch": 1, "inputs": [{"sequence": sequence, "moveX": 1}]}))
+        while next_frame(peer)["lastInput"] < sequence:
+            pass
+        round_trips.append(time.monotonic() - sent)
+    assert min(round_trips) >= 0.12
+
+
+def test_a_watcher_takes_no_seat_and_is_told_when_the_session_ends(dev):
+    session = dev.change("SessionService/CreateSession", setup=arena())
+    watcher = dev.open("ConsoleService/WatchSession", {"ticket": session["ticket"]})
+    status = receive(watcher)["status"]
+    assert status["seats"] == [] and status["enemies"][0]["type"] == "crawler"
+    peer = dev.join(session)
+    peer.send(json.dumps({"epoch": 1, "command": {"number": 1, "kind": "END"}}))
+    eventually(lambda: any(watcher.recv() == "" for _ in range(10)))
+    assert reason_for(dev.call, "ConsoleService/WatchSession", {"ticket": session["ticket"]}) == "BAD_TICKET"
+
+
+def test_bots_clear_a_pack_for_a_person_who_does_nothing_and_leave_with_them(dev):
+    setup = arena('{ type = "crawler", count = 2 }', "cleared")
+    session = dev.change("SessionService/CreateSession", startPlayers=3, setup="player.health = 5000" + setup)
+    person = dev.join(session)
+    assert reason_for(add_bots, dev, session, 4) == "SESSION_FULL"
+    add_bots(dev, session, 2)
+    cue_of(person, "VICTORY")
+    person.send(json.dumps({"epoch": 1, "command": {"number": 1, "kind": "LEAVE"}}))
+    eventually(lambda: dev.status(session)["seats"] == [])
+
+
+def test_a_bot_walks_round_a_wall_to_revive_a_person(dev):
+    setup = """
+    enemies.trap = { base = "crawler", speed = 0, lunge_range = 0, damage = 500, cooldown = 500.0 }
+    [[stages]]
+    level = "arena"
+    goal = "none"
+    player_spawns = [[0, 0, 17], [0, 0, 30], [2, 0, 30], [4, 0, 30]]
+    [[stages.packs]]
+    members = [{ type = "trap", at = [0, 0, 15.9] }]
+    """
+    session = dev.change("SessionService/CreateSession", startPlayers=2, setup=setup)
+    person = dev.join(session)
+    add_bots(dev, session, 1)
+    revival = cue_of(person, "REVIVE")
+    assert (revival["source"], revival["target"]) == (2, 1)
+
+
+@pytest.fixture(scope="module")
+def recorded(dev):
+    """The name of a finished recording, and the state hashes that were seen while it was live."""
+    session = dev.change("SessionService/CreateSession", setup=arena('{ type = "crawler" }', "none"))
+    peer = dev.join(session)
+    hashes = {status["tick"]: status["stateHash"] for status in (dev.status(session) for _ in range(10))}
+    peer.send(json.dumps({"epoch": 1, "command": {"number": 1, "kind": "END"}}))
+    while "farewell" not in receive(peer):
+        pass
+    return session["sessionId"] + ".recording", hashes
+
+
+def seek(replay, tick):
+    replay.send(json.dumps({"tick": tick}))
+    return receive(replay)
+
+
+def upload(port, data, **options):
+    return port.open("ConsoleService/Replay", {"part": base64.b64encode(data).decode()}, **options)
+
+
+def test_a_replay_shows_what_was_live_at_any_tick_in_any_order(dev, recorded):
+    name, hashes = recorded
+    assert name in [entry["name"] for entry in dev.call("ConsoleService/ListRecordings")["recordings"]]
+    with contextlib.closing(dev.open("ConsoleService/Replay", {"name": name})) as replay:
+        for tick in [*reversed(hashes), *hashes]:
+            assert seek(replay, tick)["status"]["stateHash"] == hashes[tick]
+        last = seek(replay, 10**9)
+        assert last["frame"]["tick"] == last["lastTick"] and last["damage"] == ""
+
+
+def test_a_damaged_upload_plays_as_far_as_it_can_and_a_setup_needs_dev(dev, guarded, recorded):
+    data = (dev.folder / "recordings" / recorded[0]).read_bytes()
+    cut = seek(upload(dev, data[:-3]), 10**9)
+    assert cut["lastTick"] >= 9 and cut["damage"]
+    assert reason_for(seek, upload(dev, b"hello"), 1) == "NOT_A_RECORDING"
+    assert (
+        reason_for(seek, upload(guarded, data, header={"Authorization": f"Bearer {TOKEN}"}), 1) == "DEV_ONLY"
+    )
+
+
+def test_a_recordings_name_cannot_leave_its_folder(dev, recorded):
+    outside = dev.folder / "outside.recording"
+    outside.write_bytes((dev.folder / "recordings" / recorded[0]).read_bytes())
+    for name in "../outside.recording", str(outside), "":
+        assert reason_for(dev.call, "ConsoleService/Replay", {"name": name}) == "NO_SUCH_RECORDING"

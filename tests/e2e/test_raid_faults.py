@@ -1,0 +1,190 @@
+"""The real server on real files: killed, locked out, short of space, and given an old ledger."""
+
+import collections
+import random
+import resource
+import shutil
+import signal
+import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import grpc
+import pytest
+from packraid.v1 import raid_pb2 as pb
+from packraid.v1 import session_pb2, session_pb2_grpc
+from raid_calls import Raids, amounts, ids, make_encounters_certain, set_key, wait_until
+
+
+def whole_log(raids, cursor):
+    """Every event after `cursor`, on a server where nothing more will happen."""
+    end = raids.GetClock().cursor
+    for event in raids.WatchEvents(cursor=cursor):
+        yield event
+        if event.cursor == end:
+            return
+
+
+def outcome_of(raids, request):
+    try:
+        return raids.DispatchRaid(**request)
+    except grpc.RpcError as error:
+        if error.code() != grpc.StatusCode.FAILED_PRECONDITION:
+            raise
+        return error.details()
+
+
+def test_kill_9_as_raids_complete_loses_and_doubles_nothing(serve, game):
+    set_key(game, "targets", "base_chance", 0)
+
+    def start():
+        server = serve("--only", "raid", "--content", game, "--time-scale", 100_000)
+        return server, Raids(server)
+
+    server, raids = start()
+    origin = raids.GetClock().cursor
+    hideouts = [raids.CreateHideout(hideout_id=f"den-{number}") for number in range(3)]
+    requests, answers, delivered = [], {}, []
+
+    def dispatch_until_killed(hideout):
+        while True:
+            for raccoon in ids(hideout.raccoons):
+                request = dict(hideout_id=hideout.hideout_id, target_id="bakery", raccoon_ids=[raccoon])
+                request["request_id"] = f"{raccoon}-{time.monotonic_ns()}"
+                requests.append(request)
+                answers[request["request_id"]] = outcome_of(raids, request)
+
+    def watch_until_killed():
+        for event in raids.WatchEvents(cursor=delivered[-1].cursor if delivered else origin):
+            delivered.append(event)
+
+    dice = random.Random(1)
+    for _ in range(6):
+        with ThreadPoolExecutor(4) as pool:
+            clients = [
+                pool.submit(watch_until_killed),
+                *(pool.submit(dispatch_until_killed, h) for h in hideouts),
+            ]
+            try:
+                enough = len(answers) + dice.randint(30, 90)
+                wait_until(lambda: len(answers) >= enough or any(client.done() for client in clients))
+            finally:
+                server.kill()
+        assert all(isinstance(client.exception(), grpc.RpcError) for client in clients)
+        server, raids = start()
+
+    for request in requests:
+        retried = outcome_of(raids, request)
+        assert answers.setdefault(request["request_id"], retried) == retried
+    wait_until(lambda: not any(raids.GetActiveRaids(hideout_id=h.hideout_id).raids for h in hideouts))
+
+    log = list(whole_log(raids, origin))
+    assert log[: len(delivered)] == delivered
+    acknowledged = sorted(answer.raid_id for answer in answers.values() if not isinstance(answer, str))
+    assert len(acknowledged) > 50
+    for kind in "raid_dispatched", "raid_completed":
+        assert sorted(event.raid_id for event in log if event.HasField(kind)) == acknowledged
+    for created in hideouts:
+        brought = collections.Counter()
+        for event in log:
+            if event.hideout_id == created.hideout_id:
+                brought.update(amounts(event.raid_completed.loot))
+        hideout = raids.GetHideout(hideout_id=created.hideout_id)
+        assert (
+            collections.Counter(amounts(hideout.store.stored))
+            + collections.Counter(amounts(hideout.store.claimable))
+            == brought
+        )
+        assert hideout.raccoons == created.raccoons
+
+
+def test_an_outage_does_not_use_up_a_backup_window(serve, game):
+    make_encounters_certain(game)
+    set_key(game, "rules", "window_s", 3600)
+    server = serve("--only", "raid", "--content", game, "--time-scale", 100)
+    raids = Raids(server)
+    created = raids.CreateHideout(hideout_id="den")
+    raids.DispatchRaid(hideout_id="den", target_id="junkyard", raccoon_ids=ids(created.raccoons[4:]))
+    next(raids.OnEncounterPending(hideout_id="den", cursor=created.cursor))
+    started = time.monotonic()
+    before = raids.GetClock().now_ms
+    server.kill()
+    ran_on_s = time.monotonic() - started
+    time.sleep(1)
+
+    after = Raids(serve("--only", "raid", "--content", game, "--time-scale", 0.01)).GetActiveRaids(
+        hideout_id="den"
+    )
+    assert after.raids[0].phase == pb.RAID_PHASE_ENCOUNTER_PENDING
+    assert 0 <= after.now_ms - before <= (ran_on_s + 0.25) * 100_000
+
+
+def test_while_another_process_holds_the_write_lock_calls_wait_and_sessions_tick(serve, tmp_path):
+    server = serve("--dev", "--data", "data")
+    raids = Raids(server)
+    sessions = session_pb2_grpc.SessionServiceStub(server.channel)
+    ticket = sessions.CreateSession(session_pb2.CreateSessionRequest(request_id="bystander")).ticket
+
+    def tick():
+        return sessions.GetSessionStatus(session_pb2.GetSessionStatusRequest(ticket=ticket), timeout=60).tick
+
+    intruder = sqlite3.connect(tmp_path / "data/ledger.db", timeout=60, isolation_level=None)
+    intruder.execute("BEGIN IMMEDIATE")
+    with ThreadPoolExecutor(1) as pool:
+        call = pool.submit(raids.CreateHideout, request_id="once", hideout_id="den")
+        first = tick()
+        wait_until(lambda: tick() >= first + 60)
+        assert intruder.execute("SELECT count(*) FROM hideouts").fetchone() == (0,)
+        intruder.close()
+    assert call.exception() is None or call.exception().details().startswith("LEDGER_LOCKED")
+    assert len(raids.CreateHideout(request_id="once", hideout_id="den").raccoons) == 8
+
+
+def test_when_files_cannot_grow_writes_are_refused_and_resume_with_space(serve):
+    server = serve(
+        "--only",
+        "raid",
+        "--time-scale",
+        0.01,
+        preexec_fn=lambda: signal.signal(signal.SIGXFSZ, signal.SIG_IGN),
+    )
+    raids = Raids(server)
+    first = raids.CreateHideout(request_id="first", hideout_id="den")
+    _, hard = limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4096, hard))
+    with pytest.raises(grpc.RpcError) as refusal:
+        raids.CreateHideout(request_id="second", hideout_id="other")
+    assert refusal.value.code() == grpc.StatusCode.UNAVAILABLE
+    assert refusal.value.details().startswith("STORAGE_FAILED")
+    assert raids.GetHideout(hideout_id="den").raccoons == first.raccoons
+
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
+    assert raids.CreateHideout(request_id="first", hideout_id="den") == first
+    assert raids.CreateHideout(request_id="second", hideout_id="other").raccoons[0].raccoon_id == "raccoon-9"
+
+
+def test_a_second_server_on_one_data_folder_is_refused(serve, packraid):
+    serve("--only", "raid", "--data", "data")
+    refusal = packraid("serve", "--only", "raid", "--listen", "127.0.0.1:0", "--data", "data", status=2)
+    assert 'another server is already using the data folder "data"' in refusal.stderr
+
+
+def test_a_version_1_ledger_opens_and_its_raid_goes_on(serve, tmp_path):
+    """The fixture was written by the first release. Never write it again: add one for each new version."""
+    (tmp_path / "data").mkdir()
+    shutil.copy(Path(__file__).parent / "fixtures/ledger-v1.db", tmp_path / "data/ledger.db")
+    raids = Raids(serve("--only", "raid", "--data", "data", "--time-scale", 1000))
+
+    created = raids.CreateHideout(request_id="create", hideout_id="den")
+    completions = raids.OnRaidCompleted(hideout_id="den", cursor=created.cursor)
+    past, in_flight = next(completions), next(completions)
+    assert [raccoon.name for raccoon in raids.ListDeparted(hideout_id="den").raccoons] == ["Tank"]
+    assert list(raids.ListRaidHistory(hideout_id="den").raids) == [in_flight.raid, past.raid]
+    result = in_flight.raid.encounter.result
+    assert (result.passed, result.on_site, list(result.sums)) == (True, 3, [28, 18])
+    assert amounts(raids.GetHideout(hideout_id="den").store.stored) == {
+        "scraps": 24,
+        "shinies": 25,
+        "tools": 7,
+    }
