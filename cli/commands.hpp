@@ -28,4 +28,7 @@ void add_netsim(const Command& program);
 void add_lag(const Command& program);
 void add_replay(const Command& program);
 
+// Sizing a host
+void add_load(const Command& program);
+
 }  // namespace packraid::cli

@@ -36,6 +36,9 @@ int main(int argc, char** argv) try {
   add_lag(program);
   add_replay(program);
 
+  // Sizing a host
+  add_load(program);
+
   return program.run(argc, argv);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "packraid: %s\n", error.what());

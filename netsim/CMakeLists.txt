@@ -8,3 +8,5 @@ target_sources(packraid_netsim PRIVATE ${sources})
 target_link_libraries(packraid_netsim PUBLIC packraid_netsim_link packraid_client packraid_services_session
                                              packraid_content_sessions packraid_content_levels)
 packraid_data(scenarios scenarios)
+
+packraid_folder(netsim_load load PUBLIC packraid_netsim_link packraid_client)

@@ -1,0 +1,121 @@
+#include "netsim/load/party.hpp"
+
+#include <algorithm>
+
+namespace packraid::netsim {
+namespace {
+
+using LongTicks = std::chrono::duration<std::int64_t, Ticks::period>;
+
+/// Frames are a tick or two apart, and each look costs a system call.
+constexpr Millis rest_after_frame{20};
+/// With this many inputs unconfirmed the server has stalled. More are not sent, and so count as undelivered.
+constexpr std::size_t most_inputs_in_flight = 60;
+/// Frames come in steps of two ticks, so a shorter count says little about a rate.
+constexpr std::chrono::seconds shortest_tick_count{3};
+
+}  // namespace
+
+LoadParty::LoadParty(const LoadTarget& target, const v1::CreateSessionReply& session, int peers, int batch,
+                     Random random)
+    : batch_(batch) {
+  const std::string& address = session.address().empty() ? target.address : session.address();
+  const client::JoinOptions join{
+      .ticket = session.ticket(), .content_hash = session.content_hash(), .rejoin_for = Millis::zero()};
+  for (int i = 0; i < peers; ++i) {
+    // Real clients are not in step with each other, or with the server.
+    const Micros phase(random.below(batch * 1'000'000 / ticks_per_second));
+    bots_.push_back(
+        {client::Peer(client::connect(address, target.channel), join), Skirmisher(random.fork()), phase});
+  }
+}
+
+void LoadParty::poll(Micros now, SessionTally& tally) {
+  if (polled_at_ && !ending_) {
+    const double seconds = to_seconds(now - *polled_at_);
+    tally.session_seconds += seconds;
+    tally.peer_seconds += seconds * bots_.size();
+  }
+  for (Bot& bot : bots_) {
+    if (now >= bot.next_look && bot.peer.state() != client::PeerState::ended) receive(bot, now, tally);
+    if (!ending_ && bot.peer.state() == client::PeerState::playing) send_inputs(bot, now);
+  }
+  if (!counted_from_ && is_playing()) restart_tick_rate(now);
+  if (counted_from_) polled_at_ = now;
+}
+
+void LoadParty::receive(Bot& bot, Micros now, SessionTally& tally) {
+  const std::vector<client::Update> updates = bot.peer.poll();
+  if (ending_) return;
+  if (const auto& ending = bot.peer.ending()) ++tally.mishaps["lost a stream: " + ending->message];
+  if (updates.empty()) return;
+  bot.next_look = now + rest_after_frame;
+  for (const client::Update& update : updates) {
+    for (; !bot.unconfirmed.empty() && bot.unconfirmed.front().first <= update.last_input;
+         bot.unconfirmed.pop_front()) {
+      tally.input_to_frame.add(update.received_at - bot.unconfirmed.front().second);
+      ++tally.inputs;
+    }
+    for (const v1::Answer& answer : update.answers)
+      ++tally.mishaps["had an input refused: " + answer.message()];
+  }
+  if (counted_from_) tally.frames += std::ssize(updates);
+  if (&bot == &bots_.front()) observe(bot, updates, tally);
+}
+
+/// All bots see the same fight, so one of them reports on it.
+void LoadParty::observe(const Bot& bot, std::span<const client::Update> updates, SessionTally& tally) {
+  const wire::View& view = bot.peer.view();
+  const Ticks before = std::exchange(tick_, view.tick);
+  if (!counted_from_) return;
+  tally.ticks += (tick_ - before).count();
+  for (const client::Update& update : updates) tally.activity.count(update.cues);
+  tally.activity.enemy_metres += enemies_.advance(view.enemies);
+  tally.activity.player_metres += players_.advance(view.players);
+  tally.fewest_enemies = std::min(tally.fewest_enemies, view.enemies.size());
+}
+
+void LoadParty::send_inputs(Bot& bot, Micros now) const {
+  const wire::View& view = bot.peer.view();
+  const session::Player* self = view.player(bot.peer.seat());
+  if (self == nullptr) return;
+  if (!bot.began) bot.began = now + bot.phase;
+  while (true) {
+    // Delay counts from when an input was due, so that batching and a late generator both show in it.
+    const Micros due = *bot.began + std::chrono::floor<Micros>(LongTicks(bot.inputs_made));
+    if (due > now) return;
+    if (bot.unconfirmed.size() < most_inputs_in_flight)
+      bot.unconfirmed.emplace_back(bot.peer.queue(bot.mind.next_input(*self, view.enemies, view.tick)), due);
+    if (++bot.inputs_made % batch_ == 0) bot.peer.flush();
+  }
+}
+
+void LoadParty::end() {
+  if (std::exchange(ending_, true)) return;
+  const auto owner = std::ranges::find_if(bots_, [](const Bot& bot) {
+    return bot.peer.state() == client::PeerState::playing && bot.peer.seat() == bot.peer.owner();
+  });
+  if (owner != bots_.end()) {
+    owner->peer.end();
+    return;
+  }
+  for (Bot& bot : bots_) bot.peer.leave();
+}
+
+bool LoadParty::is_playing() const {
+  return std::ranges::all_of(bots_, [](const Bot& bot) {
+    return bot.peer.state() == client::PeerState::playing && bot.peer.view().phase == session::Phase::playing;
+  });
+}
+
+bool LoadParty::is_over() const {
+  return std::ranges::all_of(bots_,
+                             [](const Bot& bot) { return bot.peer.state() == client::PeerState::ended; });
+}
+
+std::optional<double> LoadParty::tick_rate(Micros now) const {
+  if (!counted_from_ || ending_ || now - counted_from_->second < shortest_tick_count) return std::nullopt;
+  return (tick_ - counted_from_->first).count() / to_seconds(now - counted_from_->second);
+}
+
+}  // namespace packraid::netsim
