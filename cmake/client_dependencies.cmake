@@ -2,7 +2,7 @@
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
-find_package(embree 3 REQUIRED)
+find_package(embree REQUIRED)  # 3 on Debian 12, 4 on Debian 13.
 find_package(assimp REQUIRED)
 find_package(tomlplusplus REQUIRED)
 

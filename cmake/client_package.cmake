@@ -17,7 +17,7 @@ install(TARGETS ${libraries} EXPORT packraid ARCHIVE DESTINATION lib COMPONENT d
 install(DIRECTORY sim content wire client ${PROJECT_BINARY_DIR}/generated/packraid
         DESTINATION include/packraid COMPONENT development
         FILES_MATCHING PATTERN *.hpp PATTERN *.pb.h PATTERN game EXCLUDE PATTERN raids EXCLUDE)
-install(DIRECTORY proto DESTINATION share/packraid COMPONENT development FILES_MATCHING PATTERN *.proto)
+install(DIRECTORY proto/packraid DESTINATION share/packraid/proto COMPONENT development)
 
 write_basic_package_version_file(packraid-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT packraid NAMESPACE packraid:: FILE packraid-targets.cmake DESTINATION lib/cmake/packraid

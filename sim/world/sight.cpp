@@ -1,6 +1,10 @@
 #include "sim/world/sight.hpp"
 
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
 #include <embree3/rtcore.h>
+#endif
 
 #include <algorithm>
 #include <cstring>
@@ -30,6 +34,23 @@ RTCRay make_ray(Vec3 from, Vec3 direction, float far) {
           .mask = ~0U};
 }
 
+#if RTC_VERSION_MAJOR >= 4
+void find_any(RTCScene scene, RTCRay& ray) { rtcOccluded1(scene, &ray); }
+void find_nearest(RTCScene scene, RTCRayHit& cast) { rtcIntersect1(scene, &cast); }
+#else
+void find_any(RTCScene scene, RTCRay& ray) {
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  rtcOccluded1(scene, &context, &ray);
+}
+
+void find_nearest(RTCScene scene, RTCRayHit& cast) {
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  rtcIntersect1(scene, &context, &cast);
+}
+#endif
+
 }  // namespace
 
 SightScene::SightScene(std::span<const Triangle> triangles)
@@ -53,18 +74,14 @@ SightScene::SightScene(std::span<const Triangle> triangles)
 SightScene::~SightScene() { rtcReleaseScene(scene_); }
 
 bool SightScene::blocks(Vec3 from, Vec3 to) const {
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
   RTCRay ray = make_ray(from, to - from, 1);
-  rtcOccluded1(scene_, &context, &ray);
+  find_any(scene_, ray);
   return ray.tfar < 0;
 }
 
 std::optional<float> SightScene::distance(Vec3 from, Vec3 direction, float range_m) const {
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
   RTCRayHit cast{.ray = make_ray(from, direction, range_m), .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
-  rtcIntersect1(scene_, &context, &cast);
+  find_nearest(scene_, cast);
   if (cast.hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
   // Embree's own distance comes from an approximate reciprocal, whose last bits differ between CPU makers.
   const Triangle& hit = triangles_[cast.hit.primID];

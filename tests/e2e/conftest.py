@@ -17,7 +17,7 @@ def pytest_configure():
     """Generates the Python client from proto/ alone, so that tests can import packraid.v1."""
     out = GENERATED.name
     plugin = f"--plugin=protoc-gen-grpc={shutil.which('grpc_python_plugin')}"
-    protos = (ROOT / "proto").rglob("*.proto")
+    protos = (ROOT / "proto/packraid").rglob("*.proto")
     subprocess.run(
         ["protoc", "-I", ROOT / "proto", plugin, f"--python_out={out}", f"--grpc_out={out}", *protos],
         check=True,
