@@ -88,7 +88,7 @@ Result<Update> Peer::take_frame(const v1::Frame& frame) {
       outgoing_.Clear();
       last_sequence_ = 0;
     }
-    snapshot_.phase = static_cast<session::Phase>(run.phase());
+    snapshot_.phase = wire::read_phase(run);
     snapshot_.stage = run.stage();
     owner_ = Seat{static_cast<std::uint8_t>(run.owner())};
     results_ = wire::read_results(run);
@@ -97,7 +97,10 @@ Result<Update> Peer::take_frame(const v1::Frame& frame) {
                 .last_input = frame.last_input(),
                 .answers = {frame.answers().begin(), frame.answers().end()},
                 .received_at = heard_at_};
-  for (const v1::Cue& cue : frame.cues()) update.cues.push_back(wire::read_cue(cue, snapshot_.tick));
+  for (const v1::Cue& sent : frame.cues()) {
+    if (const std::optional<session::Cue> cue = wire::read_cue(sent, snapshot_.tick))
+      update.cues.push_back(*cue);
+  }
   return update;
 }
 

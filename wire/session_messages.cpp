@@ -4,6 +4,7 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/session/session.hpp"
+#include "wire/known_value.hpp"
 #include "wire/snapshot.hpp"
 
 namespace packraid::wire {
@@ -135,15 +136,16 @@ void write_cue(const session::Cue& cue, Ticks frame_tick, v1::Cue& out) {
   out.set_attack(static_cast<v1::Cue::Attack>(cue.attack));
 }
 
-session::Cue read_cue(const v1::Cue& cue, Ticks frame_tick) {
-  return {.number = cue.number(),
-          .tick = Ticks(frame_tick.count() - cue.ticks_ago()),
-          .kind = static_cast<session::CueKind>(cue.kind()),
-          .source = {cue.source()},
-          .target = {cue.target()},
-          .amount = cue.amount(),
-          .position = from_centimetres(cue.x_cm(), cue.y_cm(), cue.z_cm()),
-          .attack = static_cast<pack::AttackKind>(cue.attack())};
+std::optional<session::Cue> read_cue(const v1::Cue& cue, Ticks frame_tick) {
+  if (!v1::Cue::Kind_IsValid(cue.kind())) return std::nullopt;
+  return session::Cue{.number = cue.number(),
+                      .tick = Ticks(frame_tick.count() - cue.ticks_ago()),
+                      .kind = static_cast<session::CueKind>(cue.kind()),
+                      .source = {cue.source()},
+                      .target = {cue.target()},
+                      .amount = cue.amount(),
+                      .position = from_centimetres(cue.x_cm(), cue.y_cm(), cue.z_cm()),
+                      .attack = known_value(cue.attack(), pack::AttackKind::shell)};
 }
 
 v1::RunState run_state_of(const session::Session& session, Seat owner) {
@@ -156,10 +158,11 @@ v1::RunState run_state_of(const session::Session& session, Seat owner) {
   return run;
 }
 
+session::Phase read_phase(const v1::RunState& run) { return known_value(run.phase(), session::Phase::ended); }
+
 std::optional<session::Results> read_results(const v1::RunState& run) {
   if (!run.has_results()) return std::nullopt;
-  session::Results results{static_cast<session::Phase>(run.phase()),
-                           static_cast<int>(run.results().stages_cleared()),
+  session::Results results{read_phase(run), static_cast<int>(run.results().stages_cleared()),
                            Ticks(run.results().duration_ticks())};
   for (const v1::RunResults::Player& p : run.results().players()) {
     results.players.push_back(

@@ -23,9 +23,11 @@ void write_input(const session::Input& input, v1::PlayerInput& out);
 Result<session::Input> read_input(const v1::PlayerInput& input);
 
 void write_cue(const session::Cue& cue, Ticks frame_tick, v1::Cue& out);
-session::Cue read_cue(const v1::Cue& cue, Ticks frame_tick);
+/// Empty for a kind from a later server.
+std::optional<session::Cue> read_cue(const v1::Cue& cue, Ticks frame_tick);
 
 v1::RunState run_state_of(const session::Session& session, Seat owner);
+session::Phase read_phase(const v1::RunState& run);
 std::optional<session::Results> read_results(const v1::RunState& run);
 
 v1::Welcome welcome_to(const session::Session& session, Seat seat);

@@ -6,6 +6,7 @@
 
 #include "packraid/v1/session.pb.h"
 #include "sim/session/session.hpp"
+#include "wire/known_value.hpp"
 
 namespace packraid::wire {
 namespace {
@@ -92,8 +93,8 @@ pack::Enemy enemy_from(EntityId id, Vec3 position, const Fields& f) {
           .position = position,
           .facing = to_facing(f[E::YAW]),
           .health = f[E::HEALTH],
-          .intent = static_cast<pack::Intent>(f[E::INTENT]),
-          .action = static_cast<pack::Action>(f[E::ACTION]),
+          .intent = known_value(f[E::INTENT], pack::Intent::cover_grace),
+          .action = known_value(f[E::ACTION], pack::Action::disabled),
           .target = seat_of(entity_id(f[E::TARGET])),
           .contacts = static_cast<std::uint16_t>(f[E::CONTACTS])};
 }
@@ -161,7 +162,7 @@ View view_of(const Snapshot& snapshot) {
         break;
       case E::PROJECTILE:
         view.projectiles.push_back(
-            {id, entity_id(f[E::SOURCE]), static_cast<pack::AttackKind>(f[E::TYPE]), position});
+            {id, entity_id(f[E::SOURCE]), known_value(f[E::TYPE], pack::AttackKind::shell), position});
         break;
       case E::COVER:
         view.cover.push_back(cover_from(id, position, f));
