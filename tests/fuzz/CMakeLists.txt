@@ -1,0 +1,19 @@
+set(targets main.cpp cursors.cpp frames.cpp recordings.cpp)
+
+if(NOT PACKRAID_FUZZ)
+  # Compiled with the tests as well, so that clang-tidy sees them.
+  add_library(fuzz_targets OBJECT ${targets})
+  target_link_libraries(fuzz_targets PRIVATE packraid_wire)
+  return()
+endif()
+
+# The decoders are compiled here, apart from their libraries, which would bring in the whole simulation. GNU ld
+# drops the functions beside them that call it, where mold would ask for their symbols.
+set(decoders services/raid/cursor.cpp sim/core/text.cpp sim/pack/views.cpp sim/session/views.cpp
+             wire/frame_delta.cpp wire/recording.cpp wire/session_messages.cpp wire/snapshot.cpp)
+list(TRANSFORM decoders PREPEND ${PROJECT_SOURCE_DIR}/)
+add_executable(fuzz ${targets} ${decoders})
+target_include_directories(fuzz PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(fuzz PRIVATE -O1 -ffunction-sections -fdata-sections)
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer -fuse-ld=bfd LINKER:--gc-sections,-z,start-stop-gc)
+target_link_libraries(fuzz PRIVATE packraid_proto fmt::fmt glm::glm)

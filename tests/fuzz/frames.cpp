@@ -1,0 +1,105 @@
+// An input is a stream of frames, each after one byte that gives its length.
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "packraid/v1/session.pb.h"
+#include "tests/fuzz/targets.hpp"
+#include "wire/frame_delta.hpp"
+#include "wire/session_messages.hpp"
+
+namespace packraid::fuzz {
+namespace {
+
+using Rows = std::vector<wire::EntityRow>;
+
+std::string with_length(const v1::Frame& frame) {
+  return static_cast<char>(frame.ByteSizeLong()) + frame.SerializeAsString();
+}
+
+/// Two entities appear, one changes in every field, and the other goes.
+std::string story_of(int kind) {
+  Rows first{{1}, {20}};
+  for (wire::EntityRow& row : first) row.fields[v1::Entity::KIND] = kind;
+  Rows second{first[0]};
+  second[0].fields.fill(1);
+  second[0].fields[v1::Entity::KIND] = kind;
+
+  v1::Frame frame;
+  wire::write_delta({}, first, frame);
+  const std::string opening = with_length(frame);
+  wire::write_delta(first, second, frame);
+  frame.set_tick(30);
+  wire::write_cue({.number = 1, .kind = session::CueKind::hit, .attack = pack::AttackKind::bolt}, Ticks(30),
+                  *frame.add_cues());
+  frame.mutable_run()->set_phase(v1::RunState::VICTORY);
+  frame.mutable_run()->mutable_results()->add_players()->set_seat(1);
+  return opening + with_length(frame);
+}
+
+std::vector<std::string> frame_seeds() {
+  std::vector<std::string> seeds;
+  seeds.reserve(v1::Entity::Kind_ARRAYSIZE);
+  for (int kind = 0; kind < v1::Entity::Kind_ARRAYSIZE; ++kind) seeds.push_back(story_of(kind));
+  return seeds;
+}
+
+void check_rows(const Rows& before, const Rows& after) {
+  require(std::ranges::adjacent_find(after, std::greater_equal(), &wire::EntityRow::id) == after.end(),
+          "ids ascend");
+  v1::Frame again;
+  wire::write_delta(before, after, again);
+  const Result<Rows> rebuilt = wire::apply_delta(before, again);
+  require(rebuilt && *rebuilt == after, "the delta between any two states rebuilds the second");
+}
+
+bool is_finite(Vec3 v) { return std::isfinite(v.x + v.y + v.z); }
+
+void check_view(const wire::View& view) {
+  for (const session::Player& player : view.players) {
+    require(player.seat.value < most_seats && view.player(player.seat) == &player, "a seat has one player");
+    require(is_finite(player.position) && is_finite(player.aim), "a player is somewhere");
+  }
+  for (const pack::Enemy& enemy : view.enemies) {
+    require(!name_of(enemy.intent).empty() && !name_of(enemy.action).empty(),
+            "what an enemy does has a name");
+    require(!enemy.target || enemy.target->value < most_seats, "a target is a seat");
+  }
+  for (const pack::Projectile& projectile : view.projectiles)
+    require(!name_of(projectile.kind).empty(), "a projectile has a name");
+}
+
+void check_news(const v1::Frame& frame) {
+  for (const v1::Cue& sent : frame.cues()) {
+    const std::optional<session::Cue> cue = wire::read_cue(sent, Ticks(frame.tick()));
+    require(cue.has_value() == v1::Cue::Kind_IsValid(sent.kind()), "only cues of unknown kinds are left out");
+    require(!cue || (!name_of(cue->kind).empty() && !name_of(cue->attack).empty()), "a cue has a name");
+  }
+  require(!name_of(wire::read_phase(frame.run())).empty(), "a phase has a name");
+  if (const std::optional<session::Results> results = wire::read_results(frame.run()))
+    require(!name_of(results->outcome).empty(), "an outcome has a name");
+}
+
+void check_frames(std::string_view bytes) {
+  wire::Snapshot snapshot;
+  while (!bytes.empty()) {
+    const std::string_view body = bytes.substr(1, static_cast<unsigned char>(bytes[0]));
+    bytes.remove_prefix(1 + body.size());
+    v1::Frame frame;
+    if (!frame.ParseFromArray(body.data(), static_cast<int>(body.size()))) return;
+    Result<Rows> after = wire::apply_delta(snapshot.entities, frame);
+    if (!after)
+      return require(after.error().reason == "MALFORMED_FRAME", "a refusal has the documented reason");
+
+    check_rows(snapshot.entities, *after);
+    snapshot.entities = *std::move(after);
+    check_view(wire::view_of(snapshot));
+    check_news(frame);
+  }
+}
+
+}  // namespace
+
+Target frames() { return {"frames", frame_seeds, check_frames}; }
+
+}  // namespace packraid::fuzz
