@@ -69,7 +69,7 @@ Result<Exit> answer_lines(const world::Terrain& terrain, bool as_json) {
   int number = 1;
   for (; std::cin.getline(buffer.data(), buffer.size()); ++number) {
     std::string_view line = buffer.data();
-    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+    line = without_byte_order_mark(line);
     std::istringstream words{std::string(line.substr(0, line.find('#')))};
     if ((words >> std::ws).eof()) continue;
     Vec3 start{};

@@ -143,7 +143,7 @@ Result<Exit> explain_all(std::istream& input, const raid::Game& game, bool as_js
       return fail(Code::invalid_argument, "BAD_CASE",
                   "line {} is not UTF-8 (it looks like UTF-16); save the cases as UTF-8", line);
     }
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    text = without_byte_order_mark(text);
     if (text.find_first_not_of(" \t\r") == std::string_view::npos) continue;
     const Result<Exit> outcome = explain_line(text, line, game, as_json);
     worst = std::max(worst.value_or(Exit::fine), outcome ? *outcome : Exit::bad_call);

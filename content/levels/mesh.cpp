@@ -46,7 +46,7 @@ Result<std::string> read_mesh_bytes(const std::filesystem::path& path) {
     return fail(Code::invalid_argument, "BAD_MESH",
                 "{} is a Git LFS pointer, not the mesh; run `git lfs pull`", in_quotes(path.string()));
   }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  bytes.erase(0, bytes.size() - without_byte_order_mark(bytes).size());
   return is_obj ? without_indents_or_comments(bytes) : std::move(bytes);
 }
 

@@ -36,6 +36,17 @@ std::string lower_case(std::string_view text) {
   return lowered;
 }
 
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
 std::string in_quotes(std::string_view text, std::size_t most) {
   return fmt::format("{:?}{}", text.substr(0, most), text.size() > most ? "..." : "");
 }

@@ -10,6 +10,12 @@ namespace packraid {
 /// With A to Z lowered.
 std::string lower_case(std::string_view text);
 
+/// Without the spaces, tabs and line ends at either end.
+std::string_view trimmed(std::string_view text);
+
+/// Windows editors start UTF-8 files with one.
+std::string_view without_byte_order_mark(std::string_view text);
+
 /// A user's text, safe to put in a message, log line or terminal: in quotes, with control characters and
 /// invalid UTF-8 escaped, and cut after `most` bytes.
 std::string in_quotes(std::string_view text, std::size_t most = 200);
