@@ -52,9 +52,11 @@ class Rows {
 /// One SQLite connection. A statement that fails throws, and `attempt` turns that into an Error.
 class Database {
  public:
+  enum class Access : std::uint8_t { read, write_or_create };
+
   /// An empty `vfs` means the real file system.
-  static Result<Database> open(const std::filesystem::path& file, const std::string& vfs,
-                               Millis busy_timeout);
+  static Result<Database> open(const std::filesystem::path& file, const std::string& vfs, Millis busy_timeout,
+                               Access access = Access::write_or_create);
 
   Status attempt(const std::function<void()>& work);
   /// Starts with the statement `begin`. Commits if `work` returns; rolls back if anything fails.

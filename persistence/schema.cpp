@@ -3,6 +3,7 @@
 #include <array>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
 
 namespace packraid::persistence {
 namespace {
@@ -89,6 +90,23 @@ Status migrate(Database& database, std::span<const std::string_view> steps) {
         fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, steps.size()));
   }));
   return verdict;
+}
+
+Result<Database> open_to_read(const std::filesystem::path& file) {
+  const auto about_file = [&](const Error& error) {
+    return fail(error.code, error.reason, "cannot read {}: {}", in_quotes(file.string()), error.message);
+  };
+  std::error_code missing;
+  if (std::filesystem::file_size(file, missing) == 0 || missing)
+    return about_file({Code::not_found, "NO_LEDGER", missing ? missing.message() : "it is empty"});
+  Result<Database> database = Database::open(file, "", std::chrono::seconds(3), Database::Access::read);
+  if (!database) return about_file(database.error());
+  Status verdict;
+  const Status read = database->attempt([&] {
+    verdict = check_version(*database, database->integer("PRAGMA user_version"), std::ssize(all_steps));
+  });
+  if (!read || !verdict) return about_file((read ? verdict : read).error());
+  return database;
 }
 
 }  // namespace packraid::persistence

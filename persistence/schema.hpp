@@ -14,4 +14,8 @@ std::span<const std::string_view> schema_steps();
 /// that is newer than `steps` or is not a ledger.
 Status migrate(Database& database, std::span<const std::string_view> steps);
 
+/// Opens a ledger of any version that this release knows, and changes nothing. Fails with NO_LEDGER if the
+/// file is missing or empty, and as `migrate` does.
+Result<Database> open_to_read(const std::filesystem::path& file);
+
 }  // namespace packraid::persistence

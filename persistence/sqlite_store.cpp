@@ -73,6 +73,13 @@ class SqliteStore final : public Store, private Tables {
     return rows.next() ? std::optional(rows.bytes(0)) : std::nullopt;
   }
 
+  std::vector<std::string> hideout_ids(std::string_view after, int most) override {
+    Rows rows = db_.query("SELECT id FROM hideouts WHERE id > ? ORDER BY id LIMIT ?", after, most);
+    std::vector<std::string> ids;
+    while (rows.next()) ids.push_back(rows.bytes(0));
+    return ids;
+  }
+
   void put_hideout(std::string_view id, std::string_view record) override {
     db_.run("INSERT INTO hideouts VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET record = ?2", id,
             Blob{record});
@@ -202,6 +209,10 @@ Result<std::unique_ptr<Store>> open_sqlite_store(const std::filesystem::path& fi
   if (store) return store;
   const Error& error = store.error();
   return fail(error.code, error.reason, "cannot open {}: {}", in_quotes(file.string()), error.message);
+}
+
+Result<std::unique_ptr<Store>> read_sqlite_store(const std::filesystem::path& file) {
+  return std::unique_ptr<Store>(std::make_unique<SqliteStore>(TRY(open_to_read(file))));
 }
 
 }  // namespace packraid::persistence

@@ -20,5 +20,7 @@ struct SqliteSettings {
 /// Opens a ledger, creating it or bringing its schema up to date.
 Result<std::unique_ptr<Store>> open_sqlite_store(const std::filesystem::path& file,
                                                  const SqliteSettings& settings = {});
+/// Opens one as it is, only to read.
+Result<std::unique_ptr<Store>> read_sqlite_store(const std::filesystem::path& file);
 
 }  // namespace packraid::persistence

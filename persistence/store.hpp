@@ -71,6 +71,8 @@ class Tables {
   virtual void put_head(const Head& head) = 0;
 
   virtual std::optional<std::string> hideout(std::string_view id) = 0;
+  /// In order, from the first that sorts after `after`.
+  virtual std::vector<std::string> hideout_ids(std::string_view after, int most) = 0;
   virtual void put_hideout(std::string_view id, std::string_view record) = 0;
   /// Highest id first.
   virtual std::vector<DepartedRow> departed(std::string_view hideout, std::int64_t at_most_id, int most) = 0;

@@ -1,0 +1,69 @@
+#include "persistence/ledger_files.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "persistence/schema.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::persistence {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// SQLite's files for one database. The database itself comes last.
+constexpr std::array file_suffixes{"-journal", "-shm", "-wal", ""};
+
+Error cannot(std::string_view verb, const fs::path& path, std::string_view cause) {
+  return fail(Code::unavailable, "STORAGE_FAILED", "cannot {} {}: {}", verb, in_quotes(path.string()), cause);
+}
+
+Status sync_to_disk(const fs::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int cause = file >= 0 && fsync(file) == 0 ? 0 : errno;
+  if (file >= 0) close(file);
+  return cause == 0 ? Status() : cannot("sync", path, std::strerror(cause));
+}
+
+}  // namespace
+
+Status check_pages(const fs::path& ledger) {
+  Database database = TRY(open_to_read(ledger));
+  std::string verdict;
+  TRY(database.attempt([&] {
+    Rows rows = database.query("PRAGMA integrity_check(1)");
+    if (rows.next()) verdict = rows.bytes(0);
+  }));
+  if (verdict == "ok") return {};
+  return fail(Code::data_loss, "LEDGER_DAMAGED", "the ledger is damaged: {}", in_quotes(verdict));
+}
+
+Status copy_ledger(const fs::path& ledger, const fs::path& copy) {
+  Database database = TRY(open_to_read(ledger));
+  const std::string name = fs::absolute(copy);  // Or one that starts with "file:" would be read as a URI.
+  const Status copied = database.attempt([&] { database.run("VACUUM INTO ?", name); });
+  if (copied) return sync_to_disk(copy);
+  return fail(copied.error().code, copied.error().reason, "cannot copy {} to {}: {}",
+              in_quotes(ledger.string()), in_quotes(copy.string()), copied.error().message);
+}
+
+Status move_ledger(const fs::path& from, const fs::path& to) {
+  for (const char* suffix : file_suffixes) {
+    std::error_code error;
+    fs::rename(from.string() + suffix, to.string() + suffix, error);
+    if (error && error != std::errc::no_such_file_or_directory) return cannot("move", from, error.message());
+  }
+  return sync_to_disk(fs::absolute(to).parent_path());
+}
+
+void remove_ledger(const fs::path& ledger) {
+  std::error_code ignored;
+  for (const char* suffix : file_suffixes) fs::remove(ledger.string() + suffix, ignored);
+}
+
+}  // namespace packraid::persistence

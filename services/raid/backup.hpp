@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+#include "services/raid/audit.hpp"
+
+namespace packraid::services {
+
+/// Copies the ledger of a data folder, whose server may be running, to a new file. The file appears only once
+/// it is whole, audited and on disk.
+Result<LedgerSummary> back_up_ledger(const std::filesystem::path& data, const std::filesystem::path& backup);
+
+struct Restored {
+  LedgerSummary summary;
+  std::filesystem::path replaced;  ///< Where the folder's own ledger went. Empty if it had none.
+};
+
+/// Makes a backup the ledger of a data folder that no server is using. Cursors given out before are refused
+/// afterwards, so clients read their state again. A backup that fails the audit changes nothing.
+Result<Restored> restore_ledger(const std::filesystem::path& backup, const std::filesystem::path& data);
+
+}  // namespace packraid::services
