@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <cstdlib>
+
+#include "sim/core/fail.hpp"
 
 namespace packraid::cli {
 namespace {
@@ -21,9 +24,23 @@ Exit exit_for(Code code) {
   }
 }
 
+/// CLI11's own `envname` does not name the variable in an error, and in later versions ignores a bad value.
+Status read_environment(const Option::Variables& variables) {
+  for (const auto& [option, variable] : variables) {
+    const char* value = std::getenv(variable.c_str());
+    if (option->count() > 0 || value == nullptr || *value == '\0') continue;
+    try {
+      option->add_result(std::string(value))->run_callback();
+    } catch (const CLI::Error& error) {
+      return fail(Code::invalid_argument, "BAD_SETTINGS", "in {}: {}", variable, error.what());
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
-Option Option::required() const { return Option(option_->required()); }
+Option Option::required() const { return {option_->required(), variables_}; }
 
 Option Option::range(double low, double high) const {
   // CLI::Range lets "nan" through, and prints its bounds with six decimals.
@@ -32,16 +49,20 @@ Option Option::range(double low, double high) const {
     if (CLI::detail::lexical_cast(text, value) && value >= low && value <= high) return {};
     return fmt::format("{} is not a number from {} to {}", text, low, high);
   };
-  return Option(option_->check(check, fmt::format("{} to {}", low, high)));
+  return {option_->check(check, fmt::format("{} to {}", low, high)), variables_};
 }
 
 Option Option::one_of(const std::vector<std::string>& words) const {
-  return Option(option_->transform(CLI::IsMember(words, CLI::ignore_case)));
+  return {option_->transform(CLI::IsMember(words, CLI::ignore_case)), variables_};
 }
 
-Option Option::comma_separated() const { return Option(option_->delimiter(',')); }
+Option Option::comma_separated() const { return {option_->delimiter(','), variables_}; }
 
-Option Option::environment(const std::string& variable) const { return Option(option_->envname(variable)); }
+Option Option::environment(const std::string& variable) const {
+  option_->description(fmt::format("{} [{}]", option_->get_description(), variable));
+  variables_->emplace_back(option_, variable);
+  return *this;
+}
 
 bool Option::given() const { return option_->count() > 0; }
 
@@ -63,7 +84,7 @@ Command Command::subcommand(const std::string& name, const std::string& about) c
 template <class T>
 Option Command::option(const std::string& name, T& value, const std::string& about) const {
   CLI::Option* option = app_->add_option(name, value, about);
-  return Option(value == T{} ? option : option->capture_default_str());
+  return {value == T{} ? option : option->capture_default_str(), variables_};
 }
 
 template Option Command::option(const std::string&, std::string&, const std::string&) const;
@@ -74,11 +95,15 @@ template Option Command::option(const std::string&, std::vector<std::string>&, c
 template Option Command::option(const std::string&, std::vector<int>&, const std::string&) const;
 
 Option Command::flag(const std::string& name, bool& value, const std::string& about) const {
-  return Option(app_->add_flag(name, value, about));
+  return {app_->add_flag(name, value, about), variables_};
 }
 
 void Command::on_run(std::function<Result<Exit>()> action) const {
-  app_->callback([program = program_.get(), action = std::move(action)] { program->chosen = action; });
+  const auto run = [variables = variables_, action = std::move(action)]() -> Result<Exit> {
+    TRY(read_environment(*variables));
+    return action();
+  };
+  app_->callback([program = program_.get(), run] { program->chosen = run; });
 }
 
 int Command::run(int argc, const char* const* argv) const {

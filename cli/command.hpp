@@ -22,7 +22,11 @@ enum class Exit : std::uint8_t { fine = 0, check_failed = 1, bad_call = 2 };
 /// One option or positional argument.
 class Option {
  public:
-  explicit Option(CLI::Option* option) : option_(option) {}
+  /// Options of one command, each with its environment variable.
+  using Variables = std::vector<std::pair<CLI::Option*, std::string>>;
+
+  Option(CLI::Option* option, std::shared_ptr<Variables> variables)
+      : option_(option), variables_(std::move(variables)) {}
 
   Option required() const;
   Option range(double low, double high) const;
@@ -30,13 +34,14 @@ class Option {
   Option one_of(const std::vector<std::string>& words) const;
   /// Lets a list be written `a,b,c`.
   Option comma_separated() const;
-  /// Takes the value from this environment variable when the option is not given.
+  /// Takes the value from this environment variable when the option is not given. An empty one is unset.
   Option environment(const std::string& variable) const;
-  /// After parsing: whether the user gave it.
+  /// After parsing: whether the user gave it, as a flag or in the environment.
   bool given() const;
 
  private:
   CLI::Option* option_;
+  std::shared_ptr<Variables> variables_;
 };
 
 /// A command or subcommand. It is CLI11 behind a small header, since each file that includes CLI11 takes ten
@@ -63,6 +68,7 @@ class Command {
 
   std::shared_ptr<Program> program_;
   CLI::App* app_;
+  std::shared_ptr<Option::Variables> variables_ = std::make_shared<Option::Variables>();
 };
 
 }  // namespace packraid::cli

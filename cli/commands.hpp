@@ -6,11 +6,15 @@ namespace packraid::cli {
 
 /// Where `serve` listens and the client commands call, unless told otherwise.
 constexpr const char* default_address = "127.0.0.1:7400";
+constexpr const char* default_data_folder = "packraid-data";
 
 // Running the services
 void add_demo(const Command& program);
 void add_serve(const Command& program);
 void add_health(const Command& program);
+void add_token(const Command& program);
+void add_keys(const Command& program);
+void add_ledger(const Command& program);
 
 // Raids
 void add_hideout(const Command& program);

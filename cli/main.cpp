@@ -1,17 +1,13 @@
-#include <fmt/core.h>
-#include <spdlog/sinks/stdout_sinks.h>
-#include <spdlog/spdlog.h>
-
 #include <cstdio>
 #include <exception>
 
 #include "cli/commands.hpp"
+#include "services/common/logging.hpp"
 #include "wire/build_id.hpp"
 
 int main(int argc, char** argv) try {
   using namespace packraid::cli;
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("packraid"));
-  spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%e%z %l %v");
+  packraid::services::set_up_logging(packraid::services::LogFormat::text, "info");
 
   const Command program("packraid", "An authoritative game server for timed raids and co-op sessions.",
                         packraid::wire::build_id());
@@ -19,6 +15,9 @@ int main(int argc, char** argv) try {
   add_demo(program);
   add_serve(program);
   add_health(program);
+  add_token(program);
+  add_keys(program);
+  add_ledger(program);
 
   // Raids
   add_hideout(program);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -37,8 +38,15 @@ class Channel {
   virtual Micros now() const = 0;
 };
 
+struct TlsSettings {
+  std::string trusted;      ///< PEM certificates. Empty for the system's.
+  std::string server_name;  ///< That the certificate must have. Empty for the host that is dialled.
+};
+
 struct ChannelSettings {
-  std::string token;  ///< Sent as a bearer token, if not empty.
+  /// Asked for the bearer token of each call, on the thread that makes it, so a new one takes effect at once.
+  std::function<std::string()> token;
+  std::optional<TlsSettings> tls;  ///< Empty for plain text.
   /// A silent connection is pinged this often, and given up when a ping goes unanswered for the timeout.
   Millis keepalive_interval{10'000};
   Millis keepalive_timeout{10'000};

@@ -3,6 +3,7 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 
+#include <algorithm>
 #include <deque>
 #include <list>
 #include <utility>
@@ -124,7 +125,20 @@ grpc::ChannelArguments arguments_for(const ChannelSettings& settings) {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, static_cast<int>(settings.keepalive_interval.count()));
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, static_cast<int>(settings.keepalive_timeout.count()));
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  if (settings.tls && !settings.tls->server_name.empty())
+    arguments.SetSslTargetNameOverride(settings.tls->server_name);
   return arguments;
+}
+
+std::shared_ptr<grpc::ChannelCredentials> credentials_for(const std::optional<TlsSettings>& tls) {
+  return tls ? grpc::SslCredentials({.pem_root_certs = tls->trusted}) : grpc::InsecureChannelCredentials();
+}
+
+/// gRPC aborts on a header that is not printable ASCII, as a token read with its line end is.
+std::string bearer(const std::string& token) {
+  std::string header = "Bearer " + std::string(trimmed(token));
+  std::ranges::replace_if(header, [](char c) { return c < ' ' || c > '~'; }, '?');
+  return header;
 }
 
 /// Has no thread of its own: the caller's thread drains the completion queue whenever it looks at a call.
@@ -133,8 +147,7 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
   GrpcChannel(const std::string& address, const ChannelSettings& settings)
       : address_(address),
         token_(settings.token),
-        stub_(grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(),
-                                        arguments_for(settings))) {}
+        stub_(grpc::CreateCustomChannel(address, credentials_for(settings.tls), arguments_for(settings))) {}
 
   ~GrpcChannel() override {
     while (!rpcs_.empty()) drain(std::chrono::seconds(1));
@@ -146,7 +159,7 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
     Rpc& rpc = rpcs_.emplace_front();
     rpc.entry = rpcs_.begin();
     if (timeout) rpc.context.set_deadline(std::chrono::system_clock::now() + *timeout);
-    if (!token_.empty()) rpc.context.AddMetadata("authorization", "Bearer " + token_);
+    if (token_) rpc.context.AddMetadata("authorization", bearer(token_()));
     rpc.context.set_initial_metadata_corked(true);
     rpc.stream = stub_.PrepareCall(&rpc.context, method, &queue_);
     rpc.stream->StartCall(nullptr);
@@ -229,7 +242,7 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
   }
 
   std::string address_;
-  std::string token_;
+  std::function<std::string()> token_;
   grpc::GenericStub stub_;
   grpc::CompletionQueue queue_;
   std::list<Rpc> rpcs_;

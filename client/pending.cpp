@@ -11,7 +11,7 @@ constexpr Millis longest_retry_pause{1000};
 
 bool is_transient(const Error& error) {
   return error.code == Code::unavailable || error.code == Code::deadline_exceeded ||
-         error.code == Code::aborted;
+         error.code == Code::aborted || error.reason == "RATE_LIMITED";
 }
 
 Exchange::Exchange(std::shared_ptr<Channel> channel, std::string method, std::string request,

@@ -1,6 +1,10 @@
 packraid_folder(services_common common
-  PUBLIC packraid_core packraid_proto
-  PRIVATE gRPC::grpc++ gRPC::grpc++_reflection absl::synchronization spdlog::spdlog)
+  PUBLIC packraid_core packraid_proto prometheus
+  PRIVATE packraid_content_files gRPC::grpc++ gRPC::grpc++_reflection absl::synchronization spdlog::spdlog
+          nlohmann_json::nlohmann_json OpenSSL::Crypto)
+packraid_folder(services_access access
+  PUBLIC packraid_services_common
+  PRIVATE packraid_raid packraid_content_files cpp-jwt::cpp-jwt spdlog::spdlog)
 
 foreach(folder raid session server)
   add_subdirectory(${folder})

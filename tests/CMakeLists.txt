@@ -36,7 +36,8 @@ packraid_tests(pack FOLDERS sim/pack sim/squad sim/session content/sessions
                LIBRARIES packraid_content_sessions packraid_level_builder)
 
 # Serving sessions
-packraid_tests(serving FOLDERS services/common services/session wire client LIBRARIES packraid_services_session packraid_client)
+packraid_tests(serving FOLDERS services/common services/session services/server wire client
+               LIBRARIES packraid_services_server)
 
 # Netsim
 packraid_tests(netsim FOLDERS netsim LIBRARIES packraid_netsim)

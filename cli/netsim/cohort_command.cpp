@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/connection_options.hpp"
 #include "cli/netsim/profile_options.hpp"
 #include "netsim/cohort/suite.hpp"
 #include "netsim/cohort/worker.hpp"
@@ -19,6 +20,7 @@ constexpr std::size_t most_announced_runs = 100;
 struct CohortOptions {
   netsim::SuiteOptions suite;
   ProfileOptions profile;
+  ConnectionOptions connection;
   std::string level;
   std::string content;
   std::string out;
@@ -57,6 +59,7 @@ Result<Exit> run_cohort(CohortOptions& options) {
     return fail(Code::invalid_argument, "BAD_CALL", "--raid-server needs --server");
   }
   options.suite.profile = TRY(options.profile.profile());
+  if (!options.suite.server.empty()) options.suite.connection = TRY(options.connection.settings());
   options.suite.level = options.level;
   options.suite.content = options.content;
   options.suite.out = options.out;
@@ -90,6 +93,7 @@ void add_cohort(const Command& program) {
   command.option("--server", suite.server,
                  "HOST:PORT of a deployed stack to play against, through the proxy link");
   command.option("--raid-server", suite.raid_server, "HOST:PORT of its raid service, if that is elsewhere");
+  options->connection.add_to(command);
   command.option("--jobs", suite.jobs, "Cohorts side by side. Default: by the number of cores").range(1, 256);
   command.option("--worker", options->worker, "Used by this command to start its own workers");
   command.on_run([options] { return run_cohort(*options); });

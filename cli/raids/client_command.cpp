@@ -36,6 +36,7 @@ ClientCommand::ClientCommand(const Command& parent, const std::string& name, con
     : command_(parent.subcommand(name, about)) {
   command_.option("--server", arguments_->server, "The raid service, as HOST:PORT")
       .environment("PACKRAID_SERVER");
+  arguments_->connection.add_to(command_);
   command_.flag("--json", arguments_->json, "Print the service's own messages as JSON");
 }
 
@@ -68,8 +69,9 @@ const ClientCommand& ClientCommand::with_pages() const {
 }
 
 void ClientCommand::on_run(Action action) const {
-  command_.on_run([arguments = arguments_, action = std::move(action)] {
-    return action(client::RaidClient(client::connect(arguments->server), patience), *arguments);
+  command_.on_run([arguments = arguments_, action = std::move(action)]() -> Result<Exit> {
+    const client::ChannelSettings connection = TRY(arguments->connection.settings());
+    return action(client::RaidClient(client::connect(arguments->server, connection), patience), *arguments);
   });
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/commands.hpp"
+#include "cli/connection_options.hpp"
 #include "client/raid_client.hpp"
 
 namespace packraid::cli {
@@ -13,6 +14,7 @@ namespace packraid::cli {
 /// What the `hideout` and `raid` commands are told. Each reads the part that it asked for.
 struct ClientArguments {
   std::string server = default_address;
+  ConnectionOptions connection;
   bool json = false;
   std::string request_id;
   std::string hideout;

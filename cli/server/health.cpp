@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
+#include "cli/connection_options.hpp"
 #include "client/pending.hpp"
 #include "grpc/health/v1/health.pb.h"
 #include "sim/core/fail.hpp"
@@ -8,9 +9,10 @@
 namespace packraid::cli {
 namespace {
 
-Result<Exit> check_health(const std::string& server) {
+Result<Exit> check_health(const std::string& server, const ConnectionOptions& connection) {
+  const client::ChannelSettings settings = TRY(connection.settings());
   using Response = grpc::health::v1::HealthCheckResponse;
-  client::Pending<Response> asked(client::connect(server), "/grpc.health.v1.Health/Check",
+  client::Pending<Response> asked(client::connect(server, settings), "/grpc.health.v1.Health/Check",
                                   grpc::health::v1::HealthCheckRequest(),
                                   {.attempt_timeout = Millis(3000), .give_up_after = {}});
   const bool serving = TRY(asked.wait()).status() == Response::SERVING;
@@ -23,8 +25,10 @@ Result<Exit> check_health(const std::string& server) {
 void add_health(const Command& program) {
   const Command command = program.subcommand("health", "Exit 0 if a server is healthy, else 1");
   const auto server = std::make_shared<std::string>(default_address);
-  command.option("--server", *server, "HOST:PORT");
-  command.on_run([server] { return check_health(*server); });
+  command.option("--server", *server, "HOST:PORT").environment("PACKRAID_SERVER");
+  const auto connection = std::make_shared<ConnectionOptions>();
+  connection->add_tls_to(command);
+  command.on_run([server, connection] { return check_health(*server, *connection); });
 }
 
 }  // namespace packraid::cli

@@ -12,6 +12,7 @@
 #include <charconv>
 #include <thread>
 
+#include "console/server/guard.hpp"
 #include "console/server/socket_call.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -68,6 +69,7 @@ Response page_for(const HttpRequest& request, const Site& site) {
     return site.healthy() ? respond(http::status::ok, "ok\n")
                           : respond(http::status::service_unavailable, "not serving\n");
   }
+  if (path == "/metrics") return respond(http::status::ok, site.metrics(), "text/plain; version=0.0.4");
   const auto page = site.pages.find(path);
   if (page == site.pages.end())
     return respond(http::status::not_found, "no such page; the console is at /\n");
@@ -102,7 +104,7 @@ class Exchange final : public Connection, public std::enable_shared_from_this<Ex
     if (!socket_.is_open()) return;
     if (failed) return send(respond(http::status::bad_request, failed.message() + "\n"));
     const HttpRequest& request = parser_.get();
-    const Status site = site_.guard.check_site(request[http::field::host], request[http::field::origin]);
+    const Status site = check_site(request[http::field::host], request[http::field::origin], site_.dev);
     if (!site) return send(respond(http::status::forbidden, site.error().message + "\n"));
     if (!is_call(request) || !beast::websocket::is_upgrade(request)) return send(page_for(request, site_));
     adopt_(start_socket_call(std::move(socket_), request, site_));

@@ -87,7 +87,7 @@ class Party {
 
 class RunningBots final : public Bots {
  public:
-  explicit RunningBots(std::string server) : server_(std::move(server)) {}
+  explicit RunningBots(Connect connect) : connect_(std::move(connect)) {}
 
   Status add(BotOrder order) override {
     const std::lock_guard lock(mutex_);
@@ -107,7 +107,7 @@ class RunningBots final : public Bots {
     std::map<std::string, Party> parties;
     for (Clock::time_point due; !stop.stop_requested(); std::this_thread::sleep_until(due)) {
       for (const BotOrder& order : take_orders(stop)) {
-        if (!channel) channel = client::connect(server_);
+        if (!channel) channel = connect_();
         parties[order.ticket].add(channel, order);
       }
       std::size_t gone = 0;
@@ -127,7 +127,7 @@ class RunningBots final : public Bots {
     return std::exchange(orders_, {});
   }
 
-  const std::string server_;
+  const Connect connect_;
   std::mutex mutex_;
   std::condition_variable_any wanted_;
   std::vector<BotOrder> orders_;
@@ -137,6 +137,8 @@ class RunningBots final : public Bots {
 
 }  // namespace
 
-std::shared_ptr<Bots> Bots::start(const std::string& server) { return std::make_shared<RunningBots>(server); }
+std::shared_ptr<Bots> Bots::start(Connect connect) {
+  return std::make_shared<RunningBots>(std::move(connect));
+}
 
 }  // namespace packraid::console

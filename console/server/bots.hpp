@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 
+#include "client/channel.hpp"
 #include "sim/core/result.hpp"
 #include "sim/session/plan.hpp"
 
@@ -20,8 +22,10 @@ struct BotOrder {
 /// Bots that play as ordinary gRPC peers, all on one thread. Thread-safe.
 class Bots {
  public:
-  /// `server` is the HOST:PORT that they play at.
-  static std::shared_ptr<Bots> start(const std::string& server);
+  using Connect = std::function<std::shared_ptr<client::Channel>()>;
+
+  /// `connect` is called when the first bot is ordered.
+  static std::shared_ptr<Bots> start(Connect connect);
   virtual ~Bots() = default;
 
   /// They join within a tick. Fails with TOO_MANY_BOTS.

@@ -9,7 +9,6 @@
 #include "content/files/files.hpp"
 #include "services/server/server.hpp"
 #include "sim/core/fail.hpp"
-#include "sim/core/text.hpp"
 
 namespace packraid::console {
 namespace {
@@ -58,15 +57,18 @@ class RunningConsole final : public Console {
   Status open(const ConsoleSettings& settings, const services::Server& server) {
     add_city_route(tools_, settings.content, drawing_.background());
     if (server.sessions() != nullptr) {
-      bots_ = Bots::start(server.address());
+      bots_ = Bots::start([&server] { return server.connect_as(services::Role::backend, "console-bots"); });
       add_session_routes(tools_, *server.sessions(), bots_, drawing_.background());
       add_replay_routes(tools_, {server.games(), settings.recordings, settings.dev}, replaying_.background());
     }
-    Site site{.guard = Guard(settings.dev ? "" : settings.token),
+    guarded_tools_ = server.gate().guard(tools_);
+    Site site{.dev = settings.dev,
+              .most_message_bytes = settings.most_message_bytes,
               .pages = TRY(read_pages()),
               .healthy = [&server] { return server.healthy(); },
+              .metrics = [&server] { return server.scrape(); },
               .router_for = [this, &server](const std::string& method) -> const services::Router& {
-                return tools_.methods().contains(method) ? tools_ : server.router();
+                return tools_.methods().contains(method) ? guarded_tools_ : server.router();
               }};
     port_ = TRY(AdminPort::open(settings.listen, settings.or_any_port, std::move(site)));
     return {};
@@ -80,22 +82,14 @@ class RunningConsole final : public Console {
   Worker replaying_;
   std::shared_ptr<Bots> bots_;
   services::Router tools_;
+  services::Router guarded_tools_;
   std::unique_ptr<AdminPort> port_;
 };
 
 }  // namespace
 
-Status check_access(const ConsoleSettings& settings) {
-  if (!settings.dev) return check_token_strength(settings.token);
-  if (is_loopback(settings.listen)) return {};
-  return fail(Code::invalid_argument, "DEV_IS_LOOPBACK_ONLY",
-              "--dev asks for no token, so the console listens only on loopback, and not on {}",
-              in_quotes(settings.listen));
-}
-
 Result<std::unique_ptr<Console>> Console::start(const ConsoleSettings& settings,
                                                 const services::Server& server) {
-  TRY(check_access(settings));
   auto console = std::make_unique<RunningConsole>();
   TRY(console->open(settings, server));
   return {std::move(console)};

@@ -13,19 +13,16 @@ class Server;
 namespace packraid::console {
 
 struct ConsoleSettings {
-  std::string listen;                ///< HOST:PORT; port 0 takes a free one.
-  bool or_any_port = false;          ///< Takes a free port if that one is busy.
-  bool dev = false;                  ///< Loopback only, with no token.
-  std::string token;                 ///< The operator's; required unless `dev`.
+  std::string listen;        ///< HOST:PORT; port 0 takes a free one.
+  bool or_any_port = false;  ///< Takes a free port if that one is busy.
+  bool dev = false;          ///< The server asks for no tokens.
+  std::size_t most_message_bytes = 0;
   std::filesystem::path content;     ///< The game's folder.
   std::filesystem::path recordings;  ///< Where sessions are recorded; empty if they are not.
 };
 
-/// Refuses a port that others could drive: `dev` beyond loopback, or a missing or weak token.
-Status check_access(const ConsoleSettings& settings);
-
-/// The admin port: the console's page, /healthz, and every call of the server over WebSocket. It runs on its
-/// own threads until it is destroyed, which must be before the server is.
+/// The admin port: the console's page, /healthz, /metrics, and every call of the server over WebSocket. It
+/// runs on its own threads until it is destroyed, which must be before the server is.
 class Console {
  public:
   static Result<std::unique_ptr<Console>> start(const ConsoleSettings& settings,

@@ -4,7 +4,6 @@
 #include <map>
 #include <string>
 
-#include "console/server/guard.hpp"
 #include "services/common/router.hpp"
 
 namespace packraid::console {
@@ -14,11 +13,13 @@ struct Page {
   std::string body;
 };
 
-/// What the admin port serves, and to whom.
+/// What the admin port serves.
 struct Site {
-  Guard guard;
+  bool dev = false;
+  std::size_t most_message_bytes = 0;
   std::map<std::string, Page, std::less<>> pages;  ///< By path.
   std::function<bool()> healthy;
+  std::function<std::string()> metrics;
   std::function<const services::Router&(const std::string& method)> router_for;
 };
 

@@ -22,7 +22,6 @@ namespace websocket = beast::websocket;
 using Clock = std::chrono::steady_clock;
 using beast::error_code;
 
-constexpr std::size_t most_message_bytes = std::size_t{256} << 10U;
 constexpr std::size_t most_delayed_bytes = std::size_t{1} << 20U;
 constexpr std::size_t most_delayed_messages = 1024;
 constexpr std::size_t most_unsent_bytes = std::size_t{8} << 20U;
@@ -34,14 +33,12 @@ constexpr const char* subprotocol = "packraid.v1";
 Micros now() { return std::chrono::floor<Micros>(Clock::now().time_since_epoch()); }
 
 /// A browser can set no header on a WebSocket, so it offers its token as a subprotocol.
-std::string token_of(const HttpRequest& upgrade) {
-  constexpr std::size_t word = std::string_view("bearer ").size();
-  const std::string_view header = upgrade[http::field::authorization];
-  if (lower_case(header).starts_with("bearer ")) return std::string(header.substr(word));
+std::string authorization_of(const HttpRequest& upgrade) {
+  constexpr std::string_view prefix = "bearer.";
   for (const std::string_view offered : http::token_list(upgrade[http::field::sec_websocket_protocol])) {
-    if (offered.starts_with("bearer.")) return std::string(offered.substr(word));
+    if (offered.starts_with(prefix)) return "Bearer " + std::string(offered.substr(prefix.size()));
   }
-  return {};
+  return upgrade[http::field::authorization];
 }
 
 class SocketCall;
@@ -75,7 +72,7 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
 
   void accept(const HttpRequest& upgrade) {
     socket_.set_option(websocket::stream_base::timeout{patience, most_silence, true});
-    socket_.read_message_max(most_message_bytes);
+    socket_.read_message_max(site_.most_message_bytes);
     socket_.auto_fragment(false);
     const bool offered = http::token_list(upgrade[http::field::sec_websocket_protocol]).exists(subprotocol);
     socket_.set_option(websocket::stream_base::decorator([offered](websocket::response_type& response) {
@@ -83,12 +80,12 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
       if (offered) response.set(http::field::sec_websocket_protocol, subprotocol);
     }));
     socket_.async_accept(upgrade, [self = shared_from_this(), target = std::string(upgrade.target()),
-                                   token = token_of(upgrade)](error_code failed) {
+                                   authorization = authorization_of(upgrade)](error_code failed) {
       if (failed) return self->cut_off();
       self->cut_off_unless_prompt();
       self->read();
       // A browser hides why a handshake failed, so a call is refused only once it is open.
-      if (Status opened = self->open(target, token); !opened) self->finish(std::move(opened));
+      if (Status opened = self->open(target, authorization); !opened) self->finish(std::move(opened));
     });
   }
 
@@ -120,15 +117,15 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
   }
 
  private:
-  Status open(std::string_view target, const std::string& token) {
+  Status open(std::string_view target, const std::string& authorization) {
     const std::size_t mark = std::min(target.find('?'), target.size());
     const std::string method(target.substr(0, mark).substr(call_prefix.size()));
-    TRY(site_.guard.check_caller(method, token));
     TRY(choose_link(target.substr(mark)));
     codec_ = TRY(JsonCodec::for_method(method));
 
     error_code gone;
-    const services::Caller caller{socket_.next_layer().remote_endpoint(gone).address().to_string()};
+    const services::Caller caller{socket_.next_layer().remote_endpoint(gone).address().to_string(),
+                                  authorization};
     outlet_ = std::make_shared<Outlet>(weak_from_this(), socket_.get_executor());
     listener_ = site_.router_for(method).open(method, caller, outlet_);
     return {};

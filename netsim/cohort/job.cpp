@@ -45,7 +45,7 @@ void from_json(const json& value, Profile& profile) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, scenario, peers, link, profile, first_seed, seeds, draws_first, level,
-                                   server, program, content, scratch, bundles)
+                                   server, tls, trusted, token, program, content, scratch, bundles)
 
 // CBOR, because paths need not be UTF-8.
 Status write_job(const std::filesystem::path& file, const Job& job) {

@@ -19,6 +19,9 @@ struct Job {
   bool draws_first = false;  ///< Whether the first run gets plots and maps even if it passes.
   std::string level;
   std::string server;
+  bool tls = false;
+  std::string trusted;
+  std::string token;  ///< Made as the job starts, so that it has its whole life ahead.
   std::string program;
   std::string content;
   std::string scratch;  ///< The worker's own folder, where it leaves `runs_file`.

@@ -32,7 +32,9 @@ struct Deployment {
 
 Result<Deployment> ask_deployment(const SuiteOptions& options, SuiteReport& report) {
   const v1::HostStatus host =
-      TRY(client::SessionClient(client::connect(options.server), first_contact).host_status().wait());
+      TRY(client::SessionClient(client::connect(options.server, options.connection), first_contact)
+              .host_status()
+              .wait());
   if (host.build() != report.build) {
     return fail(Code::aborted, "OTHER_BUILD",
                 "the server is build {} and this is \"{}\", so no run could pass", in_quotes(host.build()),
@@ -45,7 +47,7 @@ Result<Deployment> ask_deployment(const SuiteOptions& options, SuiteReport& repo
   }
   const std::string& raids = options.raid_server.empty() ? options.server : options.raid_server;
   const Result<v1::GetClockReply> clock =
-      client::RaidClient(client::connect(raids), first_contact).get_clock().wait();
+      client::RaidClient(client::connect(raids, options.connection), first_contact).get_clock().wait();
   if (!clock && (clock.error().code != Code::unimplemented || !options.raid_server.empty()))
     return clock.error();
   return Deployment{host.dev(), clock.ok()};
@@ -112,6 +114,8 @@ void add_jobs(const Scenario& scenario, int peers, const SuiteOptions& options, 
                     .draws_first = done == 0,
                     .level = options.level,
                     .server = at_raid_server ? options.raid_server : options.server,
+                    .tls = options.connection.tls.has_value(),
+                    .trusted = options.connection.tls ? options.connection.tls->trusted : "",
                     .program = options.program,
                     .content = options.content});
   }

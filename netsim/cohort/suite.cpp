@@ -35,8 +35,12 @@ Result<fs::path> new_temporary_folder(std::string_view name) {
 /// Keeps as many workers going as are allowed, until every job has its runs.
 class WorkerPool {
  public:
-  WorkerPool(std::deque<Job> jobs, fs::path scratch, fs::path bundles, SuiteReport& report)
-      : scratch_(std::move(scratch)), bundles_(std::move(bundles)), report_(report) {
+  WorkerPool(std::deque<Job> jobs, fs::path scratch, fs::path bundles, std::function<std::string()> token,
+             SuiteReport& report)
+      : scratch_(std::move(scratch)),
+        bundles_(std::move(bundles)),
+        token_(std::move(token)),
+        report_(report) {
     for (Job& job : jobs) {
       progress_.total += job.seeds;
       waiting_.push_back({std::move(job)});
@@ -75,6 +79,7 @@ class WorkerPool {
     waiting_.pop_front();
     worker.job.scratch = scratch_ / std::to_string(++started_);
     worker.job.bundles = bundles_;
+    if (token_) worker.job.token = token_();
     const fs::path file = fs::path(worker.job.scratch) / "job";
     TRY(write_job(file, worker.job));
     worker.process = TRY(Child::start(
@@ -137,6 +142,7 @@ class WorkerPool {
 
   fs::path scratch_;
   fs::path bundles_;
+  std::function<std::string()> token_;
   SuiteReport& report_;
   std::deque<Worker> waiting_;
   std::list<Worker> working_;
@@ -175,7 +181,8 @@ Result<SuiteReport> run_in(const fs::path& scratch, const SuiteOptions& options,
       options.jobs > 0 ? options.jobs : cores * (report.link == "virtual" ? 1 : socket_cohorts_per_core);
   const fs::path bundles =
       options.out.empty() ? TRY(new_temporary_folder("bundles")) : options.out / "bundles";
-  const Status ran = WorkerPool(std::move(jobs), scratch, bundles, report).run(workers, on_progress);
+  const Status ran = WorkerPool(std::move(jobs), scratch, bundles, options.connection.token, report)
+                         .run(workers, on_progress);
   std::error_code ignored;
   if (options.out.empty() && report.passed()) {
     fs::remove_all(bundles, ignored);

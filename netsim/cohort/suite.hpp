@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "client/channel.hpp"
 #include "netsim/link/profile.hpp"
 #include "netsim/report/report.hpp"
 
@@ -23,6 +24,7 @@ struct SuiteOptions {
   int jobs = 0;             ///< How many cohorts play side by side. 0 goes by the cores.
   std::string server;       ///< HOST:PORT of a deployed session service, instead of hosts of the suite's own.
   std::string raid_server;  ///< Of the deployed raid service, if it is elsewhere.
+  client::ChannelSettings connection;  ///< To those two. Its token must be a backend's or an operator's.
   std::filesystem::path out;  ///< For reports and bundles. Empty: only bundles, in a new temporary folder.
   std::filesystem::path program = "/proc/self/exe";  ///< packraid, which runs the workers and the hosts.
 };

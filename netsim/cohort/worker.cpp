@@ -23,8 +23,12 @@ Result<std::unique_ptr<Venue>> open_venue(const Job& job, const Scenario& scenar
                                           const Library& library) {
   if (job.link == "virtual") return open_virtual_venue(link, library);
   const std::string only = !scenario.has_session() ? "raid" : scenario.uses(Verb::raid) ? "" : "session";
-  return open_socket_venue(link,
-                           {job.link == "packet", job.server, only, job.program, job.content, job.scratch});
+  client::ChannelSettings connection;
+  if (!job.token.empty()) connection.token = [token = job.token] { return token; };
+  // Peers dial the proxy, and the certificate names the server behind it.
+  if (job.tls) connection.tls = {job.trusted, job.server};
+  return open_socket_venue(
+      link, {job.link == "packet", job.server, connection, only, job.program, job.content, job.scratch});
 }
 
 void summarise_latency(const std::vector<Take>& takes, RunReport& run) {

@@ -1,4 +1,5 @@
 #include <arpa/inet.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <thread>
@@ -33,6 +34,16 @@ bool is_free(const std::string& host, int port) {
   return bind(probe.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
 }
 
+/// Blanks each PACKRAID_ variable, which is meant for a deployed server and not for a cohort's own host.
+std::vector<std::string> without_settings() {
+  std::vector<std::string> blanks;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (text.starts_with("PACKRAID_")) blanks.emplace_back(text.substr(0, text.find('=') + 1));
+  }
+  return blanks;
+}
+
 class SocketVenue final : public Venue {
  public:
   explicit SocketVenue(SocketVenueSettings settings)
@@ -51,8 +62,12 @@ class SocketVenue final : public Venue {
   }
 
   Link& link() override { return *link_; }
-  std::shared_ptr<client::Channel> connect(int peer) override { return client::connect(dialled_.at(peer)); }
-  std::shared_ptr<client::Channel> connect_directly() override { return client::connect(host_address()); }
+  std::shared_ptr<client::Channel> connect(int peer) override {
+    return client::connect(dialled_.at(peer), settings_.connection);
+  }
+  std::shared_ptr<client::Channel> connect_directly() override {
+    return client::connect(host_address(), settings_.connection);
+  }
   Micros now() const override { return steady_now(); }
   bool owns_host() const override { return settings_.server.empty(); }
   void kill_host() override { host_.reset(); }
@@ -69,7 +84,8 @@ class SocketVenue final : public Venue {
   Status start_host() override {
     if (host_ || !owns_host()) return {};
     ++starts_;
-    host_ = TRY(Child::start({.command = serve_command(), .output_file = log_file()}));
+    host_ = TRY(Child::start(
+        {.command = serve_command(), .environment = without_settings(), .output_file = log_file()}));
     constexpr std::string_view greeting = "listening on ";
     for (const Micros deadline = now() + most_time_to_start_or_stop; now() < deadline;) {
       TRY(pass_time());
@@ -119,6 +135,8 @@ class SocketVenue final : public Venue {
                                      "--dev",
                                      "--admin",
                                      "off",
+                                     "--stop-grace",
+                                     "0",
                                      "--listen",
                                      host_address(),
                                      "--content",

@@ -51,7 +51,8 @@ Result<std::unique_ptr<Venue>> open_virtual_venue(const LinkSettings& link,
 struct SocketVenueSettings {
   bool packet = false;  ///< Else the proxy link. The packet link must be the first thread of the process.
   std::string server;   ///< HOST:PORT of a deployed host. Empty: start `program serve`.
-  std::string only;     ///< The one service that is needed, or empty for both.
+  client::ChannelSettings connection;
+  std::string only;  ///< The one service that is needed, or empty for both.
   std::filesystem::path program;
   std::filesystem::path content;
   std::filesystem::path scratch;  ///< Takes the host's ledger, recordings and host-N.log.

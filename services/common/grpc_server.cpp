@@ -14,9 +14,11 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <random>
 #include <thread>
 #include <unordered_map>
 
+#include "services/common/metrics.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -81,7 +83,9 @@ class ServerCall final : public Stream {
   Caller caller() const {
     const auto& metadata = rpc_->context.client_metadata();
     const auto token = metadata.find("authorization");
-    return {rpc_->context.peer(),
+    const std::string peer = rpc_->context.peer();  // Such as ipv4:127.0.0.1:50412.
+    const std::string address = peer.substr(peer.find(':') + 1);
+    return {address.substr(0, address.rfind(':')),
             token == metadata.end() ? "" : std::string(token->second.begin(), token->second.end())};
   }
 
@@ -203,18 +207,6 @@ class ServerCall final : public Stream {
   bool over_ = false;
 };
 
-Result<std::string> host_of(const std::string& address) {
-  const std::size_t colon = address.rfind(':');
-  const char* end = address.data() + address.size();
-  std::uint16_t port = 0;
-  if (colon != std::string::npos && colon > 0) {
-    const auto parsed = std::from_chars(address.data() + colon + 1, end, port);
-    if (parsed.ec == std::errc() && parsed.ptr == end) return address.substr(0, colon);
-  }
-  return fail(Code::invalid_argument, "BAD_ADDRESS", "{} is not HOST:PORT, such as 127.0.0.1:7400",
-              in_quotes(address));
-}
-
 void tune(grpc::ServerBuilder& builder, const GrpcSettings& settings) {
   const auto ms = [](Millis span) { return static_cast<int>(span.count()); };
   builder.SetMaxReceiveMessageSize(settings.most_request_bytes);
@@ -226,6 +218,13 @@ void tune(grpc::ServerBuilder& builder, const GrpcSettings& settings) {
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                              ms(std::min<Millis>(settings.keepalive_interval / 2, 900ms)));
+}
+
+std::shared_ptr<grpc::ServerCredentials> credentials_for(const std::optional<TlsIdentity>& tls) {
+  if (!tls) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options;
+  options.pem_key_cert_pairs.push_back({tls->key, tls->chain});
+  return grpc::SslServerCredentials(options);
 }
 
 void set_up_grpc() {
@@ -243,7 +242,11 @@ class QueueServer final : public GrpcServer {
     const std::string host = TRY(host_of(settings.listen));
     grpc::ServerBuilder builder;
     int port = 0;
-    builder.AddListeningPort(settings.listen, grpc::InsecureServerCredentials(), &port);
+    builder.AddListeningPort(settings.listen, credentials_for(settings.tls), &port);
+    if (settings.tls) {
+      own_address_ = fmt::format("unix-abstract:packraid-{:x}", std::random_device()());
+      builder.AddListeningPort(own_address_, grpc::InsecureServerCredentials());
+    }
     tune(builder, settings);
     for (const auto& [name, handler] : router_.methods()) {
       RawService& service = services_[name.substr(0, name.rfind('/'))];
@@ -259,6 +262,7 @@ class QueueServer final : public GrpcServer {
                   in_quotes(settings.listen));
     }
     address_ = fmt::format("{}:{}", host, port);
+    if (!settings.tls) own_address_ = address_;
     for (const Method& method : methods_) await_client(method);
     return {};
   }
@@ -278,6 +282,7 @@ class QueueServer final : public GrpcServer {
   }
 
   const std::string& address() const override { return address_; }
+  const std::string& own_address() const override { return own_address_; }
   int open_calls() const override { return open_calls_; }
 
  private:
@@ -319,6 +324,7 @@ class QueueServer final : public GrpcServer {
     }
     const bool too_many = ++open_calls_ > most_calls_;
     if (!too_many && !stopping_) return call->start(router_.open(*call->method().name, call->caller(), call));
+    if (too_many) refusals("TOO_MANY_CALLS").Increment();
     call->finish(stopping_ ? stopping_error()
                            : fail(Code::resource_exhausted, "TOO_MANY_CALLS", "{} calls are open already",
                                   most_calls_));
@@ -361,6 +367,7 @@ class QueueServer final : public GrpcServer {
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
+  std::string own_address_;
   std::atomic<int> open_calls_ = 0;
   std::atomic<bool> stopping_ = false;
 
@@ -371,6 +378,18 @@ class QueueServer final : public GrpcServer {
 };
 
 }  // namespace
+
+Result<std::string> host_of(const std::string& address) {
+  const std::size_t colon = address.rfind(':');
+  const char* end = address.data() + address.size();
+  std::uint16_t port = 0;
+  if (colon != std::string::npos && colon > 0) {
+    const auto parsed = std::from_chars(address.data() + colon + 1, end, port);
+    if (parsed.ec == std::errc() && parsed.ptr == end) return address.substr(0, colon);
+  }
+  return fail(Code::invalid_argument, "BAD_ADDRESS", "{} is not HOST:PORT, such as 127.0.0.1:7400",
+              in_quotes(address));
+}
 
 Result<std::unique_ptr<GrpcServer>> GrpcServer::start(const Router& router, const GrpcSettings& settings) {
   static std::once_flag once;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "services/common/router.hpp"
+#include "services/common/tls.hpp"
 #include "sim/core/time.hpp"
 
 namespace packraid::services {
@@ -15,7 +17,11 @@ struct GrpcSettings {
   /// A silent connection is pinged this often, and dropped when a ping goes unanswered for the timeout.
   Millis keepalive_interval{10'000};
   Millis keepalive_timeout{10'000};
+  std::optional<TlsIdentity> tls;  ///< Empty for plain text.
 };
+
+/// The HOST of HOST:PORT. Fails with BAD_ADDRESS.
+Result<std::string> host_of(const std::string& address);
 
 /// Serves a router over gRPC, with reflection, from one completion queue and one thread. An error reaches the
 /// client as its status code, the message "REASON: message" and the trailer `packraid-reason`.
@@ -28,6 +34,8 @@ class GrpcServer {
 
   /// HOST:PORT, with the port that was bound.
   virtual const std::string& address() const = 0;
+  /// Where this process reaches the server with no TLS, since it may not go by the certificate's name.
+  virtual const std::string& own_address() const = 0;
   virtual int open_calls() const = 0;
 };
 

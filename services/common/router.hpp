@@ -7,15 +7,10 @@
 #include <string_view>
 #include <utility>
 
+#include "services/common/caller.hpp"
 #include "services/common/stream.hpp"
 
 namespace packraid::services {
-
-/// Who is calling, as far as the transport knows.
-struct Caller {
-  std::string address;
-  std::string authorization;
-};
 
 /// The one answer to a unary call. Copyable, and callable from any thread.
 template <class Reply>
@@ -43,6 +38,18 @@ Result<Message> parse_request(std::string_view bytes) {
                "the request is not a valid " + message.GetTypeName()};
 }
 
+/// Every request that names a hideout is checked here, so that no handler can forget to.
+template <class Request>
+Result<Request> read_request(const Caller& caller, std::string_view bytes, Stream& stream) {
+  Result<Request> request = parse_request<Request>(bytes);
+  if (!request) return request;
+  if constexpr (requires { request->request_id(); }) stream.note_request_id(request->request_id());
+  if constexpr (requires { request->hideout_id(); }) {
+    if (const Status own = check_owner(caller, request->hideout_id()); !own) return own.error();
+  }
+  return request;
+}
+
 /// The calls that a server answers, by method: "/packraid.v1.RaidService/DispatchRaid". It knows no
 /// transport. Fill it before serving; handlers run on the transport's thread and must not block.
 class Router {
@@ -56,7 +63,7 @@ class Router {
     after_request(std::move(method),
                   [handle = std::move(handle)](const Caller& caller, std::string_view bytes,
                                                std::shared_ptr<Stream> stream) -> Opened {
-                    Result<Request> request = parse_request<Request>(bytes);
+                    Result<Request> request = read_request<Request>(caller, bytes, *stream);
                     if (!request) return request.error();
                     handle(caller, *std::move(request), Responder<Reply>(std::move(stream)));
                     return std::unique_ptr<StreamListener>();
@@ -69,7 +76,7 @@ class Router {
     after_request(std::move(method),
                   [open = std::move(open)](const Caller& caller, std::string_view bytes,
                                            std::shared_ptr<Stream> stream) -> Opened {
-                    Result<Request> request = parse_request<Request>(bytes);
+                    Result<Request> request = read_request<Request>(caller, bytes, *stream);
                     if (!request) return request.error();
                     return open(caller, *std::move(request), std::move(stream));
                   });

@@ -21,6 +21,8 @@ class Stream {
   virtual void finish(Status status) = 0;
   /// `send` and a successful `finish`, in one write.
   virtual void reply(std::string message) = 0;
+  /// Names the call in the log.
+  virtual void note_request_id(std::string_view /*id*/) {}
 };
 
 /// What happens to one call. Called on the transport's thread, one at a time: do not block.

@@ -79,6 +79,7 @@ Status Books::take_step(const persistence::RaidRow& row) {
   raid::Hideout home = TRY(hideout(row.hideout));
   const raid::Step step = raid::advance(raid, home, game_.hideout.store_capacity);
   save(row.hideout, home, raid, step);
+  deadlines_met_.push_back(step.at);
   return {};
 }
 

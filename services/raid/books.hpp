@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "packraid/v1/raid.pb.h"
 #include "persistence/store.hpp"
@@ -47,6 +48,7 @@ class Books {
   /// A generator that tells nothing about any other.
   Random dice() const { return Random(seeds_()); }
   const News& news() const { return news_; }
+  const std::vector<Millis>& deadlines_met() const { return deadlines_met_; }
 
   Result<raid::Hideout> hideout(const std::string& id) const;
   Result<raid::Raid> raid(const std::string& hideout_id, std::string_view raid_id) const;
@@ -75,6 +77,7 @@ class Books {
   const Seeds& seeds_;
   persistence::Head head_;
   News news_;
+  std::vector<Millis> deadlines_met_;
 };
 
 }  // namespace packraid::services

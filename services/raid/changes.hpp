@@ -28,6 +28,7 @@ Result<v1::ReportLiveEncounterReply> carry_out(Books& books, const v1::ReportLiv
 struct Change {
   std::optional<std::string> request_id;  ///< Empty for a call that can be repeated without harm.
   std::string hideout_id;
+  std::string id_scope;   ///< Request ids of different scopes never meet.
   std::string arguments;  ///< Equal for two requests only if they ask for the same thing.
   std::function<Result<std::string>(Books&)> carry_out;
 };

@@ -34,14 +34,16 @@ Result<std::string> carry_out_in_turn(Books& books, const Change& change) {
 Result<std::string> carry_out_once(Books& books, const Change& change) {
   TRY(check_form(change));
   if (!change.request_id) return carry_out_in_turn(books, change);
-  if (std::optional<persistence::RequestRow> first = books.tables().request(*change.request_id)) {
+  // No id holds a line end.
+  const std::string id = (change.id_scope.empty() ? "" : change.id_scope + '\n') + *change.request_id;
+  if (std::optional<persistence::RequestRow> first = books.tables().request(id)) {
     if (first->arguments == change.arguments) return std::move(first->outcome);
     return fail(Code::invalid_argument, "REQUEST_ID_REUSED",
                 "request_id {} was already used for a different request", in_quotes(*change.request_id));
   }
   // A refusal is kept too, or a delayed copy of the request could succeed after its sender was told no.
   persistence::RequestRow row{change.arguments, carry_out_in_turn(books, change)};
-  books.tables().add_request(*change.request_id, books.now(), row);
+  books.tables().add_request(id, books.now(), row);
   return std::move(row.outcome);
 }
 
@@ -92,6 +94,7 @@ Result<Commit> Ledger::commit(std::span<const Change> changes) {
     tables.put_head(head = books.head());
     next_deadline = tables.earliest_deadline();
     done.news = books.news();
+    done.deadlines = books.deadlines_met();
   }));
   head_ = head;
   next_deadline_ = next_deadline;

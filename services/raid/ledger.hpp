@@ -26,6 +26,7 @@ struct LedgerSettings {
 struct Commit {
   std::vector<Result<std::string>> outcomes;  ///< One for each change, in order.
   News news;
+  std::vector<Millis> deadlines;  ///< Of the steps that came due.
 };
 
 /// The raid game on a store. All its state is in the store; it has no thread, and its time and luck are
@@ -52,6 +53,8 @@ class Ledger {
     return *std::move(reply);
   }
   v1::GetClockReply clock() const;
+  /// How long ago, in real seconds, the raid clock read `time`.
+  double seconds_since(Millis time) const { return to_seconds(now() - time) / clock_.scale(); }
 
   /// The next events after a number, each a serialized RaidEvent with its cursor. Fails with CURSOR_TOO_OLD.
   Result<persistence::EventPage> events(const persistence::EventFilter& filter, std::int64_t after);

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "services/common/metrics.hpp"
 #include "sim/core/fail.hpp"
 
 namespace packraid::services {
@@ -88,8 +89,11 @@ Micros LedgerThread::until_due() const {
 }
 
 void LedgerThread::commit(Round& round) {
+  const Clock::time_point began = Clock::now();
   Result<Commit> committed = ledger_->commit(round.changes);
+  metrics().commit_seconds.Observe(to_seconds(Clock::now() - began));
   if (!committed) {
+    metrics().commit_failures.Increment();
     if (!failed_at_)
       spdlog::error("the ledger cannot commit, and the raid clock waits: {}", committed.error().message);
     failed_at_ = Clock::now();
@@ -98,6 +102,9 @@ void LedgerThread::commit(Round& round) {
   }
   if (std::exchange(failed_at_, std::nullopt)) spdlog::info("the ledger commits again");
   last_commit_ = Clock::now();
+  metrics().events.Increment(ledger_->end_of_log().number - last_event_);
+  for (const Millis deadline : committed->deadlines)
+    metrics().event_lateness_seconds.Observe(ledger_->seconds_since(deadline));
   watchers_.wake(committed->news, last_event_.exchange(ledger_->end_of_log().number));
   for (std::size_t i = 0; i < round.done.size(); ++i) round.done[i](std::move(committed->outcomes[i]));
 }

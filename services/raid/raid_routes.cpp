@@ -50,16 +50,21 @@ struct Routes {
   /// itself.
   template <class Request>
   void change(std::string_view name) const {
-    router.server_stream<Request>(
-        raid_route(name),
-        [&ledger = thread](const Caller&, Request request, std::shared_ptr<Stream> stream) -> Router::Opened {
-          TRY(ledger.has_room());
-          ledger.submit(make_change(std::move(request)), [stream](Result<std::string> outcome) {
-            if (outcome) return stream->reply(*std::move(outcome));
-            stream->finish(outcome.error());
-          });
-          return NoListener();
-        });
+    router.server_stream<Request>(raid_route(name),
+                                  [&ledger = thread](const Caller& caller, Request request,
+                                                     std::shared_ptr<Stream> stream) -> Router::Opened {
+                                    TRY(ledger.has_room());
+                                    Change change = make_change(std::move(request));
+                                    // Or a player could use up the ids of others. The session service passes
+                                    // on its players' ids.
+                                    if (caller.role == Role::player || caller.role == Role::service)
+                                      change.id_scope = change.hideout_id;
+                                    ledger.submit(std::move(change), [stream](Result<std::string> outcome) {
+                                      if (outcome) return stream->reply(*std::move(outcome));
+                                      stream->finish(outcome.error());
+                                    });
+                                    return NoListener();
+                                  });
   }
 
   template <class Request, class Reply>

@@ -10,6 +10,7 @@
 #include "content/raids/load.hpp"
 #include "persistence/folder_lock.hpp"
 #include "persistence/sqlite_store.hpp"
+#include "services/common/metrics.hpp"
 #include "services/raid/raid_routes.hpp"
 #include "sim/core/fail.hpp"
 
@@ -68,6 +69,20 @@ class RunningService final : public RaidService {
 
   bool healthy() const override { return Clock::now() - ledger_.last_commit() < settings_.stuck_after; }
   int open_watchers() const override { return ledger_.watcher_count(); }
+
+  void set_gauges() const override {
+    const std::string file = settings_.data / persistence::ledger_file_name;
+    std::error_code missing;
+    const auto size_of = [&](const std::string& path) {
+      const std::uintmax_t size = std::filesystem::file_size(path, missing);
+      return missing ? 0 : size;
+    };
+    set_gauge("packraid_watchers", "Open event streams", open_watchers());
+    set_gauge("packraid_ledger_bytes", "The size of the ledger's file", size_of(file));
+    set_gauge("packraid_wal_bytes", "The size of its write-ahead log", size_of(file + "-wal"));
+    const std::uintmax_t free = std::filesystem::space(settings_.data, missing).available;
+    set_gauge("packraid_disk_free_bytes", "Room left on the ledger's disk", missing ? 0 : free);
+  }
 
  private:
   Result<v1::ReloadContentReply> reload() {

@@ -36,6 +36,8 @@ class RaidService {
   virtual Result<std::vector<std::string>> reload_content() = 0;
   virtual bool healthy() const = 0;
   virtual int open_watchers() const = 0;
+  /// Before a scrape of the metrics.
+  virtual void set_gauges() const = 0;
 };
 
 }  // namespace packraid::services

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "services/common/metrics.hpp"
+
 namespace packraid::services {
 namespace {
 
@@ -71,7 +73,11 @@ void Watchers::feed(Ledger& ledger) {
     watcher->position = page->searched_through;
     watcher->behind = !page->reached_end;
     watcher->writing = !page->events.empty();
-    for (persistence::EventRow& event : page->events) watcher->stream->send(std::move(event.record));
+    for (persistence::EventRow& event : page->events) {
+      if (watcher->caught_up) metrics().watcher_lag_seconds.Observe(ledger.seconds_since(event.logged_at));
+      watcher->stream->send(std::move(event.record));
+    }
+    watcher->caught_up |= page->reached_end;
     line_up(watcher);
   }
 }

@@ -19,8 +19,9 @@ struct Watcher {
   persistence::EventFilter filter;
   std::int64_t position = 0;
 
-  bool behind = true;    ///< There may be events for it after `position`.
-  bool writing = false;  ///< The transport has not yet taken all that it was sent.
+  bool behind = true;      ///< There may be events for it after `position`.
+  bool writing = false;    ///< The transport has not yet taken all that it was sent.
+  bool caught_up = false;  ///< At least once. Until then it is reading history, and does not lag.
   bool in_line = false;
   bool closed = false;
 };

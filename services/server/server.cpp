@@ -4,71 +4,77 @@
 
 #include <atomic>
 #include <boost/asio/post.hpp>
-#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <future>
 
-#include "client/channel.hpp"
 #include "content/sessions/game_library.hpp"
+#include "services/access/tokens.hpp"
 #include "services/common/health.hpp"
+#include "services/common/metrics.hpp"
+#include "services/server/loop.hpp"
 #include "services/session/recording_folder.hpp"
 #include "sim/core/fail.hpp"
+#include "wire/build_id.hpp"
 
 namespace packraid::services {
 namespace {
 
 namespace asio = boost::asio;
-using Clock = std::chrono::steady_clock;
+using Clock = Loop::Clock;
 
-constexpr std::chrono::seconds stuck_after{5};
-constexpr std::chrono::seconds health_interval{1};
+constexpr std::chrono::seconds housekeeping_interval{1};
 
-/// A thread that runs a job again and again, each time at the absolute time that the job returned.
-class Loop {
- public:
-  explicit Loop(std::function<Clock::time_point(Clock::time_point)> job) : job_(std::move(job)) {
-    asio::post(thread_, [this] { run(); });
-  }
-  ~Loop() {
-    thread_.stop();
-    thread_.join();
-  }
-
-  bool stuck() const { return Clock::now() - last_run_.load() > stuck_after; }
-
- private:
-  void run() {
-    last_run_ = Clock::now();
-    timer_.expires_at(job_(last_run_));
-    timer_.async_wait([this](const boost::system::error_code&) { run(); });
-  }
-
-  std::function<Clock::time_point(Clock::time_point)> job_;
-  std::atomic<Clock::time_point> last_run_ = Clock::now();
-  asio::thread_pool thread_{1};
-  asio::steady_timer timer_{thread_};
-};
+Micros micros_of(Clock::time_point time) { return std::chrono::floor<Micros>(time.time_since_epoch()); }
 
 class RunningServer final : public Server {
  public:
-  Status open(const ServerSettings& settings) {
-    if (settings.raids) TRY(open_raids(*settings.raids));
-    if (settings.sessions) TRY(open_sessions(*settings.sessions));
-    health_.add_routes(router_);
-    health_loop_.emplace([this](Clock::time_point now) {
+  explicit RunningServer(ServerSettings settings) : settings_(std::move(settings)) {}
+
+  Status open() {
+    if (settings_.raids) TRY(open_raids(*settings_.raids));
+    if (settings_.sessions) TRY(open_sessions(*settings_.sessions));
+    health_.add_routes(routes_);
+    guarded_ = gate_->guard(routes_);
+    housekeeping_.emplace([this](Clock::time_point now) {
       health_.notify_watchers();
-      return now + health_interval;
+      gate_->sweep();
+      return now + housekeeping_interval;
     });
-    grpc_ = TRY(GrpcServer::start(router_, settings.grpc));
-    bound_.set_value(grpc_->address());
+    grpc_ = TRY(GrpcServer::start(guarded_, settings_.grpc));
+    bound_.set_value(grpc_->own_address());
     return {};
   }
 
   const std::string& address() const override { return grpc_->address(); }
-  const Router& router() const override { return router_; }
+  const Router& router() const override { return guarded_; }
+  Gate& gate() const override { return *gate_; }
   bool healthy() const override { return health_.serving("") == true; }
   SessionHost* sessions() const override { return sessions_.get(); }
   std::shared_ptr<content::GameLibrary> games() const override { return games_; }
+
+  std::shared_ptr<client::Channel> connect_as(Role role, const std::string& subject) const override {
+    return client::connect(own_address_.get(), {.token = tokens_for(role, subject)});
+  }
+
+  std::string scrape() const override {
+    set_gauge("packraid_build_info", "Always 1", 1, {{"build", wire::build_id()}});
+    set_gauge("packraid_healthy", "0 if the ledger or the session loop is stuck",
+              (!raids_ || raids_->healthy()) && (!sessions_ || is_ticking()));
+    set_gauge("packraid_draining", "1 once the server has been asked to stop", draining_);
+    set_gauge("packraid_open_calls", "gRPC calls that are open, streams included", grpc_->open_calls());
+    if (const auto& tls = settings_.grpc.tls) {
+      set_gauge("packraid_certificate_expiry_timestamp_seconds", "When the certificate in use expires",
+                to_seconds(tls->expires_at.time_since_epoch()));
+    }
+    if (raids_) raids_->set_gauges();
+    if (sessions_) {
+      const HostTally tally = sessions_->tally();
+      set_gauge("packraid_sessions", "Sessions that exist", tally.sessions);
+      set_gauge("packraid_seats", "Seats that are taken or held", tally.seats);
+      set_gauge("packraid_session_load", "The share of its time that the session loop works", tally.load);
+    }
+    return metrics_text();
+  }
 
   void reload_content() override {
     if (!raids_) return spdlog::warn("only raid content can be reloaded, and this server runs no raids");
@@ -78,10 +84,17 @@ class RunningServer final : public Server {
     for (const std::string& warning : *warnings) spdlog::warn("{}", warning);
   }
 
+  void drain() override {
+    if (sessions_) sessions_->drain();
+    draining_ = true;
+  }
+
+  bool drained() const override { return !sessions_ || sessions_->tally().drained; }
+
  private:
   Status open_raids(const RaidSettings& settings) {
     raids_ = TRY(RaidService::open(settings));
-    raids_->add_routes(router_);
+    raids_->add_routes(routes_);
     health_.add_service("packraid.v1.RaidService", [this] { return raids_->healthy(); });
     return {};
   }
@@ -89,41 +102,55 @@ class RunningServer final : public Server {
   Status open_sessions(SessionSettings settings) {
     if (!settings.recordings.empty()) settings.host.record = TRY(record_in_folder(settings.recordings));
     settings.host.in_background = [this](std::function<void()> job) { asio::post(baker_, std::move(job)); };
-    if (raids_ || !settings.raid_server.empty()) {
-      settings.host.connect_to_raids = [this, elsewhere = settings.raid_server] {
-        return client::connect(elsewhere.empty() ? bound_address_.get() : elsewhere);
-      };
-    }
+    settings.host.real_time = [] { return micros_of(Clock::now()); };
+    if (raids_ || !settings.raid_server.empty())
+      settings.host.connect_to_raids = [this] { return connect_to_raids(); };
     games_ = TRY(content::GameLibrary::open(settings.content));
     for (const content::Problem& warning : games_->warnings()) spdlog::warn("{}", describe(warning));
     sessions_ = TRY(SessionHost::open(games_, settings.host));
-    sessions_->add_routes(router_);
-    session_loop_.emplace([this](Clock::time_point now) {
-      return Clock::time_point(sessions_->advance(std::chrono::floor<Micros>(now.time_since_epoch())));
-    });
-    health_.add_service("packraid.v1.SessionService", [this] { return !session_loop_->stuck(); });
+    sessions_->add_routes(routes_);
+    session_loop_.emplace(
+        [this](Clock::time_point now) { return Clock::time_point(sessions_->advance(micros_of(now))); });
+    health_.add_service("packraid.v1.SessionService", [this] { return is_ticking() && !draining_; });
     return {};
   }
 
+  bool is_ticking() const { return session_loop_->since_last_run() < settings_.sessions->stuck_after; }
+
+  std::function<std::string()> tokens_for(Role role, const std::string& subject) const {
+    return settings_.gate.keys ? token_minter(settings_.gate.keys, role, subject) : nullptr;
+  }
+
+  std::shared_ptr<client::Channel> connect_to_raids() const {
+    const SessionSettings& settings = *settings_.sessions;
+    if (settings.raid_server.empty()) return connect_as(Role::service, "sessions");
+    return client::connect(settings.raid_server,
+                           {.token = tokens_for(Role::service, "sessions"), .tls = settings.raid_server_tls});
+  }
+
   // Each member uses only those above it, and they stop from the bottom up.
-  Router router_;
+  const ServerSettings settings_;
+  std::atomic<bool> draining_ = false;
+  const std::unique_ptr<Gate> gate_ = Gate::open(settings_.gate);
+  Router routes_;
+  Router guarded_;
   Health health_;
   std::promise<std::string> bound_;
-  std::future<std::string> bound_address_ = bound_.get_future();
+  const std::shared_future<std::string> own_address_ = bound_.get_future();
   std::unique_ptr<RaidService> raids_;
   std::shared_ptr<content::GameLibrary> games_;
   std::unique_ptr<SessionHost> sessions_;
   asio::thread_pool baker_{1};
   std::optional<Loop> session_loop_;
-  std::optional<Loop> health_loop_;
+  std::optional<Loop> housekeeping_;
   std::unique_ptr<GrpcServer> grpc_;
 };
 
 }  // namespace
 
 Result<std::unique_ptr<Server>> Server::start(const ServerSettings& settings) {
-  auto server = std::make_unique<RunningServer>();
-  TRY(server->open(settings));
+  auto server = std::make_unique<RunningServer>(settings);
+  TRY(server->open());
   return {std::move(server)};
 }
 

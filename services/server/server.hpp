@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "client/channel.hpp"
+#include "services/access/gate.hpp"
 #include "services/common/grpc_server.hpp"
 #include "services/raid/raid_service.hpp"
 #include "services/session/session_host.hpp"
@@ -14,13 +16,16 @@ namespace packraid::services {
 struct SessionSettings {
   std::filesystem::path content;
   std::filesystem::path recordings;  ///< A folder to record every session in; empty for none.
-  std::string
-      raid_server;  ///< HOST:PORT, for encounters played live. By default this server, if it runs raids.
+  /// HOST:PORT, for encounters played live. By default this server, if it runs raids.
+  std::string raid_server;
+  std::optional<client::TlsSettings> raid_server_tls;
   HostSettings host;
+  Millis stuck_after{5000};  ///< Health fails when no tick has begun for this long.
 };
 
 struct ServerSettings {
   GrpcSettings grpc;
+  GateSettings gate;
   std::optional<RaidSettings> raids;        ///< Empty to leave that service out.
   std::optional<SessionSettings> sessions;  ///< Likewise.
 };
@@ -34,14 +39,25 @@ class Server {
 
   /// HOST:PORT, with the port that was bound.
   virtual const std::string& address() const = 0;
-  /// Every call that is served, for other transports. They must stop before the server does.
+  /// Every call that is served, behind the gate, for other transports. They must stop before the server does.
   virtual const Router& router() const = 0;
+  virtual Gate& gate() const = 0;
+  /// A connection to itself, for a part of this process that calls as a client does.
+  virtual std::shared_ptr<client::Channel> connect_as(Role role, const std::string& subject) const = 0;
+  /// False if a loop is stuck, and while it drains.
   virtual bool healthy() const = 0;
+  /// In Prometheus's text format.
+  virtual std::string scrape() const = 0;
   /// Both are null on a server that runs no sessions.
   virtual SessionHost* sessions() const = 0;
   virtual std::shared_ptr<content::GameLibrary> games() const = 0;
   /// Reads the raid content again, and logs the outcome.
   virtual void reload_content() = 0;
+
+  /// Refuses new sessions from now on. Everything else is served as before.
+  virtual void drain() = 0;
+  /// After `drain`: whether stopping would cut no game short.
+  virtual bool drained() const = 0;
 };
 
 }  // namespace packraid::services

@@ -31,6 +31,7 @@ std::string difficulty_of(const v1::Raid& raid) {
 
 struct LiveEncounters::Attempt {
   v1::PlayEncounterRequest request;
+  std::string player;
   std::vector<Responder<Reply>> callers;
   std::optional<Result<Reply>> answer;
 
@@ -65,35 +66,38 @@ LiveEncounters::LiveEncounters(Rooms& rooms, const content::GameLibrary& library
 
 LiveEncounters::~LiveEncounters() = default;
 
-void LiveEncounters::play(const v1::PlayEncounterRequest& request, Responder<Reply> respond) {
+void LiveEncounters::play(const v1::PlayEncounterRequest& request, const std::string& player,
+                          Responder<Reply> respond) {
   for (const auto& attempt : attempts_) {
     if (attempt->request.SerializeAsString() != request.SerializeAsString()) continue;
     if (attempt->answer) return respond(*attempt->answer);
     if (attempt->callers.size() == most_waiting_callers) attempt->callers.erase(attempt->callers.begin());
     return attempt->callers.push_back(std::move(respond));
   }
-  if (const Status allowed = check_new(request); !allowed) return respond(allowed.error());
+  if (const Status allowed = check_new(request, player); !allowed) return respond(allowed.error());
   if (!raids_) raids_ = settings_.connect_to_raids();
 
   Attempt& attempt =
-      *attempts_.emplace_back(std::make_shared<Attempt>(Attempt{request, {std::move(respond)}}));
+      *attempts_.emplace_back(std::make_shared<Attempt>(Attempt{request, player, {std::move(respond)}}));
   auto begin = attempt.about<v1::BeginLiveEncounterRequest>();
   begin.set_request_id(request.request_id());
   attempt.beginning = client::RaidClient(raids_, while_a_player_waits).begin_live_encounter(begin);
 }
 
-Status LiveEncounters::check_new(const v1::PlayEncounterRequest& request) const {
+Status LiveEncounters::check_new(const v1::PlayEncounterRequest& request, const std::string& player) const {
   TRY(check_request_id(request.request_id()));
   if (!settings_.connect_to_raids) {
     return Error{Code::failed_precondition, "NO_RAID_SERVICE",
                  "this server runs no raids, and was given no --raid-server"};
   }
-  if (std::ranges::count(attempts_, request.request_id(),
-                         [](const auto& a) { return a->request.request_id(); }) > 0) {
+  const auto has_its_id = [&](const auto& attempt) {
+    return attempt->player == player && attempt->request.request_id() == request.request_id();
+  };
+  if (std::ranges::any_of(attempts_, has_its_id)) {
     return fail(Code::already_exists, "REQUEST_ID_REUSED", "request {} was made before with other arguments",
                 in_quotes(request.request_id()));
   }
-  return rooms_.check_space(std::ranges::count(attempts_, nullptr, &Attempt::room));
+  return rooms_.check_space(player, std::ranges::count(attempts_, nullptr, &Attempt::room));
 }
 
 void LiveEncounters::tick() {
@@ -104,6 +108,10 @@ void LiveEncounters::tick() {
     if (attempt->outcome && !attempt->over) report(*attempt);
   }
   std::erase_if(attempts_, [](const auto& attempt) { return attempt->over; });
+}
+
+bool LiveEncounters::any_unreported() const {
+  return std::ranges::any_of(attempts_, [](const auto& attempt) { return attempt->outcome.has_value(); });
 }
 
 void LiveEncounters::await_lease(Attempt& attempt) {
@@ -161,7 +169,7 @@ void LiveEncounters::prepare_room(const std::shared_ptr<Attempt>& attempt) {
            [this, attempt, abandon, request](const Result<std::shared_ptr<const content::Game>>& game) {
              if (attempt->over) return;
              const Result<Rooms::Entry> opened =
-                 game ? rooms_.open(request, **game, Purpose::encounter) : game.error();
+                 game ? rooms_.open(request, attempt->player, **game, Purpose::encounter) : game.error();
              if (!opened) return abandon(opened.error());
              attempt->room = opened->room;
              attempt->tell_callers(opened->reply);

@@ -20,12 +20,15 @@ class LiveEncounters {
                  GamePreparer prepare);
   ~LiveEncounters();
 
-  void play(const v1::PlayEncounterRequest& request, Responder<v1::CreateSessionReply> respond);
+  void play(const v1::PlayEncounterRequest& request, const std::string& player,
+            Responder<v1::CreateSessionReply> respond);
   void tick();
+  /// Whether the ledger has yet to answer about an outcome.
+  bool any_unreported() const;
 
  private:
   struct Attempt;
-  Status check_new(const v1::PlayEncounterRequest& request) const;
+  Status check_new(const v1::PlayEncounterRequest& request, const std::string& player) const;
   void await_lease(Attempt& attempt);
   void keep_lease(const std::shared_ptr<Attempt>& attempt);
   void prepare_room(const std::shared_ptr<Attempt>& attempt);

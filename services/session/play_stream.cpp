@@ -28,16 +28,18 @@ Result<v1::ClientMessage> read_message(std::string_view bytes, bool first) {
 
 /// The ticking thread's side of a stream.
 struct Connection {
-  Connection(std::shared_ptr<Stream> to, const Rooms& all) : stream(std::move(to)), rooms(all) {}
+  Connection(std::shared_ptr<Stream> to, std::string who, const Rooms& all)
+      : stream(std::move(to)), player(std::move(who)), rooms(all) {}
 
   std::shared_ptr<Stream> stream;
+  std::string player;
   const Rooms& rooms;
   std::weak_ptr<Room> room;
   std::atomic<int> waiting_messages = 0;
 
   Status join(const v1::Join& request) {
-    const std::shared_ptr<Room> found = TRY(rooms.find(request.ticket()));
-    TRY(found->join(request, stream));
+    const std::shared_ptr<Room> found = TRY(rooms.find(request.ticket()))->room;
+    TRY(found->join(request, player, stream));
     room = found;
     return {};
   }
@@ -85,9 +87,10 @@ class PlayListener final : public StreamListener {
 
 }  // namespace
 
-std::unique_ptr<StreamListener> listen_to_player(std::shared_ptr<Stream> stream, Inbox& inbox,
-                                                 const Rooms& rooms, std::atomic<int>& open_streams) {
-  auto connection = std::make_shared<Connection>(std::move(stream), rooms);
+std::unique_ptr<StreamListener> listen_to_player(std::shared_ptr<Stream> stream, std::string player,
+                                                 Inbox& inbox, const Rooms& rooms,
+                                                 std::atomic<int>& open_streams) {
+  auto connection = std::make_shared<Connection>(std::move(stream), std::move(player), rooms);
   return std::make_unique<PlayListener>(connection, inbox, open_streams);
 }
 

@@ -11,7 +11,8 @@ namespace packraid::services {
 
 /// Listens to one Play stream: checks its messages, and passes them through the inbox to the room that it
 /// joins. It counts itself in `open_streams` until that room has heard of its close.
-std::unique_ptr<StreamListener> listen_to_player(std::shared_ptr<Stream> stream, Inbox& inbox,
-                                                 const Rooms& rooms, std::atomic<int>& open_streams);
+std::unique_ptr<StreamListener> listen_to_player(std::shared_ptr<Stream> stream, std::string player,
+                                                 Inbox& inbox, const Rooms& rooms,
+                                                 std::atomic<int>& open_streams);
 
 }  // namespace packraid::services

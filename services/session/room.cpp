@@ -47,14 +47,15 @@ Room::Room(session::Session session, const v1::RecordingHeader& header, Recordin
       rules_(rules),
       session_(std::move(session), header, std::move(sink)) {}
 
-Status Room::join(const v1::Join& join, const std::shared_ptr<Stream>& stream) {
+Status Room::join(const v1::Join& join, const std::string& player, const std::shared_ptr<Stream>& stream) {
   TRY(check_client(join, content_hash_));
   release_lapsed_seats();
-  auto peer = std::ranges::find(peers_, join.player_key(), &Peer::key);
+  const Holder holder{player, player.empty() ? join.player_key() : ""};
+  auto peer = std::ranges::find(peers_, holder, &Peer::holder);
   const bool rejoining = peer != peers_.end();
   const Seat seat = rejoining ? peer->seat : TRY(free_seat(join));
   TRY(session_.call(Call::JOIN, seat));
-  if (!rejoining) peer = peers_.insert(peers_.end(), {join.player_key(), seat});
+  if (!rejoining) peer = peers_.insert(peers_.end(), {holder, seat});
   if (peer->feed) {
     peer->feed->stream().finish(
         Error{Code::already_exists, "SUPERSEDED", "this player joined on another stream"});
@@ -200,6 +201,16 @@ void Room::send_frames() {
     if (closed_ || peer.feed->frame_due(session_->now())) peer.feed->send_frame(source);
     if (farewell_) say_farewell(peer.feed->stream(), farewell_->reason(), farewell_->message());
   }
+}
+
+bool Room::has_seated(const std::string& player) const {
+  return std::ranges::count(peers_, Holder{player, ""}, &Peer::holder) > 0;
+}
+
+bool Room::in_play() const {
+  const session::Phase phase = session_->phase();
+  return (phase == session::Phase::waiting || phase == session::Phase::playing) &&
+         std::ranges::any_of(peers_, [](const Peer& peer) { return peer.feed.has_value(); });
 }
 
 v1::SessionStatus Room::status() const {

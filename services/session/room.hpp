@@ -27,7 +27,9 @@ class Room {
  public:
   Room(session::Session session, const v1::RecordingHeader& header, RecordingSink sink, RoomRules rules);
 
-  Status join(const v1::Join& join, const std::shared_ptr<Stream>& stream);
+  /// `player` is the subject of a player's token, which names its one seat. If it is empty, the join's key
+  /// does.
+  Status join(const v1::Join& join, const std::string& player, const std::shared_ptr<Stream>& stream);
   void receive(const Stream& stream, const v1::ClientMessage& message);
   void stream_closed(const Stream& stream);
   void tick();
@@ -39,13 +41,19 @@ class Room {
   const std::string& id() const { return id_; }
   const session::Session& session() const { return *session_; }
   std::size_t seats_taken() const { return peers_.size(); }
+  bool has_seated(const std::string& player) const;
+  /// Whether someone is connected to a run that is not over.
+  bool in_play() const;
   /// Whether any player has sent anything after its join.
   bool visited() const { return visited_; }
   v1::SessionStatus status() const;
 
  private:
+  /// A player, or else a key.
+  using Holder = std::pair<std::string, std::string>;
+
   struct Peer {
-    std::string key;
+    Holder holder;
     Seat seat;
     std::optional<FrameFeed> feed;  ///< Empty while the seat is held.
     Ticks held_until{};

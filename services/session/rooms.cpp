@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <random>
 
 #include "sim/core/fail.hpp"
@@ -12,6 +13,8 @@ namespace packraid::services {
 namespace {
 
 constexpr std::size_t most_request_id_bytes = 128;
+/// With so few, a busy loop means a busy machine, and refusing would not help it.
+constexpr int sessions_always_admitted = 8;
 
 std::uint64_t unpredictable() {
   std::random_device device("/dev/urandom");
@@ -43,16 +46,16 @@ Status check_start_players(std::uint32_t start_players, const content::Game& gam
               start_players, game.rules.seats);
 }
 
-Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const content::Game& game,
-                                 Purpose purpose) {
+Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const std::string& player,
+                                 const content::Game& game, Purpose purpose) {
   for (const Entry& entry : entries_) {
-    if (entry.request.request_id() != request.request_id()) continue;
+    if (entry.creator != player || entry.request.request_id() != request.request_id()) continue;
     if (entry.request.SerializeAsString() == request.SerializeAsString()) return entry;
     return fail(Code::already_exists, "REQUEST_ID_REUSED", "request {} was made before with other arguments",
                 in_quotes(request.request_id()));
   }
   TRY(check_start_players(request.start_players(), game));
-  TRY(check_space());
+  TRY(check_space(player));
 
   const v1::RecordingHeader header = header_for(request, game);
   v1::CreateSessionReply reply;
@@ -66,18 +69,33 @@ Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const 
                              settings_.record ? settings_.record(header.session_id()) : RecordingSink(),
                              RoomRules{purpose, settings_.seat_hold, settings_.empty_expiry});
   spdlog::debug("session {} opened", room->id());
-  return entries_.emplace_back(Entry{request, std::move(reply), std::move(room)});
+  return entries_.emplace_back(Entry{request, std::move(reply), std::move(room), player});
 }
 
-Status Rooms::check_space(std::size_t promised) const {
-  if (std::cmp_less(entries_.size() + promised, settings_.most_sessions)) return {};
-  return fail(Code::resource_exhausted, "TOO_MANY_SESSIONS", "this server is at its limit of {} sessions",
-              settings_.most_sessions);
+Status Rooms::check_space(const std::string& player, std::size_t promised) const {
+  if (draining_)
+    return Error{Code::unavailable, "SERVER_DRAINING", "this server is about to stop, and starts no session"};
+  if (!player.empty() &&
+      std::ranges::count(entries_, player, &Entry::creator) >= settings_.most_sessions_of_a_player) {
+    return fail(Code::resource_exhausted, "TOO_MANY_SESSIONS",
+                "this player has started {} sessions that still exist, which is its limit",
+                settings_.most_sessions_of_a_player);
+  }
+  const int wanted = static_cast<int>(entries_.size() + promised) + 1;
+  if (wanted > settings_.most_sessions) {
+    return fail(Code::resource_exhausted, "TOO_MANY_SESSIONS", "this server is at its limit of {} sessions",
+                settings_.most_sessions);
+  }
+  if (!settings_.real_time || wanted <= sessions_always_admitted ||
+      load_.share_with(wanted) <= settings_.most_load)
+    return {};
+  return fail(Code::resource_exhausted, "HOST_BUSY", "this server could not tick more than its {} sessions",
+              wanted - 1);
 }
 
-Result<std::shared_ptr<Room>> Rooms::find(const std::string& ticket) const {
+Result<const Rooms::Entry*> Rooms::find(const std::string& ticket) const {
   for (const Entry& entry : entries_) {
-    if (entry.reply.ticket() == ticket) return entry.room;
+    if (entry.reply.ticket() == ticket) return &entry;
   }
   return Error{Code::not_found, "BAD_TICKET",
                "no session here has this ticket: it ended or expired, or the server restarted"};
@@ -89,6 +107,18 @@ void Rooms::tick() {
     if (entry.room->closed()) spdlog::debug("session {} closed", entry.room->id());
   }
   std::erase_if(entries_, [](const Entry& entry) { return entry.room->closed(); });
+}
+
+void Rooms::tick_took(Micros time) {
+  load_.add_tick(time, std::ranges::count_if(entries_, &Room::in_play, &Entry::room));
+}
+
+HostTally Rooms::tally() const {
+  HostTally tally{.sessions = static_cast<int>(entries_.size()),
+                  .load = load_.share(),
+                  .drained = draining_ && std::ranges::none_of(entries_, &Room::in_play, &Entry::room)};
+  for (const Entry& entry : entries_) tally.seats += entry.room->seats_taken();
+  return tally;
 }
 
 }  // namespace packraid::services

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "services/common/metrics.hpp"
 #include "services/session/live_encounters.hpp"
 #include "services/session/play_stream.hpp"
 #include "sim/core/fail.hpp"
@@ -28,8 +29,9 @@ class Host final : public SessionHost {
                                              std::bind_front(&Host::create_session, this));
     router.unary<v1::PlayEncounterRequest, CreateReply>(wire::session_method("PlayEncounter"),
                                                         std::bind_front(&Host::play_encounter, this));
-    router.bidirectional(wire::session_method("Play"), [this](const Caller&, std::shared_ptr<Stream> stream) {
-      return Router::Opened(listen_to_player(std::move(stream), inbox_, rooms_, streams_));
+    router.bidirectional(wire::session_method("Play"), [this](const Caller& caller,
+                                                              std::shared_ptr<Stream> stream) {
+      return Router::Opened(listen_to_player(std::move(stream), caller.player(), inbox_, rooms_, streams_));
     });
     answer_at_next_tick(router, "GetSessionStatus", &Host::session_status);
     answer_at_next_tick(router, "GetHostStatus", &Host::host_status);
@@ -39,10 +41,19 @@ class Host final : public SessionHost {
     inbox_.post([this, look = std::move(look)] {
       std::vector<LiveSession> live;
       live.reserve(rooms_.all().size());
-      for (const auto& [request, reply, room] : rooms_.all())
-        live.push_back({room->id(), reply.ticket(), room->session()});
+      for (const Rooms::Entry& entry : rooms_.all())
+        live.push_back({entry.room->id(), entry.reply.ticket(), entry.room->session()});
       look(live);
     });
+  }
+
+  void drain() override {
+    inbox_.post([this] { rooms_.drain(); });
+  }
+
+  HostTally tally() const override {
+    const std::lock_guard lock(tally_mutex_);
+    return tally_;
   }
 
   Micros advance(Micros now) override {
@@ -50,23 +61,42 @@ class Host final : public SessionHost {
     const auto due = std::chrono::floor<LongTicks>(now - *started_);
     if (due - next_tick_ > most_catch_up) {
       skipped_ += due - next_tick_;
+      metrics().skipped_ticks.Increment((due - next_tick_).count());
       next_tick_ = due;
     }
-    for (; next_tick_ <= due; ++next_tick_) {
-      inbox_.run();
-      rooms_.tick();
-      encounters_.tick();
-    }
-    return *started_ + std::chrono::ceil<Micros>(next_tick_);
+    while (next_tick_ <= due) tick();
+    return next_due();
   }
 
  private:
+  Micros next_due() const { return *started_ + std::chrono::ceil<Micros>(next_tick_); }
+
+  void tick() {
+    const Micros began = settings_.real_time ? settings_.real_time() : Micros();
+    inbox_.run();
+    rooms_.tick();
+    encounters_.tick();
+    ++next_tick_;
+    if (settings_.real_time) {
+      const Micros ended = settings_.real_time();
+      rooms_.tick_took(ended - began);
+      metrics().tick_seconds.Observe(to_seconds(ended - began));
+      if (ended > next_due()) metrics().tick_overruns.Increment();
+    }
+    HostTally now = rooms_.tally();
+    now.drained &= !encounters_.any_unreported();
+    const std::lock_guard lock(tally_mutex_);
+    tally_ = now;
+  }
+
   template <class Request, class Reply>
   void answer_at_next_tick(Router& router, std::string_view name,
-                           Result<Reply> (Host::*answer)(const Request&) const) {
-    router.unary<Request, Reply>(wire::session_method(name), [=, this](const Caller&, Request request,
+                           Result<Reply> (Host::*answer)(const Request&, const std::string& player) const) {
+    router.unary<Request, Reply>(wire::session_method(name), [=, this](const Caller& caller, Request request,
                                                                        Responder<Reply> respond) {
-      inbox_.post([this, answer, respond, asked = std::move(request)] { respond((this->*answer)(asked)); });
+      inbox_.post([this, answer, respond, asked = std::move(request), player = caller.player()] {
+        respond((this->*answer)(asked, player));
+      });
     });
   }
 
@@ -77,42 +107,48 @@ class Host final : public SessionHost {
         [this, setup, use] { inbox_.post([use, game = library_->game(setup)] { use(game); }); });
   }
 
-  void create_session(const Caller& /*caller*/, const CreateRequest& request,
-                      Responder<CreateReply> respond) {
+  void create_session(const Caller& caller, const CreateRequest& request, Responder<CreateReply> respond) {
     if (const Status id = check_request_id(request.request_id()); !id) return respond(id.error());
     if (!settings_.dev && (!request.setup().empty() || request.has_seed())) {
       return respond(Error{Code::permission_denied, "DEV_ONLY",
                            "only a server started with --dev accepts a setup or a seed"});
     }
-    prepare(request.setup(),
-            [this, request, respond](const Result<std::shared_ptr<const content::Game>>& game) {
-              if (!game) return respond(game.error());
-              const Result<Rooms::Entry> opened = rooms_.open(request, **game);
-              if (!opened) return respond(opened.error());
-              respond(opened->reply);
-            });
+    prepare(request.setup(), [this, request, respond, player = caller.player()](
+                                 const Result<std::shared_ptr<const content::Game>>& game) {
+      if (!game) return respond(game.error());
+      const Result<Rooms::Entry> opened = rooms_.open(request, player, **game);
+      if (!opened) return respond(opened.error());
+      respond(opened->reply);
+    });
   }
 
-  void play_encounter(const Caller& /*caller*/, const v1::PlayEncounterRequest& request,
+  void play_encounter(const Caller& caller, const v1::PlayEncounterRequest& request,
                       Responder<CreateReply> respond) {
     const Status seats = own_game_ ? check_start_players(request.start_players(), *own_game_) : Status();
     if (!seats) return respond(seats.error());  // Before the ledger hears of it.
-    inbox_.post([this, request, respond] { encounters_.play(request, respond); });
+    inbox_.post(
+        [this, request, respond, player = caller.player()] { encounters_.play(request, player, respond); });
   }
 
-  Result<v1::SessionStatus> session_status(const v1::GetSessionStatusRequest& request) const {
-    return TRY(rooms_.find(request.ticket()))->status();
+  Result<v1::SessionStatus> session_status(const v1::GetSessionStatusRequest& request,
+                                           const std::string& player) const {
+    const Rooms::Entry& entry = *TRY(rooms_.find(request.ticket()));
+    if (player.empty() || player == entry.creator || entry.room->has_seated(player))
+      return entry.room->status();
+    return Error{Code::permission_denied, "NOT_YOURS",
+                 "this player did not start the session, and has no seat in it"};
   }
 
-  Result<v1::HostStatus> host_status(const v1::GetHostStatusRequest& /*request*/) const {
+  Result<v1::HostStatus> host_status(const v1::GetHostStatusRequest& /*request*/,
+                                     const std::string& /*player*/) const {
     v1::HostStatus status;
     status.set_build(wire::build_id());
     status.set_protocol_version(wire::protocol_version);
     if (own_game_) status.set_content_hash(own_game_->content_hash);
     status.set_dev(settings_.dev);
-    status.set_sessions(rooms_.all().size());
-    for (const Rooms::Entry& entry : rooms_.all())
-      status.set_seats(status.seats() + entry.room->seats_taken());
+    const HostTally now = rooms_.tally();
+    status.set_sessions(now.sessions);
+    status.set_seats(now.seats);
     status.set_streams(streams_);
     status.set_skipped_ticks(skipped_.count());
     return status;
@@ -123,6 +159,8 @@ class Host final : public SessionHost {
   const std::shared_ptr<const content::Game> own_game_;
   std::atomic<int> streams_ = 0;
   Inbox inbox_;
+  mutable std::mutex tally_mutex_;
+  HostTally tally_;
 
   // The ticking thread's alone.
   Rooms rooms_{settings_};

@@ -31,7 +31,11 @@ struct LiveSession {
 struct HostSettings {
   bool dev = false;     ///< Accepts setups and seeds, and so the test arena and any level file.
   std::string address;  ///< Where clients are told to play. Empty for wherever they called.
-  int most_sessions = 200;
+  int most_sessions = 500;
+  int most_sessions_of_a_player = 4;
+  double most_load = 0.7;  ///< The share of its time that the ticking thread may be asked to work.
+  /// The clock of `advance`, if that is a real one. Without it ticks are not timed, and load refuses nobody.
+  std::function<Micros()> real_time;
   Ticks seat_hold = std::chrono::seconds(30);
   Ticks empty_expiry = std::chrono::seconds(60);
   /// Connects to the raid service, for encounters played live. Called once, on the ticking thread, when the
@@ -41,6 +45,14 @@ struct HostSettings {
   std::function<std::function<void(std::string_view)>(const std::string& session_id)> record;
   /// Runs a job that may bake levels. By default it runs at once, on the transport's thread.
   std::function<void(std::function<void()>)> in_background = [](const std::function<void()>& job) { job(); };
+};
+
+/// A host as of its last tick.
+struct HostTally {
+  int sessions = 0;
+  int seats = 0;
+  double load = 0;
+  bool drained = false;  ///< It is draining, no game is being played, and the ledger has every outcome.
 };
 
 /// packraid.v1.SessionService, with no clock, thread or socket of its own. Calls from any thread wait in an
@@ -56,6 +68,9 @@ class SessionHost {
   virtual void add_routes(Router& router) = 0;
   /// Calls `look` once, on the ticking thread, before the next tick. From any thread.
   virtual void inspect(std::function<void(std::span<const LiveSession>)> look) = 0;
+  /// Refuses new sessions from the next tick on. From any thread, as is `tally`.
+  virtual void drain() = 0;
+  virtual HostTally tally() const = 0;
   /// Runs the ticks that are due at `now`, and returns when the next one is.
   virtual Micros advance(Micros now) = 0;
 };

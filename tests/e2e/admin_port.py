@@ -3,7 +3,6 @@
 import contextlib
 import http.client
 import json
-import os
 import signal
 import time
 import urllib.parse
@@ -13,7 +12,6 @@ import websocket
 from conftest import Server
 
 PATIENCE = 120
-TOKEN = "operators-token-0123456789"
 
 
 class Refused(Exception):
@@ -51,9 +49,9 @@ def receive(socket):
 
 
 class AdminPort:
-    def __init__(self, process, folder):
-        self.process, self.folder = process, folder
-        self.url = process.stdout.readline().removeprefix("console at ").strip()
+    def __init__(self, server, folder):
+        self.process, self.folder, self.grpc_address = server.process, folder, server.address
+        self.url = self.process.stdout.readline().removeprefix("console at ").strip()
         self.address = urllib.parse.urlsplit(self.url).netloc
 
     def get(self, path, method="GET", **headers):
@@ -78,10 +76,10 @@ class AdminPort:
     def change(self, method, **request):
         return self.call(method, {"requestId": str(uuid.uuid4()), **request})
 
-    def join(self, session, query=""):
+    def join(self, session, query="", **options):
         join = {key: session[key] for key in ("ticket", "contentHash")}
         join.update(protocolVersion=1, playerKey=str(uuid.uuid4()))
-        socket = self.open("SessionService/Play" + query, {"join": join})
+        socket = self.open("SessionService/Play" + query, {"join": join}, **options)
         assert "welcome" in receive(socket)
         return socket
 
@@ -98,12 +96,12 @@ class AdminPort:
 
 
 @contextlib.contextmanager
-def serving(program, folder, *args, admin="127.0.0.1:0", **environment):
+def serving(program, folder, *args, admin="127.0.0.1:0"):
     """Like the `serve` fixture, for a server that several tests share."""
     command = [program, "serve", "--listen", "127.0.0.1:0", *(["--admin", admin] if admin else []), *args]
-    server = Server(command, folder, env={**os.environ, **environment})
+    server = Server(command, folder)
     try:
-        yield AdminPort(server.process, folder)
+        yield AdminPort(server, folder)
         server.stop()
     finally:
         server.kill()

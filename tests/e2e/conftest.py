@@ -6,11 +6,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-import grpc
 import pytest
+from credentials import KEY, Caller, token
 
 ROOT = Path(__file__).resolve().parents[2]
 GENERATED = tempfile.TemporaryDirectory()
+KEYS = Path(GENERATED.name) / "keys"
 
 
 def pytest_configure():
@@ -23,6 +24,7 @@ def pytest_configure():
         check=True,
     )
     sys.path.insert(0, out)
+    KEYS.write_text(KEY)
 
 
 @pytest.fixture(scope="session")
@@ -63,16 +65,19 @@ def game(tmp_path):
 
 
 class Server:
-    """A running `packraid serve`."""
+    """A running `packraid serve`, with the tests' keys unless it has --dev, keys or an environment of its own.
+
+    Its channel calls as an operator.
+    """
 
     def __init__(self, command, folder, **popen):
+        self.has_tests_keys = not ({"--dev", "--keys"} & set(command) or "env" in popen)
+        command = [*command, *(["--keys", KEYS] if self.has_tests_keys else [])]
         self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True, **popen)
         line = self.process.stdout.readline()
         assert line.startswith("listening on "), f"serve exited with {self.process.wait()}"
         self.address = line.split()[-1]
-        self.channel = grpc.insecure_channel(
-            self.address, [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
-        )
+        self.channel = Caller(self.address, token()).channel
 
     def kill(self):
         self.process.kill()
@@ -82,17 +87,19 @@ class Server:
         """Asks it to stop, and checks that it exits 0: under sanitizers, that they found nothing."""
         if self.process.returncode is None:
             self.process.send_signal(signal.SIGCONT)
-            self.process.terminate()
+            self.process.send_signal(signal.SIGINT)
             assert self.process.wait(60) == 0
 
 
 @pytest.fixture
-def serve(program, tmp_path):
+def serve(program, tmp_path, monkeypatch):
     """Starts `packraid serve ARGS...` in a scratch folder, on a free port unless `listen` is given."""
     servers = []
 
     def start(*args, listen="127.0.0.1:0", **popen):
         servers.append(Server([program, "serve", "--listen", listen, *map(str, args)], tmp_path, **popen))
+        if servers[-1].has_tests_keys:
+            monkeypatch.setenv("PACKRAID_TOKEN", token())
         return servers[-1]
 
     yield start

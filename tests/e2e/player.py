@@ -8,13 +8,13 @@ from packraid.v1.session_pb2_grpc import SessionServiceStub
 
 
 class Player:
-    def __init__(self, server, session, acknowledges=True):
+    def __init__(self, server, session, acknowledges=True, key=None):
         self.acknowledges = acknowledges
         join = pb.Join(
             ticket=session.ticket,
             protocol_version=1,
             content_hash=session.content_hash,
-            player_key=secrets.token_hex(),
+            player_key=key or secrets.token_hex(),
         )
         self.outbox = queue.Queue()
         self.outbox.put(pb.ClientMessage(join=join))

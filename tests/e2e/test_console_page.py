@@ -5,9 +5,10 @@ import shutil
 import time
 
 import pytest
-from admin_port import TOKEN, arena, eventually, serving
+from admin_port import arena, eventually, serving
 from browser import chromium
 from conftest import ROOT
+from credentials import token
 from selenium.webdriver import ActionChains, Keys
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -198,10 +199,10 @@ def test_the_page_says_when_the_server_is_gone_and_carries_on_when_it_is_back(br
 
 
 def test_outside_dev_the_page_asks_for_the_token(browser, program, tmp_path):
-    with serving(program, tmp_path, "--only", "raid", PACKRAID_ADMIN_TOKEN=TOKEN) as port:
+    with serving(program, tmp_path, "--only", "raid") as port:
         browser.visit(port.url)
         browser.type("#token", "a-wrong-guess", Keys.ENTER)
-        browser.shows("dialog", "not the operator's token")
+        browser.shows("dialog", "not a JWT")
         assert browser.texts("#roster") == []
-        browser.type("#token", TOKEN, Keys.ENTER)
+        browser.type("#token", token(), Keys.ENTER)
         browser.shows("#roster", "Whisker")

@@ -8,7 +8,8 @@ import time
 
 import pytest
 import websocket
-from admin_port import TOKEN, Refused, arena, eventually, receive, serving
+from admin_port import Refused, arena, eventually, receive, serving
+from credentials import certificate, token
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +20,7 @@ def dev(program, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def guarded(program, tmp_path_factory):
-    with serving(program, tmp_path_factory.mktemp("guarded"), PACKRAID_ADMIN_TOKEN=TOKEN) as port:
+    with serving(program, tmp_path_factory.mktemp("guarded")) as port:
         yield port
 
 
@@ -79,42 +80,38 @@ def test_under_dev_a_name_that_was_pointed_at_loopback_is_refused(dev, name):
         dev.connect("RaidService/GetClock", host=name, origin=f"http://{name}")
 
 
-def test_outside_dev_calls_need_the_token_and_play_needs_only_its_ticket(guarded):
-    for method in "RaidService/ListTargets", "SessionService/CreateSession", "ConsoleService/ListSessions":
-        for wrong in "", TOKEN[:-1], TOKEN + TOKEN:
-            assert (
-                reason_for(guarded.call, method, header={"Authorization": f"Bearer {wrong}"}) == "BAD_TOKEN"
-            )
-    assert guarded.call("RaidService/ListTargets", subprotocols=["packraid.v1", f"bearer.{TOKEN}"])["targets"]
-    assert guarded.get("/healthz")[0] == 200
+def test_outside_dev_a_browser_offers_its_token_as_a_subprotocol_and_plays_beside_bots(program, tmp_path):
+    cert, key = certificate(tmp_path, names="DNS:game.example.test")
+    with serving(program, tmp_path, "--only", "session", "--tls-cert", cert, "--tls-key", key) as port:
+        operator, player = [
+            {"subprotocols": ["packraid.v1", f"bearer.{token(role)}"]} for role in ("operator", "player")
+        ]
+        session = port.call("SessionService/CreateSession", {"requestId": "a"}, **player)
+        assert reason_for(port.join, {**session, "ticket": "guess"}, **player) == "BAD_TICKET"
+        peer = port.join(session, **player)
+        assert next_frame(peer)["changes"]
 
-    header = {"Authorization": f"Bearer {TOKEN}"}
-    session = guarded.call("SessionService/CreateSession", {"requestId": "a"}, header=header)
-    assert next_frame(guarded.join(session))["changes"]
-    assert reason_for(guarded.join, {**session, "ticket": "guess"}) == "BAD_TICKET"
-
-
-def test_a_token_file_may_be_saved_by_a_windows_editor(program, tmp_path):
-    (tmp_path / "token").write_bytes(b"\xef\xbb\xbf" + TOKEN.encode() + b"\r\n")
-    with serving(program, tmp_path, "--only", "raid", "--admin-token-file", "token") as port:
-        header = {"Authorization": f"Bearer {TOKEN}"}
-        assert port.call("ConsoleService/GetCity", header=header)["tops"]
-        assert reason_for(port.call, "ConsoleService/ListSessions", header=header) == "UNKNOWN_METHOD"
+        ticket = {"ticket": session["ticket"]}
+        port.call(
+            "ConsoleService/AddBots",
+            {**ticket, "contentHash": session["contentHash"], "count": 2},
+            **operator,
+        )
+        eventually(
+            lambda: len(port.call("SessionService/GetSessionStatus", ticket, **operator)["seats"]) >= 2
+        )
+        assert reason_for(port.call, "RaidService/GetClock", **operator) == "UNKNOWN_METHOD"
 
 
 @pytest.mark.parametrize(
     "args, complaint",
     [
-        (["--admin", "127.0.0.1:0"], "PACKRAID_ADMIN_TOKEN"),
-        (["--admin", "127.0.0.1:0", "--admin-token-file", "short"], "16 to 512 characters"),
-        (["--admin", "127.0.0.1:0", "--admin-token-file", "missing"], "missing"),
+        (["--admin", "127.0.0.1:0"], "NO_KEYS"),
         (["--dev", "--admin", "0.0.0.0:0"], "only on loopback"),
         (["--dev", "--admin", "127.0.0.1:70000"], "not an IP address and a port"),
     ],
 )
-def test_an_unsafe_or_mistyped_admin_port_stops_the_start(packraid, tmp_path, monkeypatch, args, complaint):
-    monkeypatch.delenv("PACKRAID_ADMIN_TOKEN", raising=False)
-    (tmp_path / "short").write_text("secret\n")
+def test_an_unsafe_or_mistyped_admin_port_stops_the_start(packraid, args, complaint):
     assert complaint in packraid("serve", "--only", "raid", "--listen", "127.0.0.1:0", *args, status=2).stderr
 
 

@@ -4,8 +4,8 @@ import secrets
 import signal
 import time
 
-import grpc
 import pytest
+from credentials import Caller, certificate, refusal, token
 from packraid.v1 import raid_pb2 as raid_pb
 from packraid.v1 import session_pb2 as pb
 from packraid.v1.raid_pb2_grpc import RaidServiceStub
@@ -26,9 +26,7 @@ packs = [{ members = [{ type = "crawler", at = [0, 0, 0] }] }]
 
 
 def reason_of(call):
-    with pytest.raises(grpc.RpcError) as failure:
-        call()
-    return dict(failure.value.trailing_metadata())["packraid-reason"]
+    return refusal(call)[1]
 
 
 class Night:
@@ -36,6 +34,7 @@ class Night:
 
     def __init__(self, serve, game):
         self.serve, self.game = serve, game
+        self.cert, self.key = certificate(game.parent)
         self.start_raids("127.0.0.1:0")
         self.start_sessions()
         for number in range(10):  # One raid in twenty meets nothing.
@@ -52,15 +51,18 @@ class Night:
         raise AssertionError("no encounter")
 
     def start_raids(self, listen):
+        tls = "--tls-cert", self.cert, "--tls-key", self.key
         self.raid_server = self.serve(
-            "--only", "raid", "--content", self.game, "--time-scale", 20, listen=listen
+            "--only", "raid", "--content", self.game, "--time-scale", 20, *tls, listen=listen
         )
-        self.raids = RaidServiceStub(self.raid_server.channel)
+        self.raids = self.raids_as("backend")
+
+    def raids_as(self, role):
+        return RaidServiceStub(Caller(self.raid_server.address, token(role), self.cert).channel)
 
     def start_sessions(self):
-        self.session_server = self.serve(
-            "--only", "session", "--content", self.game, "--raid-server", self.raid_server.address
-        )
+        raids = "--raid-server", self.raid_server.address, "--tls-ca", self.cert
+        self.session_server = self.serve("--only", "session", "--content", self.game, *raids)
 
     def change(self):
         return {"request_id": secrets.token_hex(), "hideout_id": self.den}
@@ -89,7 +91,8 @@ class Night:
         request = pb.PlayEncounterRequest(
             request_id=request_id, hideout_id=self.den, raid_id=self.raid_id, **fields
         )
-        return SessionServiceStub(self.session_server.channel).PlayEncounter(request, timeout=120)
+        owner = Caller(self.session_server.address, token("player", self.den))
+        return SessionServiceStub(owner.channel).PlayEncounter(request, timeout=120)
 
     def join(self):
         return Player(self.session_server, self.go_live())
@@ -125,7 +128,7 @@ def test_a_win_passes_once_despite_the_window_a_confirm_and_repeats(night):
     again = raid_pb.ReportLiveEncounterRequest(
         raid_id=night.raid_id, attempt=1, outcome=raid_pb.LIVE_OUTCOME_LOST, **night.change()
     )
-    assert night.raids.ReportLiveEncounter(again).result.passed
+    assert night.raids_as("service").ReportLiveEncounter(again).result.passed
     result = night.result()
     assert result.passed and not result.casualties
     assert max(result.sums) < result.threshold
@@ -148,6 +151,17 @@ def test_a_win_while_the_raid_service_is_dead_counts_when_it_is_back(night):
     night.raid_server.kill()
     win(player)
     night.start_raids(night.raid_server.address)
+    assert night.result().passed
+
+
+def test_a_draining_server_stays_until_the_ledger_has_the_outcome(night):
+    player = night.join()
+    night.session_server.process.terminate()
+    night.raid_server.kill()
+    win(player)
+    time.sleep(1)
+    night.start_raids(night.raid_server.address)
+    assert night.session_server.process.wait(60) == 0
     assert night.result().passed
 
 

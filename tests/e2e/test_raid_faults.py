@@ -166,7 +166,9 @@ def test_when_files_cannot_grow_writes_are_refused_and_resume_with_space(serve):
 
 def test_a_second_server_on_one_data_folder_is_refused(serve, packraid):
     serve("--only", "raid", "--data", "data")
-    refusal = packraid("serve", "--only", "raid", "--listen", "127.0.0.1:0", "--data", "data", status=2)
+    refusal = packraid(
+        "serve", "--dev", "--only", "raid", "--listen", "127.0.0.1:0", "--data", "data", status=2
+    )
     assert 'another server is already using the data folder "data"' in refusal.stderr
 
 

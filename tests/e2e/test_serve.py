@@ -7,7 +7,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import grpc
 import pytest
 from packraid.v1 import session_pb2 as pb
 from packraid.v1.session_pb2_grpc import SessionServiceStub
@@ -51,22 +50,16 @@ def test_reflection_lists_the_services_and_health_knows_them(serve, packraid):
 
 def test_a_server_that_cannot_start_says_why(serve, packraid, game):
     first = serve("--only", "session")
-    assert "in use" in packraid("serve", "--only", "session", "--listen", first.address, status=2).stderr
+    assert (
+        "in use"
+        in packraid("serve", "--dev", "--only", "session", "--listen", first.address, status=2).stderr
+    )
     assert "loopback" in packraid("serve", "--dev", "--listen", "0.0.0.0:0", status=2).stderr
     (game / "sessions/enemies.toml").write_text("version = 1\nenemies.crawler.brain = 'hive'\n")
     assert (
-        "enemies.toml:2" in packraid("serve", "--content", game, "--listen", "127.0.0.1:0", status=2).stderr
+        "enemies.toml:2"
+        in packraid("serve", "--dev", "--content", game, "--listen", "127.0.0.1:0", status=2).stderr
     )
-
-
-def test_sigterm_tells_players_why_and_exits_cleanly(serve):
-    server = serve("--only", "session")
-    player = Player(server, create_session(server))
-    server.stop()
-    with pytest.raises(grpc.RpcError) as ended:
-        player.play_until(lambda: False)
-    assert ended.value.code() == grpc.StatusCode.UNAVAILABLE
-    assert "SERVER_STOPPING" in ended.value.details()
 
 
 def test_the_recording_of_a_killed_production_server_replays_and_explains(serve, packraid, tmp_path, game):

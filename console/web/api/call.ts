@@ -15,6 +15,7 @@ export const UNREACHABLE = "UNREACHABLE";
 export const RETRY_MS = 2000;
 
 const TOKEN_KEY = "packraid.token";
+const TOKEN_REFUSALS = ["NO_TOKEN", "BAD_TOKEN", "TOKEN_EXPIRED", "TOKEN_LAPSED", "WRONG_ROLE"];
 let tokenRefused: (why: string) => void = () => undefined;
 
 export function onTokenRefused(listener: (why: string) => void): void {
@@ -59,7 +60,7 @@ export class Call<Request, Reply extends object> {
       else listener.message(reply);
     };
     this.socket.onclose = ({ code }) => {
-      if (failure?.reason === "BAD_TOKEN") tokenRefused(token ? failure.message : "");
+      if (failure && TOKEN_REFUSALS.includes(failure.reason)) tokenRefused(token ? failure.message : "");
       const cut = code === 1000 ? undefined : new CallError(UNREACHABLE, "the server cannot be reached");
       listener.end(failure ?? cut);
     };

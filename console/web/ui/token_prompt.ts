@@ -17,7 +17,7 @@ export function askForToken(refusal: string): void {
     "form",
     {},
     el("h3", { text: "Operator's token" }),
-    note("The server was given it in PACKRAID_ADMIN_TOKEN or --admin-token-file. Only this tab keeps it."),
+    note("`packraid token --role operator` makes one. Only this tab keeps it."),
     refusal && el("p", { class: "bad", text: sentence(refusal) }),
     input,
     el("button", { class: "primary", text: "Open the console" }),

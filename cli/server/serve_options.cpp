@@ -1,0 +1,122 @@
+#include "cli/server/serve_options.hpp"
+
+#include "cli/connection_options.hpp"
+#include "console/server/guard.hpp"
+#include "netsim/link/private_network.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::cli {
+namespace {
+
+constexpr const char* dev_admin_address = "127.0.0.1:7480";
+
+Error beyond_loopback(const std::string& address) {
+  return fail(Code::invalid_argument, "DEV_IS_LOOPBACK_ONLY",
+              "--dev asks for no token, so it listens only on loopback, such as {}, and not on {}",
+              default_address, in_quotes(address));
+}
+
+Result<std::shared_ptr<services::KeyFile>> keys_for(const ServeOptions& options) {
+  if (!options.dev && !options.keys.empty()) return services::KeyFile::open(options.keys);
+  if (!options.dev) {
+    return Error{Code::invalid_argument, "NO_KEYS",
+                 "there is no default secret: make one with `packraid keys init --keys FILE` and serve with "
+                 "--keys FILE, or try things out on this machine with --dev"};
+  }
+  if (!options.keys.empty())
+    return Error{Code::invalid_argument, "BAD_SETTINGS",
+                 "--dev checks no token, so --keys would guard nothing"};
+  if (console::is_loopback(options.listen) || netsim::in_private_network()) return {nullptr};
+  return beyond_loopback(options.listen);
+}
+
+Result<std::optional<services::TlsIdentity>> identity_for(const ServeOptions& options) {
+  if (options.tls_cert.empty() != options.tls_key.empty())
+    return Error{Code::invalid_argument, "BAD_TLS", "--tls-cert and --tls-key go together"};
+  if (!options.tls_cert.empty())
+    return std::optional(TRY(services::read_tls_identity(options.tls_cert, options.tls_key)));
+  if (!options.tls) return {std::nullopt};
+  return Error{Code::invalid_argument, "BAD_TLS", "--tls needs --tls-cert and --tls-key"};
+}
+
+void add_limits(ServeOptions& options, Settings& settings) {
+  settings.number("max-message-bytes", options.grpc.most_request_bytes, {1024, 16 << 20},
+                  "The largest request");
+  settings.number("max-calls", options.grpc.most_calls, {1, 1'000'000}, "gRPC calls open at once");
+  settings.number("max-sessions", options.host.most_sessions, {1, 10'000}, "Sessions at once");
+  settings.number("max-load", options.host.most_load, {0.01, 1},
+                  "Refuse sessions that would keep the session loop busier than this");
+  settings.number("player-sessions", options.host.most_sessions_of_a_player, {1, 10'000},
+                  "Sessions at once that one player started");
+  settings.number("player-streams", options.limits.player_streams, {1, 1'000'000},
+                  "Calls that one player has open");
+  settings.number("player-rate", options.limits.player_calls_per_second, {1, 1'000'000},
+                  "Calls a second by one player");
+  settings.number("player-message-rate", options.limits.player_messages_per_second, {1, 1'000'000},
+                  "Messages a second on one of a player's streams");
+  settings.number("trusted-rate", options.limits.trusted_calls_per_second, {1, 1'000'000},
+                  "Calls a second by one backend, service or operator");
+}
+
+}  // namespace
+
+void ServeOptions::add_to(Settings& settings) {
+  settings.flag("dev", dev, "Listen on loopback only, ask for no tokens, and accept custom session setups");
+  settings.choice("only", only, {"raid", "session"}, "Run one service");
+  settings.text("listen", listen, "HOST:PORT for gRPC; port 0 takes a free one");
+  settings.text("admin", admin,
+                "HOST:PORT for the console, /metrics and /healthz, or off. By default 127.0.0.1:7480 with "
+                "--dev, else off");
+  settings.text("advertise", advertise, "HOST:PORT at which clients are told to play their sessions");
+  settings.text("raid-server", raid_server,
+                "With --only session: HOST:PORT of the raid service, for encounters played live");
+  settings.path("data", data, "The ledger's folder");
+  settings.path("content", content, "The game's folder; SIGHUP reloads its raid content");
+  settings.path("record", record, "Record every session in this folder");
+  settings.number("time-scale", time_scale, {services::least_time_scale, services::most_time_scale},
+                  "How much faster than real time the raid clock runs");
+  settings.number("stop-grace", stop_grace_s, {0, 86'400}, "Seconds that games get to finish after SIGTERM");
+
+  settings.path("keys", keys, "The secrets of tokens, from `packraid keys init`. Required without --dev");
+  settings.path("tls-cert", tls_cert, "Serve gRPC over TLS, with this PEM certificate chain");
+  settings.path("tls-key", tls_key, "Its PEM private key");
+  settings.flag("tls", tls, "Insist on a certificate, and call --raid-server over TLS");
+  settings.path("tls-ca", tls_ca, "Call --raid-server over TLS, and trust these PEM certificates");
+
+  settings.choice("log-format", log_format, {"text", "json"}, "Of the lines on standard error");
+  settings.choice("log-level", log_level, {"debug", "info", "warn", "error"},
+                  "info logs changes and refusals; debug every call and session");
+  add_limits(*this, settings);
+}
+
+Result<services::ServerSettings> ServeOptions::server_settings() const {
+  services::ServerSettings settings{.grpc = grpc, .gate = {.limits = limits}};
+  settings.gate.keys = TRY(keys_for(*this));
+  settings.grpc.listen = listen;
+  settings.grpc.tls = TRY(identity_for(*this));
+  for (const std::string& address : {advertise, raid_server}) {
+    if (!address.empty()) TRY(services::host_of(address));
+  }
+  if (only != "session") settings.raids = {data, content, time_scale};
+  if (only == "raid") return settings;
+  const std::optional<client::TlsSettings> raid_server_tls = TRY(tls_settings(tls, tls_ca));
+  settings.sessions = {content, record, raid_server, raid_server_tls, host};
+  settings.sessions->host.dev = dev;
+  settings.sessions->host.address = advertise;
+  return settings;
+}
+
+Result<std::optional<console::ConsoleSettings>> ServeOptions::console_settings() const {
+  const bool asked_for = !admin.empty();
+  if (asked_for ? lower_case(admin) == "off" : !dev) return {std::nullopt};
+  if (dev && asked_for && !console::is_loopback(admin)) return beyond_loopback(admin);
+  return {console::ConsoleSettings{.listen = asked_for ? admin : dev_admin_address,
+                                   .or_any_port = !asked_for,
+                                   .dev = dev,
+                                   .most_message_bytes = static_cast<std::size_t>(grpc.most_request_bytes),
+                                   .content = content,
+                                   .recordings = record}};
+}
+
+}  // namespace packraid::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "content/files/toml.hpp"
+
+namespace packraid::cli {
+
+/// Options that can each be given as a flag, else in the environment, else in a TOML file: `time-scale` is
+/// `--time-scale`, PACKRAID_TIME_SCALE and `time_scale`. It and the values must live until the command has
+/// run.
+class Settings {
+ public:
+  explicit Settings(const Command& command);
+
+  void flag(const std::string& name, bool& value, const std::string& about);
+  void text(const std::string& name, std::string& value, const std::string& about);
+  /// In the file, it is relative to the file.
+  void path(const std::string& name, std::string& value, const std::string& about);
+  void choice(const std::string& name, std::string& value, const std::vector<std::string>& words,
+              const std::string& about);
+  void number(const std::string& name, int& value, content::Range range, const std::string& about);
+  void number(const std::string& name, double& value, content::Range range, const std::string& about);
+
+  /// Once the command runs: takes from the file of `--config` what has not been given. Fails with
+  /// BAD_SETTINGS and every error in the file.
+  Status read_file() const;
+
+ private:
+  template <class T, class Read>
+  void add(Option option, const std::string& name, T& value, Read read);
+
+  Command command_;
+  std::string file_;
+  std::vector<std::function<void(const content::Table&)>> readers_;
+};
+
+}  // namespace packraid::cli

@@ -1,0 +1,155 @@
+#include "services/access/gate.hpp"
+
+#include <map>
+
+#include "services/access/logged_call.hpp"
+#include "services/access/tokens.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::services {
+namespace {
+
+// Alerts take the rate of these, and a counter that first appears at 1 has none.
+constexpr std::array alerted_reasons{"NO_TOKEN",  "BAD_TOKEN",    "TOKEN_EXPIRED",     "WRONG_ROLE",
+                                     "NOT_YOURS", "RATE_LIMITED", "TOO_MANY_STREAMS",  "TOO_MANY_MESSAGES",
+                                     "HOST_BUSY", "LEDGER_BUSY",  "TOO_MANY_SESSIONS", "TOO_MANY_CALLS"};
+
+Result<Claims> claims_of(const Caller& caller, const Keys& keys) {
+  constexpr std::string_view scheme = "bearer ";
+  const std::string_view header = caller.authorization;
+  if (lower_case(header.substr(0, scheme.size())) != scheme) {
+    return Error{Code::unauthenticated, "NO_TOKEN",
+                 "this call needs the header `authorization: Bearer TOKEN`; `packraid token` makes one"};
+  }
+  return verify_token(keys, trimmed(header.substr(scheme.size())), WallTime::clock::now());
+}
+
+/// The streams that were let in on a token, each until that expires or the keys change.
+class Passes {
+ public:
+  struct Pass {
+    WallTime expires_at;
+    std::shared_ptr<const Keys> checked_with;
+  };
+
+  void add(const std::shared_ptr<LoggedCall>& call, Pass pass) {
+    const std::lock_guard lock(mutex_);
+    passes_.emplace(call, std::move(pass));
+  }
+
+  void remove(const std::shared_ptr<LoggedCall>& call) {
+    const std::lock_guard lock(mutex_);
+    passes_.erase(call);
+  }
+
+  void end_lapsed(KeyFile& file) {
+    const std::lock_guard lock(mutex_);
+    const std::shared_ptr<const Keys> keys = file.current();
+    const WallTime now = WallTime::clock::now();
+    for (auto& [call, pass] : passes_) {
+      if (pass.expires_at > now && pass.checked_with == keys) continue;
+      pass.checked_with = keys;
+      const Result<Claims> claims = claims_of(call->caller(), *keys);
+      if (claims) continue;
+      // UNAVAILABLE, since that is what makes a client resume.
+      call->finish(
+          fail(Code::unavailable, "TOKEN_LAPSED", "{}; resume with a new one", claims.error().message));
+    }
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::shared_ptr<LoggedCall>, Pass> passes_;
+};
+
+class OpenGate final : public Gate {
+ public:
+  explicit OpenGate(GateSettings settings) : settings_(std::move(settings)) {
+    for (const char* reason : alerted_reasons) refusals(reason);
+  }
+
+  Router guard(const Router& inner) override {
+    Router outer;
+    for (const auto& [route, handler] : inner.methods()) {
+      outer.bidirectional(route, std::bind_front(&OpenGate::admit, this, std::cref(inner),
+                                                 std::make_shared<const MethodRecord>(route)));
+    }
+    return outer;
+  }
+
+  void sweep() override {
+    if (settings_.keys) passes_.end_lapsed(*settings_.keys);
+    quotas_.forget_idle(Rate::Time::clock::now());
+  }
+
+ private:
+  /// Stands between the transport and the listener of a call that was let in.
+  class Admitted final : public StreamListener {
+   public:
+    Admitted(OpenGate& gate, std::shared_ptr<LoggedCall> call, std::unique_ptr<StreamListener> inner)
+        : gate_(gate), call_(std::move(call)), inner_(std::move(inner)) {}
+
+    void on_message(std::string_view message) override {
+      if (call_->caller().role != Role::player || messages_.take(Rate::Time::clock::now()))
+        return inner_->on_message(message);
+      call_->finish(fail(Code::resource_exhausted, "TOO_MANY_MESSAGES",
+                         "this stream is over its {} messages a second", most_messages_));
+    }
+    void on_half_close() override { inner_->on_half_close(); }
+    void on_drained() override { inner_->on_drained(); }
+    void on_closed() override {
+      call_->closed();
+      inner_->on_closed();
+      if (!gate_.settings_.keys) return;
+      gate_.passes_.remove(call_);
+      gate_.quotas_.close(call_->caller());
+    }
+
+   private:
+    OpenGate& gate_;
+    const std::shared_ptr<LoggedCall> call_;
+    const std::unique_ptr<StreamListener> inner_;
+    const int most_messages_ = gate_.settings_.limits.player_messages_per_second;
+    Rate messages_{most_messages_};
+  };
+
+  Router::Opened admit(const Router& inner, const std::shared_ptr<const MethodRecord>& method, Caller caller,
+                       std::shared_ptr<Stream> stream) {
+    std::optional<Passes::Pass> pass;
+    const Status allowed = settings_.keys ? check(method->policy, caller, pass) : Status();
+    const auto call = std::make_shared<LoggedCall>(method, std::move(caller), std::move(stream));
+    if (!allowed) {
+      call->finish(allowed);
+      return std::unique_ptr<StreamListener>();
+    }
+    if (pass && method->policy.kind == CallKind::stream) passes_.add(call, *std::move(pass));
+    return {std::make_unique<Admitted>(*this, call, inner.open(method->route, call->caller(), call))};
+  }
+
+  /// Fills in who the caller is, as far as that gets.
+  Status check(const Policy& policy, Caller& caller, std::optional<Passes::Pass>& pass) {
+    if (!policy.admits(Role::unchecked)) {
+      const std::shared_ptr<const Keys> keys = settings_.keys->current();
+      const Claims claims = TRY(claims_of(caller, *keys));
+      caller.role = claims.role;
+      caller.subject = claims.subject;
+      pass = {claims.expires_at, keys};
+    }
+    if (policy.admits(caller.role)) return quotas_.open(caller, Rate::Time::clock::now());
+    return fail(Code::permission_denied, "WRONG_ROLE", "the role {} may not call {}",
+                role_names.at(static_cast<std::size_t>(caller.role)), policy.method);
+  }
+
+  const GateSettings settings_;
+  Quotas quotas_{settings_.limits};
+  Passes passes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Gate> Gate::open(GateSettings settings) {
+  return std::make_unique<OpenGate>(std::move(settings));
+}
+
+}  // namespace packraid::services

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "services/access/key_file.hpp"
+#include "services/access/quotas.hpp"
+#include "services/common/router.hpp"
+
+namespace packraid::services {
+
+struct GateSettings {
+  std::shared_ptr<KeyFile> keys;  ///< With none, anyone may make any call, and no caller has limits.
+  CallerLimits limits;
+};
+
+/// What every call passes through, on any transport: its token, its policy and its caller's limits, then
+/// the metrics and the log. Thread-safe. It must outlive the transports.
+class Gate {
+ public:
+  static std::unique_ptr<Gate> open(GateSettings settings);
+  virtual ~Gate() = default;
+
+  /// The calls of `inner`, which must outlive the result, behind this gate.
+  virtual Router guard(const Router& inner) = 0;
+  /// Ends the streams whose token has expired or lost its key. Call it every second or so.
+  virtual void sweep() = 0;
+};
+
+}  // namespace packraid::services

@@ -1,0 +1,109 @@
+#include "services/access/key_file.hpp"
+
+#include <spdlog/spdlog.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <random>
+#include <sstream>
+
+#include "content/files/files.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::services {
+namespace {
+
+constexpr std::size_t most_key_file_bytes = std::size_t{64} * 1024;
+constexpr std::size_t least_secret_bytes = 32;  // RFC 7518 asks this of HS256.
+constexpr std::size_t most_keys = 8;
+
+Error too_many_keys(const std::filesystem::path& file) {
+  return fail(Code::invalid_argument, "BAD_KEYS",
+              "{} can hold at most {} keys; `packraid keys retire` drops all but the first",
+              in_quotes(file.string()), most_keys);
+}
+
+bool fits_secret(char c) { return c > ' ' && c <= '~'; }
+
+}  // namespace
+
+Result<Keys> read_keys(const std::filesystem::path& file) {
+  const std::string text = TRY(content::read_file(file, most_key_file_bytes));
+  std::istringstream lines{std::string(without_byte_order_mark(text))};
+  Keys keys;
+  std::string line;
+  for (int number = 1; std::getline(lines, line); ++number) {
+    const std::string_view key = trimmed(line);
+    if (key.empty() || key.starts_with('#')) continue;
+    if (key.size() < least_secret_bytes || !std::ranges::all_of(key, fits_secret)) {
+      return fail(Code::invalid_argument, "BAD_KEYS",
+                  "line {} of {} is not a key: one has at least {} ASCII characters, and no spaces", number,
+                  in_quotes(file.string()), least_secret_bytes);
+    }
+    keys.emplace_back(key);
+  }
+  if (keys.size() > most_keys) return too_many_keys(file);
+  if (!keys.empty()) return keys;
+  return fail(Code::invalid_argument, "BAD_KEYS", "{} holds no key", in_quotes(file.string()));
+}
+
+Status write_keys(const std::filesystem::path& file, const Keys& keys) {
+  if (keys.size() > most_keys) return too_many_keys(file);
+  std::string text;
+  for (const std::string& key : keys) text += key + '\n';
+
+  std::string draft = file.string() + ".XXXXXX";
+  const int out = mkstemp(draft.data());
+  struct stat old{};
+  const bool written = out >= 0 &&
+                       (stat(file.c_str(), &old) != 0 || (fchown(out, old.st_uid, old.st_gid) == 0 &&
+                                                          fchmod(out, old.st_mode & ALLPERMS) == 0)) &&
+                       write(out, text.data(), text.size()) == std::ssize(text) && fsync(out) == 0 &&
+                       rename(draft.c_str(), file.c_str()) == 0;
+  const int cause = errno;
+  if (out >= 0) close(out);
+  if (written) return {};
+  if (out >= 0) unlink(draft.c_str());
+  return fail(Code::invalid_argument, "FILE_UNWRITABLE", "cannot write {}: {}", in_quotes(file.string()),
+              std::strerror(cause));
+}
+
+std::string new_key() {
+  std::random_device entropy("getentropy");
+  std::string key;
+  while (key.size() < 2 * least_secret_bytes) key += fmt::format("{:08x}", entropy());
+  return key;
+}
+
+Result<std::shared_ptr<KeyFile>> KeyFile::open(const std::filesystem::path& file) {
+  auto opened = std::make_shared<KeyFile>();
+  opened->path_ = file;
+  opened->version_ = opened->version_on_disk();
+  opened->keys_ = std::make_shared<const Keys>(TRY(read_keys(file)));
+  return opened;
+}
+
+KeyFile::Version KeyFile::version_on_disk() const {
+  struct stat now{};
+  stat(path_.c_str(), &now);
+  return {now.st_ino, now.st_size, now.st_ctim.tv_sec, now.st_ctim.tv_nsec};
+}
+
+std::shared_ptr<const Keys> KeyFile::current() {
+  const std::lock_guard lock(mutex_);
+  const Version now = version_on_disk();
+  if (std::exchange(version_, now) == now) return keys_;
+  if (Result<Keys> read = read_keys(path_)) {
+    keys_ = std::make_shared<const Keys>(*std::move(read));
+    spdlog::info("the keys changed: {} in force", keys_->size());
+  } else {
+    spdlog::error("the old keys stay in force: {}", read.error().message);
+  }
+  return keys_;
+}
+
+}  // namespace packraid::services

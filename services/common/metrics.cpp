@@ -1,0 +1,90 @@
+#include "services/common/metrics.hpp"
+
+#include <prometheus/gauge.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <ctime>
+#include <filesystem>
+#include <fstream>
+
+namespace packraid::services {
+namespace {
+
+prometheus::Registry& registry() {
+  static prometheus::Registry all;
+  return all;
+}
+
+prometheus::Family<prometheus::Counter>& counters(const std::string& name, const std::string& help) {
+  return prometheus::BuildCounter().Name(name).Help(help).Register(registry());
+}
+
+prometheus::Histogram& seconds_histogram(const std::string& name, const std::string& help,
+                                         const prometheus::Labels& labels = {}) {
+  const prometheus::Histogram::BucketBoundaries bounds{0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
+                                                       0.1,    0.25,  0.5,    1,     2.5,  10,    60};
+  return prometheus::BuildHistogram().Name(name).Help(help).Register(registry()).Add(labels, bounds);
+}
+
+void read_process() {
+  static prometheus::Counter& cpu = counters("process_cpu_seconds_total", "User and system time").Add({});
+  cpu.Increment(static_cast<double>(std::clock()) / CLOCKS_PER_SEC - cpu.Value());
+
+  double pages = 0;
+  double resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> resident_pages;
+  set_gauge("process_resident_memory_bytes", "Memory in use", resident_pages * getpagesize());
+
+  std::error_code unreadable;
+  const std::filesystem::directory_iterator descriptors("/proc/self/fd", unreadable);
+  set_gauge("process_open_fds", "Open file descriptors", std::ranges::distance(descriptors));
+}
+
+}  // namespace
+
+Metrics& metrics() {
+  static Metrics all{
+      seconds_histogram("packraid_tick_seconds", "One tick of all sessions"),
+      counters("packraid_tick_overruns_total", "Ticks that ended after the next was due").Add({}),
+      counters("packraid_skipped_ticks_total", "Ticks given up, being over half a second late").Add({}),
+      seconds_histogram("packraid_commit_seconds", "One transaction of the ledger, with its sync"),
+      counters("packraid_commit_failures_total", "Transactions that failed").Add({}),
+      counters("packraid_events_total", "Raid events committed").Add({}),
+      seconds_histogram("packraid_event_lateness_seconds", "From a raid's deadline to its event's commit"),
+      seconds_histogram("packraid_watcher_lag_seconds",
+                        "The age of an event when it is sent to a watcher that had caught up"),
+      counters("packraid_unlogged_calls_total", "Calls left out of the log, to keep its rate").Add({}),
+  };
+  return all;
+}
+
+prometheus::Histogram& call_seconds(const std::string& method) {
+  return seconds_histogram("packraid_call_seconds", "From a unary call's arrival to its reply",
+                           {{"method", method}});
+}
+
+prometheus::Counter& calls_ended(const std::string& method, const std::string& code) {
+  static auto& family = counters("packraid_calls_total", "Calls that have ended, by gRPC status");
+  return family.Add({{"method", method}, {"code", code}});
+}
+
+prometheus::Counter& refusals(const std::string& reason) {
+  static auto& family = counters("packraid_refusals_total", "Calls that ended with an error, by its reason");
+  return family.Add({{"reason", reason}});
+}
+
+void set_gauge(const std::string& name, const std::string& help, double value,
+               const prometheus::Labels& labels) {
+  prometheus::BuildGauge().Name(name).Help(help).Register(registry()).Add(labels).Set(value);
+}
+
+std::string metrics_text() {
+  metrics();
+  read_process();
+  return prometheus::TextSerializer().Serialize(registry().Collect());
+}
+
+}  // namespace packraid::services

@@ -1,0 +1,56 @@
+#include "services/common/tls.hpp"
+
+#include <openssl/pem.h>
+
+#include <ctime>
+#include <memory>
+
+#include "content/files/files.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+
+namespace packraid::services {
+namespace {
+
+constexpr std::size_t most_pem_bytes = std::size_t{1} << 20U;
+
+/// The first object of its kind in `pem`, or null. It never asks for a passphrase.
+template <class Object>
+auto first_in(const std::string& pem, Object* (*read)(BIO*, Object**, pem_password_cb*, void*),
+              void (*release)(Object*)) {
+  const std::unique_ptr<BIO, decltype(&BIO_free)> text(
+      BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free);
+  pem_password_cb* const no_passphrase = [](char*, int, int, void*) { return -1; };
+  return std::unique_ptr<Object, decltype(release)>(read(text.get(), nullptr, no_passphrase, nullptr),
+                                                    release);
+}
+
+}  // namespace
+
+Result<std::string> read_certificates(const std::filesystem::path& file) {
+  std::string pem = TRY(content::read_file(file, most_pem_bytes));
+  if (first_in(pem, PEM_read_bio_X509, X509_free)) return pem;
+  return fail(Code::invalid_argument, "BAD_TLS", "{} holds no PEM certificate", in_quotes(file.string()));
+}
+
+Result<TlsIdentity> read_tls_identity(const std::filesystem::path& chain, const std::filesystem::path& key) {
+  TlsIdentity identity;
+  identity.chain = TRY(read_certificates(chain));
+  identity.key = TRY(content::read_file(key, most_pem_bytes));
+  const auto certificate = first_in(identity.chain, PEM_read_bio_X509, X509_free);
+  const auto secret = first_in(identity.key, PEM_read_bio_PrivateKey, EVP_PKEY_free);
+  if (!secret) {
+    return fail(Code::invalid_argument, "BAD_TLS", "{} holds no PEM private key that is free of a passphrase",
+                in_quotes(key.string()));
+  }
+  if (X509_check_private_key(certificate.get(), secret.get()) != 1) {
+    return fail(Code::invalid_argument, "BAD_TLS", "{} is not the key of the first certificate in {}",
+                in_quotes(key.string()), in_quotes(chain.string()));
+  }
+  std::tm end{};
+  ASN1_TIME_to_tm(X509_get0_notAfter(certificate.get()), &end);
+  identity.expires_at = std::chrono::sys_seconds(std::chrono::seconds(timegm(&end)));
+  return identity;
+}
+
+}  // namespace packraid::services
