@@ -131,9 +131,6 @@ Result<Mesh> read_mesh(const std::filesystem::path& path) {
                              AI_CONFIG_IMPORT_FBX_READ_LIGHTS}) {
     importer.SetPropertyBool(unused, false);
   }
-#ifdef AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION  // Later versions of Assimp would apply axes and units too.
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION, true);
-#endif
   const aiScene* scene =
       importer.ReadFile(path.string(), aiProcess_Triangulate | aiProcess_ValidateDataStructure);
   if (scene == nullptr || scene->mRootNode == nullptr) {
@@ -141,6 +138,8 @@ Result<Mesh> read_mesh(const std::filesystem::path& path) {
                 "{} is damaged, cut short or not a {} mesh; the importer says {}", in_quotes(path.string()),
                 ending, in_quotes(importer.GetErrorString(), 300));
   }
+  // An FBX's root is Assimp's own. From 5.4 it turns and scales by the file's settings, which we apply later.
+  if (ending == ".fbx") scene->mRootNode->mTransformation = {};
   Mesh mesh{.triangles = TRY(triangles_of(*scene))};
   if (mesh.triangles.empty()) {
     return fail(Code::invalid_argument, "BAD_MESH",
