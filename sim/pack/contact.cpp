@@ -38,10 +38,4 @@ void Sight::withdraw_all() {
   seen_ = 0;
 }
 
-std::optional<Contact> Sight::contact(Seat seat) const {
-  if (!sees(seat)) return std::nullopt;
-  const auto& [feet, eye_y] = glimpses_[seat.value];
-  return Contact(seat, feet, {feet.x, eye_y, feet.z});
-}
-
 }  // namespace packraid::pack

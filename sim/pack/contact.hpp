@@ -51,7 +51,11 @@ class Sight {
   void withdraw_all();
 
   bool sees(Seat seat) const { return looks_[seat.value] == Look::seen; }
-  std::optional<Contact> contact(Seat seat) const;
+  std::optional<Contact> contact(Seat seat) const {
+    if (!sees(seat)) return std::nullopt;
+    const auto& [feet, eye_y] = glimpses_[seat.value];
+    return Contact(seat, feet, {feet.x, eye_y, feet.z});
+  }
   Look look(Seat seat) const { return looks_[seat.value]; }
   /// A bit for each seat that is seen.
   std::uint16_t seen() const { return seen_; }

@@ -45,6 +45,14 @@ struct Pack {
   Search search;
 };
 
+/// Where a member stood at a decision. Finding neighbours reads these many times, so they are kept small.
+struct Standing {
+  Vec3 position{};
+  float radius = 0;
+  std::uint16_t member = 0;
+  bool alive = false;
+};
+
 /// All the enemies of a stage.
 struct Horde {
   std::vector<Pack> packs;
@@ -52,8 +60,9 @@ struct Horde {
   std::vector<Projectile> projectiles;
   std::size_t next_to_plan = 0;
   std::uint32_t cover_revision = 0;
-  std::vector<std::uint16_t> west_to_east;  ///< Members, as of the last decision.
-  world::Path found;                        ///< Working memory, so that a failed search spoils no route.
+  std::vector<Standing> west_to_east;                                ///< Members, as of the last decision.
+  std::vector<std::array<double, Jostle::most_neighbours>> nearest;  ///< Working memory, beside that.
+  world::Path found;  ///< Working memory, so that a failed search spoils no route.
 
   std::span<Member> members_of(const Pack& pack) { return {members.data() + pack.first, pack.count}; }
   std::span<const Member> members_of(const Pack& pack) const {

@@ -35,6 +35,7 @@ struct Destination {
 struct Route {
   world::Path path;
   std::size_t next = 0;   ///< The corner ahead.
+  Vec3 ahead{};           ///< That corner again, so that a step need not fetch the path from memory.
   float beyond_next = 0;  ///< The length of the path after that corner.
   bool valid = false;
   bool finished = false;     ///< The member has come as near to its end as it will.

@@ -21,6 +21,7 @@ void follow(Route& route, std::span<const Vec3> corners, const world::NavPoint& 
   route.path.corners.assign(corners.begin(), corners.end());
   if (corners.size() < 2) route.path.corners.push_back(goal.position);
   route.next = 1;
+  route.ahead = route.path.corners[route.next];
   route.beyond_next = 0;
   for (std::size_t i = 2; i < corners.size(); ++i)
     route.beyond_next += flat_distance(corners[i - 1], corners[i]);

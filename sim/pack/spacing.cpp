@@ -1,19 +1,13 @@
 #include "sim/pack/spacing.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <tuple>
 
 namespace packraid::pack {
 namespace {
 
-/// Bodies further apart in height than this are on different floors.
-constexpr float same_floor = 1.5F;
 /// How far ahead a member starts to go round another, and the gap that it leaves.
 constexpr float look_ahead = 0.8F;
 constexpr float elbow_room = 0.08F;
-/// What two members can close between decisions, and then some.
-constexpr float neighbourhood = 1.6F;
 constexpr float shuffle_per_tick = 1.2F * seconds_per_tick;
 constexpr float slop = 0.005F;
 /// A member keeps to the side that it chose for this long after the way is clear, or it would dither.
@@ -24,49 +18,10 @@ constexpr float sharpest_dodge = -0.5F;
 constexpr float giving_way = 0.3F;
 constexpr int places_round_target = 24;
 
-/// Someone to keep clear of.
-struct Body {
-  Vec2 offset{};  ///< From the member.
-  float spacing = 0;
-  const Member* member = nullptr;  ///< Null for a player.
-};
-
-/// The bodies near one member.
-class Crowd {
- public:
-  Crowd(const Member& member, const Horde& horde, const Field& field) {
-    for (const Quarry& player : field.players) {
-      add(member, player.body.feet, player.body.radius, nullptr);
-    }
-    const bool squeezing = field.now < member.jostle.squeeze_until;
-    for (const std::uint16_t index :
-         std::span(member.jostle.neighbours).first(member.jostle.neighbour_count)) {
-      const Member& other = horde.members[index];
-      if (other.alive && (!squeezing || queues_behind(member, other)))
-        add(member, other.position(), other.breed->radius, &other);
-    }
-  }
-
-  std::span<const Body> bodies() const { return {bodies_.data(), count_}; }
-
- private:
-  void add(const Member& member, Vec3 feet, float radius, const Member* other) {
-    const Vec3 offset = feet - member.position();
-    const float spacing = radius + member.breed->radius;
-    if (std::abs(offset.y) < same_floor &&
-        glm::dot(flat(offset), flat(offset)) < squared(spacing + neighbourhood)) {
-      bodies_[count_++] = {flat(offset), spacing, other};
-    }
-  }
-
-  std::array<Body, most_seats + Jostle::most_neighbours> bodies_;
-  std::size_t count_ = 0;
-};
-
 /// Whether the step ends too near the body, and nearer than it began.
 bool intrudes(Vec2 step, const Body& body) {
   const float after = glm::dot(body.offset - step, body.offset - step);
-  return after < squared(body.spacing - slop) && after < glm::dot(body.offset, body.offset) - 1e-6F;
+  return both(after < squared(body.spacing - slop), after < glm::dot(body.offset, body.offset) - 1e-6F);
 }
 
 void blame(const Body& body, Obstacle& obstacle) {
@@ -77,10 +32,7 @@ void blame(const Body& body, Obstacle& obstacle) {
 /// Two whose ways cross would shoulder each other off course for as long as they kept level. The one behind
 /// waits.
 bool must_give_way(const Member& member, Vec2 heading, const Body& body) {
-  if (body.member == nullptr || glm::dot(body.offset, heading) <= 0 ||
-      glm::dot(body.offset, body.offset) > squared(body.spacing + 3 * elbow_room)) {
-    return false;
-  }
+  if (body.member == nullptr) return false;
   const Vec2 course = direction_or(body.member->last_step, Vec2{});
   const bool crosses = glm::dot(course, heading) > -0.3F &&
                        cross(heading, course) * std::copysign(1.0F, cross(heading, body.offset)) < -0.2F;
@@ -89,57 +41,15 @@ bool must_give_way(const Member& member, Vec2 heading, const Body& body) {
   return crosses && lead > 0;
 }
 
-void add_neighbour(Horde& horde, Member& member, std::uint16_t other, float distance_squared) {
-  Jostle& jostle = member.jostle;
-  std::size_t place = jostle.neighbour_count;
-  if (place < Jostle::most_neighbours) ++jostle.neighbour_count;
-  for (; place > 0; --place) {
-    const Vec2 line = flat(horde.members[jostle.neighbours[place - 1]].position() - member.position());
-    if (glm::dot(line, line) <= distance_squared) break;
-    if (place < Jostle::most_neighbours) jostle.neighbours[place] = jostle.neighbours[place - 1];
-  }
-  if (place < Jostle::most_neighbours) jostle.neighbours[place] = other;
-}
-
 }  // namespace
 
-bool queues_behind(const Member& member, const Member& other) {
-  const auto charges = [](const Member& one) { return one.breed->melee() && one.bound_for(Purpose::direct); };
-  return charges(member) && charges(other) && (other.halt == Halt::arrived || other.halt == Halt::crowded);
-}
-
-void find_neighbours(Horde& horde) {
-  std::vector<std::uint16_t>& order = horde.west_to_east;
-  if (order.size() != horde.members.size()) {
-    order.resize(horde.members.size());
-    std::iota(order.begin(), order.end(), 0);
-  }
-  std::ranges::sort(order, {}, [&](std::uint16_t i) { return std::tuple(horde.members[i].position().x, i); });
-  float widest = 0;
-  for (Member& member : horde.members) {
-    member.jostle.neighbour_count = 0;
-    if (member.alive) widest = std::max(widest, member.breed->radius);
-  }
-  for (auto west = order.begin(); west != order.end(); ++west) {
-    Member& member = horde.members[*west];
-    if (!member.alive) continue;
-    const float range = member.breed->radius + widest + neighbourhood;
-    for (auto east = west + 1; east != order.end(); ++east) {
-      Member& other = horde.members[*east];
-      const Vec3 line = other.position() - member.position();
-      if (line.x > range) break;
-      const float distance_squared = glm::dot(flat(line), flat(line));
-      if (distance_squared > squared(range) || std::abs(line.y) > same_floor || !other.alive) continue;
-      add_neighbour(horde, member, *east, distance_squared);
-      add_neighbour(horde, other, *west, distance_squared);
-    }
-  }
-}
-
-Vec2 steer_round(Member& member, Vec2 heading, float distance, const Horde& horde, const Field& field,
+Vec2 steer_round(Member& member, Vec2 heading, float distance, const Crowd& crowd, const Field& field,
                  Obstacle& obstacle) {
-  const Crowd crowd(member, horde, field);
-  for (const Body& body : crowd.bodies()) {
+  const auto is_just_ahead = [&](const Body& body) {
+    return both(glm::dot(body.offset, heading) > 0,
+                glm::dot(body.offset, body.offset) <= squared(body.spacing + 3 * elbow_room));
+  };
+  for (const Body& body : crowd.those(is_just_ahead)) {
     if (!must_give_way(member, heading, body)) continue;
     blame(body, obstacle);
     return heading * giving_way;
@@ -150,10 +60,13 @@ Vec2 steer_round(Member& member, Vec2 heading, float distance, const Horde& hord
   // Going round one body may lead into the next, so a few are passed, all on the same side.
   for (int pass = 0; pass < 3; ++pass) {
     const Body* blocker = nullptr;
-    for (const Body& body : crowd.bodies()) {
+    const auto is_in_line = [&](const Body& body) {
+      return both(glm::dot(body.offset, heading) > 0, std::abs(cross(heading, body.offset)) < body.spacing);
+    };
+    for (const Body& body : crowd.those(is_in_line)) {
+      if (&body == passed) continue;
       const float ahead = glm::dot(body.offset, heading);
       const float aside = cross(heading, body.offset);
-      if (&body == passed || ahead <= 0 || std::abs(aside) >= body.spacing) continue;
       if (ahead - std::sqrt(squared(body.spacing) - squared(aside)) > std::min(distance, look_ahead))
         continue;
       if (body.member != nullptr && glm::dot(body.member->last_step, heading) > 0.6F * pace) continue;
@@ -180,8 +93,7 @@ Vec2 steer_round(Member& member, Vec2 heading, float distance, const Horde& hord
   return heading;
 }
 
-void step_apart(Member& member, Vec2 step, const Horde& horde, const Field& field, Obstacle& obstacle) {
-  const Crowd crowd(member, horde, field);
+void step_apart(Member& member, Vec2 step, const Crowd& crowd, const Field& field, Obstacle& obstacle) {
   for (const Body& body : crowd.bodies()) {
     if (!intrudes(step, body)) continue;
     blame(body, obstacle);
@@ -192,9 +104,8 @@ void step_apart(Member& member, Vec2 step, const Horde& horde, const Field& fiel
   const world::NavPoint end = field.terrain.move(member.breed->agent, member.at, step, member.areas);
   const Vec2 taken = flat(end.position - member.position());
   // Sliding along one body, or along a wall, can lead into another.
-  for (const Body& body : crowd.bodies()) {
-    if (intrudes(taken, body)) return blame(body, obstacle);
-  }
+  const Bodies in_the_way = crowd.those([&](const Body& body) { return intrudes(taken, body); });
+  if (in_the_way != in_the_way.end()) return blame(*in_the_way, obstacle);
   member.at = end;
   member.last_step = taken;
 }
@@ -237,7 +148,7 @@ void make_room(Member& member, const Horde& horde, const Field& field) {
     if (body.member == nullptr || overlap < elbow_room) continue;
     const Vec2 away = direction_or(-body.offset, Vec2{&member < body.member ? 1 : -1, 0});
     Obstacle ignored;
-    return step_apart(member, away * std::min(overlap, shuffle_per_tick), horde, field, ignored);
+    return step_apart(member, away * std::min(overlap, shuffle_per_tick), crowd, field, ignored);
   }
 }
 

@@ -1,16 +1,9 @@
 #pragma once
 
-#include "sim/pack/horde.hpp"
+#include "sim/pack/crowd.hpp"
 
 // How members keep apart from each other and from players.
 namespace packraid::pack {
-
-/// Notes who is near whom, which holds until the next decision.
-void find_neighbours(Horde& horde);
-
-/// Whether the other is at, or waits for, the kind of place that this melee member is after. Such a one is
-/// never squeezed past.
-bool queues_behind(const Member& member, const Member& other);
 
 /// What came between a member and its step.
 struct Obstacle {
@@ -20,11 +13,11 @@ struct Obstacle {
 
 /// `heading`, turned as far as it takes to pass whoever stands in the next `distance`, or shortened to give
 /// way.
-Vec2 steer_round(Member& member, Vec2 heading, float distance, const Horde& horde, const Field& field,
+Vec2 steer_round(Member& member, Vec2 heading, float distance, const Crowd& crowd, const Field& field,
                  Obstacle& obstacle);
 
 /// Takes as much of the step as leads into no wall, member or player.
-void step_apart(Member& member, Vec2 step, const Horde& horde, const Field& field, Obstacle& obstacle);
+void step_apart(Member& member, Vec2 step, const Crowd& crowd, const Field& field, Obstacle& obstacle);
 
 /// The nearest free place at the member's stopping distance from the end of its route.
 std::optional<Vec3> find_opening(const Member& member, const Horde& horde, const Field& field);

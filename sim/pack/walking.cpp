@@ -27,7 +27,7 @@ constexpr float overshoot = 0.01F;
 
 float distance_left(const Member& member) {
   const Route& route = member.route;
-  return flat_distance(member.position(), route.path.corners[route.next]) + route.beyond_next;
+  return flat_distance(member.position(), route.ahead) + route.beyond_next;
 }
 
 bool is_in_formation(const Member& member) {
@@ -89,7 +89,7 @@ Halt gate(const Member& member, const Pack& pack, Ticks now) {
 
 void pass_corner(Route& route) {
   const std::vector<Vec3>& corners = route.path.corners;
-  ++route.next;
+  route.ahead = corners[++route.next];
   const bool last = route.next + 1 == corners.size();
   route.beyond_next =
       last ? 0 : route.beyond_next - flat_distance(corners[route.next - 1], corners[route.next]);
@@ -99,7 +99,7 @@ void pass_corner(Route& route) {
 bool can_cut_corner(const Member& member, const Field& field) {
   const Route& route = member.route;
   if (member.jostle.neighbour_count == 0 && member.jostle.side == 0) return false;
-  if (flat_distance(member.position(), route.path.corners[route.next]) > corner_cut) return false;
+  if (flat_distance(member.position(), route.ahead) > corner_cut) return false;
   const Vec2 onward = flat(route.path.corners[route.next + 1] - member.position());
   const Vec2 step = onward * std::min(1.0F, 2 * corner_cut / std::max(glm::length(onward), 0.01F));
   const Vec3 end = field.terrain.move(member.breed->agent, member.at, step, member.areas).position;
@@ -171,7 +171,7 @@ Vec2 way_off_snag(const Member& member, Vec2 step, const Field& field) {
 
 void walk(Member& member, Vec2 step_before, float speed, const Horde& horde, const Field& field) {
   Route& route = member.route;
-  const auto to_corner = [&] { return flat(route.path.corners[route.next] - member.position()); };
+  const auto to_corner = [&] { return flat(route.ahead - member.position()); };
   const auto on_last_stretch = [&] { return route.next + 1 == route.path.corners.size(); };
   while (!on_last_stretch() && glm::length(to_corner()) < 2 * overshoot) pass_corner(route);
   if (!on_last_stretch() && is_decision_tick(field.now) && can_cut_corner(member, field)) pass_corner(route);
@@ -187,15 +187,16 @@ void walk(Member& member, Vec2 step_before, float speed, const Horde& horde, con
   const float open = std::min(glm::length(to_corner()), left + overshoot);
   const float length = std::min(speed * seconds_per_tick, open);
   const bool was_going_round = member.jostle.side != 0;
+  const Crowd crowd(member, horde, field);
   Obstacle obstacle;
-  Vec2 step = steer_round(member, heading, open, horde, field, obstacle) * length;
+  Vec2 step = steer_round(member, heading, open, crowd, field, obstacle) * length;
   const bool takes_stock = !was_going_round || member.jostle.steps == 0 || step_before == Vec2{};
   if (takes_stock && is_at_ring(member, obstacle) && queue_up(member, horde, field)) return;
   if (member.jostle.side != 0) step += (step_before - step) * momentum;
-  step_apart(member, step, horde, field, obstacle);
+  step_apart(member, step, crowd, field, obstacle);
   if (glm::length(member.last_step) < glm::length(step) / 50 && obstacle.member == nullptr &&
       !obstacle.player) {
-    step_apart(member, way_off_snag(member, step, field), horde, field, obstacle);
+    step_apart(member, way_off_snag(member, step, field), crowd, field, obstacle);
   }
   if (obstacle.player && glm::length(member.last_step) < least_progress * length) member.halt = Halt::player;
   judge_progress(member, heading * length, obstacle, field.now);
@@ -208,7 +209,7 @@ void lunge(Member& member, const Horde& horde, const Field& field) {
   const float left = flat_distance(member.position(), victim) - member.breed->stopping_distance;
   const float length = std::clamp(left + overshoot, 0.0F, member.breed->lunge.speed * seconds_per_tick);
   Obstacle obstacle;
-  step_apart(member, assault.heading * length, horde, field, obstacle);
+  step_apart(member, assault.heading * length, Crowd(member, horde, field), field, obstacle);
   const bool spent = length >= left || glm::length(member.last_step) < length / 2;
   member.halt = spent ? Halt::arrived : Halt::none;
 }
@@ -219,7 +220,7 @@ Vec2 wanted_facing(const Member& member, const Pack& pack) {
   };
   if (member.assault) return toward(member.sight.contact(member.assault->victim)->feet());
   if (member.intent != Intent::advance && !member.script) return toward(pack.last_sighting);
-  if (member.halt == Halt::none) return toward(member.route.path.corners[member.route.next]);
+  if (member.halt == Halt::none) return toward(member.route.ahead);
   return pack.memory && !member.script ? toward(pack.memory->position) : member.facing;
 }
 

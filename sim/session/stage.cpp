@@ -48,6 +48,7 @@ Stage::Stage(const Rules& rules, const StagePlan& plan, Ticks now, EntityIds& id
   for (const world::PlacedCover& piece : terrain.cover()) cover.push_back({ids.next(), {}, piece.cover});
 
   horde.members.resize(count_members(plan));
+  horde.found.corners.reserve(usual_corners);
   horde.projectiles.reserve(usual_projectiles_each * horde.members.size());
   for (const PackPlan& pack : plan.packs) {
     const auto pack_index = static_cast<std::uint16_t>(horde.packs.size());

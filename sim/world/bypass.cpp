@@ -12,6 +12,13 @@ constexpr Reach corner_reach{.sideways_m = 1.5F, .vertical_m = 2};
 
 }  // namespace
 
+Bypass::Bypass() {
+  stops_.reserve(usual_steps);
+  step_of_turn_.reserve(usual_steps);
+  corners_.reserve(usual_steps);
+  uses_.reserve(most_obstacles);
+}
+
 bool Bypass::run(const Surface& surface, std::span<const Step> steps, std::span<const Obstacle> obstacles,
                  Path& path) {
   uses_.assign(obstacles.size(), Use::unmet);

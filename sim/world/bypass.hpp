@@ -9,9 +9,14 @@
 
 namespace packraid::world {
 
+/// All cover, and a zone to avoid.
+constexpr std::size_t most_obstacles = most_cover + 1;
+
 /// Leads a path round the obstacles on it, by way of their corners. Holds a thread's working memory.
 class Bypass {
  public:
+  Bypass();
+
   /// False if there is no way round near the path.
   bool run(const Surface& surface, std::span<const Step> steps, std::span<const Obstacle> obstacles,
            Path& path);

@@ -47,6 +47,17 @@ NavPoint wide_turn(const Surface& surface, std::span<const Step> steps, std::siz
                        at + glm::normalize(outward) * (bend > 1 ? sharp_turn_berth_m : turn_berth_m));
 }
 
+CorridorSearch::CorridorSearch() {
+  for (Way* way : {&best_, &trial_, &rival_}) {
+    way->corridor.reserve(usual_steps);
+    way->steps.reserve(usual_steps);
+  }
+  ray_.reserve(usual_steps);
+  corners_.reserve(usual_steps);
+  stops_.reserve(usual_steps);
+  corridor_index_.reserve(usual_steps);
+}
+
 PathOutcome CorridorSearch::run(const Surface& surface, const NavPoint& from, const NavPoint& to,
                                 const PathOptions& options, std::span<const std::uint32_t> closed) {
   const Job job{surface, from, to, closed};

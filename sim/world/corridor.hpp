@@ -13,6 +13,9 @@ struct Step : NavPoint {
   bool turns = false;  ///< True at both ends too.
 };
 
+/// Room that a thread's working memory starts with, so that only a far longer path than usual allocates.
+constexpr std::size_t usual_steps = 1024;
+
 /// A turn, moved a little away from the wall corner that it is on. Rays then do not graze the corner, and a
 /// walker who turns slightly early is not caught on the wrong side of it.
 NavPoint wide_turn(const Surface& surface, std::span<const Step> steps, std::size_t index);
@@ -24,6 +27,8 @@ NavPoint wide_turn(const Surface& surface, std::span<const Step> steps, std::siz
 /// bends and adopting the polygons they cross gives the straight line.
 class CorridorSearch {
  public:
+  CorridorSearch();
+
   /// Never enters the `closed` polygons.
   PathOutcome run(const Surface& surface, const NavPoint& from, const NavPoint& to,
                   const PathOptions& options, std::span<const std::uint32_t> closed);

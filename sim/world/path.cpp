@@ -10,6 +10,11 @@ namespace {
 constexpr std::size_t most_reroutes = 8;
 
 struct Workspace {
+  Workspace() {
+    obstacles.reserve(most_obstacles);
+    closed.reserve(most_reroutes + 1);
+  }
+
   CorridorSearch search;
   Bypass bypass;
   std::vector<Obstacle> obstacles;

@@ -18,13 +18,19 @@ constexpr float skin_m = 0.002F;
 
 using CoverList = std::span<const PlacedCover>;
 
+/// False if a line, widened by `radius_m`, plainly passes the cover. It usually does, and this is cheap.
+bool may_meet(const PlacedCover& placed, float radius_m, Vec3 from, Vec3 to) {
+  const float reach = (placed.cover.size.x + placed.cover.size.z) / 2 + 2 * radius_m;
+  const Vec2 centre = flat(placed.cover.position);
+  const Vec2 gap = glm::max(glm::min(flat(from), flat(to)) - centre, centre - glm::max(flat(from), flat(to)));
+  return std::max(gap.x, gap.y) <= reach;
+}
+
 /// Where a walk first meets cover, not counting what the walker stands in and is leaving.
 std::optional<Obstacle::Entry> first_entry(CoverList cover, const AgentSize& size, Vec3 from, Vec3 to) {
   std::optional<Obstacle::Entry> first;
   for (const PlacedCover& placed : cover) {
-    const float reach = (placed.cover.size.x + placed.cover.size.z) / 2 + 2 * size.radius_m;
-    const Vec2 gap = glm::abs(flat(from - placed.cover.position)) - glm::abs(flat(to - from));
-    if (gap.x > reach || gap.y > reach) continue;
+    if (!may_meet(placed, size.radius_m, from, to)) continue;
     Obstacle obstacle(placed, size);
     obstacle.shrink_to_release(from);
     const std::optional<Obstacle::Entry> entry = obstacle.entry(from, to);
@@ -35,6 +41,11 @@ std::optional<Obstacle::Entry> first_entry(CoverList cover, const AgentSize& siz
 
 NavPoint stride(const Surface& surface, CoverList cover, const NavPoint& from, Vec2 step) {
   Vec3 target = from.position + Vec3(step.x, 0, step.y);
+  // Sliding ends no further from the start than twice a stride.
+  const auto is_near = [&](const PlacedCover& placed) {
+    return may_meet(placed, surface.size.radius_m + longest_stride_m, from.position, from.position);
+  };
+  if (std::ranges::none_of(cover, is_near)) return surface.slide(from, flat(target));
   if (const auto entry = first_entry(cover, surface.size, from.position, target)) {
     const Vec2 back = entry->normal * (skin_m - glm::dot(step, entry->normal) * (1 - entry->fraction));
     target += Vec3(back.x, 0, back.y);
@@ -121,6 +132,7 @@ NavPoint Terrain::move(Agent agent, const NavPoint& from, Vec2 step, AreaMask ar
   const float length = glm::length(step);
   if (!(length > 0 && length <= longest_step_m)) return from;
   const Surface surface(*level_, agent, areas);
+  if (length <= longest_stride_m) return stride(surface, cover_, from, step);
   const int strides = static_cast<int>(std::ceil(length / longest_stride_m));
   NavPoint at = from;
   for (int i = 0; i < strides; ++i) at = stride(surface, cover_, at, step / static_cast<float>(strides));
@@ -130,7 +142,7 @@ NavPoint Terrain::move(Agent agent, const NavPoint& from, Vec2 step, AreaMask ar
 bool Terrain::line_of_sight(Vec3 from, Vec3 to) const {
   if (!is_castable(from) || !is_castable(to)) return false;
   const auto hides = [&](const PlacedCover& placed) {
-    return ray_into(placed, from, to - from, 1).has_value();
+    return may_meet(placed, 0, from, to) && ray_into(placed, from, to - from, 1).has_value();
   };
   return std::ranges::none_of(cover_, hides) && !level_->geometry().sight->blocks(from, to);
 }
@@ -139,6 +151,7 @@ std::optional<float> Terrain::ray_distance(Vec3 from, Vec3 direction, float rang
   if (!is_castable(from) || !is_castable(direction) || !(range_m >= 0)) return {};
   std::optional<float> nearest = level_->geometry().sight->distance(from, direction, range_m);
   for (const PlacedCover& placed : cover_) {
+    if (!may_meet(placed, 0, from, from + direction * nearest.value_or(range_m))) continue;
     if (const auto hit = ray_into(placed, from, direction, nearest.value_or(range_m))) nearest = hit;
   }
   return nearest;
