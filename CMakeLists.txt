@@ -36,6 +36,7 @@ include(cmake/client_package.cmake)
 
 if(PACKRAID_TESTS)
   add_subdirectory(examples/cpp)
+  add_subdirectory(bench)
   enable_testing()
   add_subdirectory(tests)
 endif()

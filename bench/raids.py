@@ -1,0 +1,99 @@
+"""Durable dispatches beside bare SQLite, a ledger full of raids, and watchers."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.figures import Figure, Row
+from bench.harness import Report, Settings, output_of, per, report_of, serving
+
+CLIENTS = ("--clients", 64)
+# At this pace the shortest walk to a target takes longer than the benchmark, so no raid comes due.
+SLOW_CLOCK = ("--time-scale", 0.01)
+IDLE_SECONDS = 5
+
+
+def dispatches(settings: Settings, row: Row) -> None:
+    def dispatch(*order: str) -> Report:
+        with settings.folder() as data, serving(settings, data) as server:
+            return server.load("raids", *CLIENTS, "--seconds", settings.seconds, *order)
+
+    with settings.folder() as data:
+        bare = report_of(settings.command("bench_sqlite", data / "bare.db", min(settings.seconds, 10)))
+    run, scattered = dispatch(), dispatch("--scatter")
+    row.problems += run["problems"] + scattered["problems"]
+    baseline = ("SQLite commits", bare["commits_per_s"])
+    row.figures += [
+        Figure("dispatches a second", run["dispatches_per_s"], (">=", 2), baseline),
+        Figure("p99, ms", run["p99_ms"], ("<=", 25)),
+        Figure("server CPU, microseconds a dispatch", per(1000 * run["server_cpu_ms"], run["dispatches"])),
+        Figure("scattered: dispatches a second", scattered["dispatches_per_s"], None, baseline),
+        Figure("scattered: p99, ms", scattered["p99_ms"]),
+    ]
+
+
+@dataclass
+class Filled:
+    figures: list[Figure]
+    dispatch_us: float
+    raids: int
+
+
+def fill_and_restart(settings: Settings, row: Row, data: Path, present: int, size: int) -> Filled:
+    """Brings a ledger up to `size` raids, kills its server, and measures the next one."""
+    raids = ("raids", *CLIENTS, *(["--scatter"] if settings.scatter else []))
+    with serving(settings, data, *SLOW_CLOCK) as server:
+        row.problems += server.load(*raids, "--count", size - present)["problems"]
+        peak_mib = server.memory_mib("VmHWM")
+
+    began = time.monotonic()
+    with serving(settings, data, *SLOW_CLOCK) as server:
+        output_of(server.command("hideout", "create", f"restarted-{size}"))
+        restart_s = time.monotonic() - began
+        cpu_before = server.cpu_ms()
+        time.sleep(IDLE_SECONDS)
+        idle_percent = (server.cpu_ms() - cpu_before) / IDLE_SECONDS / 10
+        run = server.load(*raids, "--count", settings.raids // 20)
+        peak_mib = max(peak_mib, server.memory_mib("VmHWM"))
+    row.problems += run["problems"]
+    figures = [
+        Figure(f"{size:,}: idle CPU, % of a core", idle_percent, ("<", 1)),
+        Figure(f"{size:,}: kill -9 to a durable change, s", restart_s, ("<=", 2)),
+        Figure(f"{size:,}: peak memory, MiB", peak_mib, ("<", 256)),
+    ]
+    return Filled(figures, per(1e6, run["dispatches_per_s"]), size + run["dispatches"])
+
+
+def in_flight(settings: Settings, row: Row) -> None:
+    few, many = settings.raids // 10, settings.raids
+    with settings.folder() as data:
+        small = fill_and_restart(settings, row, data, 0, few)
+        large = fill_and_restart(settings, row, data, small.raids, many)
+        stored_bytes = (data / "ledger.db").stat().st_size
+    baseline = (f"at {few:,}", small.dispatch_us)
+    row.figures += small.figures + large.figures
+    row.figures += [
+        Figure(f"{many:,}: microseconds between dispatches", large.dispatch_us, ("<=", 1.5), baseline),
+        Figure("ledger bytes for each raid", stored_bytes / large.raids),
+    ]
+
+
+def watchers(settings: Settings, row: Row) -> None:
+    def watch(*sizes: object) -> tuple[Report, float]:
+        with settings.folder() as data, serving(settings, data) as server:
+            run = server.load("watchers", *sizes, "--rate", 1000, "--seconds", settings.seconds)
+        row.problems += run["problems"]
+        return run, per(1000 * run["server_cpu_ms"], run["events"])
+
+    run, cost = watch("--watchers", 2000)
+    _, alone = watch("--watchers", 200)
+    _, among_idle = watch("--watchers", 200, "--idle-watchers", 1800)
+    row.figures += [
+        Figure("2,000: deadline to client p50, ms", run["deadline_to_client_p50_ms"]),
+        Figure("2,000: deadline to client p99, ms", run["deadline_to_client_p99_ms"], ("<=", 25)),
+        Figure("2,000: server CPU, microseconds an event", cost),
+        # Ten times the watchers. The margin is for noise, and for the pings that idle connections exchange.
+        Figure(
+            "200 and 1,800 idle: microseconds an event", among_idle, ("<=", 1.2), ("with none idle", alone)
+        ),
+    ]

@@ -1,0 +1,78 @@
+"""Sessions beside Colyseus, their simulation alone, and a host with too many."""
+
+import shutil
+from pathlib import Path
+from statistics import median
+
+from bench.figures import Figure, Row
+from bench.harness import Report, Settings, output_of, per, report_of, say, serving
+
+SESSIONS, PEERS, ENEMIES = 50, 4, 32
+
+
+def colyseus(settings: Settings) -> Report:
+    """Its packages are installed in the build folder, and again only when the lock file has changed."""
+    source, folder = Path(__file__).parent / "colyseus", settings.programs.parent / "colyseus"
+    installed = folder / "node_modules" / "installed-lock.json"
+    lock = (source / "package-lock.json").read_bytes()
+    shutil.copytree(source, folder, dirs_exist_ok=True)
+    if not installed.exists() or installed.read_bytes() != lock:
+        say("  npm ci")
+        output_of(["npm", "ci"], folder)
+        installed.write_bytes(lock)
+    say("  Colyseus")
+    return report_of(["node", "clients.mjs", *map(str, (SESSIONS, PEERS, ENEMIES, settings.seconds))], folder)
+
+
+def sessions(settings: Settings, row: Row) -> None:
+    peer = colyseus(settings)
+    with settings.folder() as data, serving(settings, data) as server:
+        idle_mib = server.memory_mib()
+        sizes = ("--sessions", SESSIONS, "--peers", PEERS, "--enemies", ENEMIES)
+        run = server.load("sessions", *sizes, "--seconds", settings.seconds)
+    row.problems += run["problems"] + [f"Colyseus: {problem}" for problem in peer["problems"]]
+    cpu = per(run["server_cpu_ms"], run["sessions"] * run["seconds"])
+    down = "down_bytes_per_peer_s"
+    row.figures += [
+        Figure("server CPU, ms a session-second", cpu, ("<=", 1), ("Colyseus", peer["cpu_ms_per_room_s"])),
+        Figure("bytes down, a peer-second", run[down], ("<=", 0.4), ("Colyseus", peer[down])),
+        Figure("input to frame p50, ms", run["input_to_frame_p50_ms"]),
+        Figure("input to frame p99, ms", run["input_to_frame_p99_ms"], ("<=", 120)),
+        Figure("more memory for each session, MiB", (run["server_mib"] - idle_mib) / SESSIONS, ("<", 1)),
+        Figure("enemy attacks a session-second", run["enemy_attacks_per_session_s"]),
+        Figure("metres an enemy-second", run["metres_per_enemy_s"]),
+    ]
+
+
+def simulation(settings: Settings, row: Row) -> None:
+    """As many enemies in all at each size, and the sizes in turn, so that caches and noise treat them alike."""
+
+    def play(enemies: int) -> Report:
+        count = SESSIONS * ENEMIES // enemies
+        run = report_of(settings.command("bench_simulation", count, enemies, min(3 * settings.seconds, 600)))
+        if run["fewest_enemies_alive"] < enemies or run["enemy_attacks_per_session_s"] == 0:
+            row.problems.append(f"the {enemies} enemies did not stay alive and busy")
+        return run
+
+    runs = [play(enemies) for _ in range(5) for enemies in (ENEMIES, 320)]
+    small, large = (median(run["cpu_ms_per_session_s"] for run in runs[first::2]) for first in (0, 1))
+    ticks, allocations = (sum(run[key] for run in runs[:2]) for key in ("ticks", "allocations"))
+    row.figures += [
+        Figure("CPU at 32 enemies, ms a session-second", small, ("<=", 1.5)),
+        Figure("CPU at 320 enemies, ms a session-second", large, ("<=", 12), ("at 32", small)),
+        Figure(f"allocations in {ticks:,} steady ticks", allocations, ("<=", 0)),
+    ]
+
+
+def overload(settings: Settings, row: Row) -> None:
+    """Big sessions with few peers, so that the host is full long before the load generator is."""
+    with settings.folder() as data, serving(settings, data, "--max-sessions", 10_000) as server:
+        sizes = ("--sessions", 200, "--peers", 2, "--enemies", 320, "--ramp", 10)
+        run = server.load("sessions", *sizes, "--seconds", settings.seconds, "--expect-refusals")
+    row.problems += run["problems"]
+    row.figures += [
+        Figure("sessions of 320 enemies taken, of 200", run["sessions_opened"]),
+        Figure("sessions refused", run["sessions_refused"], (">=", 1)),
+        Figure("ticks a second of the slowest", run["slowest_ticks_per_s"], (">=", 0.99), ("wanted", 30)),
+        Figure("input to frame p99, ms", run["input_to_frame_p99_ms"]),
+    ]
