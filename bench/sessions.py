@@ -45,7 +45,7 @@ def sessions(settings: Settings, row: Row) -> None:
 
 
 def simulation(settings: Settings, row: Row) -> None:
-    """As many enemies in all at each size, and the sizes in turn, so that caches and noise treat them alike."""
+    """Each size has as many enemies in all, and they take turns, so caches and noise treat both alike."""
 
     def play(enemies: int) -> Report:
         count = SESSIONS * ENEMIES // enemies

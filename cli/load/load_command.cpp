@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/connection_options.hpp"
 #include "cli/raids/table.hpp"
 #include "netsim/load/raids.hpp"
 #include "netsim/load/sessions.hpp"
@@ -18,6 +19,7 @@ constexpr double most_load_seconds = 86'400;
 template <class Load>
 struct LoadOptions {
   std::string server = default_address;
+  ConnectionOptions connection;
   bool json = false;
   Load load;
 };
@@ -47,11 +49,12 @@ Load& add_load_options(const Command& command,
                        Result<netsim::LoadReport> (*run)(const netsim::LoadTarget&, const Load&)) {
   const auto options = std::make_shared<LoadOptions<Load>>();
   command.option("--server", options->server, "HOST:PORT of the server").environment("PACKRAID_SERVER");
+  options->connection.add_to(command);
   command.option("--seconds", options->load.seconds, "How long to measure").range(1, most_load_seconds);
   command.flag("--json", options->json, "Print JSON");
   command.on_run([options, run]() -> Result<Exit> {
-    const netsim::LoadTarget target{
-        options->server, {}, [](const std::string& line) { fmt::print(stderr, "{}\n", line); }};
+    const netsim::LoadTarget target{options->server, TRY(options->connection.settings()),
+                                    [](const std::string& line) { fmt::print(stderr, "{}\n", line); }};
     const netsim::LoadReport report = TRY(run(target, options->load));
     print_load(report, options->json);
     return report.valid() ? Exit::fine : Exit::check_failed;
