@@ -46,7 +46,9 @@ TEST(Server, AWatchOfTheClientLibraryOutlivesItsTokens) {
   const auto server =
       must(Server::start({.gate = {must(services::KeyFile::open(data.path() / "keys"))},
                           .raids = services::RaidSettings{data.path(), content::shipped("content")}}));
-  const auto brief = [&] { return mint_token(keys, {Role::player, "den", WallTime::clock::now() + 4s}); };
+  const auto brief = [&] {
+    return services::mint_token(keys, {Role::player, "den", WallTime::clock::now() + 4s});
+  };
   const client::RaidClient player(client::connect(server->address(), {.token = brief}));
   const v1::CreateHideoutReply home = must(player.create_hideout("den").wait());
 
