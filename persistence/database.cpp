@@ -87,6 +87,8 @@ void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finali
 Result<Database> Database::open(const std::filesystem::path& file, const std::string& vfs,
                                 Millis busy_timeout, Access access) {
   const int mode = access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+  // Statistics take a lock at each allocation. If SQLite has started already, this is refused and they stay.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* connection = nullptr;
   const int code = sqlite3_open_v2(file.c_str(), &connection, mode | SQLITE_OPEN_NOMUTEX,
                                    vfs.empty() ? nullptr : vfs.c_str());

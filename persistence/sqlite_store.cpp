@@ -8,12 +8,15 @@ namespace packraid::persistence {
 namespace {
 
 // A commit syncs the write-ahead log, which is cut back to 24 MiB if a burst left it longer.
+// The cache is small because SQLite walks all of it at most commits that split a page, while a miss costs
+// only a read from the kernel's cache. Debian's default would write each forgotten page again, as zeros.
 constexpr const char* durability = R"sql(
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA wal_autocheckpoint = {};
 PRAGMA journal_size_limit = 25165824;
-PRAGMA cache_size = -32768;
+PRAGMA cache_size = -4096;
+PRAGMA secure_delete = FAST;
 )sql";
 
 /// From `SELECT * FROM raids`.

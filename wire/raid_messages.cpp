@@ -34,6 +34,7 @@ void fill(v1::Destination& message, const raid::Destination& destination) {
   message.set_difficulty(to_api<v1::Difficulty>(destination.difficulty));
   message.set_rescue(destination.rescue);
   message.set_distance_m(destination.distance_m);
+  message.mutable_route()->Reserve(static_cast<int>(destination.route.size()));
   for (const auto& [x, y, z] : destination.route) {
     v1::MapPoint& point = *message.add_route();
     point.set_x(x);
@@ -108,8 +109,7 @@ raid::Encounter encounter_from(const v1::RaidEncounter& message) {
 
 }  // namespace
 
-v1::Raccoon to_message(const raid::Raccoon& raccoon) {
-  v1::Raccoon message;
+void fill(v1::Raccoon& message, const raid::Raccoon& raccoon) {
   message.set_raccoon_id(to_string(raccoon.id));
   message.set_name(raccoon.name);
   message.set_raccoon_class(to_api<v1::RaccoonClass>(raccoon.kind));
@@ -121,12 +121,17 @@ v1::Raccoon to_message(const raid::Raccoon& raccoon) {
   stats.set_luck(raccoon.stats[Stat::luck]);
   message.set_status(to_api<v1::RaccoonStatus>(raccoon.standing));
   if (raccoon.raid) message.set_raid_id(to_string(*raccoon.raid));
+}
+
+v1::Raccoon to_message(const raid::Raccoon& raccoon) {
+  v1::Raccoon message;
+  fill(message, raccoon);
   return message;
 }
 
 Repeated<v1::Raccoon> to_message(std::span<const raid::Raccoon> raccoons) {
   Repeated<v1::Raccoon> messages;
-  for (const raid::Raccoon& raccoon : raccoons) messages.Add(to_message(raccoon));
+  for (const raid::Raccoon& raccoon : raccoons) fill(*messages.Add(), raccoon);
   return messages;
 }
 
@@ -267,6 +272,7 @@ raid::Destination from_message(const v1::Destination& message) {
   raid::Destination destination{message.target_id(), message.name(),
                                 from_api<raid::Difficulty>(message.difficulty()), message.rescue(),
                                 message.distance_m()};
+  destination.route.reserve(message.route_size());
   for (const v1::MapPoint& point : message.route())
     destination.route.push_back({point.x(), point.y(), point.z()});
   return destination;

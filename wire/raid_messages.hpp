@@ -13,6 +13,8 @@ namespace packraid::wire {
 template <class Message>
 using Repeated = google::protobuf::RepeatedPtrField<Message>;
 
+/// `message` is empty. It may be on an arena, to which a returned one would have to be copied.
+void fill(v1::Raccoon& message, const raid::Raccoon& raccoon);
 v1::Raccoon to_message(const raid::Raccoon& raccoon);
 Repeated<v1::Raccoon> to_message(std::span<const raid::Raccoon> raccoons);
 Repeated<v1::LootStack> to_message(const raid::Loot& loot);

@@ -49,6 +49,10 @@ Result<raid::RaccoonId> Books::raccoon(const std::string& hideout_id, raid::Hide
 }
 
 void Books::save(const std::string& hideout_id, raid::Hideout& hideout, v1::RaidEvent event) {
+  store_and_log(hideout_id, hideout, event);
+}
+
+void Books::store_and_log(const std::string& hideout_id, raid::Hideout& hideout, v1::RaidEvent& event) {
   for (const raid::Raccoon& gone : hideout.remove_departed())
     tables_.add_departed(hideout_id, {gone.id.value, to_record(gone)});
   tables_.put_hideout(hideout_id, to_record(hideout));
@@ -59,19 +63,27 @@ void Books::save(const std::string& hideout_id, raid::Hideout& hideout, v1::Raid
   news_[hideout_id] |= std::uint64_t{1} << event.kind_case();
 }
 
-void Books::save(const std::string& hideout_id, raid::Hideout& hideout, const raid::Raid& raid,
-                 const raid::Step& step) {
-  save(hideout_id, hideout, wire::to_event(raid, step));
-  save(hideout_id, raid);
+v1::Raid Books::save(const std::string& hideout_id, raid::Hideout& hideout, const raid::Raid& raid,
+                     const raid::Step& step) {
+  v1::RaidEvent event = wire::to_event(raid, step);
+  store_and_log(hideout_id, hideout, event);
+  store(hideout_id, raid, *event.mutable_raid());
+  return std::move(*event.mutable_raid());
 }
 
 void Books::save(const std::string& hideout_id, const raid::Raid& raid) {
+  v1::Raid shown = wire::to_message(raid);
+  store(hideout_id, raid, shown);
+}
+
+void Books::store(const std::string& hideout_id, const raid::Raid& raid, v1::Raid& shown) {
   const std::optional<raid::Step> next = raid::next_step(raid);
+  if (next && next->at <= now_) any_due_ = true;
   tables_.put_raid({.id = raid.id.value,
                     .hideout = hideout_id,
                     .next_deadline = next ? std::optional(next->at) : std::nullopt,
                     .completed_event = next ? 0 : head_.last_event,
-                    .record = to_record(raid)});
+                    .record = to_record(raid, shown)});
 }
 
 Status Books::take_step(const persistence::RaidRow& row) {
@@ -84,6 +96,8 @@ Status Books::take_step(const persistence::RaidRow& row) {
 }
 
 void Books::catch_up(const std::string& hideout_id, int most) {
+  if (!any_due_) any_due_ = tables_.earliest_deadline().value_or(Millis::max()) <= now_;
+  if (!*any_due_) return;
   for (int taken = 0; taken < most; ++taken) {
     std::optional<persistence::RaidRow> row = tables_.first_due(hideout_id, now_);
     if (!row) return;

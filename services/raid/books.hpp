@@ -58,9 +58,10 @@ class Books {
 
   /// Stores a hideout and logs `event`.
   void save(const std::string& hideout_id, raid::Hideout& hideout, v1::RaidEvent event);
-  /// Stores a hideout and a raid that has just taken `step`, and logs that.
-  void save(const std::string& hideout_id, raid::Hideout& hideout, const raid::Raid& raid,
-            const raid::Step& step);
+  /// Stores a hideout and a raid that has just taken `step`, and logs that. Returns the raid as
+  /// clients see it.
+  v1::Raid save(const std::string& hideout_id, raid::Hideout& hideout, const raid::Raid& raid,
+                const raid::Step& step);
   /// Stores a raid and logs nothing.
   void save(const std::string& hideout_id, const raid::Raid& raid);
 
@@ -68,6 +69,8 @@ class Books {
   void catch_up(const std::string& hideout_id, int most);
 
  private:
+  void store_and_log(const std::string& hideout_id, raid::Hideout& hideout, v1::RaidEvent& event);
+  void store(const std::string& hideout_id, const raid::Raid& raid, v1::Raid& shown);
   Status take_step(const persistence::RaidRow& row);
 
   persistence::Tables& tables_;
@@ -77,6 +80,9 @@ class Books {
   const Seeds& seeds_;
   persistence::Head head_;
   News news_;
+  /// Looked up once, so that changes need not each search for overdue steps. It may be true when none is
+  /// left.
+  std::optional<bool> any_due_;
   std::vector<Millis> deadlines_met_;
 };
 

@@ -155,11 +155,11 @@ Result<v1::DispatchRaidReply> carry_out(Books& books, const v1::DispatchRaidRequ
   Random dice = books.dice();
   const raid::Raid raid = TRY(raid::dispatch(hideout, game, *target, order, dice));
   books.head().last_raid = raid.id.value;
-  books.save(request.hideout_id(), hideout, raid, {raid::Step::Kind::dispatched, books.now()});
 
   v1::DispatchRaidReply reply;
   reply.set_raid_id(to_string(raid.id));
-  *reply.mutable_raid() = wire::to_message(raid);
+  *reply.mutable_raid() =
+      books.save(request.hideout_id(), hideout, raid, {raid::Step::Kind::dispatched, books.now()});
   reply.set_cursor(books.cursor());
   return reply;
 }
@@ -169,10 +169,9 @@ Result<v1::DispatchBackupReply> carry_out(Books& books, const v1::DispatchBackup
   raid::Raid raid = TRY(books.raid(request.hideout_id(), request.raid_id()));
   const std::vector<raid::RaccoonId> wave = TRY(group_of(books, hideout, request));
   const raid::Step step = TRY(raid::send_backup(raid, hideout, wave, books.now()));
-  books.save(request.hideout_id(), hideout, raid, step);
 
   v1::DispatchBackupReply reply;
-  *reply.mutable_raid() = wire::to_message(raid);
+  *reply.mutable_raid() = books.save(request.hideout_id(), hideout, raid, step);
   reply.set_in_time(raid.waves.back().arrives_at <= raid.encounter->closes_at);
   reply.set_cursor(books.cursor());
   return reply;
