@@ -33,6 +33,7 @@ foreach(folder content wire persistence services client netsim console cli)
 endforeach()
 
 include(cmake/client_package.cmake)
+include(cmake/debian_packages.cmake)
 
 if(PACKRAID_TESTS)
   add_subdirectory(examples/cpp)
