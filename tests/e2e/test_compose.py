@@ -1,59 +1,151 @@
-"""The commands in docker-compose.yml, run without Docker: addresses become loopback, and volumes folders."""
+"""docker-compose.yml: what it promises, and its commands and settings run as plain processes."""
 
 import json
-import re
-from pathlib import Path
+import shutil
+import stat
+import subprocess
 
+import grpc
 import pytest
-import yaml
-from packraid.v1 import session_pb2
+from packraid.v1 import raid_pb2, session_pb2
+from packraid.v1.raid_pb2_grpc import RaidServiceStub
 from packraid.v1.session_pb2_grpc import SessionServiceStub
+from raid_calls import wait_until
+from stack import ROOT, Stack, read_compose
 
-TEXT = (Path(__file__).resolve().parents[2] / "docker-compose.yml").read_text()
-COMPOSE = yaml.safe_load(re.sub(r"\$\{\w+:-([^}]*)\}", r"\1", TEXT))
+HOST = "play.example.test"
 
 
 @pytest.fixture
-def up(serve, packraid, tmp_path):
-    """Starts a service and runs its health check. Only what is under a named volume outlives it."""
-    addresses = {}
-
-    def start(name):
-        service = COMPOSE["services"][name]
-        program, *args = service["command"]
-        assert program == "serve"
-        _, port = args.pop(args.index("--listen") + 1).split(":")
-        args.remove("--listen")
-        assert service["ports"] == [f"127.0.0.1:{port}:{port}"]
-        for mount in service.get("volumes", []):
-            volume, folder = mount.split(":")
-            assert volume in COMPOSE["volumes"]
-            args[args.index(folder)] = tmp_path / volume
-        server = serve(*[addresses.get(arg, arg) for arg in args])
-        addresses[f"{name}:{port}"] = server.address
-
-        _, _, *check, address = service["healthcheck"]["test"]
-        assert address == f"127.0.0.1:{port}"
-        assert packraid(*check, server.address).stdout == "serving\n"
-        return server
-
-    return start
+def stack(program, tmp_path):
+    stack = Stack(program, tmp_path, PACKRAID_HOST=HOST)
+    yield stack
+    stack.kill()
 
 
-def test_a_raid_outlives_its_container(up, packraid, tmp_path):
-    first = up("raid")
-    packraid("hideout", "create", "den", "--server", first.address)
-    packraid("raid", "dispatch", "den", "junkyard", "Tank", "--server", first.address)
-    first.kill()
-
-    raids = json.loads(packraid("raid", "list", "den", "--json", "--server", up("raid").address).stdout)
-    assert [raid["crew"][0]["name"] for raid in raids["raids"]] == ["Tank"]
-    assert [path.name for path in tmp_path.iterdir()] == ["ledger"]
+def outside_channel(stack, name):
+    """What a game has: the copied certificate, and the deployment's public name."""
+    trusted = grpc.ssl_channel_credentials((stack.volumes / "secrets/ca.crt").read_bytes())
+    options = [("grpc.enable_http_proxy", 0), ("grpc.ssl_target_name_override", HOST)]
+    return grpc.secure_channel(stack.address[name], trusted, options)
 
 
-def test_sessions_are_played_at_the_published_port_and_write_nothing(up, tmp_path):
-    up("raid")
+def player(stack):
+    token = stack.run("raid", "packraid", "token", "--role", "player", "--subject", "den").strip()
+    return [("authorization", f"Bearer {token}")]
+
+
+def crews(stack):
+    raids = json.loads(stack.run("raid", "packraid", "raid", "list", "den", "--json"))["raids"]
+    return sorted(raid["crew"][0]["name"] for raid in raids)
+
+
+def files_of(folder):
+    return {path.name: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_compose_accepts_the_file():
+    compose = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
+    profiles = ["--profile", "monitoring", "--profile", "qa"]
+    listed = subprocess.check_output([*compose, *profiles, "config", "--services"], cwd=ROOT, text=True)
+    assert sorted(listed.split()) == ["grafana", "prometheus", "qa", "raid", "secrets", "session"]
+
+
+def test_every_container_is_confined_and_only_grpc_leaves_loopback():
+    services = read_compose(PACKRAID_BIND="0.0.0.0")["services"]
+    assert all(service["read_only"] and service["cap_drop"] == ["ALL"] for service in services.values())
+    ports = [port for service in services.values() for port in service.get("ports", [])]
+    public = [port for port in ports if not port.startswith("127.0.0.1:")]
+    assert public == ["0.0.0.0:7400:7400", "0.0.0.0:7401:7401"]
+
+    mounts = [(name, *mount.split(":")) for name in services for mount in services[name].get("volumes", [])]
+    readers = {name: mode for name, volume, _, *mode in mounts if volume == "secrets"}
+    assert readers == {"secrets": [], "raid": ["ro"], "session": ["ro"]}
+
+
+@pytest.mark.parametrize("name", ["raid", "session"])
+def test_a_server_publishes_its_ports_and_stops_before_docker_kills_it(stack, name):
+    service = stack.services[name]
+    ports = [stack.setting(name, key).removeprefix("0.0.0.0:") for key in ["LISTEN", "ADMIN"]]
+    assert service["ports"] == [f"127.0.0.1:{port}:{port}" for port in ports]
+    assert service["stop_grace_period"] == f"{int(stack.setting(name, 'STOP_GRACE')) + 10}s"
+
+
+def test_secrets_are_made_once_and_kept_private(stack, program, tmp_path):
+    assert "warning" not in stack.run("secrets")
+    made = files_of(stack.volumes)
+    modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in stack.volumes.glob("*/*")}
+    assert modes == {"keys": 0o600, "tls.key": 0o600, "tls.crt": 0o644, "ca.crt": 0o644, "password": 0o640}
+    assert list(files_of(stack.volumes / "grafana-secret")) == ["password"]
+    names = stack.run("secrets", "openssl", "x509", "-in", "/secrets/tls.crt", "-noout", "-text")
+    assert f"DNS:localhost, IP Address:127.0.0.1, DNS:raid, DNS:session, DNS:{HOST}\n" in names
+
+    for host in ["192.0.2.7", "[2001:db8::7]", "other.example.test"]:
+        moved = Stack(program, tmp_path, PACKRAID_HOST=host)
+        assert "does not name" in moved.run("secrets")
+        assert files_of(stack.volumes) == made
+        moved.run("secrets", "rm", "/secrets/tls.crt", "/secrets/ca.crt")
+        assert "warning" not in moved.run("secrets")
+        assert files_of(stack.volumes)["keys"] == made["keys"]
+        made = files_of(stack.volumes)
+    assert "no port" in Stack(program, tmp_path, PACKRAID_HOST=f"{HOST}:7400").run("secrets", status=2)
+
+
+def test_a_raid_outlives_its_container_and_a_backup_restores(stack):
+    stack.up()
+    stack.run("raid", "packraid", "hideout", "create", "den")
+    stack.run("raid", "packraid", "raid", "dispatch", "den", "junkyard", "Tank")
+    stack.run("raid", "packraid", "ledger", "backup", "/backups/first.db")
+    stack.run("raid", "packraid", "raid", "dispatch", "den", "junkyard", "Barrel")
+    stack.kill("raid")
+    stack.start("raid")
+    assert crews(stack) == ["Barrel", "Tank"]
+
+    stack.stop("raid")
+    stack.run("raid", "packraid", "ledger", "restore", "/backups/first.db")
+    stack.start("raid")
+    assert crews(stack) == ["Tank"]
+    assert not files_of(stack.outside)
+
+
+def test_a_player_needs_tls_and_a_token_and_is_sent_to_the_published_port(stack):
+    stack.up()
+    create = SessionServiceStub(outside_channel(stack, "session")).CreateSession
     request = session_pb2.CreateSessionRequest(request_id="first")
-    created = SessionServiceStub(up("session").channel).CreateSession(request, timeout=120)
-    assert created.address == COMPOSE["services"]["session"]["ports"][0].rsplit(":", 1)[0]
-    assert [path.name for path in tmp_path.iterdir()] == ["ledger"]
+    assert create(request, metadata=player(stack), timeout=120).address == f"{HOST}:7401"
+    with pytest.raises(grpc.RpcError, match="NO_TOKEN"):
+        create(request, timeout=120)
+    plain = grpc.insecure_channel(stack.address["session"], [("grpc.enable_http_proxy", 0)])
+    with pytest.raises(grpc.RpcError, match="UNAVAILABLE"):
+        SessionServiceStub(plain).CreateSession(request, metadata=player(stack), timeout=120)
+
+    for name in ["session", "raid"]:
+        stack.stop(name)
+        assert [json.loads(line) for line in stack.log(name).read_text().splitlines()]
+    assert not files_of(stack.outside)
+
+
+def test_keys_are_rotated_under_running_servers(stack):
+    stack.up()
+    targets = RaidServiceStub(outside_channel(stack, "raid")).ListTargets
+
+    def accepts(token):
+        try:
+            return bool(targets(raid_pb2.ListTargetsRequest(), metadata=token, timeout=60).targets)
+        except grpc.RpcError as refused:
+            assert "BAD_TOKEN" in refused.details()
+            return False
+
+    old = player(stack)
+    stack.run("secrets", "packraid", "keys", "rotate")
+    new = player(stack)
+    wait_until(lambda: accepts(new))
+    assert accepts(old)
+    stack.run("secrets", "packraid", "keys", "retire")
+    wait_until(lambda: not accepts(old))
+    assert accepts(new)
+
+
+def test_the_qa_container_leaves_its_reports_in_a_volume(stack):
+    stack.run("qa", *stack.services["qa"]["command"], "--link", "virtual", "--scenario", "smoke")
+    assert {"report.html", "report.json", "junit.xml"} <= set(files_of(stack.volumes / "reports"))

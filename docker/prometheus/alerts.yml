@@ -1,0 +1,77 @@
+# docs/runbook.md says what to do about each. tests/e2e/alert_cases.yml shows when each fires and when it does not.
+groups:
+  - name: packraid
+    rules:
+      - alert: PackraidDown
+        expr: up{job="packraid"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: The server does not answer}
+
+      - alert: PackraidUnhealthy
+        expr: packraid_healthy == 0 unless packraid_draining == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: The ledger or the session loop is stuck}
+
+      - alert: TicksOverrun
+        expr: rate(packraid_tick_overruns_total[5m]) / rate(packraid_tick_seconds_count[5m]) > 0.01
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: More than 1% of ticks overrun}
+
+      - alert: SessionsRefused
+        expr: increase(packraid_refusals_total{reason=~"TOO_MANY_SESSIONS|HOST_BUSY"}[5m]) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: New sessions keep being refused}
+
+      - alert: CommitsSlow
+        expr: histogram_quantile(0.99, rate(packraid_commit_seconds_bucket[5m])) > 0.1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: More than 1% of commits take over 100 ms}
+
+      - alert: CommitsFailing
+        expr: increase(packraid_commit_failures_total[5m]) > 0
+        labels: {severity: critical}
+        annotations: {summary: The ledger failed to write}
+
+      - alert: EventsLate
+        expr: histogram_quantile(0.99, rate(packraid_event_lateness_seconds_bucket[5m])) > 1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: More than 1% of timed events are over 1 s late}
+
+      - alert: WatchersLagging
+        expr: histogram_quantile(0.9, rate(packraid_watcher_lag_seconds_bucket[5m])) > 1
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: More than 10% of events reach their watchers over 1 s old}
+
+      - alert: TokensRefused
+        expr: >-
+          sum without (reason)
+          (rate(packraid_refusals_total{reason=~"NO_TOKEN|BAD_TOKEN|TOKEN_EXPIRED|WRONG_ROLE|NOT_YOURS"}[5m])) > 1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: More than one call a second is refused for its token}
+
+      - alert: CallersThrottled
+        expr: >-
+          sum without (reason)
+          (rate(packraid_refusals_total{reason=~"RATE_LIMITED|TOO_MANY_STREAMS|TOO_MANY_MESSAGES"}[5m])) > 1
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: More than one call a second is over its caller's limits}
+
+      - alert: LedgerDiskLow
+        expr: packraid_disk_free_bytes < 2 ^ 30 + packraid_ledger_bytes
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: A copy of the ledger would leave less than 1 GiB on its disk}
+
+      - alert: CertificateExpiring
+        expr: packraid_certificate_expiry_timestamp_seconds - time() < 14 * 86400
+        labels: {severity: warning}
+        annotations: {summary: The TLS certificate has less than 14 days left}

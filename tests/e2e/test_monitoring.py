@@ -1,0 +1,84 @@
+"""The alert rules and the dashboard in docker/, against promtool and against real servers."""
+
+import json
+import re
+import subprocess
+import urllib.request
+
+import pytest
+import yaml
+from stack import ROOT, Stack, read_compose
+
+PROMETHEUS = ROOT / "docker/prometheus"
+CASES = ROOT / "tests/e2e/alert_cases.yml"
+ALERTS = yaml.safe_load((PROMETHEUS / "alerts.yml").read_text())["groups"][0]["rules"]
+PANELS = json.loads((ROOT / "docker/grafana/dashboards/packraid.json").read_text())["panels"]
+QUERIES = [target["expr"].replace("$__rate_interval", "1m") for p in PANELS for target in p["targets"]]
+
+
+def promtool(*args, stdin=None):
+    done = subprocess.run([ROOT / "scripts/promtool", *args], input=stdin, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def scraped(program, tmp_path_factory):
+    """/metrics of each of the compose file's servers."""
+    stack = Stack(program, tmp_path_factory.mktemp("stack"))
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        stack.up()
+        return [direct.open(f"{url}/metrics", timeout=60).read().decode() for url in stack.admin.values()]
+    finally:
+        stack.kill()
+
+
+def test_prometheus_loads_the_rules_and_scrapes_both_admin_ports():
+    assert f"{len(ALERTS)} rules found" in promtool("check", "config", PROMETHEUS / "prometheus.yml")
+    (job,) = yaml.safe_load((PROMETHEUS / "prometheus.yml").read_text())["scrape_configs"]
+    services = read_compose()["services"]
+    assert job["static_configs"][0]["targets"] == [
+        services[name]["environment"]["PACKRAID_ADMIN"].replace("0.0.0.0", name)
+        for name in ["raid", "session"]
+    ]
+
+
+def test_each_alert_fires_when_it_should_and_not_before():
+    promtool("test", "rules", CASES)
+    checks = [
+        check for case in yaml.safe_load(CASES.read_text())["tests"] for check in case["alert_rule_test"]
+    ]
+    shown = {(check["alertname"], bool(check.get("exp_alerts"))) for check in checks}
+    assert shown == {(alert["alert"], fires) for alert in ALERTS for fires in [False, True]}
+
+
+def test_the_dashboards_queries_parse_and_go_to_the_provisioned_source(tmp_path):
+    rules = [{"record": f"query_{number}", "expr": query} for number, query in enumerate(QUERIES)]
+    (tmp_path / "rules.yml").write_text(yaml.safe_dump({"groups": [{"name": "dashboard", "rules": rules}]}))
+    promtool("check", "rules", tmp_path / "rules.yml")
+    (source,) = yaml.safe_load((ROOT / "docker/grafana/datasources/prometheus.yml").read_text())[
+        "datasources"
+    ]
+    assert {panel["datasource"]["uid"] for panel in PANELS} == {source["uid"]}
+
+
+def test_the_servers_have_every_metric_and_reason_that_is_asked_for(scraped):
+    asked = "\n".join([*QUERIES, *(alert["expr"] for alert in ALERTS)])
+    served = "\n".join(scraped)
+    names = set(re.findall(r"\b(?:packraid|process)_\w+", asked))
+    assert len(names) > 20 and not names - set(re.findall(r"^\w+", served, re.M))
+    reasons = {reason for some in re.findall(r'reason=~?"(.*?)"', asked) for reason in some.split("|")}
+    assert reasons and not reasons - set(re.findall(r'reason="(\w+)"', served))
+
+
+def test_each_alerts_quantile_is_compared_with_the_edge_of_a_bucket(scraped):
+    """Between two edges, Prometheus can only guess."""
+    limits = re.findall(r"(\w+_bucket).*> (\S+)", "\n".join(alert["expr"] for alert in ALERTS))
+    edges = {(name, float(edge)) for name, edge in re.findall(r'^(\w+)\{le="(.*?)"', scraped[0], re.M)}
+    assert limits and {(name, float(limit)) for name, limit in limits} <= edges
+
+
+def test_the_metrics_follow_the_conventions_of_prometheus(scraped):
+    for text in scraped:
+        promtool("check", "metrics", stdin=text)
