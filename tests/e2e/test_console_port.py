@@ -254,7 +254,8 @@ def test_a_damaged_upload_plays_as_far_as_it_can_and_a_setup_needs_dev(dev, guar
     assert cut["lastTick"] >= 9 and cut["damage"]
     assert reason_for(seek, upload(dev, b"hello"), 1) == "NOT_A_RECORDING"
     assert (
-        reason_for(seek, upload(guarded, data, header={"Authorization": f"Bearer {TOKEN}"}), 1) == "DEV_ONLY"
+        reason_for(seek, upload(guarded, data, header={"Authorization": f"Bearer {token()}"}), 1)
+        == "DEV_ONLY"
     )
 
 
