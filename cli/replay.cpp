@@ -1,9 +1,9 @@
 #include <fmt/format.h>
-#include <google/protobuf/util/json_util.h>
 
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/raids/client_command.hpp"
 #include "content/files/files.hpp"
 #include "services/session/playback.hpp"
 #include "sim/core/fail.hpp"
@@ -107,12 +107,7 @@ void print_replay_json(const v1::RecordingHeader& header, const Outcome& outcome
     report["reason"] = outcome.failure->reason;
     report["failed_tick"] = outcome.verified_ticks + 1;
   }
-  google::protobuf::util::JsonPrintOptions style;
-  style.always_print_primitive_fields = style.preserve_proto_field_names = true;
-  if (std::string text;
-      outcome.moment && google::protobuf::util::MessageToJsonString(*outcome.moment, &text, style).ok()) {
-    report["members"] = nlohmann::ordered_json::parse(text)["enemies"];
-  }
+  if (outcome.moment) report["members"] = nlohmann::ordered_json::parse(to_json(*outcome.moment))["enemies"];
   fmt::print("{}\n", report.dump());
 }
 
