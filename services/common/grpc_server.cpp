@@ -19,6 +19,7 @@
 #include <unordered_map>
 
 #include "services/common/metrics.hpp"
+#include "services/common/nap.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -73,6 +74,7 @@ class ServerCall final : public Stream {
   explicit ServerCall(const Method& method) : method_(method) {}
 
   const Method& method() const { return method_; }
+  bool has_spoken() const { return has_spoken_; }
 
   void await_client(grpc::ServerCompletionQueue* queue) {
     rpc_->context.AsyncNotifyWhenDone(&done_tag_);
@@ -168,8 +170,9 @@ class ServerCall final : public Stream {
 
   void on_read(bool ok) {
     if (!ok) return listener_->on_half_close();
+    has_spoken_ = true;
     grpc::Slice slice;
-    if (rpc_->incoming.DumpToSingleSlice(&slice).ok()) {
+    if (rpc_->incoming.TrySingleSlice(&slice).ok() || rpc_->incoming.DumpToSingleSlice(&slice).ok()) {
       listener_->on_message({reinterpret_cast<const char*>(slice.begin()), slice.size()});
     }
     rpc_->incoming.Clear();
@@ -191,6 +194,7 @@ class ServerCall final : public Stream {
 
   const Method& method_;
   std::unique_ptr<StreamListener> listener_;  // The queue's thread only.
+  bool has_spoken_ = false;                   // Likewise.
   Tag accepted_tag_{this, Tag::Kind::accepted};
   Tag read_tag_{this, Tag::Kind::read};
   Tag written_tag_{this, Tag::Kind::written};
@@ -212,6 +216,7 @@ void tune(grpc::ServerBuilder& builder, const GrpcSettings& settings) {
   builder.SetMaxReceiveMessageSize(settings.most_request_bytes);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or a second server would share the port.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);  // Its pings cost as much as small messages.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, ms(settings.keepalive_interval));
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, ms(settings.keepalive_timeout));
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
@@ -341,22 +346,39 @@ class QueueServer final : public GrpcServer {
     if (tag.kind == Tag::Kind::accepted) {
       if (!ok) return forget(tag.call);  // Shutting down. gRPC sends no `done` for a call that never began.
       accept(*tag.call);
+      naps_.call_arrived(Clock::now());
     }
+    if (tag.kind == Tag::Kind::read && ok && tag.call->has_spoken()) naps_.stream_spoke();
     if (tag.call->completed(tag.kind, ok)) forget(tag.call);
   }
 
+  grpc::CompletionQueue::NextStatus handle_next(Millis most_wait) {
+    const gpr_timespec deadline = most_wait == Millis::zero()
+                                      ? gpr_time_0(GPR_CLOCK_MONOTONIC)
+                                      : gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
+                                                     gpr_time_from_millis(most_wait.count(), GPR_TIMESPAN));
+    void* tag = nullptr;
+    bool ok = false;
+    const auto event = queue_->AsyncNext(&tag, &ok, deadline);
+    if (event == grpc::CompletionQueue::GOT_EVENT) handle(*static_cast<Tag*>(tag), ok);
+    return event;
+  }
+
   void drain_queue() {
-    auto next_sweep = Clock::now();
-    while (true) {
-      void* tag = nullptr;
-      bool ok = false;
-      const auto event = queue_->AsyncNext(&tag, &ok, std::chrono::system_clock::now() + sweep_interval);
-      if (event == grpc::CompletionQueue::SHUTDOWN) return;
-      if (event == grpc::CompletionQueue::GOT_EVENT) handle(*static_cast<Tag*>(tag), ok);
-      if (const auto now = Clock::now(); now >= next_sweep) {
-        for (const auto& call : started_calls()) call->cancel_if_overdue(now);
-        next_sweep = now + sweep_interval;
-      }
+    for (auto next_sweep = Clock::now(); handle_next(sweep_interval) != grpc::CompletionQueue::SHUTDOWN;) {
+      const auto now = Clock::now();
+      if (naps_.wants_nap(now) && naps_.has_caught_up()) nap();
+      if (now < next_sweep) continue;
+      for (const auto& call : started_calls()) call->cancel_if_overdue(now);
+      next_sweep = now + sweep_interval;
+    }
+  }
+
+  void nap() {
+    while (naps_.wants_nap(Clock::now())) {
+      if (handle_next(Millis::zero()) == grpc::CompletionQueue::GOT_EVENT) continue;
+      std::this_thread::sleep_for(NapRule::length);
+      naps_.woke();
     }
   }
 
@@ -370,6 +392,7 @@ class QueueServer final : public GrpcServer {
   std::string own_address_;
   std::atomic<int> open_calls_ = 0;
   std::atomic<bool> stopping_ = false;
+  NapRule naps_;  // The queue's thread only.
 
   std::mutex mutex_;
   std::unordered_map<ServerCall*, Entry> calls_;

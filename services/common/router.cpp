@@ -41,6 +41,10 @@ class RequestReader final : public StreamListener {
 
 }  // namespace
 
+Error malformed_request(const std::string& type_name) {
+  return {Code::invalid_argument, "MALFORMED_REQUEST", "the request is not a valid " + type_name};
+}
+
 void Router::bidirectional(std::string method, Handler open) {
   methods_[std::move(method)] = std::move(open);
 }

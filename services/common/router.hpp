@@ -30,12 +30,13 @@ class Responder {
   std::shared_ptr<Stream> stream_;
 };
 
+Error malformed_request(const std::string& type_name);
+
 template <class Message>
 Result<Message> parse_request(std::string_view bytes) {
   Message message;
   if (message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return message;
-  return Error{Code::invalid_argument, "MALFORMED_REQUEST",
-               "the request is not a valid " + message.GetTypeName()};
+  return malformed_request(message.GetTypeName());
 }
 
 /// Every request that names a hideout is checked here, so that no handler can forget to.

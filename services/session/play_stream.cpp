@@ -10,20 +10,14 @@ constexpr std::size_t most_message_bytes = 8192;
 // Ten seconds of one message a tick can arrive at once after a stall.
 constexpr int most_waiting_messages = 512;
 
-Result<v1::ClientMessage> read_message(std::string_view bytes, bool first) {
-  if (bytes.size() > most_message_bytes) {
-    return fail(Code::resource_exhausted, "MESSAGE_TOO_LARGE", "a message has {} bytes; the limit is {}",
-                bytes.size(), most_message_bytes);
-  }
-  v1::ClientMessage message = TRY(parse_request<v1::ClientMessage>(bytes));
+Status read_message(const std::string& bytes, bool first, v1::ClientMessage& message) {
+  if (!message.ParseFromString(bytes)) return malformed_request(message.GetTypeName());
   if (message.has_join() != first) {
     return Error{Code::invalid_argument, "BAD_REQUEST", "the first message, and no other, must have a join"};
   }
-  if (message.inputs_size() > wire::most_inputs_in_a_message) {
-    return fail(Code::resource_exhausted, "MESSAGE_TOO_LARGE", "a message has {} inputs; the limit is {}",
-                message.inputs_size(), wire::most_inputs_in_a_message);
-  }
-  return message;
+  if (message.inputs_size() <= wire::most_inputs_in_a_message) return {};
+  return fail(Code::resource_exhausted, "MESSAGE_TOO_LARGE", "a message has {} inputs; the limit is {}",
+              message.inputs_size(), wire::most_inputs_in_a_message);
 }
 
 /// The ticking thread's side of a stream.
@@ -36,6 +30,7 @@ struct Connection {
   const Rooms& rooms;
   std::weak_ptr<Room> room;
   std::atomic<int> waiting_messages = 0;
+  bool first = true;
 
   Status join(const v1::Join& request) {
     const std::shared_ptr<Room> found = TRY(rooms.find(request.ticket()))->room;
@@ -44,13 +39,13 @@ struct Connection {
     return {};
   }
 
-  void receive(const v1::ClientMessage& message) {
+  Status receive(const std::string& bytes) {
+    thread_local v1::ClientMessage message;  // Kept for its memory.
     --waiting_messages;
-    if (message.has_join()) {
-      if (Status joined = join(message.join()); !joined) stream->finish(std::move(joined));
-    } else if (const auto joined = room.lock()) {
-      joined->receive(*stream, message);
-    }
+    TRY(read_message(bytes, std::exchange(first, false), message));
+    if (message.has_join()) return join(message.join());
+    if (const auto joined = room.lock()) joined->receive(*stream, message);
+    return {};
   }
 };
 
@@ -62,13 +57,18 @@ class PlayListener final : public StreamListener {
   }
 
   void on_message(std::string_view bytes) override {
-    Result<v1::ClientMessage> message = read_message(bytes, std::exchange(first_, false));
-    if (!message) return connection_->stream->finish(message.error());
+    if (bytes.size() > most_message_bytes) {
+      return connection_->stream->finish(fail(Code::resource_exhausted, "MESSAGE_TOO_LARGE",
+                                              "a message has {} bytes; the limit is {}", bytes.size(),
+                                              most_message_bytes));
+    }
     if (++connection_->waiting_messages > most_waiting_messages) {
       return connection_->stream->finish(fail(Code::resource_exhausted, "TOO_MANY_MESSAGES",
                                               "over {} messages in one tick", most_waiting_messages));
     }
-    inbox_.post([from = connection_, sent = *std::move(message)] { from->receive(sent); });
+    inbox_.post([from = connection_, sent = std::string(bytes)] {
+      if (Status taken = from->receive(sent); !taken) from->stream->finish(std::move(taken));
+    });
   }
 
   void on_closed() override {
@@ -82,7 +82,6 @@ class PlayListener final : public StreamListener {
   std::shared_ptr<Connection> connection_;
   Inbox& inbox_;
   std::atomic<int>& open_streams_;
-  bool first_ = true;
 };
 
 }  // namespace

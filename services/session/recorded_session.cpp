@@ -1,5 +1,8 @@
 #include "services/session/recorded_session.hpp"
 
+#include "sim/core/fail.hpp"
+#include "wire/session_messages.hpp"
+
 namespace packraid::services {
 
 RecordedSession::RecordedSession(session::Session session, const v1::RecordingHeader& header,
@@ -12,6 +15,7 @@ RecordedSession::RecordedSession(session::Session session, const v1::RecordingHe
 }
 
 Status RecordedSession::submit(Seat seat, const v1::PlayerInput& input) {
+  if (!sink_) return session_.submit(seat, TRY(wire::read_input(input)));
   v1::RecordedCall& call = *next_.add_calls();
   call.set_seat(seat.value);
   *call.mutable_input() = input;
