@@ -2,7 +2,6 @@
 
 #include "client/session_client.hpp"
 #include "sim/core/fail.hpp"
-#include "wire/frame_delta.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::client {
@@ -28,11 +27,13 @@ void Peer::open_stream() {
   join.set_player_key(options_.player_key);
   if (options_.seat) join.set_seat(options_.seat->value);
   join.set_last_tick(snapshot_.tick.count());
+  join.set_dense_frames(true);
 
   call_ = channel_->open(wire::session_method("Play"), std::nullopt);
   call_->send(message.SerializeAsString());
   heard_at_ = channel_->now();
   snapshot_.entities.clear();  // The first frame of a stream starts from nothing.
+  momentum_ = {};
   outgoing_.Clear();
   last_sequence_ = 0;
 }
@@ -64,11 +65,12 @@ std::vector<Update> Peer::poll() {
 }
 
 Status Peer::take_message(const std::string& bytes, std::vector<Update>& updates) {
-  const v1::ServerMessage message = TRY(parse_reply<v1::ServerMessage>(bytes));
+  v1::ServerMessage message = TRY(parse_reply<v1::ServerMessage>(bytes));
   if (message.has_welcome()) welcome_ = message.welcome();
   if (message.has_farewell()) finish({message.farewell().reason(), message.farewell().message()});
   if (!message.has_frame()) return {};
 
+  TRY(wire::unpack_cues(*message.mutable_frame()));
   updates.push_back(TRY(take_frame(message.frame())));
   updates.back().bytes = bytes.size();
   if (state_ == PeerState::playing) return {};
@@ -80,7 +82,7 @@ Status Peer::take_message(const std::string& bytes, std::vector<Update>& updates
 }
 
 Result<Update> Peer::take_frame(const v1::Frame& frame) {
-  snapshot_.entities = TRY(wire::apply_delta(snapshot_.entities, frame));
+  snapshot_.entities = TRY(momentum_.apply(snapshot_.entities, frame));
   snapshot_.tick = Ticks(frame.tick());
   if (frame.has_run()) {
     const v1::RunState& run = frame.run();

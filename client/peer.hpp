@@ -9,7 +9,7 @@
 #include "client/channel.hpp"
 #include "packraid/v1/session.pb.h"
 #include "sim/session/input.hpp"
-#include "wire/snapshot.hpp"
+#include "wire/dense_frame.hpp"
 
 namespace packraid::client {
 
@@ -96,6 +96,7 @@ class Peer {
 
   v1::Welcome welcome_;
   wire::Snapshot snapshot_;
+  wire::Momentum momentum_;
   wire::View view_;
   Seat owner_;
   std::optional<session::Results> results_;

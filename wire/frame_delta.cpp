@@ -8,19 +8,11 @@
 namespace packraid::wire {
 namespace {
 
-// Differences wrap round, so that every pair of values has one.
-std::int32_t minus(std::uint32_t a, std::uint32_t b) { return static_cast<std::int32_t>(a - b); }
-std::int32_t plus(std::uint32_t a, std::uint32_t b) { return static_cast<std::int32_t>(a + b); }
-
 std::uint32_t changed_fields(const EntityRow& before, const EntityRow& after) {
   std::uint32_t mask = 0;
   for (std::size_t i = 0; i < entity_field_count; ++i)
     mask |= (before.fields[i] != after.fields[i] ? 1U : 0U) << i;
   return mask;
-}
-
-Error malformed(const v1::Frame& frame, std::string_view what) {
-  return fail(Code::data_loss, "MALFORMED_FRAME", "the frame of tick {} {}", frame.tick(), what);
 }
 
 Result<std::vector<EntityRow>> survivors(std::span<const EntityRow> before, const v1::Frame& frame) {
@@ -34,11 +26,15 @@ Result<std::vector<EntityRow>> survivors(std::span<const EntityRow> before, cons
       kept.push_back(row);
     }
   }
-  if (removed != frame.removed().end()) return malformed(frame, "removes an entity that is not there");
+  if (removed != frame.removed().end()) return malformed_frame(frame, "removes an entity that is not there");
   return kept;
 }
 
 }  // namespace
+
+Error malformed_frame(const v1::Frame& frame, std::string_view what) {
+  return fail(Code::data_loss, "MALFORMED_FRAME", "the frame of tick {} {}", frame.tick(), what);
+}
 
 void write_delta(std::span<const EntityRow> before, std::span<const EntityRow> after, v1::Frame& frame) {
   static constexpr EntityRow blank;
@@ -50,14 +46,14 @@ void write_delta(std::span<const EntityRow> before, std::span<const EntityRow> a
     for (; old != before.end() && old->id < row.id; ++old) frame.add_removed(old->id);
     const bool known = old != before.end() && old->id == row.id;
     const EntityRow& base = known ? *old++ : blank;
+    if (known && base == row) continue;
     const std::uint32_t mask = changed_fields(base, row);
-    if (known && mask == 0) continue;
 
-    frame.add_changes(minus(row.id, std::exchange(previous_id, row.id)));
+    frame.add_changes(wrapping_minus(row.id, std::exchange(previous_id, row.id)));
     frame.add_changes(static_cast<std::int32_t>(mask));
     for (std::uint32_t left = mask; left != 0; left &= left - 1) {
       const int field = std::countr_zero(left);
-      frame.add_changes(minus(row.fields[field], base.fields[field]));
+      frame.add_changes(wrapping_minus(row.fields[field], base.fields[field]));
     }
   }
   for (; old != before.end(); ++old) frame.add_removed(old->id);
@@ -72,21 +68,21 @@ Result<std::vector<EntityRow>> apply_delta(std::span<const EntityRow> before, co
   for (std::uint32_t id = 0; !numbers.empty() && after.size() <= most_entities;) {
     const std::uint32_t mask = numbers.size() > 1 ? numbers[1] : 0;
     const std::size_t length = 2 + std::popcount(mask);
-    if (numbers.size() < length) return malformed(frame, "ends in the middle of an entity");
-    id = plus(id, numbers[0]);
-    if (!after.empty() && id <= after.back().id) return malformed(frame, "lists entities out of order");
+    if (numbers.size() < length) return malformed_frame(frame, "ends in the middle of an entity");
+    id = wrapping_plus(id, numbers[0]);
+    if (!after.empty() && id <= after.back().id) return malformed_frame(frame, "lists entities out of order");
 
     for (; old != kept.end() && old->id < id; ++old) after.push_back(*old);
     EntityRow& row = after.emplace_back(old != kept.end() && old->id == id ? *old++ : EntityRow{id});
     auto change = numbers.begin() + 2;
     for (std::uint32_t left = mask; left != 0; left &= left - 1, ++change) {
       const std::size_t field = std::countr_zero(left);  // A later server may have more fields.
-      if (field < entity_field_count) row.fields[field] = plus(row.fields[field], *change);
+      if (field < entity_field_count) row.fields[field] = wrapping_plus(row.fields[field], *change);
     }
     numbers = numbers.subspan(length);
   }
   after.insert(after.end(), old, kept.end());
-  if (after.size() > most_entities) return malformed(frame, "has too many entities");
+  if (after.size() > most_entities) return malformed_frame(frame, "has too many entities");
   return after;
 }
 

@@ -17,7 +17,6 @@ static_assert(E::Field_ARRAYSIZE == entity_field_count);
 static_assert(E::Intent_MAX == static_cast<int>(pack::Intent::cover_grace));
 static_assert(E::Action_MAX == static_cast<int>(pack::Action::disabled));
 
-constexpr int steps_per_turn = 1024;
 constexpr float steps_per_radian = steps_per_turn / (2 * std::numbers::pi_v<float>);
 constexpr int down_flag = 1;
 constexpr int disconnected_flag = 2;

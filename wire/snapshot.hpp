@@ -15,6 +15,7 @@ namespace packraid::wire {
 
 constexpr std::uint32_t protocol_version = 1;
 constexpr std::size_t entity_field_count = 23;
+constexpr std::int32_t steps_per_turn = 1024;
 
 /// One entity in whole numbers, indexed by `v1::Entity::Field`.
 struct EntityRow {

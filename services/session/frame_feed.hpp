@@ -1,44 +1,20 @@
 #pragma once
 
-#include <deque>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "packraid/v1/session.pb.h"
 #include "services/common/stream.hpp"
-#include "sim/session/session.hpp"
-#include "wire/snapshot.hpp"
+#include "services/session/frame_writer.hpp"
 
 namespace packraid::services {
-
-/// The latest cues of a session, for the frames of all its peers and for those who rejoin.
-class CueLog {
- public:
-  void add(std::span<const session::Cue> cues);
-  /// Whether no cue after this tick has been dropped.
-  bool reaches_back_to(Ticks tick) const { return tick >= last_dropped_; }
-  void write_since(Ticks since, Ticks frame_tick, v1::Frame& frame) const;
-
- private:
-  std::deque<session::Cue> cues_;
-  Ticks last_dropped_{};
-};
-
-/// What the frames of one tick are made from.
-struct FrameSource {
-  const session::Session& session;
-  Seat owner;
-  const CueLog& cues;
-  std::shared_ptr<const wire::Snapshot> snapshot;  ///< Taken for the first peer that needs it.
-};
 
 /// The frames to one stream. A finished write is not delivery, so they are paced by acknowledgements.
 class FrameFeed {
  public:
   /// `cues_since` is the tick after which the client has seen no cue.
-  FrameFeed(std::shared_ptr<Stream> stream, Seat seat, Ticks now, Ticks cues_since)
-      : stream_(std::move(stream)), seat_(seat), acknowledged_(now), cues_since_(cues_since) {}
+  FrameFeed(std::shared_ptr<Stream> stream, bool dense, Ticks now, Ticks cues_since)
+      : stream_(std::move(stream)), acknowledged_(now), told_{dense, cues_since} {}
 
   Stream& stream() const { return *stream_; }
 
@@ -51,17 +27,13 @@ class FrameFeed {
   /// The error to cut the client off with, if it is too far behind.
   Status check_keeping_up(Ticks now, const CueLog& cues) const;
   bool frame_due(Ticks now) const;
-  void send_frame(FrameSource& source);
+  void send_frame(FrameWriter& writer, std::uint32_t last_input);
 
  private:
   std::shared_ptr<Stream> stream_;
-  Seat seat_;
   Ticks acknowledged_;
-  Ticks cues_since_;
-  std::shared_ptr<const wire::Snapshot> sent_;
-  Seat sent_owner_;
+  Told told_;
   std::vector<v1::Answer> answers_;
-  v1::ServerMessage message_;  ///< Kept for its memory.
 };
 
 }  // namespace packraid::services

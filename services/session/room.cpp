@@ -63,7 +63,7 @@ Status Room::join(const v1::Join& join, const std::string& player, const std::sh
 
   const Ticks now = session_->now();
   const bool missed_cues = join.last_tick() > 0 && std::cmp_less(join.last_tick(), now.count());
-  peer->feed.emplace(stream, seat, now, missed_cues ? Ticks(join.last_tick()) : now);
+  peer->feed.emplace(stream, join.dense_frames(), now, missed_cues ? Ticks(join.last_tick()) : now);
   v1::ServerMessage message;
   *message.mutable_welcome() = wire::welcome_to(*session_, seat);
   message.mutable_welcome()->set_session_id(id_);
@@ -183,22 +183,23 @@ void Room::tick() {
   const Ticks now = session_->now();
   for (Peer& peer : peers_) {
     if (!peer.feed) continue;
-    if (const Status pace = peer.feed->check_keeping_up(now, cues_); !pace) cut_off(peer, pace.error());
+    if (const Status pace = peer.feed->check_keeping_up(now, frames_.cues()); !pace)
+      cut_off(peer, pace.error());
   }
   release_lapsed_seats();
   if (!peers_.empty()) last_occupied_ = now;
   closed_ = farewell_ || now - last_occupied_ >= rules_.empty_expiry;
 
   session_.tick(closed_);
-  cues_.add(session_->cues());
   send_frames();
 }
 
 void Room::send_frames() {
-  FrameSource source{*session_, owner(), cues_};
+  frames_.take_tick(*session_, owner());
   for (Peer& peer : peers_) {
     if (!peer.feed) continue;
-    if (closed_ || peer.feed->frame_due(session_->now())) peer.feed->send_frame(source);
+    if (closed_ || peer.feed->frame_due(session_->now()))
+      peer.feed->send_frame(frames_, session_->player(peer.seat)->last_input);
     if (farewell_) say_farewell(peer.feed->stream(), farewell_->reason(), farewell_->message());
   }
 }

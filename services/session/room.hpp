@@ -75,7 +75,7 @@ class Room {
   std::string content_hash_;
   RoomRules rules_;
   RecordedSession session_;
-  CueLog cues_;
+  FrameWriter frames_;
   std::vector<Peer> peers_;  ///< In the order that they took their seats.
   Ticks last_occupied_{};
   std::optional<v1::Farewell> farewell_;

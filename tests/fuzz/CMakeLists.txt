@@ -10,7 +10,7 @@ endif()
 # The decoders are compiled here, apart from their libraries, which would bring in the whole simulation. GNU ld
 # drops the functions beside them that call it, where mold would ask for their symbols.
 set(decoders services/raid/cursor.cpp sim/core/text.cpp sim/pack/views.cpp sim/session/views.cpp
-             wire/frame_delta.cpp wire/recording.cpp wire/session_messages.cpp wire/snapshot.cpp)
+             wire/dense_frame.cpp wire/frame_delta.cpp wire/recording.cpp wire/session_messages.cpp wire/snapshot.cpp)
 list(TRANSFORM decoders PREPEND ${PROJECT_SOURCE_DIR}/)
 add_executable(fuzz ${targets} ${decoders})
 target_include_directories(fuzz PRIVATE ${PROJECT_SOURCE_DIR})

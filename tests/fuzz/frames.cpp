@@ -5,6 +5,7 @@
 
 #include "packraid/v1/session.pb.h"
 #include "tests/fuzz/targets.hpp"
+#include "wire/dense_frame.hpp"
 #include "wire/frame_delta.hpp"
 #include "wire/session_messages.hpp"
 
@@ -17,7 +18,7 @@ std::string with_length(const v1::Frame& frame) {
   return static_cast<char>(frame.ByteSizeLong()) + frame.SerializeAsString();
 }
 
-/// Two entities appear, one changes in every field, and the other goes.
+/// Two entities appear, one changes in every field, and the other goes. Then a dense frame moves the first.
 std::string story_of(int kind) {
   Rows first{{1}, {20}};
   for (wire::EntityRow& row : first) row.fields[v1::Entity::KIND] = kind;
@@ -34,7 +35,12 @@ std::string story_of(int kind) {
                   *frame.add_cues());
   frame.mutable_run()->set_phase(v1::RunState::VICTORY);
   frame.mutable_run()->mutable_results()->add_players()->set_seat(1);
-  return opening + with_length(frame);
+  v1::Frame dense;
+  dense.set_tick(31);
+  dense.add_motion(0b101'010);
+  *dense.mutable_cues() = frame.cues();
+  wire::pack_cues(dense);
+  return opening + with_length(frame) + with_length(dense);
 }
 
 std::vector<std::string> frame_seeds() {
@@ -44,12 +50,13 @@ std::vector<std::string> frame_seeds() {
   return seeds;
 }
 
-void check_rows(const Rows& before, const Rows& after) {
+void check_rows(wire::Momentum momentum, const Rows& before, const Rows& after, std::uint32_t tick) {
   require(std::ranges::adjacent_find(after, std::greater_equal(), &wire::EntityRow::id) == after.end(),
           "ids ascend");
   v1::Frame again;
-  wire::write_delta(before, after, again);
-  const Result<Rows> rebuilt = wire::apply_delta(before, again);
+  again.set_tick(tick);
+  wire::Momentum(momentum).write(before, after, again);
+  const Result<Rows> rebuilt = momentum.apply(before, again);
   require(rebuilt && *rebuilt == after, "the delta between any two states rebuilds the second");
 }
 
@@ -82,16 +89,19 @@ void check_news(const v1::Frame& frame) {
 
 void check_frames(std::string_view bytes) {
   wire::Snapshot snapshot;
+  wire::Momentum momentum;
   while (!bytes.empty()) {
     const std::string_view body = bytes.substr(1, static_cast<unsigned char>(bytes[0]));
     bytes.remove_prefix(1 + body.size());
     v1::Frame frame;
     if (!frame.ParseFromArray(body.data(), static_cast<int>(body.size()))) return;
-    Result<Rows> after = wire::apply_delta(snapshot.entities, frame);
+    const wire::Momentum earlier = momentum;
+    const Status cues = wire::unpack_cues(frame);
+    Result<Rows> after = cues ? momentum.apply(snapshot.entities, frame) : cues.error();
     if (!after)
       return require(after.error().reason == "MALFORMED_FRAME", "a refusal has the documented reason");
 
-    check_rows(snapshot.entities, *after);
+    check_rows(earlier, snapshot.entities, *after, frame.tick());
     snapshot.entities = *std::move(after);
     check_view(wire::view_of(snapshot));
     check_news(frame);

@@ -5,6 +5,7 @@
 #include "packraid/v1/session.pb.h"
 #include "sim/core/random.hpp"
 #include "tests/support/results.hpp"
+#include "wire/dense_frame.hpp"
 
 namespace packraid::wire {
 namespace {
@@ -44,6 +45,61 @@ TEST(FrameDelta, AnyHistoryIsRebuiltExactly) {
     ASSERT_EQ(received, next) << "frame " << i;
     sent = next;
   }
+}
+
+TEST(DenseFrames, AnyHistoryIsRebuiltExactlyHoweverTheFramesAreSpaced) {
+  Random random(1);
+  Rows sent;
+  Rows received;
+  Momentum sender;
+  Momentum receiver;
+  v1::Frame frame;
+  for (int i = 0; i < 300; ++i) {
+    Rows next = changed_at_random(sent, random);
+    for (EntityRow& row : next) {
+      for (const int field : {v1::Entity::X, v1::Entity::Z, v1::Entity::YAW})
+        row.fields[field] = wrapping_plus(row.fields[field], random.below(1 << random.below(12)) - 20);
+    }
+    frame.set_tick(frame.tick() + random.below(16));
+    sender.write(sent, next, frame);
+    received = must(receiver.apply(received, frame));
+    ASSERT_EQ(received, next) << "frame " << i;
+    sent = next;
+  }
+}
+
+TEST(DenseFrames, TheNumbersAreThoseOfTheManual) {
+  Momentum momentum;
+  v1::Frame frame;
+  const auto write = [&](int tick, const Rows& before, const Rows& after) {
+    frame.set_tick(tick);
+    momentum.write(before, after, frame);
+  };
+  write(1, {}, {{17, {100, 100, 0, 1023}}, {18, {5, 5}}});
+  write(3, {{17, {100, 100, 0, 1023}}, {18, {5, 5}}}, {{17, {121, 79, 0, 1023}}, {18, {5, 5}}});
+  // Half of (21, -21) is (10, -10). The rest, (1, -1) and a turn of 1, is 2, 1 and 2 in zigzag.
+  write(4, {{17, {121, 79, 0, 1023}}, {18, {5, 5}}}, {{17, {132, 68, 0, 0}}, {18, {5, 5}}});
+  EXPECT_EQ(std::vector(frame.motion().begin(), frame.motion().end()), std::vector{0b101'010U});
+  EXPECT_TRUE(frame.changes().empty());
+  EXPECT_EQ(reason_of(Momentum().apply({}, frame)), "MALFORMED_FRAME");
+}
+
+TEST(DenseFrames, CuesKeepEveryField) {
+  v1::Frame plain;
+  for (const int seed : {7, -3}) {
+    v1::Cue& cue = *plain.add_cues();
+    for (int number = 1; number <= v1::Cue::descriptor()->field_count(); ++number) {
+      const std::string field{static_cast<char>(number << 3), static_cast<char>(40 + seed * number)};
+      ASSERT_TRUE(cue.MergeFromString(field));
+    }
+  }
+  v1::Frame frame = plain;
+  pack_cues(frame);
+  EXPECT_TRUE(frame.cues().empty());
+  must(unpack_cues(frame));
+  EXPECT_EQ(frame.DebugString(), plain.DebugString());
+  frame.add_dense_cues(1);
+  EXPECT_EQ(reason_of(unpack_cues(frame)), "MALFORMED_FRAME");
 }
 
 TEST(FrameDelta, AStepCostsFourBytesAndStandingStillNothing) {

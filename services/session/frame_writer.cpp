@@ -1,0 +1,68 @@
+#include "services/session/frame_writer.hpp"
+
+#include <algorithm>
+
+#include "wire/frame_delta.hpp"
+#include "wire/session_messages.hpp"
+
+namespace packraid::services {
+namespace {
+
+constexpr std::size_t most_kept_cues = 8192;
+
+bool same_run_state(const wire::Snapshot& a, const wire::Snapshot& b) {
+  return a.epoch == b.epoch && a.phase == b.phase && a.stage == b.stage;
+}
+
+}  // namespace
+
+void CueLog::add(std::span<const session::Cue> cues) {
+  cues_.insert(cues_.end(), cues.begin(), cues.end());
+  for (; cues_.size() > most_kept_cues; cues_.pop_front()) last_dropped_ = cues_.front().tick;
+}
+
+void CueLog::write_since(Ticks since, Ticks frame_tick, v1::Frame& frame) const {
+  // From the end, where the few that are wanted are still in the cache.
+  auto cue = cues_.end();
+  while (cue != cues_.begin() && std::prev(cue)->tick > since) --cue;
+  for (; cue != cues_.end(); ++cue) wire::write_cue(*cue, frame_tick, *frame.add_cues());
+}
+
+void FrameWriter::take_tick(const session::Session& session, Seat owner) {
+  session_ = &session;
+  owner_ = owner;
+  cues_.add(session.cues());
+  snapshot_.reset();
+}
+
+v1::ServerMessage& FrameWriter::frame_after(Told& told) {
+  if (!snapshot_ || told != before_) {
+    if (!snapshot_) snapshot_ = std::make_shared<const wire::Snapshot>(wire::snapshot_of(*session_));
+    before_ = told;
+    write();
+  }
+  told = after_;
+  return message_;
+}
+
+void FrameWriter::write() {
+  static const wire::Snapshot nothing;
+  const wire::Snapshot& before = before_.snapshot ? *before_.snapshot : nothing;
+  const wire::Snapshot& now = *snapshot_;
+  after_ = before_;
+  after_.cues_through = now.tick;
+  after_.snapshot = snapshot_;
+  after_.owner = owner_;
+
+  v1::Frame& frame = *message_.mutable_frame();
+  frame.Clear();
+  frame.set_tick(now.tick.count());
+  if (!same_run_state(before, now) || owner_ != before_.owner)
+    *frame.mutable_run() = wire::run_state_of(*session_, owner_);
+  cues_.write_since(before_.cues_through, now.tick, frame);
+  if (!before_.dense) return wire::write_delta(before.entities, now.entities, frame);
+  after_.momentum.write(before.entities, now.entities, frame);
+  wire::pack_cues(frame);
+}
+
+}  // namespace packraid::services

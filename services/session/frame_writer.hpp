@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <span>
+
+#include "packraid/v1/session.pb.h"
+#include "sim/session/session.hpp"
+#include "wire/dense_frame.hpp"
+
+namespace packraid::services {
+
+/// The latest cues of a session, for the frames of all its peers and for those who rejoin.
+class CueLog {
+ public:
+  void add(std::span<const session::Cue> cues);
+  /// Whether no cue after this tick has been dropped.
+  bool reaches_back_to(Ticks tick) const { return tick >= last_dropped_; }
+  void write_since(Ticks since, Ticks frame_tick, v1::Frame& frame) const;
+
+ private:
+  std::deque<session::Cue> cues_;
+  Ticks last_dropped_{};
+};
+
+/// What a stream has been told, which is all that its next frame depends on.
+struct Told {
+  bool dense = false;
+  Ticks cues_through{};
+  std::shared_ptr<const wire::Snapshot> snapshot;  ///< Null before the first frame.
+  Seat owner;
+  wire::Momentum momentum;
+
+  friend bool operator==(const Told&, const Told&) = default;
+};
+
+/// Writes a session's frames. Its peers have mostly been told the same, and then one writing serves them all.
+class FrameWriter {
+ public:
+  /// After each tick. `session` must stay as it is, and where it is, until the tick's frames are written.
+  void take_tick(const session::Session& session, Seat owner);
+  /// The frame of this tick, which brings `told` up to date. It is good until the next call. What differs
+  /// between peers, `last_input` and `answers`, is for the caller to set.
+  v1::ServerMessage& frame_after(Told& told);
+
+  const CueLog& cues() const { return cues_; }
+
+ private:
+  void write();
+
+  const session::Session* session_ = nullptr;
+  Seat owner_;
+  CueLog cues_;
+  std::shared_ptr<const wire::Snapshot> snapshot_;  ///< Taken for the first peer that needs it.
+
+  // The last writing, kept also for its memory.
+  Told before_;
+  Told after_;
+  v1::ServerMessage message_;
+};
+
+}  // namespace packraid::services
