@@ -125,6 +125,46 @@ def test_a_player_needs_tls_and_a_token_and_is_sent_to_the_published_port(stack)
     assert not files_of(stack.outside)
 
 
+def assert_session_reaches_raid(stack):
+    """Only the raid service can know that there is no such raid."""
+    stack.run("raid", "packraid", "hideout", "create", "den")
+    request = session_pb2.PlayEncounterRequest(request_id="first", hideout_id="den", raid_id="raid-9")
+    play = SessionServiceStub(outside_channel(stack, "session")).PlayEncounter
+    with pytest.raises(grpc.RpcError) as refused:
+        play(request, metadata=player(stack), timeout=120)
+    assert refused.value.code() == grpc.StatusCode.NOT_FOUND and "raid-9" in refused.value.details()
+
+
+def test_the_session_service_calls_the_raid_service_over_tls(stack):
+    stack.up()
+    assert_session_reaches_raid(stack)
+
+
+def test_a_certificate_from_an_authority_is_used_as_it_is(stack, tmp_path):
+    new = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc".split()
+    root = [
+        "-subj",
+        "/CN=studio",
+        "-keyout",
+        tmp_path / "root.key",
+        "-out",
+        stack.translate("secrets", "/secrets/ca.crt"),
+    ]
+    subprocess.run([*new, *root], check=True)
+    signed = ["-CA", stack.volumes / "secrets/ca.crt", "-CAkey", tmp_path / "root.key"]
+    names = ["-subj", "/CN=game", "-addext", f"subjectAltName=IP:127.0.0.1,DNS:raid,DNS:{HOST}"]
+    subprocess.run(
+        [*new, *signed, *names, "-keyout", "tls.key", "-out", "tls.crt"],
+        cwd=stack.volumes / "secrets",
+        check=True,
+    )
+    brought = files_of(stack.volumes)
+
+    stack.up()
+    assert brought.items() <= files_of(stack.volumes / "secrets").items()
+    assert_session_reaches_raid(stack)
+
+
 def test_keys_are_rotated_under_running_servers(stack):
     stack.up()
     targets = RaidServiceStub(outside_channel(stack, "raid")).ListTargets
