@@ -1,6 +1,8 @@
 """Durable dispatches beside bare SQLite, a ledger full of raids, and watchers."""
 
+import sqlite3
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,6 +71,12 @@ def in_flight(settings: Settings, row: Row) -> None:
     with settings.folder() as data:
         small = fill_and_restart(settings, row, data, 0, few)
         large = fill_and_restart(settings, row, data, small.raids, many)
+        with closing(sqlite3.connect(data / "ledger.db")) as ledger:
+            (waiting,) = ledger.execute(
+                "SELECT count(*) FROM raids WHERE next_deadline IS NOT NULL"
+            ).fetchone()
+        if waiting != large.raids:
+            row.problems.append(f"{waiting:,} raids were in flight, and not {large.raids:,}")
         stored_bytes = (data / "ledger.db").stat().st_size
     baseline = (f"at {few:,}", small.dispatch_us)
     row.figures += small.figures + large.figures

@@ -11,7 +11,8 @@ using LongTicks = std::chrono::duration<std::int64_t, Ticks::period>;
 constexpr Millis rest_after_frame{20};
 /// With this many inputs unconfirmed the server has stalled. More are not sent, and so count as undelivered.
 constexpr std::size_t most_inputs_in_flight = 60;
-/// Frames come in steps of two ticks, so a shorter count says little about a rate.
+constexpr Millis longest_frame_gap{100};
+/// Frames jitter, so a shorter count says little about a rate.
 constexpr std::chrono::seconds shortest_tick_count{3};
 
 }  // namespace
@@ -40,7 +41,7 @@ void LoadParty::poll(Micros now, SessionTally& tally) {
     if (now >= bot.next_look && bot.peer.state() != client::PeerState::ended) receive(bot, now, tally);
     if (!ending_ && bot.peer.state() == client::PeerState::playing) send_inputs(bot, now);
   }
-  if (!counted_from_ && is_playing()) restart_tick_rate(now);
+  if (!counted_from_ && is_playing()) counted_from_ = latest_;
   if (counted_from_) polled_at_ = now;
 }
 
@@ -66,9 +67,9 @@ void LoadParty::receive(Bot& bot, Micros now, SessionTally& tally) {
 /// All bots see the same fight, so one of them reports on it.
 void LoadParty::observe(const Bot& bot, std::span<const client::Update> updates, SessionTally& tally) {
   const wire::View& view = bot.peer.view();
-  const Ticks before = std::exchange(tick_, view.tick);
+  const Ticks before = std::exchange(latest_, {view.tick, updates.back().received_at}).tick;
   if (!counted_from_) return;
-  tally.ticks += (tick_ - before).count();
+  tally.ticks += (view.tick - before).count();
   for (const client::Update& update : updates) tally.activity.count(update.cues);
   tally.activity.enemy_metres += enemies_.advance(view.enemies);
   tally.activity.player_metres += players_.advance(view.players);
@@ -114,8 +115,10 @@ bool LoadParty::is_over() const {
 }
 
 std::optional<double> LoadParty::tick_rate(Micros now) const {
-  if (!counted_from_ || ending_ || now - counted_from_->second < shortest_tick_count) return std::nullopt;
-  return (tick_ - counted_from_->first).count() / to_seconds(now - counted_from_->second);
+  if (!counted_from_ || ending_ || now - counted_from_->at < shortest_tick_count) return std::nullopt;
+  // A session whose frames have stopped is counted up to now, and not up to its last one.
+  const Micros until = std::max<Micros>(latest_.at, now - longest_frame_gap);
+  return (latest_.tick - counted_from_->tick).count() / to_seconds(until - counted_from_->at);
 }
 
 }  // namespace packraid::netsim

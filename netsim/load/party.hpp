@@ -39,12 +39,18 @@ class LoadParty {
 
   bool is_playing() const;
   bool is_over() const;
-  /// Counts ticks from now on.
-  void restart_tick_rate(Micros now) { counted_from_ = {tick_, now}; }
+  /// Counts ticks from the latest frame on.
+  void restart_tick_rate() {
+    if (counted_from_) counted_from_ = latest_;
+  }
   /// Empty until it has been counted for long enough to tell.
   std::optional<double> tick_rate(Micros now) const;
 
  private:
+  struct Arrival {
+    Ticks tick{};
+    Micros at{};
+  };
   struct Bot {
     client::Peer peer;
     Skirmisher mind;
@@ -63,8 +69,8 @@ class LoadParty {
   std::list<Bot> bots_;
   bool ending_ = false;
   std::optional<Micros> polled_at_;
-  Ticks tick_{};
-  std::optional<std::pair<Ticks, Micros>> counted_from_;
+  Arrival latest_;
+  std::optional<Arrival> counted_from_;
   Odometer enemies_;
   Odometer players_;
 };

@@ -50,7 +50,7 @@ class SessionRun {
     TRY(play_for(load_.warm_up_seconds, "warming up"));
 
     tally_ = {.mishaps = std::move(tally_.mishaps)};
-    for (Running& running : running_) running.party.restart_tick_rate(now());
+    for (Running& running : running_) running.party.restart_tick_rate();
     const TcpBytes before = tcp_.read();
     const Micros began = now();
     measuring_ = true;
