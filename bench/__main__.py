@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -62,6 +63,22 @@ def describe_machine() -> str:
     return f"{len(os.sched_getaffinity(0))} cores of {model}"
 
 
+def other_cpu_s() -> float:
+    """The CPU time of the whole machine, less that of this program and of those that it has run."""
+    user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+    return (user + nice + system) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
+
+
+def run_row(settings: Settings, row: Row) -> None:
+    say(f"Running {row.name}")
+    began, other_before = time.monotonic(), other_cpu_s()
+    try:
+        ROWS[row.name](settings, row)
+    except (Failure, OSError) as failure:
+        row.problems.append(str(failure))
+    row.other_cores = max(0.0, (other_cpu_s() - other_before) / (time.monotonic() - began))
+
+
 def main() -> int:
     given = parse_arguments()
     settings = Settings(
@@ -72,11 +89,7 @@ def main() -> int:
         print(f"packraid {build} on {machine}\n", flush=True)
     rows = [Row(name) for name in given.rows or ROWS if given.rows or name != "soak"]
     for row in rows:
-        say(f"Running {row.name}")
-        try:
-            ROWS[row.name](settings, row)
-        except (Failure, OSError) as failure:
-            row.problems.append(str(failure))
+        run_row(settings, row)
         if not given.json:
             print(row.as_text(), flush=True)
     passed = all(row.passed for row in rows)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 COMPARISONS = {"<=": operator.le, "<": operator.lt, ">=": operator.ge}
+QUIET_CORES = 0.3
 
 
 @dataclass
@@ -47,6 +48,7 @@ class Row:
     name: str
     figures: list[Figure] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    other_cores: float = 0  # How many were kept busy by other programs meanwhile.
 
     @property
     def passed(self) -> bool:
@@ -54,7 +56,13 @@ class Row:
 
     def as_json(self) -> dict[str, Any]:
         figures = [figure.as_json() for figure in self.figures]
-        return {"name": self.name, "valid": not self.problems, "problems": self.problems, "figures": figures}
+        return {
+            "name": self.name,
+            "valid": not self.problems,
+            "problems": self.problems,
+            "other_cores": self.other_cores,
+            "figures": figures,
+        }
 
     def as_text(self) -> str:
         lines = [line(self.name, "value", "baseline", "ratio", "target", "")]
@@ -66,6 +74,10 @@ class Row:
             )
             lines.append(
                 line(f"  {figure.name}", number(figure.value), baseline, ratio, figure.target_text(), verdict)
+            )
+        if self.other_cores > QUIET_CORES:
+            lines.append(
+                f"  NOISY: other programs used {self.other_cores:.1f} cores, which distorts both sides"
             )
         return "\n".join(lines + [f"  INVALID: {problem}" for problem in self.problems]) + "\n"
 
