@@ -3,7 +3,6 @@
 #include <absl/synchronization/mutex.h>
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
@@ -12,12 +11,12 @@
 #include <atomic>
 #include <charconv>
 #include <condition_variable>
-#include <deque>
 #include <mutex>
 #include <random>
 #include <thread>
 #include <unordered_map>
 
+#include "services/common/grpc_call.hpp"
 #include "services/common/metrics.hpp"
 #include "services/common/nap.hpp"
 #include "sim/core/fail.hpp"
@@ -28,188 +27,9 @@ namespace {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
-using RawStream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
 
 constexpr auto sweep_interval = 1s;
-constexpr auto most_wait_for_request = 30s;
-constexpr auto most_wait_for_reader = 3s;
 constexpr auto shutdown_grace = 1s;
-// Clients refuse trailers over 8 KiB, and percent-encoding can triple a message.
-constexpr std::size_t most_error_bytes = 2400;
-
-/// The methods of one service, every one taken as a stream of bytes in both directions. On the wire the four
-/// kinds of call differ only in how many messages they carry.
-class RawService final : public grpc::Service {
- public:
-  int add(const std::string& method) {
-    AddMethod(new grpc::internal::RpcServiceMethod(method.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING,
-                                                   nullptr));
-    MarkMethodRaw(count_);
-    return count_++;
-  }
-  using Service::RequestAsyncBidiStreaming;
-
- private:
-  int count_ = 0;
-};
-
-struct Method {
-  const std::string* name;
-  RawService* service;
-  int index;
-};
-
-class ServerCall;
-
-/// An operation on the completion queue.
-struct Tag {
-  enum class Kind : std::uint8_t { accepted, read, written, finished, done };
-  ServerCall* call;
-  Kind kind;
-};
-
-/// One call: at most one read and one write in flight, and one finish after the last write.
-class ServerCall final : public Stream {
- public:
-  explicit ServerCall(const Method& method) : method_(method) {}
-
-  const Method& method() const { return method_; }
-  bool has_spoken() const { return has_spoken_; }
-
-  void await_client(grpc::ServerCompletionQueue* queue) {
-    rpc_->context.AsyncNotifyWhenDone(&done_tag_);
-    method_.service->RequestAsyncBidiStreaming(method_.index, &rpc_->context, &rpc_->stream, queue, queue,
-                                               &accepted_tag_);
-  }
-
-  Caller caller() const {
-    const auto& metadata = rpc_->context.client_metadata();
-    const auto token = metadata.find("authorization");
-    const std::string peer = rpc_->context.peer();  // Such as ipv4:127.0.0.1:50412.
-    const std::string address = peer.substr(peer.find(':') + 1);
-    return {address.substr(0, address.rfind(':')),
-            token == metadata.end() ? "" : std::string(token->second.begin(), token->second.end())};
-  }
-
-  void start(std::unique_ptr<StreamListener> listener) {
-    listener_ = std::move(listener);
-    const std::lock_guard lock(mutex_);
-    if (!status_) cancel_at_ = Clock::now() + most_wait_for_request;
-    read();
-  }
-
-  void send(std::string message) override { queue(std::move(message), std::nullopt); }
-  void finish(Status status) override { queue(std::nullopt, std::move(status)); }
-  void reply(std::string message) override { queue(std::move(message), Status()); }
-
-  /// Handles a completed operation. Returns whether the call is over and gRPC has let go of it.
-  bool completed(Tag::Kind kind, bool ok) {
-    if (kind == Tag::Kind::read) on_read(ok);
-    if (kind == Tag::Kind::written) on_written(ok);
-    {
-      const std::lock_guard lock(mutex_);
-      if (kind == Tag::Kind::done) over_ = true;
-      if (--in_flight_ > 0 || !listener_) return false;
-      rpc_.reset();  // Whoever still holds the Stream may outlive gRPC itself.
-      outbox_.clear();
-    }
-    std::exchange(listener_, nullptr)->on_closed();
-    return true;
-  }
-
-  void cancel_if_overdue(Clock::time_point now) {
-    const std::lock_guard lock(mutex_);
-    if (!over_ && cancel_at_ && *cancel_at_ < now) rpc_->context.TryCancel();
-  }
-
- private:
-  struct Rpc {
-    grpc::ServerContext context;
-    RawStream stream{&context};
-    grpc::ByteBuffer incoming;
-  };
-
-  void queue(std::optional<std::string> message, std::optional<Status> status) {
-    const std::lock_guard lock(mutex_);
-    if (over_ || status_) return;
-    if (message) outbox_.push_back(std::move(*message));
-    status_ = std::move(status);
-    if (status_) cancel_at_ = Clock::now() + most_wait_for_reader;
-    write_next();
-  }
-
-  void read() {
-    if (over_ || status_) return;
-    ++in_flight_;
-    rpc_->stream.Read(&rpc_->incoming, &read_tag_);
-  }
-
-  void write_next() {
-    if (over_ || writing_ || (outbox_.empty() && !status_)) return;
-    writing_ = true;
-    ++in_flight_;
-    if (outbox_.empty()) return rpc_->stream.Finish(final_status(), &finished_tag_);
-
-    const grpc::Slice slice(outbox_.front());
-    const grpc::ByteBuffer bytes(&slice, 1);
-    outbox_.pop_front();
-    if (outbox_.empty() && status_ && status_->ok()) {
-      rpc_->stream.WriteAndFinish(bytes, {}, grpc::Status::OK, &finished_tag_);
-    } else {
-      rpc_->stream.Write(bytes, &written_tag_);
-    }
-  }
-
-  grpc::Status final_status() {
-    if (status_->ok()) return grpc::Status::OK;
-    const Error& error = status_->error();
-    rpc_->context.AddTrailingMetadata("packraid-reason", error.reason);
-    return {static_cast<grpc::StatusCode>(error.code),
-            error.reason + ": " + error.message.substr(0, most_error_bytes)};
-  }
-
-  void on_read(bool ok) {
-    if (!ok) return listener_->on_half_close();
-    has_spoken_ = true;
-    grpc::Slice slice;
-    if (rpc_->incoming.TrySingleSlice(&slice).ok() || rpc_->incoming.DumpToSingleSlice(&slice).ok()) {
-      listener_->on_message({reinterpret_cast<const char*>(slice.begin()), slice.size()});
-    }
-    rpc_->incoming.Clear();
-    const std::lock_guard lock(mutex_);
-    if (!status_) cancel_at_.reset();
-    read();
-  }
-
-  void on_written(bool ok) {
-    if (!ok) return;  // The call is dead. Leaving `writing_` set stops further writes.
-    {
-      const std::lock_guard lock(mutex_);
-      writing_ = false;
-      write_next();
-      if (writing_ || over_) return;
-    }
-    listener_->on_drained();
-  }
-
-  const Method& method_;
-  std::unique_ptr<StreamListener> listener_;  // The queue's thread only.
-  bool has_spoken_ = false;                   // Likewise.
-  Tag accepted_tag_{this, Tag::Kind::accepted};
-  Tag read_tag_{this, Tag::Kind::read};
-  Tag written_tag_{this, Tag::Kind::written};
-  Tag finished_tag_{this, Tag::Kind::finished};
-  Tag done_tag_{this, Tag::Kind::done};
-
-  std::mutex mutex_;
-  std::unique_ptr<Rpc> rpc_ = std::make_unique<Rpc>();
-  std::deque<std::string> outbox_;
-  std::optional<Status> status_;
-  std::optional<Clock::time_point> cancel_at_;
-  int in_flight_ = 2;  // `accepted` and `done`, which may complete in either order.
-  bool writing_ = false;
-  bool over_ = false;
-};
 
 void tune(grpc::ServerBuilder& builder, const GrpcSettings& settings) {
   const auto ms = [](Millis span) { return static_cast<int>(span.count()); };
@@ -268,7 +88,7 @@ class QueueServer final : public GrpcServer {
     }
     address_ = fmt::format("{}:{}", host, port);
     if (!settings.tls) own_address_ = address_;
-    for (const Method& method : methods_) await_client(method);
+    for (const RawMethod& method : methods_) await_client(method);
     return {};
   }
 
@@ -309,7 +129,7 @@ class QueueServer final : public GrpcServer {
     return started;
   }
 
-  void await_client(const Method& method) {
+  void await_client(const RawMethod& method) {
     auto call = std::make_shared<ServerCall>(method);
     {
       const std::lock_guard lock(mutex_);
@@ -342,13 +162,13 @@ class QueueServer final : public GrpcServer {
     if (calls_.empty()) all_gone_.notify_all();
   }
 
-  void handle(Tag tag, bool ok) {
-    if (tag.kind == Tag::Kind::accepted) {
+  void handle(QueueTag tag, bool ok) {
+    if (tag.kind == QueueTag::Kind::accepted) {
       if (!ok) return forget(tag.call);  // Shutting down. gRPC sends no `done` for a call that never began.
       accept(*tag.call);
       naps_.call_arrived(Clock::now());
     }
-    if (tag.kind == Tag::Kind::read && ok && tag.call->has_spoken()) naps_.stream_spoke();
+    if (tag.kind == QueueTag::Kind::read && ok && tag.call->has_spoken()) naps_.stream_spoke();
     if (tag.call->completed(tag.kind, ok)) forget(tag.call);
   }
 
@@ -360,7 +180,7 @@ class QueueServer final : public GrpcServer {
     void* tag = nullptr;
     bool ok = false;
     const auto event = queue_->AsyncNext(&tag, &ok, deadline);
-    if (event == grpc::CompletionQueue::GOT_EVENT) handle(*static_cast<Tag*>(tag), ok);
+    if (event == grpc::CompletionQueue::GOT_EVENT) handle(*static_cast<QueueTag*>(tag), ok);
     return event;
   }
 
@@ -385,7 +205,7 @@ class QueueServer final : public GrpcServer {
   const Router& router_;
   const int most_calls_;
   std::map<std::string, RawService> services_;
-  std::vector<Method> methods_;
+  std::vector<RawMethod> methods_;
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;

@@ -1,0 +1,198 @@
+#pragma once
+
+#include <grpcpp/generic/async_generic_service.h>
+
+#include <chrono>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "services/common/router.hpp"
+
+// One call on gRPC's completion queue. Only grpc_server.cpp includes this.
+namespace packraid::services {
+
+/// The methods of one service, every one taken as a stream of bytes in both directions. On the wire the four
+/// kinds of call differ only in how many messages they carry.
+class RawService final : public grpc::Service {
+ public:
+  int add(const std::string& method) {
+    AddMethod(new grpc::internal::RpcServiceMethod(method.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING,
+                                                   nullptr));
+    MarkMethodRaw(count_);
+    return count_++;
+  }
+  using Service::RequestAsyncBidiStreaming;
+
+ private:
+  int count_ = 0;
+};
+
+struct RawMethod {
+  const std::string* name;
+  RawService* service;
+  int index;
+};
+
+class ServerCall;
+
+/// An operation on the completion queue.
+struct QueueTag {
+  enum class Kind : std::uint8_t { accepted, read, written, finished, done };
+  ServerCall* call;
+  Kind kind;
+};
+
+/// One call: at most one read and one write in flight, and one finish after the last write.
+class ServerCall final : public Stream {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  explicit ServerCall(const RawMethod& method) : method_(method) {}
+
+  const RawMethod& method() const { return method_; }
+  bool has_spoken() const { return has_spoken_; }
+
+  void await_client(grpc::ServerCompletionQueue* queue) {
+    rpc_->context.AsyncNotifyWhenDone(&done_tag_);
+    method_.service->RequestAsyncBidiStreaming(method_.index, &rpc_->context, &rpc_->stream, queue, queue,
+                                               &accepted_tag_);
+  }
+
+  Caller caller() const {
+    const auto& metadata = rpc_->context.client_metadata();
+    const auto token = metadata.find("authorization");
+    const std::string peer = rpc_->context.peer();  // Such as ipv4:127.0.0.1:50412.
+    const std::string address = peer.substr(peer.find(':') + 1);
+    return {address.substr(0, address.rfind(':')),
+            token == metadata.end() ? "" : std::string(token->second.begin(), token->second.end())};
+  }
+
+  void start(std::unique_ptr<StreamListener> listener) {
+    listener_ = std::move(listener);
+    const std::lock_guard lock(mutex_);
+    if (!status_) cancel_at_ = Clock::now() + most_wait_for_request;
+    read();
+  }
+
+  void send(std::string message) override { queue(std::move(message), std::nullopt); }
+  void finish(Status status) override { queue(std::nullopt, std::move(status)); }
+  void reply(std::string message) override { queue(std::move(message), Status()); }
+
+  /// Handles a completed operation. Returns whether the call is over and gRPC has let go of it.
+  bool completed(QueueTag::Kind kind, bool ok) {
+    if (kind == QueueTag::Kind::read) on_read(ok);
+    if (kind == QueueTag::Kind::written) on_written(ok);
+    {
+      const std::lock_guard lock(mutex_);
+      if (kind == QueueTag::Kind::done) over_ = true;
+      if (--in_flight_ > 0 || !listener_) return false;
+      rpc_.reset();  // Whoever still holds the Stream may outlive gRPC itself.
+      outbox_.clear();
+    }
+    std::exchange(listener_, nullptr)->on_closed();
+    return true;
+  }
+
+  void cancel_if_overdue(Clock::time_point now) {
+    const std::lock_guard lock(mutex_);
+    if (!over_ && cancel_at_ && *cancel_at_ < now) rpc_->context.TryCancel();
+  }
+
+ private:
+  static constexpr std::chrono::seconds most_wait_for_request{30};
+  static constexpr std::chrono::seconds most_wait_for_reader{3};
+  // Clients refuse trailers over 8 KiB, and percent-encoding can triple a message.
+  static constexpr std::size_t most_error_bytes = 2400;
+
+  struct Rpc {
+    grpc::ServerContext context;
+    grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream{&context};
+    grpc::ByteBuffer incoming;
+  };
+
+  void queue(std::optional<std::string> message, std::optional<Status> status) {
+    const std::lock_guard lock(mutex_);
+    if (over_ || status_) return;
+    if (message) outbox_.push_back(std::move(*message));
+    status_ = std::move(status);
+    if (status_) cancel_at_ = Clock::now() + most_wait_for_reader;
+    write_next();
+  }
+
+  void read() {
+    if (over_ || status_) return;
+    ++in_flight_;
+    rpc_->stream.Read(&rpc_->incoming, &read_tag_);
+  }
+
+  void write_next() {
+    if (over_ || writing_ || (outbox_.empty() && !status_)) return;
+    writing_ = true;
+    ++in_flight_;
+    if (outbox_.empty()) return rpc_->stream.Finish(final_status(), &finished_tag_);
+
+    const grpc::Slice slice(outbox_.front());
+    const grpc::ByteBuffer bytes(&slice, 1);
+    outbox_.pop_front();
+    if (outbox_.empty() && status_ && status_->ok()) {
+      rpc_->stream.WriteAndFinish(bytes, {}, grpc::Status::OK, &finished_tag_);
+    } else {
+      rpc_->stream.Write(bytes, &written_tag_);
+    }
+  }
+
+  grpc::Status final_status() {
+    if (status_->ok()) return grpc::Status::OK;
+    const Error& error = status_->error();
+    rpc_->context.AddTrailingMetadata("packraid-reason", error.reason);
+    return {static_cast<grpc::StatusCode>(error.code),
+            error.reason + ": " + error.message.substr(0, most_error_bytes)};
+  }
+
+  void on_read(bool ok) {
+    if (!ok) return listener_->on_half_close();
+    has_spoken_ = true;
+    grpc::Slice slice;
+    if (rpc_->incoming.TrySingleSlice(&slice).ok() || rpc_->incoming.DumpToSingleSlice(&slice).ok()) {
+      listener_->on_message({reinterpret_cast<const char*>(slice.begin()), slice.size()});
+    }
+    rpc_->incoming.Clear();
+    const std::lock_guard lock(mutex_);
+    if (!status_) cancel_at_.reset();
+    read();
+  }
+
+  void on_written(bool ok) {
+    if (!ok) return;  // The call is dead. Leaving `writing_` set stops further writes.
+    {
+      const std::lock_guard lock(mutex_);
+      writing_ = false;
+      write_next();
+      if (writing_ || over_) return;
+    }
+    listener_->on_drained();
+  }
+
+  const RawMethod& method_;
+  std::unique_ptr<StreamListener> listener_;  // The queue's thread only.
+  bool has_spoken_ = false;                   // Likewise.
+  QueueTag accepted_tag_{this, QueueTag::Kind::accepted};
+  QueueTag read_tag_{this, QueueTag::Kind::read};
+  QueueTag written_tag_{this, QueueTag::Kind::written};
+  QueueTag finished_tag_{this, QueueTag::Kind::finished};
+  QueueTag done_tag_{this, QueueTag::Kind::done};
+
+  std::mutex mutex_;
+  std::unique_ptr<Rpc> rpc_ = std::make_unique<Rpc>();
+  std::deque<std::string> outbox_;
+  std::optional<Status> status_;
+  std::optional<Clock::time_point> cancel_at_;
+  int in_flight_ = 2;  // `accepted` and `done`, which may complete in either order.
+  bool writing_ = false;
+  bool over_ = false;
+};
+
+}  // namespace packraid::services
