@@ -32,6 +32,11 @@ bool fits_secret(char c) { return c > ' ' && c <= '~'; }
 }  // namespace
 
 Result<Keys> read_keys(const std::filesystem::path& file) {
+  const std::string name = file.string();
+  const bool looks_secret =
+      name.size() >= least_secret_bytes && name.find_first_of("/.") == std::string::npos;
+  if (std::error_code unknown; looks_secret && !exists(file, unknown))
+    return Error{Code::invalid_argument, "BAD_KEYS", "--keys takes the name of a file, and not a secret"};
   const std::string text = TRY(content::read_file(file, most_key_file_bytes));
   std::istringstream lines{std::string(without_byte_order_mark(text))};
   Keys keys;
@@ -56,14 +61,16 @@ Status write_keys(const std::filesystem::path& file, const Keys& keys) {
   std::string text;
   for (const std::string& key : keys) text += key + '\n';
 
-  std::string draft = file.string() + ".XXXXXX";
+  std::error_code unknown;
+  const std::filesystem::path target = is_symlink(file, unknown) ? weakly_canonical(file, unknown) : file;
+  std::string draft = target.string() + ".XXXXXX";
   const int out = mkstemp(draft.data());
   struct stat old{};
   const bool written = out >= 0 &&
                        (stat(file.c_str(), &old) != 0 || (fchown(out, old.st_uid, old.st_gid) == 0 &&
                                                           fchmod(out, old.st_mode & ALLPERMS) == 0)) &&
                        write(out, text.data(), text.size()) == std::ssize(text) && fsync(out) == 0 &&
-                       rename(draft.c_str(), file.c_str()) == 0;
+                       rename(draft.c_str(), target.c_str()) == 0;
   const int cause = errno;
   if (out >= 0) close(out);
   if (written) return {};
@@ -96,11 +103,13 @@ KeyFile::Version KeyFile::version_on_disk() const {
 std::shared_ptr<const Keys> KeyFile::current() {
   const std::lock_guard lock(mutex_);
   const Version now = version_on_disk();
-  if (std::exchange(version_, now) == now) return keys_;
+  if (version_ == now) return keys_;
+  // A failure may pass, as when descriptors have run out, so the file is read again until it is good.
   if (Result<Keys> read = read_keys(path_)) {
+    version_ = now;
     keys_ = std::make_shared<const Keys>(*std::move(read));
     spdlog::info("the keys changed: {} in force", keys_->size());
-  } else {
+  } else if (std::exchange(complained_of_, now) != now) {
     spdlog::error("the old keys stay in force: {}", read.error().message);
   }
   return keys_;

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -36,6 +37,7 @@ class KeyFile {
   std::filesystem::path path_;
   std::mutex mutex_;
   Version version_;
+  std::optional<Version> complained_of_;
   std::shared_ptr<const Keys> keys_;
 };
 

@@ -112,6 +112,14 @@ def test_keys_rotate_under_a_running_server(serve, packraid, keys):
     assert next(streams[1]).hideout_id == "after"
 
 
+def test_keys_rotate_through_a_link_and_a_secret_given_as_a_path_is_not_shown(packraid, keys, tmp_path):
+    (tmp_path / "link").symlink_to(keys)
+    packraid("keys", "rotate", "--keys", "link")
+    assert len(keys.read_text().split()) == 2
+    said = packraid("serve", "--keys", KEY, status=2).stderr
+    assert "name of a file" in said and KEY not in said
+
+
 def test_a_stream_ends_with_its_token_and_resumes_with_the_next(serve):
     server = serve("--only", "raid")
     start = Raids(server).CreateHideout(hideout_id="den").cursor
