@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "persistence/ledger_files.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -20,8 +21,10 @@ Result<FolderLock> FolderLock::take(const std::filesystem::path& folder) {
   if (error) return unusable(error.message());
 
   FolderLock lock;
-  lock.file_.reset(std::fopen((folder / "server.lock").c_str(), "ae"));
+  const std::filesystem::path file = folder / "server.lock";
+  lock.file_.reset(std::fopen(file.c_str(), "ae"));
   if (!lock.file_) return unusable(std::strerror(errno));
+  give_to_owner_of_folder(file);
   if (flock(fileno(lock.file_.get()), LOCK_EX | LOCK_NB) == 0) return lock;
   if (errno != EWOULDBLOCK) return unusable(std::strerror(errno));
   return fail(Code::failed_precondition, "DATA_FOLDER_IN_USE",

@@ -1,6 +1,7 @@
 #include "persistence/ledger_files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -31,6 +32,14 @@ Status sync_to_disk(const fs::path& path) {
 }
 
 }  // namespace
+
+void keep_new_files_private() { umask(umask(0) | S_IRWXO); }
+
+void give_to_owner_of_folder(const fs::path& file) {
+  struct stat folder{};
+  if (geteuid() == 0 && stat(fs::absolute(file).parent_path().c_str(), &folder) == 0)
+    std::ignore = lchown(file.c_str(), folder.st_uid, folder.st_gid);
+}
 
 Status check_pages(const fs::path& ledger) {
   Database database = TRY(open_to_read(ledger));

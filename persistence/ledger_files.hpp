@@ -7,6 +7,12 @@
 // A ledger as a file. What only reads one may run beside its server.
 namespace packraid::persistence {
 
+/// A ledger holds rolls that have not happened yet. After this, the process makes no file that every user can
+/// read.
+void keep_new_files_private();
+/// So that a file which root made in a data folder does not shut out the folder's server.
+void give_to_owner_of_folder(const std::filesystem::path& file);
+
 /// Checks every page and index. Fails with LEDGER_DAMAGED.
 Status check_pages(const std::filesystem::path& ledger);
 

@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/server/settings.hpp"
+#include "persistence/ledger_files.hpp"
 #include "persistence/sqlite_store.hpp"
 #include "services/raid/backup.hpp"
 #include "sim/core/fail.hpp"
@@ -40,7 +42,8 @@ Result<Exit> run_backup(const LedgerOptions& options) {
 
 Result<Exit> run_restore(const LedgerOptions& options) {
   const services::Restored restored = TRY(services::restore_ledger(options.file, options.data));
-  std::string outcome = "Restored. Clients will be told to read their state again.";
+  std::string outcome = fmt::format("Restored into {}. Clients will be told to read their state again.",
+                                    in_quotes(options.data));
   if (!restored.replaced.empty())
     outcome += fmt::format(" The ledger that was there is now {}.", in_quotes(restored.replaced.string()));
   return show_summary(options, outcome, restored.summary);
@@ -65,9 +68,14 @@ void add_ledger(const Command& program) {
                        Result<Exit> (*run)(const LedgerOptions&)) {
     const Command command = ledger.subcommand(name, about);
     const auto options = std::make_shared<LedgerOptions>();
-    command.option("--data", options->data, "The ledger's folder").environment("PACKRAID_DATA");
+    const auto settings = std::make_shared<Settings>(command);
+    settings->path("data", options->data, "The ledger's folder");
     command.flag("--json", options->json, "Print what it holds as JSON");
-    command.on_run([options, run] { return run(*options); });
+    command.on_run([options, settings, run]() -> Result<Exit> {
+      TRY(settings->read_file(OtherKeys::skipped));
+      persistence::keep_new_files_private();
+      return run(*options);
+    });
     return command.option("file", options->file, about_file);
   };
   add("backup", "Copy the ledger, also while it is served", "A new file", run_backup).required();

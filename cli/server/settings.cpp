@@ -8,7 +8,7 @@ namespace packraid::cli {
 using content::Table;
 
 Settings::Settings(const Command& command) : command_(command) {
-  command.option("--config", file_, "A TOML file of these options, with _ for -")
+  command.option("--config", file_, "The server's settings as TOML, with _ for -")
       .environment("PACKRAID_CONFIG");
 }
 
@@ -61,12 +61,12 @@ void Settings::number(const std::string& name, double& value, content::Range ran
       [range](const Table& table, const std::string& key) { return table.number(key, range); });
 }
 
-Status Settings::read_file() const {
+Status Settings::read_file(OtherKeys others) const {
   if (file_.empty()) return {};
   content::Problems problems;
   const content::TomlFile file(file_, problems);
   for (const auto& read : readers_) read(file.root());
-  file.report_unknown_keys();
+  if (others == OtherKeys::refused) file.report_unknown_keys();
   return problems.status("BAD_SETTINGS");
 }
 

@@ -9,6 +9,9 @@
 
 namespace packraid::cli {
 
+/// For a command that reads only its part of a server's file.
+enum class OtherKeys : std::uint8_t { refused, skipped };
+
 /// Options that can each be given as a flag, else in the environment, else in a TOML file: `time-scale` is
 /// `--time-scale`, PACKRAID_TIME_SCALE and `time_scale`. It and the values must live until the command has
 /// run.
@@ -27,7 +30,7 @@ class Settings {
 
   /// Once the command runs: takes from the file of `--config` what has not been given. Fails with
   /// BAD_SETTINGS and every error in the file.
-  Status read_file() const;
+  Status read_file(OtherKeys others = OtherKeys::refused) const;
 
  private:
   template <class T, class Read>

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/server/settings.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -22,17 +23,18 @@ struct TokenOptions {
   int lifetime_s = 3600;
 };
 
-void add_keys_option(const Command& command, std::string& file) {
-  command.option("--keys", file, "The server's file of keys").environment("PACKRAID_KEYS");
-}
-
-Status check_named(const std::string& file) {
-  if (!file.empty()) return {};
-  return Error{Code::invalid_argument, "NO_KEYS", "name the file of keys with --keys or PACKRAID_KEYS"};
+/// Runs `action` once `file` names the keys.
+void with_keys(const Command& command, std::string& file, std::function<Result<Exit>()> action) {
+  const auto settings = std::make_shared<Settings>(command);
+  settings->path("keys", file, "The server's file of keys");
+  command.on_run([settings, &file, action = std::move(action)]() -> Result<Exit> {
+    TRY(settings->read_file(OtherKeys::skipped));
+    if (!file.empty()) return action();
+    return Error{Code::invalid_argument, "NO_KEYS", "name the file of keys with --keys or PACKRAID_KEYS"};
+  });
 }
 
 Result<Exit> print_token(const TokenOptions& options) {
-  TRY(check_named(options.keys));
   const Keys keys = TRY(services::read_keys(options.keys));
   const auto role = static_cast<services::Role>(std::ranges::find(services::role_names, options.role) -
                                                 services::role_names.begin());
@@ -72,13 +74,12 @@ Result<std::string> retire_keys(const std::string& file) {
 void add_token(const Command& program) {
   const Command command = program.subcommand("token", "Print a token for a caller");
   const auto options = std::make_shared<TokenOptions>();
-  add_keys_option(command, options->keys);
   command.option("--role", options->role, "What its bearer may do")
       .one_of({services::role_names.begin(), services::role_names.end()})
       .required();
   command.option("--subject", options->subject, "Who the bearer is: for a player, its hideout's id");
   command.option("--lifetime", options->lifetime_s, "In seconds").range(1, most_token_lifetime_s);
-  command.on_run([options] { return print_token(*options); });
+  with_keys(command, options->keys, [options] { return print_token(*options); });
 }
 
 void add_keys(const Command& program) {
@@ -86,9 +87,7 @@ void add_keys(const Command& program) {
   const auto add = [&](const char* name, const char* about, Result<std::string> (*edit)(const std::string&)) {
     const Command command = keys.subcommand(name, about);
     const auto file = std::make_shared<std::string>();
-    add_keys_option(command, *file);
-    command.on_run([file, edit]() -> Result<Exit> {
-      TRY(check_named(*file));
+    with_keys(command, *file, [file, edit]() -> Result<Exit> {
       const std::string outcome = TRY(edit(*file));
       fmt::print("{} {}\n", in_quotes(*file), outcome);
       return Exit::fine;

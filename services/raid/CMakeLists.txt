@@ -7,6 +7,6 @@ add_custom_command(
 
 packraid_folder(services_raid .
   PUBLIC packraid_services_common packraid_raid packraid_persistence packraid_wire
-  PRIVATE packraid_content_raids spdlog::spdlog Threads::Threads)
+  PRIVATE packraid_content_raids spdlog::spdlog OpenSSL::Crypto Threads::Threads)
 target_sources(packraid_services_raid PRIVATE ${generated}/raid_records.pb.cc)
 set_source_files_properties(${generated}/raid_records.pb.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

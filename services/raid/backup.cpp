@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "persistence/folder_lock.hpp"
@@ -36,6 +37,12 @@ bool is_there(const fs::path& path) {
   return fs::exists(path, unknown);
 }
 
+Status check_new_name(const fs::path& backup) {
+  if (!is_there(backup)) return {};
+  return fail(Code::already_exists, "BACKUP_EXISTS", "{} is there already; name a new file",
+              in_quotes(backup.string()));
+}
+
 /// A ledger with no epoch is given a new one when it is next served.
 Status clear_epoch(const fs::path& ledger) {
   return TRY(persistence::open_sqlite_store(ledger))->write([](persistence::Tables& tables) {
@@ -48,15 +55,26 @@ Status clear_epoch(const fs::path& ledger) {
 }  // namespace
 
 Result<LedgerSummary> back_up_ledger(const fs::path& data, const fs::path& backup) {
-  if (is_there(backup)) {
-    return fail(Code::already_exists, "BACKUP_EXISTS", "{} is there already; name a new file",
-                in_quotes(backup.string()));
-  }
+  TRY(check_new_name(backup));
   const Draft draft(backup);
   TRY(persistence::copy_ledger(data / persistence::ledger_file_name, draft.path()));
   const LedgerSummary summary = TRY(audit_ledger(draft.path()));
+  TRY(check_new_name(backup));
   TRY(persistence::move_ledger(draft.path(), backup));
   return summary;
+}
+
+Status check_ledger_is_not_lost(const fs::path& data) {
+  const fs::path ledger = data / persistence::ledger_file_name;
+  std::error_code missing;
+  const bool is_empty = fs::file_size(ledger, missing) == 0;
+  const auto was_replaced = [](const fs::directory_entry& file) {
+    return file.path().filename().string().starts_with("replaced-");
+  };
+  if (!is_empty && !(missing && std::ranges::any_of(fs::directory_iterator(data), was_replaced))) return {};
+  return fail(Code::failed_precondition, "LEDGER_LOST",
+              "{} is {}: restore a backup, or clear the folder to start a new game",
+              in_quotes(ledger.string()), is_empty ? "empty" : "missing after a restore");
 }
 
 Result<Restored> restore_ledger(const fs::path& backup, const fs::path& data) {
@@ -64,8 +82,9 @@ Result<Restored> restore_ledger(const fs::path& backup, const fs::path& data) {
   const fs::path ledger = data / persistence::ledger_file_name;
   const Draft draft(ledger);
   TRY(persistence::copy_ledger(backup, draft.path()));
-  TRY(clear_epoch(draft.path()));
   Restored restored{TRY(audit_ledger(draft.path()))};
+  TRY(clear_epoch(draft.path()));
+  persistence::give_to_owner_of_folder(draft.path());
 
   fs::path aside;
   for (int number = 1; aside.empty() || is_there(aside); ++number)

@@ -10,6 +10,9 @@ namespace packraid::services {
 /// it is whole, audited and on disk.
 Result<LedgerSummary> back_up_ledger(const std::filesystem::path& data, const std::filesystem::path& backup);
 
+/// Fails with LEDGER_LOST where a data folder once had a ledger, rather than let a new game start unnoticed.
+Status check_ledger_is_not_lost(const std::filesystem::path& data);
+
 struct Restored {
   LedgerSummary summary;
   std::filesystem::path replaced;  ///< Where the folder's own ledger went. Empty if it had none.

@@ -35,7 +35,6 @@ struct Change {
 
 template <class Request>
 Change make_change(Request request) {
-  request.DiscardUnknownFields();
   Change change{.hideout_id = request.hideout_id()};
   if constexpr (requires { request.request_id(); })
     change.request_id = std::exchange(*request.mutable_request_id(), {});

@@ -1,7 +1,9 @@
 #include "services/raid/ledger.hpp"
 
+#include <openssl/sha.h>
 #include <spdlog/spdlog.h>
 
+#include <array>
 #include <limits>
 
 #include "sim/core/fail.hpp"
@@ -14,8 +16,8 @@ namespace {
 constexpr int most_steps_in_commit = 256;
 constexpr int most_forgotten_in_commit = 2048;
 constexpr int most_events_in_page = 64;
-// A request is stored with its reply, even if it is refused.
 constexpr std::size_t most_argument_bytes = std::size_t{32} * 1024;
+constexpr std::size_t most_kept_argument_bytes = 256;
 
 Status check_form(const Change& change) {
   if (change.request_id) TRY(check_id("request_id", *change.request_id));
@@ -24,6 +26,14 @@ Status check_form(const Change& change) {
   return fail(Code::resource_exhausted, "REQUEST_TOO_LARGE",
               "the request has about {} bytes; the limit is {}", change.arguments.size(),
               most_argument_bytes);
+}
+
+/// Long arguments are kept as their digest, or one player's refused requests could fill the disk.
+std::string as_kept(const std::string& arguments) {
+  if (arguments.size() <= most_kept_argument_bytes) return arguments;
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(arguments.data()), arguments.size(), digest.data());
+  return {digest.begin(), digest.end()};
 }
 
 Result<std::string> carry_out_in_turn(Books& books, const Change& change) {
@@ -37,12 +47,12 @@ Result<std::string> carry_out_once(Books& books, const Change& change) {
   // No id holds a line end.
   const std::string id = (change.id_scope.empty() ? "" : change.id_scope + '\n') + *change.request_id;
   if (std::optional<persistence::RequestRow> first = books.tables().request(id)) {
-    if (first->arguments == change.arguments) return std::move(first->outcome);
+    if (first->arguments == as_kept(change.arguments)) return std::move(first->outcome);
     return fail(Code::invalid_argument, "REQUEST_ID_REUSED",
                 "request_id {} was already used for a different request", in_quotes(*change.request_id));
   }
   // A refusal is kept too, or a delayed copy of the request could succeed after its sender was told no.
-  persistence::RequestRow row{change.arguments, carry_out_in_turn(books, change)};
+  persistence::RequestRow row{as_kept(change.arguments), carry_out_in_turn(books, change)};
   books.tables().add_request(id, books.now(), row);
   return std::move(row.outcome);
 }

@@ -11,8 +11,10 @@
 #include "persistence/folder_lock.hpp"
 #include "persistence/sqlite_store.hpp"
 #include "services/common/metrics.hpp"
+#include "services/raid/backup.hpp"
 #include "services/raid/raid_routes.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
 
 namespace packraid::services {
 namespace {
@@ -115,10 +117,13 @@ Result<std::unique_ptr<RaidService>> RaidService::open(const RaidSettings& setti
   const Content loaded = TRY(load_content(settings.content));
   for (const std::string& warning : loaded.warnings) spdlog::warn("{}", warning);
   persistence::FolderLock lock = TRY(persistence::FolderLock::take(settings.data));
+  TRY(check_ledger_is_not_lost(settings.data));
   auto store = TRY(persistence::open_sqlite_store(settings.data / persistence::ledger_file_name));
   auto ledger =
       TRY(Ledger::open(std::move(store), loaded.game,
                        {settings.time_scale, settings.retention, real_time, seeds_from_the_system()}));
+  spdlog::info("the ledger in {} has logged {} events", in_quotes(settings.data.string()),
+               ledger->end_of_log().number);
   return std::unique_ptr<RaidService>(
       std::make_unique<RunningService>(settings, std::move(lock), std::move(ledger)));
 }

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import shutil
 import sqlite3
 import threading
@@ -121,3 +122,25 @@ def test_a_ledger_of_version_1_is_sound_and_restores(packraid, tmp_path):
     held = json.loads(packraid("ledger", "verify", "old.db", "--json").stdout)
     assert held["active_raids"] > 0
     assert json.loads(packraid("ledger", "restore", "old.db", "--json").stdout) == held
+
+
+def test_a_ledger_that_is_lost_is_not_quietly_replaced_by_a_new_game(packraid, backup, tmp_path):
+    ledger, start = tmp_path / "packraid-data/ledger.db", ("serve", "--dev", "--listen", "127.0.0.1:0")
+    packraid("ledger", "restore", backup)
+    ledger.write_bytes(b"")
+    assert "is empty" in packraid(*start, status=2).stderr
+    ledger.unlink()
+    assert "missing after a restore" in packraid(*start, status=2).stderr
+
+
+def test_a_restore_follows_the_servers_settings_and_leaves_files_for_it_alone(packraid, backup, tmp_path):
+    folder = tmp_path / "kept"
+    folder.mkdir()
+    if os.geteuid() == 0:
+        os.chown(folder, 10001, 10001)
+    (tmp_path / "packraid.toml").write_text('data = "kept"\nonly = "raid"\n')
+    assert "kept" in packraid("ledger", "restore", backup, "--config", "packraid.toml").stdout
+    owners = {file.name: file.stat().st_uid for file in folder.iterdir()}
+    assert owners == dict.fromkeys(["ledger.db", "server.lock"], folder.stat().st_uid)
+    for file in backup, folder / "ledger.db", tmp_path / "packraid-data/ledger.db":
+        assert file.stat().st_mode & 0o007 == 0
