@@ -1,13 +1,15 @@
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
 #include <cstdio>
 #include <exception>
 
 #include "cli/commands.hpp"
-#include "services/common/logging.hpp"
 #include "wire/build_id.hpp"
 
 int main(int argc, char** argv) try {
   using namespace packraid::cli;
-  packraid::services::set_up_logging(packraid::services::LogFormat::text, "info");
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("packraid"));
 
   const Command program("packraid", "An authoritative game server for timed raids and co-op sessions.",
                         packraid::wire::build_id());

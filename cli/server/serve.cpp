@@ -6,6 +6,7 @@
 
 #include "cli/server/serve_options.hpp"
 #include "console/server/guard.hpp"
+#include "persistence/ledger_files.hpp"
 #include "services/common/logging.hpp"
 #include "sim/core/fail.hpp"
 #include "wire/build_id.hpp"
@@ -43,14 +44,16 @@ void let_games_finish(services::Server& server, double grace_s, const sigset_t& 
 }
 
 Result<Exit> serve(const ServeOptions& options) {
-  services::set_up_logging(
+  const sigset_t signals = block_signals();
+  const services::ServerLog log(
       options.log_format == "json" ? services::LogFormat::json : services::LogFormat::text,
       options.log_level);
   const services::ServerSettings settings = TRY(options.server_settings());
   const std::optional<console::ConsoleSettings> admin = TRY(options.console_settings());
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then fails a write, as a full disk does.
+  std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
   raise_descriptor_limit();
-  const sigset_t signals = block_signals();
+  persistence::keep_new_files_private();
   const std::unique_ptr<services::Server> server = TRY(services::Server::start(settings));
   const std::unique_ptr<console::Console> console =
       admin ? TRY(console::Console::start(*admin, *server)) : nullptr;

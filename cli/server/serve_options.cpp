@@ -43,7 +43,8 @@ Result<std::optional<services::TlsIdentity>> identity_for(const ServeOptions& op
 void add_limits(ServeOptions& options, Settings& settings) {
   settings.number("max-message-bytes", options.grpc.most_request_bytes, {1024, 16 << 20},
                   "The largest request");
-  settings.number("max-calls", options.grpc.most_calls, {1, 1'000'000}, "gRPC calls open at once");
+  settings.number("max-calls", options.grpc.most_calls, {1, 1'000'000},
+                  "Calls open at once over gRPC, and as many over WebSocket");
   settings.number("max-sessions", options.host.most_sessions, {1, 10'000}, "Sessions at once");
   settings.number("max-load", options.host.most_load, {0.01, 1},
                   "Refuse sessions that would keep the session loop busier than this");
@@ -115,6 +116,7 @@ Result<std::optional<console::ConsoleSettings>> ServeOptions::console_settings()
                                    .or_any_port = !asked_for,
                                    .dev = dev,
                                    .most_message_bytes = static_cast<std::size_t>(grpc.most_request_bytes),
+                                   .most_calls = static_cast<std::size_t>(grpc.most_calls),
                                    .content = content,
                                    .recordings = record}};
 }

@@ -27,7 +27,8 @@ using asio::ip::tcp;
 using beast::error_code;
 using Response = http::response<http::string_body>;
 
-constexpr std::size_t most_connections = 256;
+/// Calls are counted apart from these, so that they cannot shut out /healthz and /metrics.
+constexpr std::size_t most_exchanges = 256;
 constexpr std::uint32_t most_header_bytes = 32 << 10;  // Browsers send every cookie of localhost.
 constexpr std::chrono::seconds most_request_time{10};
 constexpr std::chrono::milliseconds pause_after_failed_accept{100};
@@ -76,13 +77,28 @@ Response page_for(const HttpRequest& request, const Site& site) {
   return respond(http::status::ok, page->second.body, page->second.type);
 }
 
+class Connections {
+ public:
+  std::size_t count() {
+    std::erase_if(all_, [](const auto& connection) { return connection.expired(); });
+    return all_.size();
+  }
+  void add(const std::shared_ptr<Connection>& connection) { all_.push_back(connection); }
+  void stop() {
+    for (const auto& weak : all_) {
+      if (const auto connection = weak.lock()) connection->stop();
+    }
+  }
+
+ private:
+  std::vector<std::weak_ptr<Connection>> all_;
+};
+
 /// A new connection: one request, then a response or an upgrade.
 class Exchange final : public Connection, public std::enable_shared_from_this<Exchange> {
  public:
-  using Adopt = std::function<void(const std::shared_ptr<Connection>&)>;
-
-  Exchange(tcp::socket socket, const Site& site, Adopt adopt)
-      : socket_(std::move(socket)), site_(site), adopt_(std::move(adopt)) {}
+  Exchange(tcp::socket socket, const Site& site, Connections& calls)
+      : socket_(std::move(socket)), site_(site), calls_(calls) {}
 
   void start() {
     deadline_.expires_after(most_request_time);
@@ -107,7 +123,9 @@ class Exchange final : public Connection, public std::enable_shared_from_this<Ex
     const Status site = check_site(request[http::field::host], request[http::field::origin], site_.dev);
     if (!site) return send(respond(http::status::forbidden, site.error().message + "\n"));
     if (!is_call(request) || !beast::websocket::is_upgrade(request)) return send(page_for(request, site_));
-    adopt_(start_socket_call(std::move(socket_), request, site_));
+    if (calls_.count() >= site_.most_calls)
+      return send(respond(http::status::service_unavailable, "too many calls\n"));
+    calls_.add(start_socket_call(std::move(socket_), request, site_));
     deadline_.cancel();
   }
 
@@ -132,7 +150,7 @@ class Exchange final : public Connection, public std::enable_shared_from_this<Ex
 
   tcp::socket socket_;
   const Site& site_;
-  Adopt adopt_;
+  Connections& calls_;
   asio::steady_timer deadline_{socket_.get_executor()};
   beast::flat_buffer buffer_;
   http::request_parser<http::empty_body> parser_;
@@ -190,34 +208,30 @@ class OpenPort final : public AdminPort {
   }
 
   void admit(tcp::socket socket) {
-    std::erase_if(connections_, [](const auto& connection) { return connection.expired(); });
     error_code gone;
-    if (connections_.size() >= most_connections) {
+    if (exchanges_.count() >= most_exchanges) {
       asio::write(socket, asio::buffer(busy_response), gone);  // A new socket has room for it.
       return;
     }
     std::ignore = socket.set_option(tcp::no_delay(true), gone);
-    const auto adopt = [this](const std::shared_ptr<Connection>& connection) {
-      connections_.push_back(connection);
-    };
-    const auto exchange = std::make_shared<Exchange>(std::move(socket), site_, adopt);
-    adopt(exchange);
+    const auto exchange = std::make_shared<Exchange>(std::move(socket), site_, calls_);
+    exchanges_.add(exchange);
     exchange->start();
   }
 
   void close() {
     error_code already_closed;
     std::ignore = acceptor_.close(already_closed);
-    for (const auto& weak : connections_) {
-      if (const auto connection = weak.lock()) connection->cut_off();
-    }
+    exchanges_.stop();
+    calls_.stop();
   }
 
   const Site site_;
   asio::io_context io_{1};
   tcp::acceptor acceptor_{io_};
   asio::steady_timer pause_{io_};
-  std::vector<std::weak_ptr<Connection>> connections_;
+  Connections exchanges_;
+  Connections calls_;
   std::string address_;
   std::jthread thread_;
 };

@@ -64,6 +64,7 @@ class RunningConsole final : public Console {
     guarded_tools_ = server.gate().guard(tools_);
     Site site{.dev = settings.dev,
               .most_message_bytes = settings.most_message_bytes,
+              .most_calls = settings.most_calls,
               .pages = TRY(read_pages()),
               .healthy = [&server] { return server.healthy(); },
               .metrics = [&server] { return server.scrape(); },

@@ -17,6 +17,7 @@ struct ConsoleSettings {
   bool or_any_port = false;  ///< Takes a free port if that one is busy.
   bool dev = false;          ///< The server asks for no tokens.
   std::size_t most_message_bytes = 0;
+  std::size_t most_calls = 0;
   std::filesystem::path content;     ///< The game's folder.
   std::filesystem::path recordings;  ///< Where sessions are recorded; empty if they are not.
 };

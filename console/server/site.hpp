@@ -17,6 +17,7 @@ struct Page {
 struct Site {
   bool dev = false;
   std::size_t most_message_bytes = 0;
+  std::size_t most_calls = 0;
   std::map<std::string, Page, std::less<>> pages;  ///< By path.
   std::function<bool()> healthy;
   std::function<std::string()> metrics;

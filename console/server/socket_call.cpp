@@ -26,6 +26,7 @@ constexpr std::size_t most_delayed_bytes = std::size_t{1} << 20U;
 constexpr std::size_t most_delayed_messages = 1024;
 constexpr std::size_t most_unsent_bytes = std::size_t{8} << 20U;
 constexpr std::chrono::seconds patience{10};  // For the handshake, the first message, and the close.
+constexpr std::chrono::seconds last_words{1};
 constexpr std::chrono::seconds most_silence{30};
 constexpr int first_close_code = 4000;
 constexpr const char* subprotocol = "packraid.v1";
@@ -105,6 +106,12 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
     pump();
   }
 
+  void stop() override {
+    if (!listener_ || outcome_) return cut_off();
+    finish(services::server_stopping());
+    cut_off_unless_prompt(last_words);
+  }
+
   void cut_off() override {
     outcome_.emplace();
     busy_ = true;
@@ -142,8 +149,8 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
     return {};
   }
 
-  void cut_off_unless_prompt() {
-    deadline_.expires_after(patience);
+  void cut_off_unless_prompt(std::chrono::seconds within = patience) {
+    deadline_.expires_after(within);
     deadline_.async_wait([self = shared_from_this()](error_code cancelled) {
       if (!cancelled) self->cut_off();
     });

@@ -20,6 +20,8 @@ class Connection {
  public:
   virtual ~Connection() = default;
   virtual void cut_off() = 0;
+  /// The server is stopping. A call tells its client so, and then ends.
+  virtual void stop() { cut_off(); }
 };
 
 /// Answers a WebSocket upgrade, and carries one call of `site`, which must outlive it.

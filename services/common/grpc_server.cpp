@@ -3,6 +3,7 @@
 #include <absl/synchronization/mutex.h>
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
@@ -30,9 +31,13 @@ using Clock = std::chrono::steady_clock;
 
 constexpr auto sweep_interval = 1s;
 constexpr auto shutdown_grace = 1s;
+constexpr auto stuck_after = 10s;
+constexpr int most_reflection_threads = 16;
 
 void tune(grpc::ServerBuilder& builder, const GrpcSettings& settings) {
   const auto ms = [](Millis span) { return static_cast<int>(span.count()); };
+  // Reflection is gRPC's own service: it takes a thread for each stream, and no gate stands before it.
+  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(most_reflection_threads));
   builder.SetMaxReceiveMessageSize(settings.most_request_bytes);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or a second server would share the port.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);  // Its pings cost as much as small messages.
@@ -95,7 +100,7 @@ class QueueServer final : public GrpcServer {
   ~QueueServer() override {
     if (!queue_) return;
     stopping_ = true;
-    for (const auto& call : started_calls()) call->finish(stopping_error());
+    for (const auto& call : started_calls()) call->finish(server_stopping());
     if (server_) server_->Shutdown(std::chrono::system_clock::now() + shutdown_grace);
     {
       // A call that starts an operation on a queue that is shut down aborts the process.
@@ -108,6 +113,7 @@ class QueueServer final : public GrpcServer {
 
   const std::string& address() const override { return address_; }
   const std::string& own_address() const override { return own_address_; }
+  bool is_stuck() const override { return Clock::now() - next_sweep_.load() > stuck_after; }
   int open_calls() const override { return open_calls_; }
 
  private:
@@ -115,10 +121,6 @@ class QueueServer final : public GrpcServer {
     std::shared_ptr<ServerCall> call;
     bool started = false;
   };
-
-  static Error stopping_error() {
-    return {Code::unavailable, "SERVER_STOPPING", "the server is shutting down"};
-  }
 
   std::vector<std::shared_ptr<ServerCall>> started_calls() {
     const std::lock_guard lock(mutex_);
@@ -150,7 +152,7 @@ class QueueServer final : public GrpcServer {
     const bool too_many = ++open_calls_ > most_calls_;
     if (!too_many && !stopping_) return call->start(router_.open(*call->method().name, call->caller(), call));
     if (too_many) refusals("TOO_MANY_CALLS").Increment();
-    call->finish(stopping_ ? stopping_error()
+    call->finish(stopping_ ? server_stopping()
                            : fail(Code::resource_exhausted, "TOO_MANY_CALLS", "{} calls are open already",
                                   most_calls_));
     call->start(std::make_unique<StreamListener>());
@@ -185,12 +187,12 @@ class QueueServer final : public GrpcServer {
   }
 
   void drain_queue() {
-    for (auto next_sweep = Clock::now(); handle_next(sweep_interval) != grpc::CompletionQueue::SHUTDOWN;) {
+    while (handle_next(sweep_interval) != grpc::CompletionQueue::SHUTDOWN) {
       const auto now = Clock::now();
       if (naps_.wants_nap(now) && naps_.has_caught_up()) nap();
-      if (now < next_sweep) continue;
+      if (now < next_sweep_.load()) continue;
       for (const auto& call : started_calls()) call->cancel_if_overdue(now);
-      next_sweep = now + sweep_interval;
+      next_sweep_ = now + sweep_interval;
     }
   }
 
@@ -212,6 +214,7 @@ class QueueServer final : public GrpcServer {
   std::string own_address_;
   std::atomic<int> open_calls_ = 0;
   std::atomic<bool> stopping_ = false;
+  std::atomic<Clock::time_point> next_sweep_ = Clock::now();
   NapRule naps_;  // The queue's thread only.
 
   std::mutex mutex_;

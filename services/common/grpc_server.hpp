@@ -36,6 +36,8 @@ class GrpcServer {
   virtual const std::string& address() const = 0;
   /// Where this process reaches the server with no TLS, since it may not go by the certificate's name.
   virtual const std::string& own_address() const = 0;
+  /// Whether its thread has stopped taking calls, which no gRPC health check could then say.
+  virtual bool is_stuck() const = 0;
   virtual int open_calls() const = 0;
 };
 

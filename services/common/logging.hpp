@@ -8,9 +8,18 @@ namespace packraid::services {
 
 enum class LogFormat : std::uint8_t { text, json };
 
-/// Sends spdlog's lines to standard error. `level` is debug, info, warn or error. Call it before any thread
-/// starts.
-void set_up_logging(LogFormat format, std::string_view level);
+/// While this lives, spdlog's lines go to standard error from a thread of their own. If nobody reads them the
+/// oldest are dropped, and the server goes on. Make it before any other thread, and let it outlive the
+/// server.
+class ServerLog {
+ public:
+  /// `level` is debug, info, warn or error.
+  ServerLog(LogFormat format, std::string_view level);
+  ServerLog(const ServerLog&) = delete;
+  ServerLog& operator=(const ServerLog&) = delete;
+  /// Writes the lines that are waiting.
+  ~ServerLog();
+};
 
 struct LogField {
   std::string_view name;
@@ -20,7 +29,8 @@ struct LogField {
 enum class LogLevel : std::uint8_t { debug, info };
 
 bool is_logged(LogLevel level);
-/// A line whose fields are members of its JSON object, or follow its text as name="value".
+/// A line whose fields are members of its JSON object, or follow its text as name="value". It needs a
+/// ServerLog.
 void log_fields(LogLevel level, std::string_view message, std::initializer_list<LogField> fields);
 
 }  // namespace packraid::services

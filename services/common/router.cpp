@@ -45,6 +45,8 @@ Error malformed_request(const std::string& type_name) {
   return {Code::invalid_argument, "MALFORMED_REQUEST", "the request is not a valid " + type_name};
 }
 
+Error server_stopping() { return {Code::unavailable, "SERVER_STOPPING", "the server is shutting down"}; }
+
 void Router::bidirectional(std::string method, Handler open) {
   methods_[std::move(method)] = std::move(open);
 }

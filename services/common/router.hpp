@@ -31,6 +31,8 @@ class Responder {
 };
 
 Error malformed_request(const std::string& type_name);
+/// What a transport ends its open calls with when it closes.
+Error server_stopping();
 
 template <class Message>
 Result<Message> parse_request(std::string_view bytes) {
@@ -44,6 +46,7 @@ template <class Request>
 Result<Request> read_request(const Caller& caller, std::string_view bytes, Stream& stream) {
   Result<Request> request = parse_request<Request>(bytes);
   if (!request) return request;
+  request->DiscardUnknownFields();  // Handlers keep and compare requests, and these could be any size.
   if constexpr (requires { request->request_id(); }) stream.note_request_id(request->request_id());
   if constexpr (requires { request->hideout_id(); }) {
     if (const Status own = check_owner(caller, request->hideout_id()); !own) return own.error();

@@ -48,7 +48,7 @@ class RunningServer final : public Server {
   const std::string& address() const override { return grpc_->address(); }
   const Router& router() const override { return guarded_; }
   Gate& gate() const override { return *gate_; }
-  bool healthy() const override { return health_.serving("") == true; }
+  bool healthy() const override { return health_.serving("") == true && !grpc_->is_stuck(); }
   SessionHost* sessions() const override { return sessions_.get(); }
   std::shared_ptr<content::GameLibrary> games() const override { return games_; }
 
@@ -58,8 +58,8 @@ class RunningServer final : public Server {
 
   std::string scrape() const override {
     set_gauge("packraid_build_info", "Always 1", 1, {{"build", wire::build_id()}});
-    set_gauge("packraid_healthy", "0 if the ledger or the session loop is stuck",
-              (!raids_ || raids_->healthy()) && (!sessions_ || is_ticking()));
+    set_gauge("packraid_healthy", "0 if the ledger, the session loop or gRPC is stuck",
+              (!raids_ || raids_->healthy()) && (!sessions_ || is_ticking()) && !grpc_->is_stuck());
     set_gauge("packraid_draining", "1 once the server has been asked to stop", draining_);
     set_gauge("packraid_open_calls", "gRPC calls that are open, streams included", grpc_->open_calls());
     if (const auto& tls = settings_.grpc.tls) {

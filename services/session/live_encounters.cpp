@@ -69,12 +69,14 @@ LiveEncounters::~LiveEncounters() = default;
 void LiveEncounters::play(const v1::PlayEncounterRequest& request, const std::string& player,
                           Responder<Reply> respond) {
   for (const auto& attempt : attempts_) {
-    if (attempt->request.SerializeAsString() != request.SerializeAsString()) continue;
+    if (attempt->request.request_id() != request.request_id() || attempt->player != player) continue;
+    if (attempt->request.SerializeAsString() != request.SerializeAsString())
+      return respond(id_reused(request.request_id()));
     if (attempt->answer) return respond(*attempt->answer);
     if (attempt->callers.size() == most_waiting_callers) attempt->callers.erase(attempt->callers.begin());
     return attempt->callers.push_back(std::move(respond));
   }
-  if (const Status allowed = check_new(request, player); !allowed) return respond(allowed.error());
+  if (const Status allowed = check_new(player); !allowed) return respond(allowed.error());
   if (!raids_) raids_ = settings_.connect_to_raids();
 
   Attempt& attempt =
@@ -84,18 +86,10 @@ void LiveEncounters::play(const v1::PlayEncounterRequest& request, const std::st
   attempt.beginning = client::RaidClient(raids_, while_a_player_waits).begin_live_encounter(begin);
 }
 
-Status LiveEncounters::check_new(const v1::PlayEncounterRequest& request, const std::string& player) const {
-  TRY(check_request_id(request.request_id()));
+Status LiveEncounters::check_new(const std::string& player) const {
   if (!settings_.connect_to_raids) {
     return Error{Code::failed_precondition, "NO_RAID_SERVICE",
                  "this server runs no raids, and was given no --raid-server"};
-  }
-  const auto has_its_id = [&](const auto& attempt) {
-    return attempt->player == player && attempt->request.request_id() == request.request_id();
-  };
-  if (std::ranges::any_of(attempts_, has_its_id)) {
-    return fail(Code::already_exists, "REQUEST_ID_REUSED", "request {} was made before with other arguments",
-                in_quotes(request.request_id()));
   }
   return rooms_.check_space(player, std::ranges::count(attempts_, nullptr, &Attempt::room));
 }

@@ -28,7 +28,7 @@ class LiveEncounters {
 
  private:
   struct Attempt;
-  Status check_new(const v1::PlayEncounterRequest& request, const std::string& player) const;
+  Status check_new(const std::string& player) const;
   void await_lease(Attempt& attempt);
   void keep_lease(const std::shared_ptr<Attempt>& attempt);
   void prepare_room(const std::shared_ptr<Attempt>& attempt);

@@ -12,7 +12,7 @@
 namespace packraid::services {
 namespace {
 
-constexpr std::size_t most_request_id_bytes = 128;
+constexpr std::size_t most_id_size = 128;
 /// With so few, a busy loop means a busy machine, and refusing would not help it.
 constexpr int sessions_always_admitted = 8;
 
@@ -34,10 +34,14 @@ v1::RecordingHeader header_for(const v1::CreateSessionRequest& request, const co
 
 }  // namespace
 
-Status check_request_id(const std::string& request_id) {
-  if (!request_id.empty() && request_id.size() <= most_request_id_bytes) return {};
-  return fail(Code::invalid_argument, "BAD_REQUEST", "request_id must have 1 to {} bytes",
-              most_request_id_bytes);
+Status check_id_size(std::string_view field, const std::string& id) {
+  if (!id.empty() && id.size() <= most_id_size) return {};
+  return fail(Code::invalid_argument, "BAD_REQUEST", "{} must have 1 to {} bytes", field, most_id_size);
+}
+
+Error id_reused(const std::string& request_id) {
+  return fail(Code::already_exists, "REQUEST_ID_REUSED", "request {} was made before with other arguments",
+              in_quotes(request_id));
 }
 
 Status check_start_players(std::uint32_t start_players, const content::Game& game) {
@@ -49,10 +53,11 @@ Status check_start_players(std::uint32_t start_players, const content::Game& gam
 Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const std::string& player,
                                  const content::Game& game, Purpose purpose) {
   for (const Entry& entry : entries_) {
-    if (entry.creator != player || entry.request.request_id() != request.request_id()) continue;
+    if (purpose != Purpose::run || entry.creator != player ||
+        entry.request.request_id() != request.request_id())
+      continue;
     if (entry.request.SerializeAsString() == request.SerializeAsString()) return entry;
-    return fail(Code::already_exists, "REQUEST_ID_REUSED", "request {} was made before with other arguments",
-                in_quotes(request.request_id()));
+    return id_reused(request.request_id());
   }
   TRY(check_start_players(request.start_players(), game));
   TRY(check_space(player));

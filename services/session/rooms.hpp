@@ -12,7 +12,8 @@
 
 namespace packraid::services {
 
-Status check_request_id(const std::string& request_id);
+Status check_id_size(std::string_view field, const std::string& id);
+Error id_reused(const std::string& request_id);
 Status check_start_players(std::uint32_t start_players, const content::Game& game);
 
 /// The sessions of one host. For its ticking thread alone. A `player` is a token's subject, or empty for a
@@ -28,7 +29,8 @@ class Rooms {
 
   explicit Rooms(const HostSettings& settings) : settings_(settings) {}
 
-  /// Opens a room for `game`, or finds the one that this request opened before.
+  /// Opens a room for `game`, or finds the run that this request opened before. An encounter always gets a
+  /// new room, or an old victory could win it.
   Result<Entry> open(const v1::CreateSessionRequest& request, const std::string& player,
                      const content::Game& game, Purpose purpose = Purpose::run);
   /// Whether one more fits beside `promised` that are about to open. Fails with SERVER_DRAINING,

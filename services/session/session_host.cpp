@@ -108,7 +108,7 @@ class Host final : public SessionHost {
   }
 
   void create_session(const Caller& caller, const CreateRequest& request, Responder<CreateReply> respond) {
-    if (const Status id = check_request_id(request.request_id()); !id) return respond(id.error());
+    if (const Status id = check_id_size("request_id", request.request_id()); !id) return respond(id.error());
     if (!settings_.dev && (!request.setup().empty() || request.has_seed())) {
       return respond(Error{Code::permission_denied, "DEV_ONLY",
                            "only a server started with --dev accepts a setup or a seed"});
@@ -122,10 +122,17 @@ class Host final : public SessionHost {
     });
   }
 
+  /// Before the ticking thread or the ledger hears of it.
+  Status check_form(const v1::PlayEncounterRequest& request) const {
+    TRY(check_id_size("request_id", request.request_id()));
+    TRY(check_id_size("hideout_id", request.hideout_id()));
+    TRY(check_id_size("raid_id", request.raid_id()));
+    return own_game_ ? check_start_players(request.start_players(), *own_game_) : Status();
+  }
+
   void play_encounter(const Caller& caller, const v1::PlayEncounterRequest& request,
                       Responder<CreateReply> respond) {
-    const Status seats = own_game_ ? check_start_players(request.start_players(), *own_game_) : Status();
-    if (!seats) return respond(seats.error());  // Before the ledger hears of it.
+    if (const Status form = check_form(request); !form) return respond(form.error());
     inbox_.post(
         [this, request, respond, player = caller.player()] { encounters_.play(request, player, respond); });
   }

@@ -65,7 +65,7 @@ def game(tmp_path):
 
 
 class Server:
-    """A running `packraid serve`, with the tests' keys unless it has --dev, keys or an environment of its own.
+    """`packraid serve`, with the tests' keys unless it has --dev, keys or an environment of its own.
 
     Its channel calls as an operator.
     """

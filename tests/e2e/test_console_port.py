@@ -158,12 +158,24 @@ def test_an_oversized_message_closes_the_socket(dev):
 def test_connections_past_the_limit_are_turned_away_until_some_close(program, tmp_path):
     with serving(program, tmp_path, "--dev", "--only", "raid") as port:
         host, number = port.address.split(":")
-        watchers = [port.open("RaidService/WatchEvents", {}) for _ in range(256)]
+        silent = [socket.create_connection((host, int(number))) for _ in range(256)]
         with socket.create_connection((host, int(number))) as extra:
             assert extra.recv(100).startswith(b"HTTP/1.1 503")
-        for watcher in watchers:
-            watcher.close()
+        for connection in silent:
+            connection.shutdown(socket.SHUT_WR)
+            while connection.recv(4096):
+                pass
+            connection.close()
         assert port.get("/healthz")[0] == 200
+
+
+def test_calls_have_a_limit_of_their_own_and_are_told_when_the_server_stops(program, tmp_path):
+    with serving(program, tmp_path, "--dev", "--only", "raid", "--max-calls", "300") as port:
+        watchers = [port.open("RaidService/WatchEvents", {}) for _ in range(300)]
+        with pytest.raises(websocket.WebSocketBadStatusException, match="503"):
+            port.connect("RaidService/GetClock")
+        assert port.get("/healthz")[0] == 200
+    assert reason_for(receive, watchers[-1]) == "SERVER_STOPPING"
 
 
 def test_the_link_switch_delays_inputs_and_frames_and_loses_none(dev):

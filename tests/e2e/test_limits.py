@@ -1,5 +1,6 @@
 """One caller meets each of its limits, and the others are served as before."""
 
+import threading
 import time
 
 import grpc
@@ -105,3 +106,28 @@ def test_messages_and_rosters_have_their_sizes(serve, game):
         "ROSTER_FULL",
     )
     assert len(raids.AddRaccoons(hideout_id="den", recruits=[recruit] * room).raccoons) == room
+
+
+def test_silent_reflection_streams_cannot_take_a_thread_each(serve):
+    server = serve("--only", "raid")
+    reflect = server.channel.stream_stream("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo")
+    silence = threading.Event()
+    streams = [reflect(iter(silence.wait, True)) for _ in range(60)]
+    try:
+        wait_until(lambda: sum(stream.done() for stream in streams) >= 40)
+        assert {stream.code() for stream in streams if stream.done()} == {grpc.StatusCode.RESOURCE_EXHAUSTED}
+        assert Raids(server).ListTargets().targets
+    finally:
+        silence.set()
+
+
+def test_long_requests_are_remembered_without_being_kept(serve, tmp_path):
+    server = serve("--only", "raid")
+    raids = Raids(player(server, "den"))
+    raids.CreateHideout(hideout_id="den")
+    for request_id in [*range(40), 0]:
+        asked = {"request_id": str(request_id), "hideout_id": "den", "target_id": "x" * 30_000}
+        assert refusal(raids.DispatchRaid, **asked)[1] == "TARGET_NOT_FOUND"
+    assert refusal(raids.DispatchRaid, **{**asked, "target_id": "x" * 29_999 + "y"})[1] == "REQUEST_ID_REUSED"
+    server.stop()
+    assert (tmp_path / "packraid-data/ledger.db").stat().st_size < 200_000

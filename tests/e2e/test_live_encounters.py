@@ -37,8 +37,11 @@ class Night:
         self.cert, self.key = certificate(game.parent)
         self.start_raids("127.0.0.1:0")
         self.start_sessions()
-        for number in range(10):  # One raid in twenty meets nothing.
-            self.den = f"den{number}"
+        self.meet_a_dog()
+
+    def meet_a_dog(self):
+        for _ in range(10):  # One raid in twenty meets nothing.
+            self.den = secrets.token_hex()
             hideout = self.raids.CreateHideout(raid_pb.CreateHideoutRequest(**self.change()))
             self.cursor = hideout.cursor
             crew = [
@@ -146,6 +149,19 @@ def test_defeat_or_leaving_costs_raccoons(night, how):
     assert reason_of(lambda: night.go_live("second try")) == "NO_PENDING_ENCOUNTER"
 
 
+def test_an_old_victory_does_not_win_a_later_encounter_that_reuses_its_request_id(night):
+    def go_live():
+        request = pb.PlayEncounterRequest(request_id="same", hideout_id=night.den, raid_id=night.raid_id)
+        return SessionServiceStub(night.session_server.channel).PlayEncounter(request, timeout=120)
+
+    first = go_live()
+    win(Player(night.session_server, first))
+    night.events_until("encounter_resolved")
+    night.meet_a_dog()
+    assert go_live().session_id != first.session_id
+    assert not night.encounter().HasField("result")
+
+
 def test_a_win_while_the_raid_service_is_dead_counts_when_it_is_back(night):
     player = night.join()
     night.raid_server.kill()
@@ -201,6 +217,11 @@ def test_a_session_that_cannot_start_gives_the_encounter_back(serve, game):
     (game / "encounters/aggressive_dog/medium.toml").unlink()
     night = Night(serve, game)
     assert reason_of(lambda: night.go_live(start_players=9)) == "BAD_REQUEST"
+    padded = pb.PlayEncounterRequest(request_id="long", hideout_id=night.den, raid_id="x" * 200_000)
+    assert (
+        reason_of(lambda: SessionServiceStub(night.session_server.channel).PlayEncounter(padded))
+        == "BAD_REQUEST"
+    )
     assert night.encounter().attempts == 0
     assert reason_of(night.go_live) == "NO_ENCOUNTER_PACK"
     wait_until_the_window_resumes(night)

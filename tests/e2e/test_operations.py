@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import sqlite3
+import subprocess
 import time
 
 import pytest
@@ -29,7 +30,8 @@ def metric(port, name, **labels):
 
 def test_a_flag_beats_the_environment_which_beats_the_file(serve, tmp_path):
     (tmp_path / "etc").mkdir()
-    text = '\ufeff# Réglages\r\nDev = true\r\n\r\nonly = "RAID"\r\ntime_scale = 2\r\ndata = "kept"\r\nadmin = "off"\r\n'
+    text = '\ufeff# Réglages\r\nDev = true\r\n\r\nonly = "RAID"\r\n'
+    text += 'time_scale = 2\r\ndata = "kept"\r\nadmin = "off"\r\n'
     (tmp_path / "etc/packraid.toml").write_bytes(text.encode())
 
     def time_scale(*flags, **variables):
@@ -92,6 +94,14 @@ def test_the_log_has_request_ids_as_text_and_never_a_secret(serve, tmp_path, log
         'Zoë "Z"',
         "127.0.0.1",
     )
+
+
+def test_a_log_that_nobody_reads_holds_nothing_up(serve):
+    server = serve("--only", "raid", "--log-level", "debug", stderr=subprocess.PIPE)
+    raids = Raids(server)
+    assert all(raids.GetClock().cursor for _ in range(1500))  # A pipe holds about 400 lines.
+    server.process.stderr.close()
+    assert all(raids.GetClock().cursor for _ in range(100))
 
 
 def test_metrics_count_what_happened(program, tmp_path):

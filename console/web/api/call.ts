@@ -62,7 +62,7 @@ export class Call<Request, Reply extends object> {
     this.socket.onclose = ({ code }) => {
       if (failure && TOKEN_REFUSALS.includes(failure.reason)) tokenRefused(token ? failure.message : "");
       const cut = code === 1000 ? undefined : new CallError(UNREACHABLE, "the server cannot be reached");
-      listener.end(failure ?? cut);
+      listener.end(failure?.reason === "SERVER_STOPPING" ? cut : (failure ?? cut));
     };
     this.send(first);
   }
