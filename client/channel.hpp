@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "sim/core/result.hpp"
 #include "sim/core/time.hpp"
@@ -18,6 +19,11 @@ class Call {
   virtual void send(std::string message) = 0;
   /// Tells the server that no more messages follow.
   virtual void close_send() = 0;
+  /// Both at once, which a transport may do in one write.
+  virtual void send_last(std::string message) {
+    send(std::move(message));
+    close_send();
+  }
   /// The next message that has arrived. Only a few hundred are held; then the server is made to wait.
   virtual std::optional<std::string> receive() = 0;
   /// How the call ended, once it has and every message has been received.

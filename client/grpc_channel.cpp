@@ -67,6 +67,8 @@ struct Rpc {
     }
     const grpc::Slice slice(outbox.front());
     outbox.pop_front();
+    write_closed = wants_half_close && outbox.empty();
+    if (write_closed) return stream->WriteLast(grpc::ByteBuffer(&slice, 1), {}, &written_tag);
     stream->Write(grpc::ByteBuffer(&slice, 1), &written_tag);
   }
 
@@ -194,6 +196,12 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
     void close_send() override {
       rpc_.wants_half_close = true;
       flush();
+    }
+
+    void send_last(std::string message) override {
+      if (rpc_.write_closed || rpc_.read_closed) return;
+      rpc_.outbox.push_back(std::move(message));
+      close_send();
     }
 
     std::optional<std::string> receive() override {

@@ -27,8 +27,7 @@ Exchange::Exchange(std::shared_ptr<Channel> channel, std::string method, std::st
 void Exchange::attempt() {
   reply_.reset();
   call_ = channel_->open(method_, policy_.attempt_timeout);
-  call_->send(request_);
-  call_->close_send();
+  call_->send_last(request_);
 }
 
 const std::optional<Result<std::string>>& Exchange::poll() {
