@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 
 #include "sim/core/result.hpp"
 #include "sim/core/time.hpp"
@@ -19,11 +18,6 @@ class Call {
   virtual void send(std::string message) = 0;
   /// Tells the server that no more messages follow.
   virtual void close_send() = 0;
-  /// Both at once, which a transport may do in one write.
-  virtual void send_last(std::string message) {
-    send(std::move(message));
-    close_send();
-  }
   /// The next message that has arrived. Only a few hundred are held; then the server is made to wait.
   virtual std::optional<std::string> receive() = 0;
   /// How the call ended, once it has and every message has been received.
@@ -38,6 +32,13 @@ class Channel {
 
   /// Starts a call to "/packraid.v1.RaidService/DispatchRaid" or the like.
   virtual std::unique_ptr<Call> open(const std::string& method, std::optional<Millis> timeout) = 0;
+  /// The same for a call with one request and one reply, which a transport may have a cheaper way to make.
+  virtual std::unique_ptr<Call> ask(const std::string& method, const std::string& request, Millis timeout) {
+    std::unique_ptr<Call> call = open(method, timeout);
+    call->send(request);
+    call->close_send();
+    return call;
+  }
   /// Blocks until something has happened to any call since the last wait, or for at most `most`.
   virtual void wait(Micros most) = 0;
   /// Steady time from an arbitrary start.

@@ -31,7 +31,8 @@ void EventWatch::open() {
     return;
   }
   call_ = channel_->open(raid_method(methods.at(static_cast<std::size_t>(feed_))), std::nullopt);
-  call_->send_last(request_.SerializeAsString());
+  call_->send(request_.SerializeAsString());
+  call_->close_send();
 }
 
 void EventWatch::retry_or_give_up(const Error& error) {

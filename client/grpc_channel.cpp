@@ -31,6 +31,7 @@ struct Tag {
 struct Rpc {
   grpc::ClientContext context;
   std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream;
+  std::unique_ptr<grpc::GenericClientAsyncResponseReader> unary;  // Instead.
   std::list<Rpc>::iterator entry;
   Tag read_tag{this, Tag::Kind::read};
   Tag written_tag{this, Tag::Kind::written};
@@ -67,22 +68,25 @@ struct Rpc {
     }
     const grpc::Slice slice(outbox.front());
     outbox.pop_front();
-    write_closed = wants_half_close && outbox.empty();
-    if (write_closed) return stream->WriteLast(grpc::ByteBuffer(&slice, 1), {}, &written_tag);
     stream->Write(grpc::ByteBuffer(&slice, 1), &written_tag);
+  }
+
+  void take_incoming() {
+    grpc::Slice slice;
+    if (incoming.DumpToSingleSlice(&slice).ok()) inbox.emplace_back(slice.begin(), slice.end());
+    incoming.Clear();
   }
 
   void completed(Tag::Kind kind, bool ok) {
     if (kind == Tag::Kind::finished) finished = true;
+    if (unary && status.ok()) take_incoming();
     if (kind == Tag::Kind::written) {
       writing = false;
       write_closed |= !ok;
     }
     if (kind == Tag::Kind::read) {
       reading = false;
-      grpc::Slice slice;
-      if (ok && incoming.DumpToSingleSlice(&slice).ok()) inbox.emplace_back(slice.begin(), slice.end());
-      incoming.Clear();
+      if (ok) take_incoming();
       if (!ok && !abandoned) {
         read_closed = true;
         stream->Finish(&status, &finished_tag);
@@ -121,6 +125,7 @@ grpc::ChannelArguments arguments_for(const ChannelSettings& settings) {
                    1);  // Or all channels of a process share a connection.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
   arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
@@ -158,13 +163,21 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
   }
 
   std::unique_ptr<Call> open(const std::string& method, std::optional<Millis> timeout) override {
-    Rpc& rpc = rpcs_.emplace_front();
-    rpc.entry = rpcs_.begin();
-    if (timeout) rpc.context.set_deadline(std::chrono::system_clock::now() + *timeout);
-    if (token_) rpc.context.AddMetadata("authorization", bearer(token_()));
+    Rpc& rpc = new_rpc(timeout);
     rpc.context.set_initial_metadata_corked(true);
     rpc.stream = stub_.PrepareCall(&rpc.context, method, &queue_);
     rpc.stream->StartCall(nullptr);
+    return std::make_unique<Handle>(shared_from_this(), rpc);
+  }
+
+  /// One operation and one write, where a stream takes four and three.
+  std::unique_ptr<Call> ask(const std::string& method, const std::string& request, Millis timeout) override {
+    Rpc& rpc = new_rpc(timeout);
+    rpc.write_closed = rpc.read_closed = true;
+    const grpc::Slice slice(request);
+    rpc.unary = stub_.PrepareUnaryCall(&rpc.context, method, grpc::ByteBuffer(&slice, 1), &queue_);
+    rpc.unary->StartCall();
+    rpc.unary->Finish(&rpc.incoming, &rpc.status, &rpc.finished_tag);
     return std::make_unique<Handle>(shared_from_this(), rpc);
   }
 
@@ -198,14 +211,8 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
       flush();
     }
 
-    void send_last(std::string message) override {
-      if (rpc_.write_closed || rpc_.read_closed) return;
-      rpc_.outbox.push_back(std::move(message));
-      close_send();
-    }
-
     std::optional<std::string> receive() override {
-      if (rpc_.inbox.empty()) channel_->drain({});
+      if (rpc_.inbox.empty() && !rpc_.finished) channel_->drain({});
       if (rpc_.inbox.empty()) return std::nullopt;
       std::string message = std::move(rpc_.inbox.front());
       rpc_.inbox.pop_front();
@@ -227,6 +234,14 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
     std::shared_ptr<GrpcChannel> channel_;
     Rpc& rpc_;
   };
+
+  Rpc& new_rpc(std::optional<Millis> timeout) {
+    Rpc& rpc = rpcs_.emplace_front();
+    rpc.entry = rpcs_.begin();
+    if (timeout) rpc.context.set_deadline(std::chrono::system_clock::now() + *timeout);
+    if (token_) rpc.context.AddMetadata("authorization", bearer(token_()));
+    return rpc;
+  }
 
   void forget_if_idle(Rpc& rpc) {
     if (rpc.abandoned && rpc.idle()) rpcs_.erase(rpc.entry);

@@ -26,8 +26,7 @@ Exchange::Exchange(std::shared_ptr<Channel> channel, std::string method, std::st
 
 void Exchange::attempt() {
   reply_.reset();
-  call_ = channel_->open(method_, policy_.attempt_timeout);
-  call_->send_last(request_);
+  call_ = channel_->ask(method_, request_, policy_.attempt_timeout);
 }
 
 const std::optional<Result<std::string>>& Exchange::poll() {

@@ -34,6 +34,7 @@ struct RawMethod {
   const std::string* name;
   RawService* service;
   int index;
+  bool takes_one_request;  ///< Then nothing more is read, which saves an operation.
 };
 
 class ServerCall;
@@ -162,7 +163,7 @@ class ServerCall final : public Stream {
     rpc_->incoming.Clear();
     const std::lock_guard lock(mutex_);
     if (!status_) cancel_at_.reset();
-    read();
+    if (!method_.takes_one_request) read();
   }
 
   void on_written(bool ok) {

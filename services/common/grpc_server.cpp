@@ -1,6 +1,7 @@
 #include "services/common/grpc_server.hpp"
 
 #include <absl/synchronization/mutex.h>
+#include <google/protobuf/descriptor.h>
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/resource_quota.h>
@@ -9,6 +10,7 @@
 #include <grpcpp/server_builder.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <condition_variable>
@@ -33,6 +35,12 @@ constexpr auto sweep_interval = 1s;
 constexpr auto shutdown_grace = 1s;
 constexpr auto stuck_after = 10s;
 constexpr int most_reflection_threads = 16;
+
+bool takes_one_request(std::string route) {
+  std::ranges::replace(route, '/', '.');
+  const auto* method = google::protobuf::DescriptorPool::generated_pool()->FindMethodByName(route.substr(1));
+  return method != nullptr && !method->client_streaming();
+}
 
 void tune(grpc::ServerBuilder& builder, const GrpcSettings& settings) {
   const auto ms = [](Millis span) { return static_cast<int>(span.count()); };
@@ -80,7 +88,7 @@ class QueueServer final : public GrpcServer {
     tune(builder, settings);
     for (const auto& [name, handler] : router_.methods()) {
       RawService& service = services_[name.substr(0, name.rfind('/'))];
-      methods_.push_back({&name, &service, service.add(name)});
+      methods_.push_back({&name, &service, service.add(name), takes_one_request(name)});
     }
     for (auto& [name, service] : services_) builder.RegisterService(&service);
     queue_ = builder.AddCompletionQueue();
