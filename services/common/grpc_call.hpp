@@ -1,5 +1,6 @@
 #pragma once
 
+#include <grpcpp/alarm.h>
 #include <grpcpp/generic/async_generic_service.h>
 
 #include <chrono>
@@ -41,7 +42,7 @@ class ServerCall;
 
 /// An operation on the completion queue.
 struct QueueTag {
-  enum class Kind : std::uint8_t { accepted, read, written, finished, done };
+  enum class Kind : std::uint8_t { accepted, read, handed_over, written, finished, done };
   ServerCall* call;
   Kind kind;
 };
@@ -57,6 +58,7 @@ class ServerCall final : public Stream {
   bool has_spoken() const { return has_spoken_; }
 
   void await_client(grpc::ServerCompletionQueue* queue) {
+    queue_ = queue;
     rpc_->context.AsyncNotifyWhenDone(&done_tag_);
     method_.service->RequestAsyncBidiStreaming(method_.index, &rpc_->context, &rpc_->stream, queue, queue,
                                                &accepted_tag_);
@@ -89,6 +91,10 @@ class ServerCall final : public Stream {
     {
       const std::lock_guard lock(mutex_);
       if (kind == QueueTag::Kind::done) over_ = true;
+      if (kind == QueueTag::Kind::handed_over) {
+        writing_ = false;
+        write_next();
+      }
       if (--in_flight_ > 0 || !listener_) return false;
       rpc_.reset();  // Whoever still holds the Stream may outlive gRPC itself.
       outbox_.clear();
@@ -112,15 +118,22 @@ class ServerCall final : public Stream {
     grpc::ServerContext context;
     grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream{&context};
     grpc::ByteBuffer incoming;
+    std::optional<grpc::Alarm> alarm;
   };
 
   void queue(std::optional<std::string> message, std::optional<Status> status) {
     const std::lock_guard lock(mutex_);
     if (over_ || status_) return;
+    const bool is_reply = message && status && method_.takes_one_request;
     if (message) outbox_.push_back(std::move(*message));
     status_ = std::move(status);
     if (status_) cancel_at_ = Clock::now() + most_wait_for_reader;
-    write_next();
+    if (!is_reply || writing_) return write_next();
+    // The ledger's thread would spend a quarter of its time writing replies, so it leaves them to the
+    // queue's.
+    writing_ = true;
+    ++in_flight_;
+    rpc_->alarm.emplace().Set(queue_, gpr_time_0(GPR_CLOCK_MONOTONIC), &handed_over_tag_);
   }
 
   void read() {
@@ -178,10 +191,12 @@ class ServerCall final : public Stream {
   }
 
   const RawMethod& method_;
+  grpc::CompletionQueue* queue_ = nullptr;
   std::unique_ptr<StreamListener> listener_;  // The queue's thread only.
   bool has_spoken_ = false;                   // Likewise.
   QueueTag accepted_tag_{this, QueueTag::Kind::accepted};
   QueueTag read_tag_{this, QueueTag::Kind::read};
+  QueueTag handed_over_tag_{this, QueueTag::Kind::handed_over};
   QueueTag written_tag_{this, QueueTag::Kind::written};
   QueueTag finished_tag_{this, QueueTag::Kind::finished};
   QueueTag done_tag_{this, QueueTag::Kind::done};

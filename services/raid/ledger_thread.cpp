@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+
 #include "services/common/metrics.hpp"
 #include "sim/core/fail.hpp"
 
@@ -10,9 +12,14 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::size_t most_changes_in_commit = 256;
 constexpr std::size_t most_waiting = 8192;
 constexpr Millis pause_after_failure{100};
+
+/// On a quick disk groups stay small, so that one is answered while the next is written. On a slow one they
+/// grow, since the sync is then what takes the time.
+std::size_t most_changes_after(Clock::duration last_commit) {
+  return std::clamp<std::size_t>(last_commit / Micros(100), 24, 256);
+}
 
 }  // namespace
 
@@ -75,7 +82,8 @@ std::optional<LedgerThread::Round> LedgerThread::next_round() {
   if (stopping_) return std::nullopt;
   if (new_game_) ledger_->set_game(std::exchange(new_game_, nullptr));
   Round round{.jobs = std::exchange(jobs_, {})};
-  for (; !changes_.empty() && round.changes.size() < most_changes_in_commit; changes_.pop_front()) {
+  const std::size_t most = most_changes_after(commit_took_);
+  for (; !changes_.empty() && round.changes.size() < most; changes_.pop_front()) {
     round.changes.push_back(std::move(changes_.front().first));
     round.done.push_back(std::move(changes_.front().second));
   }
@@ -91,7 +99,8 @@ Micros LedgerThread::until_due() const {
 void LedgerThread::commit(Round& round) {
   const Clock::time_point began = Clock::now();
   Result<Commit> committed = ledger_->commit(round.changes);
-  metrics().commit_seconds.Observe(to_seconds(Clock::now() - began));
+  commit_took_ = Clock::now() - began;
+  metrics().commit_seconds.Observe(to_seconds(commit_took_));
   if (!committed) {
     metrics().commit_failures.Increment();
     if (!failed_at_)

@@ -54,6 +54,7 @@ class LedgerThread {
   std::unique_ptr<Ledger> ledger_;
   Watchers watchers_;
   std::optional<std::chrono::steady_clock::time_point> failed_at_;
+  std::chrono::steady_clock::duration commit_took_{};
 
   const std::int64_t epoch_;
   std::atomic<std::int64_t> last_event_;
