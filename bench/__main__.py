@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import raids, sessions, soak
+from bench import flood, raids, sessions, soak
 from bench.figures import Row
 from bench.harness import Failure, Settings, output_of, say
 
@@ -20,6 +20,7 @@ ROWS = {
     "in-flight": raids.in_flight,
     "watchers": raids.watchers,
     "overload": sessions.overload,
+    "flood": flood.flood,
     "soak": soak.soak,
 }
 

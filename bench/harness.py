@@ -99,9 +99,11 @@ class Server:
 
 
 @contextmanager
-def serving(settings: Settings, data: Path, *arguments: object) -> Iterator[Server]:
-    """A development server with both services. It is killed afterwards, as by a crash."""
-    serve = ["serve", "--dev", "--listen", "127.0.0.1:0", "--admin", "off", "--log-level", "error"]
+def serving(
+    settings: Settings, data: Path, *arguments: object, access: tuple[object, ...] = ("--dev",)
+) -> Iterator[Server]:
+    """A server with both services. It is killed afterwards, as by a crash."""
+    serve = ["serve", *access, "--listen", "127.0.0.1:0", "--admin", "off", "--log-level", "error"]
     command = settings.command("packraid", *serve, "--data", data, *arguments)
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
