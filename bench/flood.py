@@ -1,9 +1,9 @@
 """What one player who floods the server does to the delay of the others."""
 
+import ctypes
 import multiprocessing
 import time
 from collections.abc import Callable
-from multiprocessing.sharedctypes import Synchronized
 from multiprocessing.synchronize import Event
 from statistics import quantiles
 
@@ -22,7 +22,7 @@ def caller(address: str, token: str) -> Callable[[], "grpc.CallFuture[bytes]"]:
     return lambda: call.future(b"", metadata=(("authorization", f"Bearer {token}"),))
 
 
-def keep_calling(address: str, token: str, stop: Event, refused: "Synchronized[int]") -> None:
+def keep_calling(address: str, token: str, stop: Event, refused: ctypes.c_long) -> None:
     call = caller(address, token)
     while not stop.is_set():
         calls = [call() for _ in range(CALLS_IN_FLIGHT)]
@@ -55,7 +55,7 @@ def flood(settings: Settings, row: Row) -> None:
         with serving(settings, data, access=keys) as server:
             usual = calm_p99_ms(server.address, calm, settings.seconds, row)
             processes = multiprocessing.get_context("spawn")  # gRPC does not survive a fork.
-            stop, refused = processes.Event(), processes.Value("l", 0)
+            stop, refused = processes.Event(), processes.RawValue(ctypes.c_long, 0)
             flooder = processes.Process(
                 target=keep_calling, args=(server.address, eager, stop, refused), daemon=True
             )
