@@ -13,7 +13,7 @@ Settings::Settings(const Command& command) : command_(command) {
 }
 
 template <class T, class Read>
-void Settings::add(Option option, const std::string& name, T& value, Read read) {
+void Settings::add(const Option& option, const std::string& name, T& value, const Read& read) {
   std::string key = name;
   std::ranges::replace(key, '-', '_');
   std::string variable = "PACKRAID_" + key;

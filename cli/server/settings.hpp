@@ -34,7 +34,7 @@ class Settings {
 
  private:
   template <class T, class Read>
-  void add(Option option, const std::string& name, T& value, Read read);
+  void add(const Option& option, const std::string& name, T& value, const Read& read);
 
   Command command_;
   std::string file_;
