@@ -78,7 +78,9 @@ Command::Command(const std::string& name, const std::string& about, const std::s
 
 Command Command::subcommand(const std::string& name, const std::string& about) const {
   app_->require_subcommand(0, 1);
-  return {program_, app_->add_subcommand(name, about)};
+  // A subcommand does not own the program, since the program's own actions may keep one.
+  const std::shared_ptr<Program> unowned(std::shared_ptr<Program>(), program_.get());
+  return {unowned, app_->add_subcommand(name, about)};
 }
 
 template <class T>
