@@ -143,9 +143,9 @@ def test_with_tls_only_a_client_that_trusts_the_certificate_gets_through(serve, 
 
 
 def test_a_cohort_plays_against_a_server_with_tls(serve, packraid, tmp_path):
-    cert, key = certificate(tmp_path, names="DNS:localhost")
-    port = serve("--only", "session", "--tls-cert", cert, "--tls-key", key).address.split(":")[1]
-    options = "--server", f"localhost:{port}", "--tls-ca", cert, "--scenario", "smoke", "--peers", 2, "--json"
+    cert, key = certificate(tmp_path, names="IP:127.0.0.2")  # Not the address of the proxy, which peers dial.
+    server = serve("--only", "session", "--tls-cert", cert, "--tls-key", key, listen="127.0.0.2:0")
+    options = "--server", server.address, "--tls-ca", cert, "--scenario", "smoke", "--peers", 2, "--json"
     assert [run["passed"] for run in json.loads(packraid("cohort", *options).stdout)["runs"]] == [True]
 
 
