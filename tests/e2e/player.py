@@ -7,6 +7,10 @@ from packraid.v1 import session_pb2 as pb
 from packraid.v1.session_pb2_grpc import SessionServiceStub
 
 
+def create_session(caller, request_id="first"):
+    return SessionServiceStub(caller.channel).CreateSession(pb.CreateSessionRequest(request_id=request_id))
+
+
 class Player:
     def __init__(self, server, session, acknowledges=True, key=None):
         self.acknowledges = acknowledges

@@ -14,7 +14,7 @@ from credentials import Caller, refusal, token
 from google.protobuf import json_format, symbol_database
 from packraid.v1 import console_pb2, raid_pb2, session_pb2
 from packraid.v1.session_pb2_grpc import SessionServiceStub
-from player import Player
+from player import Player, create_session
 from raid_calls import Raids
 
 ROLES = {"player", "backend", "service", "operator"}
@@ -81,12 +81,6 @@ def port(program, tmp_path_factory):
 
 def as_player(port, name):
     return Caller(port.grpc_address, token("player", name))
-
-
-def create_session(caller, request_id):
-    return SessionServiceStub(caller.channel).CreateSession(
-        session_pb2.CreateSessionRequest(request_id=request_id)
-    )
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,8 @@ import time
 import grpc
 import pytest
 from credentials import Caller, refusal, token
-from packraid.v1 import raid_pb2, session_pb2
-from packraid.v1.session_pb2_grpc import SessionServiceStub
-from player import Player
+from packraid.v1 import raid_pb2
+from player import Player, create_session
 from raid_calls import Raids, set_key, wait_until
 
 
@@ -23,11 +22,6 @@ def is_served(call, *args, **fields):
         assert error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
         return False
     return True
-
-
-def create_session(caller, request_id):
-    request = session_pb2.CreateSessionRequest(request_id=request_id)
-    return SessionServiceStub(caller.channel).CreateSession(request)
 
 
 @pytest.mark.parametrize("role, flag", [("player", "--player-rate"), ("backend", "--trusted-rate")])

@@ -12,14 +12,9 @@ import pytest
 from admin_port import serving
 from credentials import KEY, Caller, certificate, refusal, token
 from packraid.v1 import session_pb2 as pb
-from packraid.v1.session_pb2_grpc import SessionServiceStub
-from player import Player
+from player import Player, create_session
 from prometheus_client.parser import text_string_to_metric_families
 from raid_calls import Raids, ids, wait_until
-
-
-def create_session(caller, request_id="first"):
-    return SessionServiceStub(caller.channel).CreateSession(pb.CreateSessionRequest(request_id=request_id))
 
 
 def metric(port, name, **labels):

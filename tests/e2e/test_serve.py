@@ -10,13 +10,9 @@ from pathlib import Path
 import pytest
 from packraid.v1 import session_pb2 as pb
 from packraid.v1.session_pb2_grpc import SessionServiceStub
-from player import Player
+from player import Player, create_session
 
 ROOT = Path(__file__).resolve().parents[2]
-
-
-def create_session(server):
-    return SessionServiceStub(server.channel).CreateSession(pb.CreateSessionRequest(request_id="first"))
 
 
 def output(*command, **options):
