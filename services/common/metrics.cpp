@@ -50,6 +50,10 @@ Metrics& metrics() {
       seconds_histogram("packraid_tick_seconds", "One tick of all sessions"),
       counters("packraid_tick_overruns_total", "Ticks that ended after the next was due").Add({}),
       counters("packraid_skipped_ticks_total", "Ticks given up, being over half a second late").Add({}),
+      counters("packraid_session_faults_total", "Sessions ended by a broken invariant").Add({}),
+      counters("packraid_recordings_stopped_total", "Recordings that stopped before their session").Add({}),
+      counters("packraid_outcomes_refused_total", "Live encounters' outcomes that the ledger refused")
+          .Add({}),
       seconds_histogram("packraid_commit_seconds", "One transaction of the ledger, with its sync"),
       counters("packraid_commit_failures_total", "Transactions that failed").Add({}),
       counters("packraid_events_total", "Raid events committed").Add({}),

@@ -13,6 +13,9 @@ struct Metrics {
   prometheus::Histogram& tick_seconds;
   prometheus::Counter& tick_overruns;
   prometheus::Counter& skipped_ticks;
+  prometheus::Counter& session_faults;
+  prometheus::Counter& recordings_stopped;
+  prometheus::Counter& outcomes_refused;
 
   prometheus::Histogram& commit_seconds;
   prometheus::Counter& commit_failures;
