@@ -1,0 +1,73 @@
+// Sends a crew on a raid and waits for it to arrive, then joins a session and walks for a second.
+// Usage: first_client HOST:PORT CONTENT_FOLDER
+
+#include <iostream>
+#include <span>
+
+#include "client/play_loop.hpp"
+#include "client/raid_client.hpp"
+#include "client/session_client.hpp"
+#include "content/sessions/game_library.hpp"
+
+using namespace packraid;
+using namespace std::chrono_literals;
+
+namespace {
+
+/// Every call gives a value or an error. A game would show the error; this program stops.
+template <class T>
+T need(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().reason + ": " + result.error().message);
+  return *std::move(result);
+}
+
+void raid(const std::shared_ptr<client::Channel>& channel) {
+  const client::RaidClient raids(channel);
+  const auto hideout = need(raids.create_hideout("den-" + client::new_secret()).wait());
+  const auto target = need(raids.list_targets().wait()).targets(0);
+
+  // Watching from the cursor of a reply misses nothing that happens after it.
+  client::EventWatch events = raids.watch(client::Feed::all_events, hideout.hideout_id(), hideout.cursor());
+  need(raids.dispatch_raid(hideout.hideout_id(), target.target_id(), {hideout.raccoons(0).raccoon_id()})
+           .wait());
+  std::cout << hideout.raccoons(0).name() << " sets off for " << target.destination().name() << '\n';
+
+  std::optional<v1::RaidEvent> event;
+  while (!event || !event->has_phase_changed()) event = need(events.wait(1s));
+  std::cout << "raid " << event->raid_id() << " is now " << v1::RaidPhase_Name(event->raid().phase()) << '\n';
+}
+
+void play(const std::shared_ptr<client::Channel>& channel, content::GameLibrary& library) {
+  const auto session = need(client::SessionClient(channel).create_session().wait());
+  const auto game = need(library.game(session.setup()));
+  client::PlayLoop loop(session.address().empty() ? channel : client::connect(session.address()),
+                        {.ticket = session.ticket(), .content_hash = game->content_hash}, game->rules,
+                        game->plan);
+
+  std::vector<Vec3> track;
+  while (loop.peer().state() != client::PeerState::ended) {
+    const Micros next_frame = channel->now() + 16ms;
+    if (const std::optional<client::Scene> scene = loop.poll({.move = {1, 0}})) {
+      track.push_back(scene->world.player(loop.peer().seat())->position);  // A game draws the scene here.
+      if (track.size() == 60) loop.peer().leave();
+    }
+    while (channel->now() < next_frame) channel->wait(next_frame - channel->now());
+  }
+  const client::Ending& ending = *loop.peer().ending();
+  if (ending.reason != "LEFT") throw std::runtime_error(ending.reason + ": " + ending.message);
+  std::cout << "walked " << glm::distance(track.front(), track.back()) << " m\n";
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::span arguments(argv, argc);
+  if (arguments.size() != 3) throw std::runtime_error("usage: first_client HOST:PORT CONTENT_FOLDER");
+  const std::shared_ptr<client::Channel> channel = client::connect(arguments[1]);
+  raid(channel);
+  play(channel, *need(content::GameLibrary::open(arguments[2])));
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
