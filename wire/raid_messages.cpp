@@ -25,7 +25,7 @@ static_assert(to_api<v1::RaccoonStatus>(raid::Standing::dismissed) == v1::RACCOO
 static_assert(to_api<v1::Difficulty>(raid::Difficulty::hard) == v1::DIFFICULTY_HARD);
 static_assert(to_api<v1::RaidPhase>(raid::Phase::complete) == v1::RAID_PHASE_COMPLETE);
 static_assert(to_api<v1::WaveState>(raid::WaveState::done) == v1::WAVE_STATE_DONE);
-static_assert(to_api<v1::LiveOutcome>(raid::LiveOutcome::abandoned) == v1::LIVE_OUTCOME_ABANDONED);
+static_assert(to_api<v1::LiveOutcome>(raid::LiveOutcome::interrupted) == v1::LIVE_OUTCOME_INTERRUPTED);
 static_assert(static_cast<int>(raid::Tier::rout) == v1::CASUALTY_TIER_ROUT);
 
 void fill(v1::Destination& message, const raid::Destination& destination) {
@@ -311,8 +311,8 @@ Result<raid::Class> read_class(v1::RaccoonClass kind) {
 Result<raid::LiveOutcome> read_outcome(v1::LiveOutcome outcome) {
   if (outcome != v1::LIVE_OUTCOME_UNSPECIFIED && v1::LiveOutcome_IsValid(outcome))
     return from_api<raid::LiveOutcome>(outcome);
-  return fail(Code::invalid_argument, "BAD_OUTCOME", "outcome is {}; it must be won, lost or abandoned",
-              static_cast<int>(outcome));
+  return fail(Code::invalid_argument, "BAD_OUTCOME",
+              "outcome is {}; it must be won, lost, abandoned or interrupted", static_cast<int>(outcome));
 }
 
 raid::PerStat<int> read_stats(const v1::RaccoonStats& stats) {

@@ -263,7 +263,7 @@ Result<std::optional<Step>> report_live(Raid& raid, Hideout& hideout, int attemp
       raid.encounter && raid.encounter->resolution && raid.encounter->resolution->played_live();
   if (decided_live && raid.encounter->attempts == attempt) return std::optional<Step>();
   TRY(check_current(raid, attempt));
-  if (outcome == LiveOutcome::abandoned) {
+  if (outcome == LiveOutcome::abandoned || outcome == LiveOutcome::interrupted) {
     resume_window(*raid.encounter, now);
     return std::optional(Step{Kind::window_resumed, now});
   }

@@ -136,7 +136,7 @@ Result<Step> send_backup(Raid& raid, Hideout& hideout, std::span<const RaccoonId
 /// Resolves a pending encounter. Empty if it was resolved before.
 Result<std::optional<Step>> confirm(Raid& raid, Hideout& hideout, Millis now);
 
-enum class LiveOutcome : std::uint8_t { won, lost, abandoned };
+enum class LiveOutcome : std::uint8_t { won, lost, abandoned, interrupted };
 
 /// Starts a new attempt at a pending encounter, and suspends its window for as long as the lease is renewed.
 Result<Step> begin_live(Raid& raid, Millis now, Millis lease);
