@@ -26,9 +26,10 @@ std::string word(auto value) { return std::string(name_of(value)); }
 void write_results(const session::Results& results, v1::RunResults& out) {
   out.set_stages_cleared(results.stages_cleared);
   out.set_duration_ticks(results.duration.count());
-  for (const auto& [seat, score] : results.players) {
+  for (const session::PlayerResult& result : results.players) {
+    const session::Score& score = result.score;
     v1::RunResults::Player& player = *out.add_players();
-    player.set_seat(seat.value);
+    player.set_seat(result.seat.value);
     player.set_rewards(score.rewards);
     player.set_items(score.items);
     player.set_kills(score.kills);
@@ -38,6 +39,8 @@ void write_results(const session::Results& results, v1::RunResults& out) {
     player.set_revives(score.revives);
   }
 }
+
+}  // namespace
 
 void write_explanation(const pack::Explanation& why, v1::EnemyStatus& out) {
   out.set_id(why.enemy.id.value);
@@ -90,8 +93,6 @@ void write_squad(const squad::SquadStatus& squad, v1::SquadStatus& out) {
     written.set_items(member.items);
   }
 }
-
-}  // namespace
 
 std::string session_method(std::string_view name) {
   return fmt::format("/packraid.v1.SessionService/{}", name);
