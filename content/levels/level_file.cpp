@@ -81,6 +81,7 @@ LevelFile read_level_file(const std::filesystem::path& path, Problems& problems)
   if (root.has("scale")) file.scale = root.number("scale", {smallest_scale, largest_scale});
   if (root.has("up")) file.up = static_cast<UpAxis>(root.choice("up", {"y", "z"}));
   if (root.has("flip_winding")) file.flip_winding = root.flag("flip_winding");
+  file.use_node_names = root.flag("use_node_names", true);
 
   world::LevelSource& source = file.source;
   if (root.has("cell_size")) source.cell_size_m = static_cast<float>(root.number("cell_size", {0.05, 1}));

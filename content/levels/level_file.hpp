@@ -21,7 +21,8 @@ struct LevelFile {
   std::optional<double> scale;
   std::optional<UpAxis> up;
   std::optional<bool> flip_winding;
-  world::LevelSource source;  ///< Without triangles.
+  bool use_node_names = true;  ///< Whether names such as `UCX_Wall` and `Door-noimp` decide what is solid.
+  world::LevelSource source;   ///< Without triangles.
   /// Where each marker is written.
   std::array<std::vector<Place>, world::marker_lists.size()> marker_places;
 };

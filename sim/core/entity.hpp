@@ -11,6 +11,9 @@ namespace packraid {
 using Seat = Id<struct SeatTag, std::uint8_t>;
 constexpr int most_seats = 16;
 
+/// One distinct player of a session, whichever seat it takes. From 1; 0 is a player of unknown identity.
+using ParticipantId = Id<struct ParticipantTag, std::uint32_t>;
+
 /// Anything in a session. 0 is nothing, 1 to `most_seats` are the players, and no other is used twice in a
 /// run.
 using EntityId = Id<struct EntityTag, std::uint32_t>;
@@ -26,6 +29,7 @@ constexpr std::optional<Seat> seat_of(EntityId entity) {
 class EntityIds {
  public:
   EntityId next() { return {++last_}; }
+  EntityId last() const { return {last_}; }
 
  private:
   std::uint32_t last_ = most_seats;

@@ -96,11 +96,10 @@ struct Field {
   const Quarry* player(Seat seat) const;
 };
 
-constexpr bool is_decision_tick(Ticks now) { return now.count() % 3 == 1; }
+constexpr Ticks decision_interval{3};
+constexpr bool is_decision_tick(Ticks now) { return now % decision_interval == Ticks{1}; }
 
 /// Numbers the pack's active members from 0.
 void assign_roles(Horde& horde, const Pack& pack);
-
-void add_to(StateHash& hash, const Horde& horde);
 
 }  // namespace packraid::pack

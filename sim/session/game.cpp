@@ -48,23 +48,4 @@ void Game::publish_enemies() {
     std::ranges::sort(enemies, {}, &pack::Enemy::id);
 }
 
-std::uint64_t Game::hash() const {
-  StateHash hash;
-  hash.add(left_while_down, now, epoch, phase, stage_index, random.state(), last_cue);
-  for (const Player& player : players) {
-    const Avatar& avatar = avatars[player.seat.value];
-    const Score& score = player.score;
-    hash.add(player.seat, player.connected, player.down, player.position, player.aim, player.shield,
-             player.health);
-    hash.add(player.weapon, player.revive_progress, player.last_input);
-    hash.add(score.rewards, score.items, score.kills, score.damage_dealt, score.damage_taken, score.revives);
-    hash.add(avatar.waiting.size(), avatar.credit, avatar.weapon_ready, avatar.cover_ready, avatar.hurt_at);
-  }
-  stage->terrain.add_to(hash);
-  pack::add_to(hash, stage->horde);
-  for (const squad::Stash& stash : stage->stashes) hash.add(stash.id, stash.items);
-  for (const squad::Squad& squad : stage->squads) squad::add_to(hash, squad);
-  return hash.value();
-}
-
 }  // namespace packraid::session

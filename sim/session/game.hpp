@@ -13,6 +13,7 @@ namespace packraid::session {
 
 /// The part of a player that only the simulation reads.
 struct Avatar {
+  ParticipantId participant;
   world::NavPoint at;
   std::vector<Input> waiting;
   std::uint32_t last_submitted = 0;
@@ -20,9 +21,18 @@ struct Avatar {
   Ticks weapon_ready{};
   Ticks cover_ready{};
   Ticks hurt_at{};
-  Ticks tended_at{};      ///< When someone last worked on reviving it.
-  int shield_charge = 0;  ///< Toward the next point, in points a second times ticks.
-  bool walked = false;    ///< Since the last decision.
+  Ticks tended_at{};            ///< When someone last worked on reviving it.
+  int shield_charge = 0;        ///< Toward the next point, in points a second times ticks.
+  bool walked = false;          ///< Since the last decision.
+  std::vector<EntityId> cover;  ///< The pieces that it has standing, oldest first.
+};
+
+/// The record of a player who has given up its seat.
+struct Leaver {
+  Player player;
+  Avatar avatar;
+  /// It left during this stage, and nobody has joined in its place.
+  bool unreplaced = false;
 };
 
 /// Stops at the largest int, which an endless stage could otherwise pass.
@@ -46,10 +56,10 @@ struct Game {
   std::optional<Stage> stage;
   std::optional<Seat> core_taken_by;
   std::optional<Results> results;
-  int left_while_down = 0;  ///< In this stage. As many newcomers start down.
 
   std::vector<Player> players;       ///< The taken seats, in order.
   std::vector<Avatar> avatars;       ///< By seat.
+  std::vector<Leaver> leavers;       ///< In the order in which they left.
   std::vector<pack::Quarry> quarry;  ///< The players that enemies can meet.
 
   std::uint32_t last_cue = 0;
@@ -60,6 +70,7 @@ struct Game {
 
   Player* find_player(Seat seat);
   Avatar& avatar(const Player& player) { return avatars[player.seat.value]; }
+  const Avatar& avatar(const Player& player) const { return avatars[player.seat.value]; }
   pack::Field field() { return {stage->terrain, rules.tactics, quarry, now, ids, events, audit}; }
 
   void cue(CueKind kind, EntityId source, EntityId target, int amount, Vec3 position,
@@ -70,7 +81,6 @@ struct Game {
   void withdraw(Seat seat);
   /// Brings `enemies` up to date with the horde.
   void publish_enemies();
-  std::uint64_t hash() const;
 };
 
 }  // namespace packraid::session

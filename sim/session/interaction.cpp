@@ -30,6 +30,8 @@ void take_away(Game& game, const Player& player, std::vector<Cover>::iterator pi
   Stage& stage = *game.stage;
   game.cue(CueKind::cover_removed, entity_of(player.seat), piece->id, 0, piece->box.position);
   stage.terrain.remove_cover(stage.terrain.cover()[piece - stage.cover.begin()].id);
+  for (Avatar& avatar : game.avatars) std::erase(avatar.cover, piece->id);
+  for (Leaver& leaver : game.leavers) std::erase(leaver.avatar.cover, piece->id);
   stage.cover.erase(piece);
 }
 
@@ -63,15 +65,15 @@ bool place_cover(Game& game, const Player& player) {
       flat_distance(base, pack::moved(player.position, ahead * rules.distance)) > 0.1F) {
     return false;
   }
-  const auto is_own = [&](const Cover& piece) { return piece.owner == player.seat; };
-  if (std::ranges::count_if(stage.cover, is_own) >= rules.per_player) {
-    take_away(game, player, std::ranges::find_if(stage.cover, is_own));
-  }
+  std::vector<EntityId>& own = game.avatar(player).cover;
+  if (std::ssize(own) >= rules.per_player)
+    take_away(game, player, std::ranges::find(stage.cover, own.front(), &Cover::id));
   // In double precision, so that every maths library rounds to the same float.
   const auto yaw = static_cast<float>(std::atan2(static_cast<double>(ahead.x), static_cast<double>(ahead.y)));
   const world::Cover box{base, {rules.width, rules.height, rules.thickness}, yaw};
   if (!stage.terrain.add_cover(box)) return false;
   stage.cover.push_back({game.ids.next(), player.seat, box});
+  own.push_back(stage.cover.back().id);
   game.cue(CueKind::cover_placed, entity_of(player.seat), stage.cover.back().id, 0, base);
   return true;
 }

@@ -57,8 +57,7 @@ void apply_inputs(Game& game) {
   game.muster_quarry();
 }
 
-void place_at_spawn(Game& game, Player& player) {
-  Avatar& avatar = game.avatar(player);
+void place_at_spawn(const Game& game, Player& player, Avatar& avatar) {
   avatar.at = game.stage->player_spawns[player.seat.value];
   avatar.walked = false;
   player.position = avatar.at.position;

@@ -8,7 +8,7 @@ namespace packraid::session {
 void apply_inputs(Game& game);
 
 /// Stands the player at its spawn on this stage, with a full shield.
-void place_at_spawn(Game& game, Player& player);
+void place_at_spawn(const Game& game, Player& player, Avatar& avatar);
 
 /// Shield first, then health. With none left, the player is down.
 void hurt_player(Game& game, Player& player, const pack::Event& hit);

@@ -26,6 +26,8 @@ struct PlayerRules {
   float step_noise{};  ///< How far walking is heard.
   Ticks step_credit{};
   Ticks rewind{};
+  /// For which a player who comes back to a fight cannot act. Content need not set it.
+  Ticks rejoin_delay = std::chrono::seconds(2);
 };
 
 /// Hits at once, along the aim.

@@ -13,7 +13,6 @@ constexpr std::size_t usual_cues_each = 4;
 void open_stage(Game& game, std::size_t index) {
   game.stage_index = index;
   game.core_taken_by.reset();
-  game.left_while_down = 0;
   game.stage.emplace(game.rules, game.plan.stages[index], game.now, game.ids, game.random);
   const std::size_t members = game.stage->horde.members.size();
   game.cues.reserve(usual_cues_each * (members + most_seats));
@@ -40,13 +39,20 @@ void pay_rewards(Game& game) {
   }
 }
 
+void enter_stage(Game& game, Player& player, Avatar& avatar) {
+  player.down = false;
+  player.revive_progress = {};
+  player.health = game.rules.player.health;
+  avatar.cover.clear();
+  place_at_spawn(game, player, avatar);
+}
+
 void travel(Game& game) {
   open_stage(game, game.stage_index + 1);
-  for (Player& player : game.players) {
-    player.down = false;
-    player.revive_progress = {};
-    player.health = game.rules.player.health;
-    place_at_spawn(game, player);
+  for (Player& player : game.players) enter_stage(game, player, game.avatar(player));
+  for (Leaver& leaver : game.leavers) {
+    enter_stage(game, leaver.player, leaver.avatar);
+    leaver.unreplaced = false;
   }
   game.muster_quarry();
   start_stage(game);
@@ -62,6 +68,7 @@ void start_run(Game& game) {
   game.last_cue = 0;
   game.cues.clear();
   game.audit = {};
+  game.leavers.clear();
   open_stage(game, 0);
   for (Player& player : game.players) seat_afresh(game, player);
   game.muster_quarry();
@@ -70,9 +77,11 @@ void start_run(Game& game) {
 
 void seat_afresh(Game& game, Player& player) {
   player = {.seat = player.seat, .connected = player.connected, .health = game.rules.player.health};
-  game.avatar(player) = {};
-  game.avatar(player).waiting.reserve(game.rules.player.step_credit.count() + ticks_per_second);
-  place_at_spawn(game, player);
+  Avatar& avatar = game.avatar(player);
+  avatar = {.participant = avatar.participant};
+  avatar.waiting.reserve(game.rules.player.step_credit.count() + ticks_per_second);
+  avatar.cover.reserve(game.rules.cover.per_player);
+  place_at_spawn(game, player, avatar);
 }
 
 void begin_play_when_ready(Game& game) {
@@ -98,7 +107,11 @@ void finish_run(Game& game, Phase outcome) {
   const int cleared = static_cast<int>(game.stage_index) + (outcome == Phase::victory ? 1 : 0);
   game.results =
       Results{outcome, cleared, game.phase == Phase::playing ? game.now - game.started_at : Ticks{}};
-  for (const Player& player : game.players) game.results->players.push_back({player.seat, player.score});
+  for (const Player& player : game.players)
+    game.results->players.push_back({player.seat, player.score, game.avatar(player).participant});
+  for (const Leaver& leaver : game.leavers)
+    game.results->players.push_back(
+        {leaver.player.seat, leaver.player.score, leaver.avatar.participant, true});
   game.phase = outcome;
 }
 

@@ -5,8 +5,11 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/pack/explain.hpp"
+#include "sim/session/format1_hash.hpp"
+#include "sim/session/invariants.hpp"
 #include "sim/session/patrols.hpp"
 #include "sim/session/run.hpp"
+#include "sim/session/seats.hpp"
 #include "sim/session/tick.hpp"
 
 namespace packraid::session {
@@ -41,45 +44,11 @@ Session::Session(Session&&) noexcept = default;
 Session& Session::operator=(Session&&) noexcept = default;
 Session::~Session() = default;
 
-Status Session::join(Seat seat) {
-  Game& game = *state_;
-  if (seat.value >= game.rules.seats) {
-    return fail(Code::invalid_argument, "BAD_SEAT", "there is no seat {}: this session has {}", seat.value,
-                game.rules.seats);
-  }
-  if (Player* player = game.find_player(seat)) {
-    Avatar& avatar = game.avatar(*player);
-    avatar.waiting.clear();
-    avatar.last_submitted = player->last_input = 0;
-    player->connected = true;
-  } else {
-    Player& newcomer =
-        *game.players.insert(std::ranges::upper_bound(game.players, seat, {}, &Player::seat), {seat});
-    seat_afresh(game, newcomer);
-    if (game.left_while_down > 0) {  // Or leaving and joining again would be a revival.
-      --game.left_while_down;
-      newcomer.down = true;
-      newcomer.health = newcomer.shield = 0;
-    }
-  }
-  game.muster_quarry();
-  return {};
-}
+Status Session::join(Seat seat, ParticipantId participant) { return take_seat(*state_, seat, participant); }
 
-void Session::disconnect(Seat seat) {
-  Player* player = state_->find_player(seat);
-  if (player == nullptr) return;
-  player->connected = false;
-  state_->avatar(*player).waiting.clear();
-  state_->withdraw(seat);
-  state_->publish_enemies();
-}
+void Session::disconnect(Seat seat) { hold_seat(*state_, seat); }
 
-void Session::leave(Seat seat) {
-  disconnect(seat);
-  if (const Player* leaver = player(seat); leaver != nullptr && leaver->down) ++state_->left_while_down;
-  std::erase_if(state_->players, [&](const Player& player) { return player.seat == seat; });
-}
+void Session::leave(Seat seat) { free_seat(*state_, seat); }
 
 void Session::reset() { start_run(*state_); }
 
@@ -176,7 +145,14 @@ const std::optional<Results>& Session::results() const { return state_->results;
 std::span<const Cue> Session::cues() const { return state_->cues; }
 const pack::Audit& Session::audit() const { return state_->audit; }
 squad::Report Session::squads() const { return report_squads(*state_); }
-std::uint64_t Session::hash() const { return state_->hash(); }
+bool Session::remembers(ParticipantId participant) const { return has_record(*state_, participant); }
+std::uint64_t Session::hash() const { return format1_hash_of(*state_); }
+std::uint64_t Session::format1_hash() const { return format1_hash_of(*state_); }
+Status Session::check_invariants() const { return check_invariants_of(*state_); }
+
+void Session::break_invariant_for_test() {
+  state_->stage->stashes.push_back({.id = state_->ids.next(), .items = -1});
+}
 
 std::optional<pack::Explanation> Session::explain(EntityId member) const {
   const auto index = state_->stage->find_member(member);

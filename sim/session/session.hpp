@@ -20,6 +20,8 @@ namespace packraid::session {
 
 /// How many of one player's inputs may wait for their step.
 constexpr std::size_t most_waiting_inputs = 128;
+/// How many players a run keeps a record of, seated or not.
+constexpr std::size_t max_participants = 64;
 
 /// One co-op session. The same calls in the same order give the same `hash()` after every tick. A call that
 /// fails changes nothing, and neither does a const one. Not thread-safe.
@@ -31,10 +33,13 @@ class Session {
   Session& operator=(Session&&) noexcept;
   ~Session();
 
-  /// Takes a free seat, or returns to a taken one, whose waiting inputs are dropped. Fails with BAD_SEAT.
-  Status join(Seat seat);
-  /// The player is kept, but is no contact, target or guidance, and takes no damage, until it joins again.
+  /// Takes a free seat, or returns to its own, whose waiting inputs are dropped. A participant who left this
+  /// run gets its state back, in any seat. One of unknown identity is whoever has the seat, or else new.
+  /// Fails with BAD_SEAT, SEAT_TAKEN, ALREADY_SEATED (in another) or TOO_MANY_PLAYERS.
+  Status join(Seat seat, ParticipantId participant = {});
+  /// The player keeps its seat, but is no contact, target or guidance until it joins again.
   void disconnect(Seat seat);
+  /// Frees the seat. The run keeps the player's record.
   void leave(Seat seat);
   /// A clean run in the next epoch, with the same seats. Ticks count on; inputs and cues count from 1 again.
   void reset();
@@ -69,6 +74,8 @@ class Session {
   std::span<const Player> players() const;
   /// Null for a free seat.
   const Player* player(Seat seat) const;
+  /// Whether this run has a record of the participant, seated or not.
+  bool remembers(ParticipantId participant) const;
   std::span<const pack::Enemy> enemies() const;
   std::span<const pack::Projectile> projectiles() const;
   /// All that stands, the level's own included.
@@ -85,8 +92,16 @@ class Session {
   /// Empty if there is no such living enemy.
   std::optional<pack::Explanation> explain(EntityId member) const;
   squad::Report squads() const;
-  /// Computed on demand, in a few microseconds.
+  /// Of all the state, computed on demand.
   std::uint64_t hash() const;
+  /// Of the part of the state that recordings of format 1 were hashed by.
+  std::uint64_t format1_hash() const;
+
+  /// What must hold after every tick. Fails with BROKEN_INVARIANT, naming the tick and what broke, and
+  /// allocates nothing otherwise.
+  Status check_invariants() const;
+  /// Corrupts the stage, so that a test can see what a host does about it. The session can still be ticked.
+  void break_invariant_for_test();
 
  private:
   struct State;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "sim/core/entity.hpp"
@@ -24,6 +26,8 @@ struct Score {
   int damage_taken = 0;
   int downs = 0;
   int revives = 0;
+
+  friend bool operator==(const Score&, const Score&) = default;
 };
 
 struct Player {
@@ -55,15 +59,27 @@ enum class Phase : std::uint8_t {
 };
 
 struct PlayerResult {
-  Seat seat;
+  Seat seat;  ///< The last that it had, which another player may have had too.
   Score score;
+  ParticipantId participant;
+  bool left = false;  ///< It had no seat when the run ended.
+
+  /// Programs unpack a result as `[seat, score]`, whatever else it holds.
+  template <std::size_t index>
+  const auto& get() const {
+    return std::get<index>(std::tie(seat, score));
+  }
+  template <std::size_t index>
+  auto& get() {
+    return std::get<index>(std::tie(seat, score));
+  }
 };
 
 struct Results {
   Phase outcome{};
   int stages_cleared = 0;
   Ticks duration{};
-  std::vector<PlayerResult> players;
+  std::vector<PlayerResult> players;  ///< The seated by seat, then those who left.
 };
 
 enum class CueKind : std::uint8_t {
@@ -104,3 +120,9 @@ std::string_view name_of(Phase phase);
 std::string_view name_of(CueKind kind);
 
 }  // namespace packraid::session
+
+template <>
+struct std::tuple_size<packraid::session::PlayerResult> : std::integral_constant<std::size_t, 2> {};
+template <std::size_t index>
+struct std::tuple_element<index, packraid::session::PlayerResult>
+    : std::tuple_element<index, std::tuple<packraid::Seat, packraid::session::Score>> {};

@@ -18,6 +18,7 @@ struct Settings {
   Ticks hold_time{};
   Ticks timeout{};
   float loot_aggressiveness{};  ///< 0 never loots; 1 loots before all else.
+  bool choose_alone{};          ///< Each member picks its own objective, as a squad of one.
 };
 
 }  // namespace packraid::squad

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/core/state_hash.hpp"
 #include "sim/squad/choice.hpp"
 #include "sim/squad/places.hpp"
 
@@ -89,12 +90,6 @@ std::optional<Looting> decide(Squad& squad, const Situation& situation) {
   refresh_places(squad, situation);
   apply_leash(squad, situation.settings);
   return looting;
-}
-
-void add_to(StateHash& hash, const Squad& squad) {
-  hash.add(squad.random.state(), squad.placed_for, squad.holding_since);
-  for (const int count : squad.endings) hash.add(count);
-  for (const Trooper& trooper : squad.troopers) hash.add(trooper.place, trooper.rally);
 }
 
 }  // namespace packraid::squad

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "sim/core/random.hpp"
-#include "sim/core/state_hash.hpp"
 #include "sim/squad/catalog.hpp"
 #include "sim/squad/rules.hpp"
 #include "sim/world/terrain.hpp"
@@ -73,7 +72,5 @@ struct Situation {
 
 /// Ends the squad's objective if it is over, picks the next, and gives each member its place.
 std::optional<Looting> decide(Squad& squad, const Situation& situation);
-
-void add_to(StateHash& hash, const Squad& squad);
 
 }  // namespace packraid::squad

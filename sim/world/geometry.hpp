@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "sim/world/level.hpp"
@@ -13,8 +12,7 @@ namespace packraid::world {
 
 /// The costly part of a Level, which copies with other markers share.
 struct Geometry {
-  std::string name;
-  std::vector<Triangle> triangles;
+  LevelSource source;  ///< Without markers.
   Bounds bounds;
   float cell_size_m = 0;
   std::uint64_t hash = 0;

@@ -1,6 +1,7 @@
 #include "sim/world/level.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/core/fail.hpp"
 #include "sim/core/state_hash.hpp"
@@ -72,7 +73,10 @@ void add_markers(StateHash& hash, const Markers& markers) {
       for (const std::string_view item : marker.items) hash.add(item);
     }
   }
-  for (const Cover& cover : markers.cover) hash.add(cover.position, cover.size, cover.yaw_rad);
+  for (const Cover& cover : markers.cover) {
+    hash.add(cover.position, cover.size, cover.yaw_rad);
+    if (cover.fixed) hash.add(cover.fixed);  // Clients and recordings know other levels by a hash without it.
+  }
 }
 
 }  // namespace
@@ -96,13 +100,13 @@ Result<std::shared_ptr<const Level>> Level::bake(LevelSource source, std::span<c
   auto geometry = std::make_shared<Geometry>();
   geometry->navmeshes = TRY(bake_navmeshes(source, tiling, agents));
   geometry->hash = hash_of_geometry(source);
-  geometry->name = std::move(source.name);
-  geometry->triangles = std::move(source.triangles);
+  Markers markers = std::exchange(source.markers, {});
+  geometry->source = std::move(source);
   geometry->bounds = tiling.bounds;
   geometry->cell_size_m = tiling.cell_size_m;
   geometry->agents.assign(agents.begin(), agents.end());
-  geometry->sight = std::make_unique<SightScene>(geometry->triangles);
-  return std::make_shared<const Level>(std::move(geometry), std::move(source.markers));
+  geometry->sight = std::make_unique<SightScene>(geometry->source.triangles);
+  return std::make_shared<const Level>(std::move(geometry), std::move(markers));
 }
 
 Level::Level(std::shared_ptr<const Geometry> geometry, Markers markers)
@@ -116,9 +120,15 @@ std::shared_ptr<const Level> Level::with_markers(Markers markers) const {
   return std::make_shared<const Level>(geometry_, std::move(markers));
 }
 
-const std::string& Level::name() const { return geometry_->name; }
+LevelSource Level::source() const {
+  LevelSource source = geometry_->source;
+  source.markers = markers_;
+  return source;
+}
+
+const std::string& Level::name() const { return geometry_->source.name; }
 Bounds Level::bounds() const { return geometry_->bounds; }
-std::span<const Triangle> Level::triangles() const { return geometry_->triangles; }
+std::span<const Triangle> Level::triangles() const { return geometry_->source.triangles; }
 float Level::cell_size_m() const { return geometry_->cell_size_m; }
 std::span<const AgentSize> Level::agents() const { return geometry_->agents; }
 

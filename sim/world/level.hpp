@@ -59,6 +59,7 @@ struct Cover {
   Vec3 position{};           ///< The middle of its base.
   Vec3 size{2, 1.2F, 0.5F};  ///< Along X, Y and Z before it is turned.
   float yaw_rad = 0;         ///< Right-handed about Y: a quarter turn takes its Z to the world's X.
+  bool fixed = false;        ///< Players cannot remove it.
 };
 
 /// Refuses numbers that are not finite or too far out, and sides outside 0.05 to 100 m.
@@ -124,6 +125,8 @@ class Level {
 
   const std::string& name() const;
   const Markers& markers() const { return markers_; }
+  /// A copy of what it was baked from, with its present markers. Baking that gives the same `hash()`.
+  LevelSource source() const;
   /// Of the geometry, bake settings and markers as numbers, however their files were written.
   std::uint64_t hash() const { return hash_; }
   /// Around the baked part of the level.

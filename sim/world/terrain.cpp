@@ -174,6 +174,10 @@ bool Terrain::remove_cover(CoverId id) {
   return true;
 }
 
+bool Terrain::would_overlap(const Cover& cover, Agent agent, Vec3 feet) const {
+  return Obstacle({{}, cover, x_axis_of(cover)}, level_->agents()[agent]).contains(feet);
+}
+
 void Terrain::add_to(StateHash& hash) const {
   hash.add(last_cover_id_, cover_revision_, cover_.size());
   for (const auto& [id, cover, x_axis] : cover_) hash.add(id, cover.position, cover.size, cover.yaw_rad);

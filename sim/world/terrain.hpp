@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "sim/core/id.hpp"
@@ -113,10 +114,17 @@ class Terrain {
   Result<CoverId> add_cover(const Cover& cover);
   /// False if there is no such cover.
   bool remove_cover(CoverId id);
+  /// Whether a piece placed so would overlap an agent whose feet are there.
+  bool would_overlap(const Cover& cover, Agent agent, Vec3 feet) const;
   std::span<const PlacedCover> cover() const { return cover_; }
   /// Changes whenever cover does: paths found before then may be blocked.
   std::uint32_t cover_revision() const { return cover_revision_; }
   void add_to(StateHash& hash) const;
+  /// Every member, for the state hash.
+  auto fields() const {
+    const auto& [level, pieces, last_id, revision] = *this;
+    return std::tie(*level, pieces, last_id, revision);
+  }
 
  private:
   std::shared_ptr<const Level> level_;

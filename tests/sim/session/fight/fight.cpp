@@ -11,8 +11,6 @@
 namespace packraid::testing {
 namespace {
 
-Seat seat_at(int seat) { return {static_cast<std::uint8_t>(seat)}; }
-
 session::Session start(const Scene& scene) {
   const std::string text =
       fmt::format("{}\n[[stages]]\nlevel = 'test'\ngoal = 'none'\npacks = [{}]", scene.tuning, scene.packs);
@@ -47,7 +45,7 @@ Fight::Fight(const Scene& scene) : Fight(start(scene), static_cast<int>(scene.pl
 
 Fight::Fight(session::Session started, int players)
     : session(std::move(started)), hands_(players), ways_(players) {
-  for (int seat = 0; seat < players; ++seat) must(session.join(seat_at(seat)));
+  for (int seat = 0; seat < players; ++seat) must(session.join(seat_at(seat), participant_at(seat)));
 }
 
 void Fight::walk(int seat, Vec3 to) {
@@ -93,13 +91,9 @@ void Fight::check_rules(const std::vector<pack::Enemy>& before) const {
   };
   const session::Rules& rules = session.rules();
   const world::Terrain& terrain = session.terrain();
-  require(session.audit().path_queries <= rules.tactics.queries_per_tick, "too many queries in a tick");
-  require(session.audit().most_queries_in_a_call <= rules.tactics.queries_per_call,
-          "too many queries in a call");
   const world::Terrain bare(terrain.shared_level());  // Cover may have come since the look.
   for (const pack::AttackStart& attack : session.audit().attacks) {
     const bool fresh = attack.seen_at == session.now();
-    require(session.now() - attack.seen_at < Ticks{3}, "an attack on an old sighting", attack.member);
     require((fresh ? terrain : bare).line_of_sight(attack.eye, attack.seen), "an attack without a line",
             attack.member);
   }
@@ -123,6 +117,7 @@ void Fight::tick() {
   const std::size_t stage = session.stage();
   submit_inputs();
   session.tick();
+  must(session.check_invariants());
   cues.insert(cues.end(), session.cues().begin(), session.cues().end());
   if (session.stage() == stage) check_rules(before);
   if (session.stage() != stage) std::ranges::fill(ways_, std::vector<Vec3>{});

@@ -13,6 +13,10 @@
 
 namespace packraid::testing {
 
+inline Seat seat_at(int seat) { return {static_cast<std::uint8_t>(seat)}; }
+/// Who has that seat when a `Fight` starts.
+inline ParticipantId participant_at(int seat) { return {static_cast<std::uint32_t>(seat + 1)}; }
+
 /// Level floor from -30 to 30.
 LevelBuilder open_field();
 

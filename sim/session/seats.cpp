@@ -1,0 +1,134 @@
+#include "sim/session/seats.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/core/fail.hpp"
+#include "sim/session/run.hpp"
+#include "sim/session/session.hpp"
+
+namespace packraid::session {
+namespace {
+
+constexpr ParticipantId unknown_participant{};
+
+const Player* find_seated(const Game& game, ParticipantId participant) {
+  if (participant == unknown_participant) return nullptr;
+  const auto found = std::ranges::find(game.players, participant,
+                                       [&](const Player& player) { return game.avatar(player).participant; });
+  return found == game.players.end() ? nullptr : &*found;
+}
+
+auto find_leaver(auto& leavers, ParticipantId participant) {
+  if (participant == unknown_participant) return leavers.end();
+  return std::ranges::find(leavers, participant,
+                           [](const Leaver& leaver) { return leaver.avatar.participant; });
+}
+
+/// At the limit, forgets a leaver who loses nothing by that.
+Status make_room_for_record(Game& game) {
+  if (game.players.size() + game.leavers.size() < max_participants) return {};
+  const auto spare = std::ranges::find_if(game.leavers, [](const Leaver& leaver) {
+    return !leaver.unreplaced && leaver.player.score == Score{};
+  });
+  if (spare == game.leavers.end()) {
+    return fail(Code::resource_exhausted, "TOO_MANY_PLAYERS",
+                "{} players have taken part in this run, which is the limit", max_participants);
+  }
+  game.leavers.erase(spare);
+  return {};
+}
+
+/// The player carries on where the worst-off unreplaced leaver stopped, though not with its score. Otherwise
+/// anyone with a second identity could swap a wounded player for a fresh one.
+void replace_a_leaver(Game& game, Player& player) {
+  const auto leaver = std::ranges::min_element(game.leavers, {}, [](const Leaver& one) {
+    return std::pair(!one.unreplaced, one.player.health + one.player.shield);
+  });
+  if (leaver == game.leavers.end() || !std::exchange(leaver->unreplaced, false)) return;
+  player.down = player.down || leaver->player.down;
+  player.health = std::min(player.health, leaver->player.health);
+  player.shield = std::min(player.shield, leaver->player.shield);
+  player.position = leaver->player.position;
+  Avatar& avatar = game.avatar(player);
+  avatar.at = leaver->avatar.at;
+  avatar.weapon_ready = std::max(avatar.weapon_ready, leaver->avatar.weapon_ready);
+  avatar.cover_ready = std::max(avatar.cover_ready, leaver->avatar.cover_ready);
+  avatar.hurt_at = std::max(avatar.hurt_at, leaver->avatar.hurt_at);
+  avatar.cover = std::exchange(leaver->avatar.cover, {});
+}
+
+Result<Player*> fill_seat(Game& game, Seat seat, ParticipantId participant) {
+  const auto own = find_leaver(game.leavers, participant);
+  const bool is_new = own == game.leavers.end();
+  if (is_new) TRY(make_room_for_record(game));
+  Player& player =
+      *game.players.insert(std::ranges::upper_bound(game.players, seat, {}, &Player::seat), {seat});
+  Avatar& avatar = game.avatar(player);
+  const bool has_own_place = !is_new && own->unreplaced;
+  if (is_new) {
+    avatar.participant = participant;
+    seat_afresh(game, player);
+  } else {
+    player = own->player;
+    player.seat = seat;
+    avatar = std::move(own->avatar);
+    game.leavers.erase(own);
+  }
+  if (!has_own_place) replace_a_leaver(game, player);
+  for (Cover& piece : game.stage->cover) {
+    if (std::ranges::count(avatar.cover, piece.id) > 0) piece.owner = seat;
+  }
+  return &player;
+}
+
+}  // namespace
+
+Status take_seat(Game& game, Seat seat, ParticipantId participant) {
+  if (seat.value >= game.rules.seats) {
+    return fail(Code::invalid_argument, "BAD_SEAT", "there is no seat {}: this session has {}", seat.value,
+                game.rules.seats);
+  }
+  Player* player = game.find_player(seat);
+  const Player* seated = find_seated(game, participant);
+  if (seated != nullptr && seated != player) {
+    return fail(Code::already_exists, "ALREADY_SEATED", "participant {} has seat {} already",
+                participant.value, seated->seat.value);
+  }
+  if (player != nullptr && seated == nullptr && participant != unknown_participant)
+    return fail(Code::already_exists, "SEAT_TAKEN", "seat {} is taken", seat.value);
+  if (player == nullptr) player = TRY(fill_seat(game, seat, participant));
+
+  Avatar& avatar = game.avatar(*player);
+  avatar.waiting.clear();
+  avatar.last_submitted = player->last_input = 0;
+  player->connected = true;
+  game.muster_quarry();
+  return {};
+}
+
+void hold_seat(Game& game, Seat seat) {
+  Player* player = game.find_player(seat);
+  if (player == nullptr) return;
+  player->connected = false;
+  game.avatar(*player).waiting.clear();
+  game.withdraw(seat);
+  game.publish_enemies();
+}
+
+void free_seat(Game& game, Seat seat) {
+  const Player* player = game.find_player(seat);
+  if (player == nullptr) return;
+  hold_seat(game, seat);
+  Avatar avatar = std::exchange(game.avatar(*player), {});
+  // Before play begins there is nothing to keep.
+  if (game.phase != Phase::waiting) game.leavers.push_back({*player, std::move(avatar), true});
+  std::erase_if(game.players, [&](const Player& other) { return other.seat == seat; });
+}
+
+bool has_record(const Game& game, ParticipantId participant) {
+  return find_seated(game, participant) != nullptr ||
+         find_leaver(game.leavers, participant) != game.leavers.end();
+}
+
+}  // namespace packraid::session
