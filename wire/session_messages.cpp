@@ -15,12 +15,6 @@ static_assert(v1::Cue::Kind_MAX == static_cast<int>(session::CueKind::defeat));
 static_assert(v1::Cue::Attack_MAX == static_cast<int>(pack::AttackKind::shell));
 static_assert(v1::RunState::Phase_MAX == static_cast<int>(session::Phase::ended));
 
-void write_vector(Vec3 v, v1::Vector3& out) {
-  out.set_x(v.x);
-  out.set_y(v.y);
-  out.set_z(v.z);
-}
-
 std::string word(auto value) { return std::string(name_of(value)); }
 
 void write_results(const session::Results& results, v1::RunResults& out) {
@@ -41,6 +35,12 @@ void write_results(const session::Results& results, v1::RunResults& out) {
 }
 
 }  // namespace
+
+void write_vector(Vec3 v, v1::Vector3& out) {
+  out.set_x(v.x);
+  out.set_y(v.y);
+  out.set_z(v.z);
+}
 
 void write_explanation(const pack::Explanation& why, v1::EnemyStatus& out) {
   out.set_id(why.enemy.id.value);

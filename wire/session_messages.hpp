@@ -34,6 +34,7 @@ v1::Welcome welcome_to(const session::Session& session, Seat seat);
 /// All but the session's id.
 v1::SessionStatus status_of(const session::Session& session, Seat owner);
 // The parts of a status.
+void write_vector(Vec3 v, v1::Vector3& out);
 void write_explanation(const pack::Explanation& why, v1::EnemyStatus& out);
 void write_objective(const squad::Objective& objective, v1::SquadObjective& out);
 void write_squad(const squad::SquadStatus& squad, v1::SquadStatus& out);
