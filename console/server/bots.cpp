@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <list>
 #include <map>
+#include <set>
 #include <thread>
 
 #include "client/peer.hpp"
@@ -34,11 +35,14 @@ struct Bot {
 class Party {
  public:
   void add(const std::shared_ptr<client::Channel>& channel, const BotOrder& order) {
+    // A person who leaves before the bots have their seats has been there all the same.
+    had_people_ |= order.seated > bots_.size();
+    leaving_ = false;
     for (std::size_t i = 0; i < order.count; ++i) bots_.emplace_back(channel, order);
   }
 
   /// Plays one tick, and returns how many bots have gone in it.
-  std::size_t play() {
+  std::size_t play(bool removed) {
     for (Bot& bot : bots_) bot.peer.poll();
     const std::size_t gone = bots_.remove_if([](const Bot& bot) {
       if (bot.peer.state() == PeerState::ended)
@@ -50,12 +54,15 @@ class Party {
     if (bots_.empty() || leaving_ || !std::ranges::all_of(bots_, seated)) return gone;
 
     const Seats people = find_people();
-    leaving_ = is_done(people);
+    const Seats present = people & find_connected();
+    leaving_ = removed || is_done(people);
     for (Bot& bot : bots_) {
       if (leaving_) {
         bot.peer.leave();
+      } else if (had_people_ && present.none()) {
+        bot.peer.send({});  // Or they would win an encounter for a person who has walked away.
       } else {
-        bot.peer.send(bot.mind.decide(bot.peer.view(), bot.peer.seat(), people));
+        bot.peer.send(bot.mind.decide(bot.peer.view(), bot.peer.seat(), present));
       }
     }
     return gone;
@@ -71,6 +78,12 @@ class Party {
     for (const session::Player& player : view().players) people.set(player.seat.value);
     for (const Bot& bot : bots_) people.reset(bot.peer.seat().value);
     return people;
+  }
+
+  Seats find_connected() const {
+    Seats connected;
+    for (const session::Player& player : view().players) connected.set(player.seat.value, player.connected);
+    return connected;
   }
 
   bool is_done(Seats people) {
@@ -91,17 +104,54 @@ class RunningBots final : public Bots {
 
   Status add(BotOrder order) override {
     const std::lock_guard lock(mutex_);
-    if (count_ + order.count > most_bots) {
-      return fail(Code::resource_exhausted, "TOO_MANY_BOTS", "{} bots are playing, and the limit is {}",
-                  count_, most_bots);
-    }
-    count_ += order.count;
+    const auto known = accounts_.find(order.ticket);
+    if (known != accounts_.end() && known->second.request_ids.contains(order.request_id)) return {};
+    TRY(check_room(order));
+
+    Account& account = accounts_[order.ticket];
+    account.count += order.count;
+    account.removed = false;
+    if (!order.request_id.empty()) account.request_ids.insert(order.request_id);
     orders_.push_back(std::move(order));
     wanted_.notify_one();
     return {};
   }
 
+  void remove(const std::string& ticket) override {
+    const std::lock_guard lock(mutex_);
+    if (const auto found = accounts_.find(ticket); found != accounts_.end()) found->second.removed = true;
+  }
+
+  std::size_t count(const std::string& ticket) const override {
+    const std::lock_guard lock(mutex_);
+    const auto found = accounts_.find(ticket);
+    return found == accounts_.end() ? 0 : found->second.count;
+  }
+
  private:
+  /// What callers have asked for one session. It lasts as long as the session has bots.
+  struct Account {
+    std::size_t count = 0;  ///< Playing or ordered.
+    std::set<std::string> request_ids;
+    bool removed = false;
+  };
+
+  Status check_room(const BotOrder& order) const {
+    const std::size_t free_seats = order.rules.seats - order.seated;
+    if (order.count > free_seats) {
+      return fail(Code::resource_exhausted, "SESSION_FULL", "{} bots were asked for, and {} seats are free",
+                  order.count, free_seats);
+    }
+    std::size_t playing = 0;
+    for (const auto& [ticket, account] : accounts_) playing += account.count;
+    if (playing + order.count > most_bots) {
+      return fail(Code::resource_exhausted, "TOO_MANY_BOTS",
+                  "{} bots are playing, and the limit is {}: stop some in the console's Watch tab", playing,
+                  most_bots);
+    }
+    return {};
+  }
+
   void run(const std::stop_token& stop) {
     std::shared_ptr<client::Channel> channel;
     std::map<std::string, Party> parties;
@@ -110,28 +160,36 @@ class RunningBots final : public Bots {
         if (!channel) channel = connect_();
         parties[order.ticket].add(channel, order);
       }
-      std::size_t gone = 0;
-      for (auto& [ticket, party] : parties) gone += party.play();
+      for (auto& [ticket, party] : parties) count_out(ticket, party.play(is_removed(ticket)));
       std::erase_if(parties, [](const auto& entry) { return entry.second.empty(); });
       due = std::max(due + std::chrono::ceil<Micros>(Ticks(1)), Clock::now());
-
-      const std::lock_guard lock(mutex_);
-      count_ -= gone;
     }
   }
 
   /// Sleeps for as long as there are no bots.
   std::vector<BotOrder> take_orders(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    wanted_.wait(lock, stop, [this] { return count_ > 0; });
+    wanted_.wait(lock, stop, [this] { return !accounts_.empty(); });
     return std::exchange(orders_, {});
   }
 
+  bool is_removed(const std::string& ticket) const {
+    const std::lock_guard lock(mutex_);
+    return accounts_.at(ticket).removed;
+  }
+
+  void count_out(const std::string& ticket, std::size_t gone) {
+    const std::lock_guard lock(mutex_);
+    Account& account = accounts_.at(ticket);
+    account.count -= gone;
+    if (account.count == 0) accounts_.erase(ticket);
+  }
+
   const Connect connect_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable_any wanted_;
   std::vector<BotOrder> orders_;
-  std::size_t count_ = 0;  ///< Playing or ordered.
+  std::map<std::string, Account> accounts_;  ///< By ticket.
   std::jthread thread_{[this](const std::stop_token& stop) { run(stop); }};
 };
 

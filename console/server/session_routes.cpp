@@ -19,6 +19,7 @@ using services::SessionHost;
 using Sessions = std::span<const LiveSession>;
 
 constexpr Ticks observation_gap{2};
+constexpr std::size_t max_bot_request_id_bytes = 128;
 
 Result<const session::Session*> find_session(Sessions sessions, const std::string& ticket) {
   for (const LiveSession& live : sessions) {
@@ -27,7 +28,7 @@ Result<const session::Session*> find_session(Sessions sessions, const std::strin
   return Error{Code::not_found, "BAD_TICKET", "no session here has this ticket: it ended or expired"};
 }
 
-v1::ListSessionsReply list_sessions(Sessions sessions) {
+v1::ListSessionsReply list_sessions(Sessions sessions, const Bots& bots) {
   v1::ListSessionsReply reply;
   for (const LiveSession& live : sessions) {
     v1::ListSessionsReply::Entry& entry = *reply.add_sessions();
@@ -37,6 +38,7 @@ v1::ListSessionsReply list_sessions(Sessions sessions) {
     entry.set_level(live.session.plan().stages[live.session.stage()].level_name);
     entry.set_players(live.session.players().size());
     entry.set_enemies(live.session.enemies().size());
+    entry.set_bots(bots.count(live.ticket));
   }
   return reply;
 }
@@ -59,13 +61,18 @@ Status describe_stage(Sessions sessions, const v1::GetStageRequest& request, con
 
 Result<v1::AddBotsReply> add_bots(Sessions sessions, const v1::AddBotsRequest& request, Bots& bots) {
   const session::Session& session = *TRY(find_session(sessions, request.ticket()));
-  const std::size_t free_seats = session.rules().seats - session.players().size();
   if (request.count() == 0) return Error{Code::invalid_argument, "BAD_REQUEST", "count must be at least 1"};
-  if (request.count() > free_seats) {
-    return fail(Code::resource_exhausted, "SESSION_FULL", "{} bots were asked for, and {} seats are free",
-                request.count(), free_seats);
+  if (request.request_id().size() > max_bot_request_id_bytes) {
+    return fail(Code::invalid_argument, "BAD_REQUEST", "request_id may have {} bytes",
+                max_bot_request_id_bytes);
   }
-  TRY(bots.add({request.ticket(), request.content_hash(), request.count(), session.rules(), session.plan()}));
+  TRY(bots.add({.ticket = request.ticket(),
+                .content_hash = request.content_hash(),
+                .request_id = request.request_id(),
+                .count = request.count(),
+                .seated = session.players().size(),
+                .rules = session.rules(),
+                .plan = session.plan()}));
   return v1::AddBotsReply();
 }
 
@@ -113,8 +120,11 @@ class WatchListener final : public services::StreamListener {
 void add_session_routes(services::Router& router, SessionHost& host, const std::weak_ptr<Bots>& bots,
                         const Background& background) {
   router.unary<v1::ListSessionsRequest, v1::ListSessionsReply>(
-      console_method("ListSessions"), [&host](const Caller&, const auto& /*request*/, const auto& respond) {
-        host.inspect([=](Sessions sessions) { respond(list_sessions(sessions)); });
+      console_method("ListSessions"),
+      [&host, bots](const Caller&, const auto& /*request*/, const auto& respond) {
+        host.inspect([=](Sessions sessions) {
+          if (const auto running = bots.lock()) respond(list_sessions(sessions, *running));
+        });
       });
   router.unary<v1::GetStageRequest, v1::StageLayout>(
       console_method("GetStage"),
@@ -129,6 +139,11 @@ void add_session_routes(services::Router& router, SessionHost& host, const std::
         host.inspect([=](Sessions sessions) {
           if (const auto running = bots.lock()) respond(add_bots(sessions, request, *running));
         });
+      });
+  router.unary<v1::RemoveBotsRequest, v1::RemoveBotsReply>(
+      console_method("RemoveBots"), [bots](const Caller&, const auto& request, const auto& respond) {
+        if (const auto running = bots.lock()) running->remove(request.ticket());
+        respond(v1::RemoveBotsReply());
       });
   router.server_stream<v1::WatchSessionRequest>(
       console_method("WatchSession"), [&host](const Caller&, const auto& request, auto stream) {

@@ -54,6 +54,7 @@ constexpr auto policies = std::to_array<Policy>({
     {"ConsoleService/ListSessions", operators},
     {"ConsoleService/GetStage", operators},
     {"ConsoleService/AddBots", operators},
+    {"ConsoleService/RemoveBots", operators},
     {"ConsoleService/ListRecordings", operators},
     {"ConsoleService/WatchSession", operators, CallKind::stream},
     {"ConsoleService/Replay", operators, CallKind::stream},

@@ -57,6 +57,7 @@ TABLE = {
     "ConsoleService/GetStage": ({"operator"}, None),
     "ConsoleService/WatchSession": ({"operator"}, None),
     "ConsoleService/AddBots": ({"operator"}, None),
+    "ConsoleService/RemoveBots": ({"operator"}, None),
     "ConsoleService/ListRecordings": ({"operator"}, None),
     "ConsoleService/Replay": ({"operator"}, None),
 }
