@@ -26,7 +26,8 @@ constexpr std::size_t most_delayed_bytes = std::size_t{1} << 20U;
 constexpr std::size_t most_delayed_messages = 1024;
 constexpr std::size_t most_unsent_bytes = std::size_t{8} << 20U;
 constexpr std::chrono::seconds patience{10};  // For the handshake, the first message, and the close.
-constexpr std::chrono::seconds last_words{1};
+constexpr Millis last_words{1000};            // The same, when the server is stopping.
+constexpr std::string_view last_ping = "last";
 constexpr std::chrono::seconds most_silence{30};
 constexpr int first_close_code = 4000;
 constexpr const char* subprotocol = "packraid.v1";
@@ -75,6 +76,9 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
     socket_.set_option(websocket::stream_base::timeout{patience, most_silence, true});
     socket_.read_message_max(site_.most_message_bytes);
     socket_.auto_fragment(false);
+    socket_.control_callback([this](websocket::frame_type kind, std::string_view payload) {
+      if (kind == websocket::frame_type::pong && payload == last_ping) allow_close_after(Millis::zero());
+    });
     const bool offered = http::token_list(upgrade[http::field::sec_websocket_protocol]).exists(subprotocol);
     socket_.set_option(websocket::stream_base::decorator([offered](websocket::response_type& response) {
       response.set(http::field::server, "packraid");
@@ -83,6 +87,7 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
     socket_.async_accept(upgrade, [self = shared_from_this(), target = std::string(upgrade.target()),
                                    authorization = authorization_of(upgrade)](error_code failed) {
       if (failed) return self->cut_off();
+      self->open_ = true;
       self->cut_off_unless_prompt();
       self->read();
       // A browser hides why a handshake failed, so a call is refused only once it is open.
@@ -102,22 +107,24 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
   void finish(Status status) {
     if (outcome_) return;
     outcome_ = std::move(status);
-    cut_off_unless_prompt();
+    end_within(patience);
     pump();
   }
 
   void stop() override {
-    if (!listener_ || outcome_) return cut_off();
+    if (!open_) return cut_off();
     finish(services::server_stopping());
-    cut_off_unless_prompt(last_words);
+    end_within(last_words);
   }
 
   void cut_off() override {
     outcome_.emplace();
+    open_ = false;
     busy_ = true;
     error_code already_closed;
     std::ignore = socket_.next_layer().close(already_closed);
     deadline_.cancel();
+    close_timer_.cancel();
     link_timer_.cancel();
     if (outlet_) outlet_->detach();
     if (const auto listener = std::move(listener_)) listener->on_closed();
@@ -149,7 +156,23 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
     return {};
   }
 
-  void cut_off_unless_prompt(std::chrono::seconds within = patience) {
+  /// The client has half of the time to answer the last ping, and the rest to answer the close.
+  void end_within(Millis time) {
+    cut_off_unless_prompt(time);
+    allow_close_after(time / 2);
+  }
+
+  void allow_close_after(Millis wait) {
+    if (!open_ || !outcome_) return;
+    close_timer_.expires_after(wait);
+    close_timer_.async_wait([self = shared_from_this()](error_code cancelled) {
+      if (cancelled) return;
+      self->may_close_ = true;
+      self->pump();
+    });
+  }
+
+  void cut_off_unless_prompt(Millis within = patience) {
     deadline_.expires_after(within);
     deadline_.async_wait([self = shared_from_this()](error_code cancelled) {
       if (!cancelled) self->cut_off();
@@ -203,7 +226,22 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
     if (down_.size() > 0 || !outcome_) return;
     if (!outcome_->ok() && !std::exchange(told_why_, true))
       return write(failure_json(outcome_->error()), true);
+    if (may_close_) return close();
+    if (!std::exchange(pinged_, true)) ping();
+  }
 
+  /// Godot drops the messages that it finds in the same poll as a close. The pong shows that the client has
+  /// polled past them, and costs any other client one round trip.
+  void ping() {
+    busy_ = true;
+    socket_.async_ping({last_ping.data(), last_ping.size()}, [self = shared_from_this()](error_code failed) {
+      if (failed || !self->open_) return self->cut_off();
+      self->busy_ = false;
+      self->pump();
+    });
+  }
+
+  void close() {
     websocket::close_reason reason(websocket::close_code::normal);
     if (!outcome_->ok()) {
       reason.code = first_close_code + static_cast<int>(outcome_->error().code);
@@ -230,6 +268,7 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
   asio::steady_timer deadline_{socket_.get_executor()};
   beast::flat_buffer buffer_;
   std::string writing_;
+  bool open_ = false;  ///< From the handshake until it is cut off.
   bool busy_ = false;  ///< Writing, closing or closed.
 
   JsonCodec codec_;
@@ -238,6 +277,9 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
   std::unique_ptr<services::StreamListener> listener_;  ///< Set for as long as there is no outcome.
   std::optional<Status> outcome_;
   bool told_why_ = false;
+  bool pinged_ = false;
+  bool may_close_ = false;
+  asio::steady_timer close_timer_{socket_.get_executor()};
 
   netsim::Meter meter_;
   std::optional<netsim::Path> path_;

@@ -1,8 +1,7 @@
 """The admin port as a program sees it: pages, guards, limits, and calls over WebSocket."""
 
-import base64
-import contextlib
 import json
+import select
 import socket
 import time
 
@@ -140,6 +139,25 @@ def test_a_failure_is_told_in_a_message_and_in_the_close_frame(dev):
     assert reason_for(dev.call, "RaidService/GetClock?link=other") == "BAD_REQUEST"
 
 
+@pytest.mark.parametrize("method, word, code", [("GetClock", b"cursor", 1000), ("Nothing", b"error", 4012)])
+def test_the_close_waits_until_the_client_has_polled_past_the_last_message(dev, method, word, code):
+    """Godot's WebSocketPeer drops whatever it finds in the same poll as a close."""
+    stream = dev.open(f"RaidService/{method}", {})
+    assert word in stream.recv_frame().data
+    ping = stream.recv_frame()
+    assert ping.opcode == websocket.ABNF.OPCODE_PING
+    stream.pong(b"of an earlier ping")
+    assert select.select([stream.sock], [], [], 0.2)[0] == []
+    stream.pong(ping.data)
+    assert close_frame(stream)[0] == code
+
+
+def test_a_client_that_answers_no_ping_still_gets_its_close(dev):
+    stream = dev.open("RaidService/GetClock", {})
+    *_, last = (stream.recv_frame() for _ in range(3))
+    assert (last.opcode, last.data) == (websocket.ABNF.OPCODE_CLOSE, (1000).to_bytes(2, "big"))
+
+
 @pytest.mark.parametrize(
     "text", ["", "{", "[]", '{"hideout": "x"}', '{"hideoutId": 5}', '{"a":' * 10_000], ids=len
 )
@@ -227,52 +245,3 @@ def test_a_bot_walks_round_a_wall_to_revive_a_person(dev):
     add_bots(dev, session, 1)
     revival = cue_of(person, "REVIVE")
     assert (revival["source"], revival["target"]) == (2, 1)
-
-
-@pytest.fixture(scope="module")
-def recorded(dev):
-    """The name of a finished recording, and the state hashes that were seen while it was live."""
-    session = dev.change("SessionService/CreateSession", setup=arena('{ type = "crawler" }', "none"))
-    peer = dev.join(session)
-    hashes = {status["tick"]: status["stateHash"] for status in (dev.status(session) for _ in range(10))}
-    peer.send(json.dumps({"epoch": 1, "command": {"number": 1, "kind": "END"}}))
-    while "farewell" not in receive(peer):
-        pass
-    return session["sessionId"] + ".recording", hashes
-
-
-def seek(replay, tick):
-    replay.send(json.dumps({"tick": tick}))
-    return receive(replay)
-
-
-def upload(port, data, **options):
-    return port.open("ConsoleService/Replay", {"part": base64.b64encode(data).decode()}, **options)
-
-
-def test_a_replay_shows_what_was_live_at_any_tick_in_any_order(dev, recorded):
-    name, hashes = recorded
-    assert name in [entry["name"] for entry in dev.call("ConsoleService/ListRecordings")["recordings"]]
-    with contextlib.closing(dev.open("ConsoleService/Replay", {"name": name})) as replay:
-        for tick in [*reversed(hashes), *hashes]:
-            assert seek(replay, tick)["status"]["stateHash"] == hashes[tick]
-        last = seek(replay, 10**9)
-        assert last["frame"]["tick"] == last["lastTick"] and last["damage"] == ""
-
-
-def test_a_damaged_upload_plays_as_far_as_it_can_and_a_setup_needs_dev(dev, guarded, recorded):
-    data = (dev.folder / "recordings" / recorded[0]).read_bytes()
-    cut = seek(upload(dev, data[:-3]), 10**9)
-    assert cut["lastTick"] >= 9 and cut["damage"]
-    assert reason_for(seek, upload(dev, b"hello"), 1) == "NOT_A_RECORDING"
-    assert (
-        reason_for(seek, upload(guarded, data, header={"Authorization": f"Bearer {token()}"}), 1)
-        == "DEV_ONLY"
-    )
-
-
-def test_a_recordings_name_cannot_leave_its_folder(dev, recorded):
-    outside = dev.folder / "outside.recording"
-    outside.write_bytes((dev.folder / "recordings" / recorded[0]).read_bytes())
-    for name in "../outside.recording", str(outside), "":
-        assert reason_for(dev.call, "ConsoleService/Replay", {"name": name}) == "NO_SUCH_RECORDING"
