@@ -7,12 +7,12 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <random>
 #include <sstream>
 
 #include "content/files/files.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "wire/system_random.hpp"
 
 namespace packraid::services {
 namespace {
@@ -79,12 +79,7 @@ Status write_keys(const std::filesystem::path& file, const Keys& keys) {
               std::strerror(cause));
 }
 
-std::string new_key() {
-  std::random_device entropy("getentropy");
-  std::string key;
-  while (key.size() < 2 * least_secret_bytes) key += fmt::format("{:08x}", entropy());
-  return key;
-}
+std::string new_key() { return wire::system_random_hex(least_secret_bytes); }
 
 Result<std::shared_ptr<KeyFile>> KeyFile::open(const std::filesystem::path& file) {
   auto opened = std::make_shared<KeyFile>();

@@ -25,27 +25,52 @@ constexpr const char* audience = "packraid";
 
 Error bad_token(std::string why) { return {Code::unauthenticated, "BAD_TOKEN", std::move(why)}; }
 
-// jwt::decode is not used: it reads the header before it checks the signature, asserts on some headers, and
-// compares signatures in a time that depends on them. Here the header is never read, and so decides nothing.
-bool is_signed_by(const std::string& key, std::string_view text, std::string_view signature) {
-  const auto [digest, failed] = jwt::HMACSign<jwt::algo::HS256>::sign(key, {text.data(), text.size()});
+struct Algorithm {
+  const char* name;
+  std::size_t signature_length;  ///< In base 64.
+  jwt::sign_result_t (*sign)(jwt::string_view key, jwt::string_view text);
+};
+
+constexpr std::array algorithms{Algorithm{"HS256", 43, jwt::HMACSign<jwt::algo::HS256>::sign},
+                                Algorithm{"HS384", 64, jwt::HMACSign<jwt::algo::HS384>::sign},
+                                Algorithm{"HS512", 86, jwt::HMACSign<jwt::algo::HS512>::sign}};
+
+bool is_signed_by(const Algorithm& algorithm, const std::string& key, std::string_view text,
+                  std::string_view signature) {
+  const auto [digest, failed] = algorithm.sign(key, {text.data(), text.size()});
   std::string expected = jwt::base64_encode(digest.data(), digest.size());
   expected.resize(jwt::base64_uri_encode(expected.data(), expected.size()));
   return !failed && expected.size() == signature.size() &&
          CRYPTO_memcmp(expected.data(), signature.data(), expected.size()) == 0;
 }
 
+json decoded_part(std::string_view part) {
+  return json::parse(jwt::base64_uri_decode(part.data(), part.size()), nullptr, false);
+}
+
+Status check_header(json header, const Algorithm& used) {
+  if (!header.is_object() || header["alg"] != used.name)
+    return bad_token(fmt::format("the token is signed with {}, and its `alg` does not say so", used.name));
+  if (header.contains("crit")) return bad_token("the token has a `crit`, and this server knows no extension");
+  return {};
+}
+
+// jwt::decode is not used: it reads the header before it checks the signature, asserts on some headers, and
+// compares signatures in a time that depends on them. Here the signature's length picks the algorithm, and
+// nothing is parsed until it is known to be signed.
 Result<json> signed_payload(const Keys& keys, std::string_view token) {
   if (token.size() > most_token_bytes)
     return bad_token(fmt::format("the token has over {} bytes", most_token_bytes));
   if (std::ranges::count(token, '.') != 2) return bad_token("the token is not a JWT, which has three parts");
   const std::string_view text = token.substr(0, token.rfind('.'));
-  const auto signs = [&](const auto& key) { return is_signed_by(key, text, token.substr(text.size() + 1)); };
-  if (std::ranges::none_of(keys, signs))
-    return bad_token("the token is not signed with HS256 by a key of this server");
+  const std::string_view signature = token.substr(text.size() + 1);
+  const auto algorithm = std::ranges::find(algorithms, signature.size(), &Algorithm::signature_length);
+  const auto signs = [&](const auto& key) { return is_signed_by(*algorithm, key, text, signature); };
+  if (algorithm == algorithms.end() || std::ranges::none_of(keys, signs))
+    return bad_token("the token is not signed with HS256, HS384 or HS512 by a key of this server");
 
-  const std::string_view encoded = text.substr(text.find('.') + 1);
-  json payload = json::parse(jwt::base64_uri_decode(encoded.data(), encoded.size()), nullptr, false);
+  TRY(check_header(decoded_part(text.substr(0, text.find('.'))), *algorithm));
+  json payload = decoded_part(text.substr(text.find('.') + 1));
   if (!payload.is_object()) return bad_token("the token's claims are not a JSON object");
   return payload;
 }

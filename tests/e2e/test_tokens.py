@@ -1,6 +1,7 @@
 """Keys, tokens and TLS, from an operator's and a backend's side."""
 
 import base64
+import hmac
 import json
 import time
 
@@ -82,9 +83,29 @@ def test_only_a_well_made_token_is_taken(serve):
     changes += [{"sub": ""}, {"sub": 7}, {"sub": "a\nb"}, {"exp": "never"}, {"exp": good["exp"] * 1000}]
     bad = [jwt.encode({**good, **change}, KEY) for change in changes + [{"padding": "x" * 4000}]]
     bad += [jwt.encode({k: v for k, v in good.items() if k != left_out}, KEY) for left_out in good]
-    bad += [jwt.encode(good, None, "none"), jwt.encode(good, KEY, "HS512"), jwt.api_jws.encode(b"[]", KEY)]
+    bad += [jwt.encode(good, None, "none"), jwt.api_jws.encode(b"[]", KEY)]
     bad += [f"{header}.{promoted}.{signature}", "..", "words"]
     for text in bad:
+        assert refusal(clock, server, text) == ("UNAUTHENTICATED", "BAD_TOKEN"), text
+
+
+@pytest.mark.parametrize("bits", [256, 384, 512])
+def test_each_hmac_is_taken_under_a_header_that_names_it_and_asks_no_more(serve, bits):
+    def signed(header, key=KEY):
+        parts = header, {"sub": "den", "role": "player", "exp": time.time() + 3600}
+        text = b".".join(jwt.utils.base64url_encode(json.dumps(part).encode()) for part in parts)
+        signature = jwt.utils.base64url_encode(hmac.digest(key.encode(), text, f"sha{bits}"))
+        return f"{text.decode()}.{signature.decode()}"
+
+    server = serve("--only", "raid")
+    alg = f"HS{bits}"
+    assert clock(
+        server, jwt.encode({"sub": "den", "role": "player", "exp": time.time() + 600}, KEY, alg)
+    ).cursor
+    assert clock(server, signed({"alg": alg})).cursor
+    headers = [{"alg": other} for other in {"HS256", "HS512", "RS256", "none", alg.lower(), 5} - {alg}]
+    headers += [{}, [], {"alg": alg, "crit": ["b64"], "b64": False}, {"alg": alg, "crit": []}]
+    for text in *map(signed, headers), signed({"alg": alg}, "x" * 64):
         assert refusal(clock, server, text) == ("UNAUTHENTICATED", "BAD_TOKEN"), text
 
 
