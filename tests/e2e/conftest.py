@@ -28,12 +28,6 @@ def pytest_configure():
 
 
 @pytest.fixture(scope="session")
-def generated():
-    """The folder that holds the generated Python client."""
-    return GENERATED.name
-
-
-@pytest.fixture(scope="session")
 def program():
     """The path of the built packraid."""
     return os.environ["PACKRAID"]

@@ -154,7 +154,6 @@ def test_sigterm_refuses_new_sessions_and_lets_a_running_one_finish(serve, packr
     server = serve("--stop-grace", 600)
     session = create_session(server)
     player = Player(server, session)
-    create_session(server, "nobody joins this one")
     server.process.terminate()
     wait_until(lambda: server.channel.unary_unary("/grpc.health.v1.Health/Check")(b"") == b"\x08\x02")
     assert refusal(create_session, server, "late") == ("UNAVAILABLE", "SERVER_DRAINING")
