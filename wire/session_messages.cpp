@@ -31,6 +31,8 @@ void write_results(const session::Results& results, v1::RunResults& out) {
     player.set_damage_taken(score.damage_taken);
     player.set_downs(score.downs);
     player.set_revives(score.revives);
+    player.set_participant(result.participant.value);
+    player.set_left(result.left);
   }
 }
 
@@ -168,7 +170,9 @@ std::optional<session::Results> read_results(const v1::RunState& run) {
   for (const v1::RunResults::Player& p : run.results().players()) {
     results.players.push_back(
         {Seat{static_cast<std::uint8_t>(p.seat())},
-         {p.rewards(), p.items(), p.kills(), p.damage_dealt(), p.damage_taken(), p.downs(), p.revives()}});
+         {p.rewards(), p.items(), p.kills(), p.damage_dealt(), p.damage_taken(), p.downs(), p.revives()},
+         ParticipantId{p.participant()},
+         p.left()});
   }
   return results;
 }

@@ -29,6 +29,11 @@ void FrameFeed::answer(std::uint32_t command, const Status& outcome) {
   answer.set_message(outcome.error().message);
 }
 
+void FrameFeed::drop_input(std::uint32_t sequence, const Error& why) {
+  last_dropped_input_ = sequence;
+  answer(0, why);
+}
+
 Status FrameFeed::check_keeping_up(Ticks now, const CueLog& cues) const {
   if (now - acknowledged_ <= most_lag && (!told_.snapshot || cues.reaches_back_to(told_.cues_through)))
     return {};
@@ -45,7 +50,7 @@ bool FrameFeed::frame_due(Ticks now) const {
 void FrameFeed::send_frame(FrameWriter& writer, std::uint32_t last_input) {
   v1::ServerMessage& message = writer.frame_after(told_);
   v1::Frame& frame = *message.mutable_frame();
-  frame.set_last_input(last_input);
+  frame.set_last_input(std::max(last_input, last_dropped_input_));
   frame.clear_answers();
   for (v1::Answer& answer : answers_) *frame.add_answers() = std::move(answer);
   answers_.clear();

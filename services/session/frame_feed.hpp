@@ -22,10 +22,13 @@ class FrameFeed {
   bool acknowledge(std::uint32_t tick);
   /// Goes out with the next frame. Command 0 stands for inputs.
   void answer(std::uint32_t command, const Status& outcome);
+  /// Frames count the input as applied, or a client that predicts would wait for that for good.
+  void drop_input(std::uint32_t sequence, const Error& why);
   std::size_t waiting_answers() const { return answers_.size(); }
 
   /// The error to cut the client off with, if it is too far behind.
   Status check_keeping_up(Ticks now, const CueLog& cues) const;
+  bool has_shown_the_end() const { return told_.run.is_over(); }
   bool frame_due(Ticks now) const;
   void send_frame(FrameWriter& writer, std::uint32_t last_input);
 
@@ -33,6 +36,7 @@ class FrameFeed {
   std::shared_ptr<Stream> stream_;
   Ticks acknowledged_;
   Told told_;
+  std::uint32_t last_dropped_input_ = 0;
   std::vector<v1::Answer> answers_;
 };
 

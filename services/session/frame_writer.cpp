@@ -10,10 +10,6 @@ namespace {
 
 constexpr std::size_t most_kept_cues = 8192;
 
-bool same_run_state(const wire::Snapshot& a, const wire::Snapshot& b) {
-  return a.epoch == b.epoch && a.phase == b.phase && a.stage == b.stage;
-}
-
 }  // namespace
 
 void CueLog::add(std::span<const session::Cue> cues) {
@@ -28,10 +24,11 @@ void CueLog::write_since(Ticks since, Ticks frame_tick, v1::Frame& frame) const 
   for (; cue != cues_.end(); ++cue) wire::write_cue(*cue, frame_tick, *frame.add_cues());
 }
 
-void FrameWriter::take_tick(const session::Session& session, Seat owner) {
+void FrameWriter::take_tick(const session::Session& session, const ShownRun& run,
+                            std::span<const session::Cue> cues) {
   session_ = &session;
-  owner_ = owner;
-  cues_.add(session.cues());
+  run_ = run;
+  cues_.add(cues);
   snapshot_.reset();
 }
 
@@ -52,13 +49,13 @@ void FrameWriter::write() {
   after_ = before_;
   after_.cues_through = now.tick;
   after_.snapshot = snapshot_;
-  after_.owner = owner_;
+  after_.run = run_;
 
   v1::Frame& frame = *message_.mutable_frame();
   frame.Clear();
   frame.set_tick(now.tick.count());
-  if (!same_run_state(before, now) || owner_ != before_.owner)
-    *frame.mutable_run() = wire::run_state_of(*session_, owner_);
+  if (now.epoch != before.epoch || now.stage != before.stage || run_ != before_.run)
+    *frame.mutable_run() = run_state_of(*session_, run_);
   cues_.write_since(before_.cues_through, now.tick, frame);
   if (!before_.dense) return wire::write_delta(before.entities, now.entities, frame);
   after_.momentum.write(before.entities, now.entities, frame);

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "packraid/v1/session.pb.h"
+#include "services/session/shown_run.hpp"
 #include "sim/session/session.hpp"
 #include "wire/dense_frame.hpp"
 
@@ -28,7 +29,7 @@ struct Told {
   bool dense = false;
   Ticks cues_through{};
   std::shared_ptr<const wire::Snapshot> snapshot;  ///< Null before the first frame.
-  Seat owner;
+  ShownRun run;
   wire::Momentum momentum;
 
   friend bool operator==(const Told&, const Told&) = default;
@@ -38,7 +39,7 @@ struct Told {
 class FrameWriter {
  public:
   /// After each tick. `session` must stay as it is, and where it is, until the tick's frames are written.
-  void take_tick(const session::Session& session, Seat owner);
+  void take_tick(const session::Session& session, const ShownRun& run, std::span<const session::Cue> cues);
   /// The frame of this tick, which brings `told` up to date. It is good until the next call. What differs
   /// between peers, `last_input` and `answers`, is for the caller to set.
   v1::ServerMessage& frame_after(Told& told);
@@ -49,7 +50,7 @@ class FrameWriter {
   void write();
 
   const session::Session* session_ = nullptr;
-  Seat owner_;
+  ShownRun run_;
   CueLog cues_;
   std::shared_ptr<const wire::Snapshot> snapshot_;  ///< Taken for the first peer that needs it.
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "client/raid_client.hpp"
+#include "services/common/metrics.hpp"
+#include "services/session/encounter_lease.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -12,19 +14,29 @@ namespace packraid::services {
 namespace {
 
 using Reply = v1::CreateSessionReply;
-using Report = v1::ReportLiveEncounterRequest;
-using Outcome = v1::LiveOutcome;
 
 constexpr Ticks most_play = std::chrono::minutes(30);
-constexpr int renewals_per_lease = 4;
+/// How long players are kept waiting for the ledger.
+constexpr std::chrono::seconds max_wait_for_ledger{60};
+constexpr std::chrono::hours max_time_to_report{24};
 constexpr std::size_t most_waiting_callers = 16;
 constexpr client::RetryPolicy while_a_player_waits{.attempt_timeout = Millis(3000),
                                                    .give_up_after = Millis(3000)};
-constexpr client::RetryPolicy until_answered{.attempt_timeout = Millis(3000),
-                                             .give_up_after = std::chrono::hours(24)};
 
 std::string difficulty_of(const v1::Raid& raid) {
   return v1::Difficulty_Name(raid.destination().difficulty()).substr(std::string_view("DIFFICULTY_").size());
+}
+
+/// Any other outcome only gives the window back early, as the end of the lease would.
+bool decides_the_encounter(v1::LiveOutcome outcome) {
+  return outcome == v1::LIVE_OUTCOME_WON || outcome == v1::LIVE_OUTCOME_LOST;
+}
+
+/// Whether the ledger's answer to a report is that the encounter ended so.
+Status check_recorded(v1::LiveOutcome outcome, const Result<v1::ReportLiveEncounterReply>& answer) {
+  if (!answer) return answer.error();
+  if (answer->result().passed() == (outcome == v1::LIVE_OUTCOME_WON)) return {};
+  return Error{Code::failed_precondition, "STALE_ATTEMPT", "it has another outcome for this attempt"};
 }
 
 }  // namespace
@@ -36,19 +48,22 @@ struct LiveEncounters::Attempt {
   std::optional<Result<Reply>> answer;
 
   std::optional<client::Pending<v1::LiveEncounterReply>> beginning;
-  std::optional<v1::LiveEncounterReply> lease;
-  std::optional<client::Pending<v1::LiveEncounterReply>> renewing;
-  Micros renew_at{};
+  std::optional<EncounterLease> lease;
+  v1::Raid raid;
   bool preparing = false;
-  std::shared_ptr<Room> room;
-  bool began = false;  ///< Enough players came, and the enemies were let loose.
-  std::optional<Outcome> outcome;
-  std::optional<client::Pending<v1::ReportLiveEncounterReply>> reporting;
+  std::shared_ptr<Room> room;  ///< From when it opens until its players have been told how it ended.
+  bool began = false;          ///< Enough players came, and the enemies were let loose.
+  std::optional<v1::LiveOutcome> outcome;
+  Micros decided_at{};
   bool over = false;
 
   void tell_callers(Result<Reply> result) {
     if (!answer) answer = std::move(result);
     for (const Responder<Reply>& respond : std::exchange(callers, {})) respond(*answer);
+  }
+
+  void call_off(std::string reason, std::string message) {
+    if (room) std::exchange(room, nullptr)->call_off(std::move(reason), std::move(message));
   }
 
   template <class Request>
@@ -66,7 +81,7 @@ LiveEncounters::LiveEncounters(Rooms& rooms, const content::GameLibrary& library
 
 LiveEncounters::~LiveEncounters() = default;
 
-void LiveEncounters::play(const v1::PlayEncounterRequest& request, const std::string& player,
+void LiveEncounters::play(const v1::PlayEncounterRequest& request, const std::string& player, bool draining,
                           Responder<Reply> respond) {
   for (const auto& attempt : attempts_) {
     if (attempt->request.request_id() != request.request_id() || attempt->player != player) continue;
@@ -76,6 +91,7 @@ void LiveEncounters::play(const v1::PlayEncounterRequest& request, const std::st
     if (attempt->callers.size() == most_waiting_callers) attempt->callers.erase(attempt->callers.begin());
     return attempt->callers.push_back(std::move(respond));
   }
+  if (draining) return respond(server_draining());
   if (const Status allowed = check_new(player); !allowed) return respond(allowed.error());
   if (!raids_) raids_ = settings_.connect_to_raids();
 
@@ -91,21 +107,18 @@ Status LiveEncounters::check_new(const std::string& player) const {
     return Error{Code::failed_precondition, "NO_RAID_SERVICE",
                  "this server runs no raids, and was given no --raid-server"};
   }
-  return rooms_.check_space(player, std::ranges::count(attempts_, nullptr, &Attempt::room));
+  const auto about_to_open = [](const auto& attempt) { return !attempt->room && !attempt->outcome; };
+  return rooms_.check_space(player, std::ranges::count_if(attempts_, about_to_open));
 }
 
 void LiveEncounters::tick() {
   for (const auto& attempt : attempts_) {
     if (attempt->beginning) await_lease(*attempt);
-    if (attempt->lease && !attempt->outcome) keep_lease(attempt);
     if (attempt->room && !attempt->outcome) judge(*attempt);
+    if (attempt->lease && !attempt->outcome) keep_lease(attempt);
     if (attempt->outcome && !attempt->over) report(*attempt);
   }
   std::erase_if(attempts_, [](const auto& attempt) { return attempt->over; });
-}
-
-bool LiveEncounters::any_unreported() const {
-  return std::ranges::any_of(attempts_, [](const auto& attempt) { return attempt->outcome.has_value(); });
 }
 
 void LiveEncounters::await_lease(Attempt& attempt) {
@@ -113,7 +126,10 @@ void LiveEncounters::await_lease(Attempt& attempt) {
   if (!begun) return;
   attempt.beginning.reset();
   if (*begun) {
-    attempt.lease = *std::move(*begun);
+    auto leased = attempt.about<v1::RenewLiveEncounterRequest>();
+    leased.set_attempt((*begun)->attempt());
+    attempt.lease.emplace(raids_, std::move(leased), Millis((*begun)->lease_ms()));
+    attempt.raid = (*begun)->raid();
   } else {
     attempt.tell_callers(begun->error());
     attempt.over = true;
@@ -121,36 +137,30 @@ void LiveEncounters::await_lease(Attempt& attempt) {
 }
 
 void LiveEncounters::keep_lease(const std::shared_ptr<Attempt>& attempt) {
-  if (!attempt->renewing && raids_->now() >= attempt->renew_at) {
-    auto renew = attempt->about<v1::RenewLiveEncounterRequest>();
-    renew.set_attempt(attempt->lease->attempt());
-    attempt->renewing = client::RaidClient(raids_, until_answered).renew_live_encounter(renew);
+  EncounterLease& lease = *attempt->lease;
+  if (const Status renewed = lease.renew(); !renewed) {
+    attempt->tell_callers(renewed.error());
+    attempt->call_off("LEASE_LOST", "the ledger has taken the encounter back: " + renewed.error().message);
+    attempt->over = true;
+  } else if (lease.unconfirmed_for() > max_wait_for_ledger) {
+    spdlog::warn("the encounter of raid {} is called off: the ledger has not renewed its lease for {} s",
+                 in_quotes(attempt->request.raid_id()), max_wait_for_ledger.count());
+    attempt->tell_callers(Error{Code::unavailable, "LEDGER_UNREACHABLE", "the raid server does not answer"});
+    attempt->call_off("LEASE_LOST", "the raid server does not answer, so this fight does not count");
+    decide(*attempt, v1::LIVE_OUTCOME_INTERRUPTED);
+  } else if (attempt->room) {
+    attempt->room->set_paused(!lease.is_safe());
+  } else if (lease.is_safe() && !std::exchange(attempt->preparing, true)) {
+    prepare_room(attempt);
   }
-  const auto renewed = attempt->renewing ? attempt->renewing->poll() : std::nullopt;
-  if (!renewed) return;
-  attempt->renewing.reset();
-  attempt->renew_at = raids_->now() + Millis(attempt->lease->lease_ms()) / renewals_per_lease;
-
-  if (*renewed) {
-    // Not before a renewal: a retried request gets the ledger's first reply, also for an attempt that is
-    // over.
-    if (!std::exchange(attempt->preparing, true)) prepare_room(attempt);
-    return;
-  }
-  attempt->tell_callers(renewed->error());
-  if (attempt->room)
-    attempt->room->close("LEASE_LOST",
-                         "the ledger has taken the encounter back: " + renewed->error().message);
-  attempt->room.reset();
-  attempt->over = true;
 }
 
 void LiveEncounters::prepare_room(const std::shared_ptr<Attempt>& attempt) {
-  const auto abandon = [attempt](const Error& why) {
+  const auto abandon = [this, attempt](const Error& why) {
     attempt->tell_callers(why);
-    attempt->outcome = v1::LIVE_OUTCOME_ABANDONED;
+    decide(*attempt, v1::LIVE_OUTCOME_INTERRUPTED);
   };
-  const v1::Raid& raid = attempt->lease->raid();
+  const v1::Raid& raid = attempt->raid;
   const Result<std::string> setup =
       library_.encounter_setup(raid.encounter().threat().threat_id(), difficulty_of(raid));
   if (!setup) return abandon(setup.error());
@@ -161,7 +171,7 @@ void LiveEncounters::prepare_room(const std::shared_ptr<Attempt>& attempt) {
   request.set_setup(*setup);
   prepare_(*setup,
            [this, attempt, abandon, request](const Result<std::shared_ptr<const content::Game>>& game) {
-             if (attempt->over) return;
+             if (attempt->over || attempt->outcome) return;
              const Result<Rooms::Entry> opened =
                  game ? rooms_.open(request, attempt->player, **game, Purpose::encounter) : game.error();
              if (!opened) return abandon(opened.error());
@@ -172,34 +182,54 @@ void LiveEncounters::prepare_room(const std::shared_ptr<Attempt>& attempt) {
 
 void LiveEncounters::judge(Attempt& attempt) {
   Room& room = *attempt.room;
-  if (room.session().now() >= most_play) room.close("OUT_OF_TIME", "an encounter lasts at most 30 minutes");
   const session::Phase phase = room.session().phase();
   attempt.began |= phase == session::Phase::playing;
-  const bool deserted = room.visited() && room.seats_taken() == 0;
-  if (deserted) room.close("SESSION_ENDED", "everyone has left");
-
-  if (phase == session::Phase::victory) {
-    attempt.outcome = v1::LIVE_OUTCOME_WON;
-  } else if (phase == session::Phase::defeat) {
-    attempt.outcome = v1::LIVE_OUTCOME_LOST;
-  } else if (deserted || phase == session::Phase::ended || room.closed()) {
-    attempt.outcome = attempt.began && room.visited() ? v1::LIVE_OUTCOME_LOST : v1::LIVE_OUTCOME_ABANDONED;
+  if (room.outcome_pending()) {
+    const bool lost = phase == session::Phase::defeat || (attempt.began && room.visited());
+    const v1::LiveOutcome unless_won = lost ? v1::LIVE_OUTCOME_LOST : v1::LIVE_OUTCOME_ABANDONED;
+    decide(attempt, phase == session::Phase::victory ? v1::LIVE_OUTCOME_WON : unless_won);
+  } else if (room.closed()) {
+    decide(attempt, room.faulted() ? v1::LIVE_OUTCOME_INTERRUPTED : v1::LIVE_OUTCOME_ABANDONED);
+  } else if (room.session().now() >= most_play) {
+    room.close("OUT_OF_TIME", "an encounter lasts at most 30 minutes");
+  } else if (room.visited() && room.seats_taken() == 0) {
+    room.close("SESSION_ENDED", "everyone has left");
   }
 }
 
+void LiveEncounters::decide(Attempt& attempt, v1::LiveOutcome outcome) {
+  attempt.outcome = outcome;
+  attempt.decided_at = raids_->now();
+  if (attempt.room && !decides_the_encounter(outcome))
+    std::exchange(attempt.room, nullptr)->confirm_outcome();
+}
+
 void LiveEncounters::report(Attempt& attempt) {
-  if (!attempt.reporting) {
-    auto message = attempt.about<Report>();
-    message.set_attempt(attempt.lease->attempt());
-    message.set_outcome(*attempt.outcome);
-    attempt.reporting = client::RaidClient(raids_, until_answered).report_live_encounter(message);
+  const v1::LiveOutcome outcome = *attempt.outcome;
+  const Micros waited = raids_->now() - attempt.decided_at;
+  auto answer = attempt.lease->report(outcome);
+  if (!decides_the_encounter(outcome)) {
+    attempt.over = answer || waited > max_wait_for_ledger;
+    return;
   }
-  const auto reported = attempt.reporting->poll();
-  attempt.over = reported.has_value();
-  if (reported && !*reported) {
-    spdlog::warn("the ledger refused the outcome of raid {}: {}", in_quotes(attempt.request.raid_id()),
-                 reported->error().message);
-  }
+  if (!answer && waited > max_wait_for_ledger)
+    attempt.call_off("OUTCOME_UNKNOWN",
+                     "the raid server does not answer; the raid will show whether this fight counted");
+  if (!answer && waited > max_time_to_report)
+    answer = Error{Code::unavailable, "LEDGER_UNREACHABLE", "it has not answered for a day"};
+  if (!answer) return;
+
+  attempt.over = true;
+  const Status recorded = check_recorded(outcome, *answer);
+  if (recorded && attempt.room) attempt.room->confirm_outcome();
+  if (recorded) return;
+  metrics().outcomes_refused.Increment();
+  spdlog::warn("the ledger refused {} for raid {} of hideout {}: {}", v1::LiveOutcome_Name(outcome),
+               in_quotes(attempt.request.raid_id()), in_quotes(attempt.request.hideout_id()),
+               recorded.error().message);
+  // Any other refusal does not rule out that an earlier report was taken.
+  attempt.call_off(recorded.error().reason == "STALE_ATTEMPT" ? "LEASE_LOST" : "OUTCOME_UNKNOWN",
+                   "the ledger refused this fight's outcome: " + recorded.error().message);
 }
 
 }  // namespace packraid::services

@@ -4,6 +4,7 @@
 #include <list>
 #include <memory>
 
+#include "packraid/v1/raid.pb.h"
 #include "services/session/rooms.hpp"
 
 namespace packraid::services {
@@ -14,17 +15,21 @@ using GamePreparer = std::function<void(const std::string& setup, const GameUser
 
 /// Raid encounters that are being played here. For each it takes a lease from the ledger, opens a room,
 /// renews the lease, and reports the outcome until the ledger has answered. For the ticking thread alone.
+///
+/// Players and the ledger never differ: a game is played only while its lease is safe, and its outcome is
+/// shown only once the ledger has it.
 class LiveEncounters {
  public:
   LiveEncounters(Rooms& rooms, const content::GameLibrary& library, const HostSettings& settings,
                  GamePreparer prepare);
   ~LiveEncounters();
 
-  void play(const v1::PlayEncounterRequest& request, const std::string& player,
+  /// A host that is `draining` only answers requests that were made before.
+  void play(const v1::PlayEncounterRequest& request, const std::string& player, bool draining,
             Responder<v1::CreateSessionReply> respond);
   void tick();
-  /// Whether the ledger has yet to answer about an outcome.
-  bool any_unreported() const;
+  /// Whether no lease is being taken, held or reported on.
+  bool idle() const { return attempts_.empty(); }
 
  private:
   struct Attempt;
@@ -33,6 +38,7 @@ class LiveEncounters {
   void keep_lease(const std::shared_ptr<Attempt>& attempt);
   void prepare_room(const std::shared_ptr<Attempt>& attempt);
   void judge(Attempt& attempt);
+  void decide(Attempt& attempt, v1::LiveOutcome outcome);
   void report(Attempt& attempt);
 
   Rooms& rooms_;

@@ -1,7 +1,10 @@
 #include "services/session/room.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 
+#include "services/common/metrics.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "wire/session_messages.hpp"
@@ -14,6 +17,7 @@ using Command = v1::SessionCommand;
 
 constexpr std::size_t most_key_bytes = 128;
 constexpr std::size_t most_waiting_answers = 16;
+constexpr int ticks_between_paused_frames = 6;
 
 void say_farewell(Stream& stream, const std::string& reason, const std::string& words) {
   v1::ServerMessage message;
@@ -39,22 +43,61 @@ Status check_client(const v1::Join& join, const std::string& content_hash) {
   return {};
 }
 
+Error session_fault() {
+  return {Code::internal, "SESSION_FAULT", "a fault in the server has ended this session"};
+}
+
 }  // namespace
+
+Error report_session_fault(const std::string& session_id, Ticks tick, std::string_view what) {
+  spdlog::error("session {} is ended by a fault at tick {}: {}", session_id, tick.count(), what);
+  metrics().session_faults.Increment();
+  return session_fault();
+}
 
 Room::Room(session::Session session, const v1::RecordingHeader& header, RecordingSink sink, RoomRules rules)
     : id_(header.session_id()),
       content_hash_(header.content_hash()),
-      rules_(rules),
-      session_(std::move(session), header, std::move(sink)) {}
+      rules_(std::move(rules)),
+      session_(std::move(session), header, std::move(sink)),
+      outcome_(rules_.purpose == Purpose::encounter) {}
+
+template <class Work>
+void Room::contain_faults(Work work) {
+  if (closed_) return;
+  try {
+    work();
+  } catch (const std::exception& thrown) {
+    close_for_fault(thrown.what());
+  }
+}
+
+void Room::close_for_fault(const std::string& what) {
+  Error why = report_session_fault(id_, session_->now(), what);
+  if (outcome_.withheld()) {
+    why.reason = "OUTCOME_UNKNOWN";
+    why.message += "; the raid will show whether the fight counted";
+  }
+  closed_ = faulted_ = true;
+  for (const Peer& peer : std::exchange(peers_, {})) {
+    if (peer.feed) say_farewell(peer.feed->stream(), why.reason, why.message);
+  }
+}
 
 Status Room::join(const v1::Join& join, const std::string& player, const std::shared_ptr<Stream>& stream) {
+  Status joined = session_fault();
+  contain_faults([&] { joined = admit(join, player, stream); });
+  return joined;
+}
+
+Status Room::admit(const v1::Join& join, const std::string& player, const std::shared_ptr<Stream>& stream) {
   TRY(check_client(join, content_hash_));
   release_lapsed_seats();
   const Holder holder{player, player.empty() ? join.player_key() : ""};
   auto peer = std::ranges::find(peers_, holder, &Peer::holder);
   const bool rejoining = peer != peers_.end();
   const Seat seat = rejoining ? peer->seat : TRY(free_seat(join));
-  TRY(session_.call(Call::JOIN, seat));
+  const ParticipantId participant = TRY(seat_holder(holder, seat));
   if (!rejoining) peer = peers_.insert(peers_.end(), {holder, seat});
   if (peer->feed) {
     peer->feed->stream().finish(
@@ -67,8 +110,23 @@ Status Room::join(const v1::Join& join, const std::string& player, const std::sh
   v1::ServerMessage message;
   *message.mutable_welcome() = wire::welcome_to(*session_, seat);
   message.mutable_welcome()->set_session_id(id_);
+  message.mutable_welcome()->set_participant(participant.value);
   stream->send(message.SerializeAsString());
   return {};
+}
+
+Result<ParticipantId> Room::seat_holder(const Holder& holder, Seat seat) {
+  const auto known = participants_.find(holder);
+  const ParticipantId participant =
+      known != participants_.end() ? known->second : ParticipantId{last_participant_.value + 1};
+  TRY(session_.call(Call::JOIN, seat));
+  if (known == participants_.end()) {
+    if (participants_.size() >= session::max_participants)
+      std::erase_if(participants_, [this](const auto& entry) { return !session_->remembers(entry.second); });
+    participants_.emplace(holder, participant);
+    last_participant_ = participant;
+  }
+  return participant;
 }
 
 Result<Seat> Room::free_seat(const v1::Join& join) const {
@@ -91,24 +149,34 @@ Room::Peer* Room::peer_on(const Stream& stream) {
   return found == peers_.end() ? nullptr : &*found;
 }
 
+Seat Room::owner() const {
+  const auto named = std::ranges::find(peers_, Holder{rules_.owning_player, ""}, &Peer::holder);
+  if (named != peers_.end()) return named->seat;
+  return peers_.empty() ? Seat{} : peers_.front().seat;
+}
+
 void Room::receive(const Stream& stream, const v1::ClientMessage& message) {
-  Peer* peer = peer_on(stream);
-  if (peer == nullptr) return;
-  peer->arrived |= peer->feed->acknowledge(message.ack_tick());
+  contain_faults([&] {
+    if (Peer* peer = peer_on(stream)) take_message(*peer, message);
+  });
+}
+
+void Room::take_message(Peer& peer, const v1::ClientMessage& message) {
+  peer.arrived |= peer.feed->acknowledge(message.ack_tick());
   visited_ = true;
-  queue_inputs(*peer, message);
+  queue_inputs(peer, message);
   if (!message.has_command()) return;
 
   if (message.command().kind() == Command::LEAVE) {
-    say_farewell(peer->feed->stream(), "LEFT", "you left the session");
-    peer->arrived = false;
-    disconnect(*peer);
+    say_farewell(peer.feed->stream(), "LEFT", "you left the session");
+    peer.arrived = false;
+    disconnect(peer);
     release_lapsed_seats();
-  } else if (peer->feed->waiting_answers() >= most_waiting_answers) {
-    cut_off(*peer, fail(Code::resource_exhausted, "TOO_MANY_MESSAGES", "over {} commands between two frames",
-                        most_waiting_answers));
+  } else if (peer.feed->waiting_answers() >= most_waiting_answers) {
+    cut_off(peer, fail(Code::resource_exhausted, "TOO_MANY_MESSAGES", "over {} commands between two frames",
+                       most_waiting_answers));
   } else {
-    peer->feed->answer(message.command().number(), obey_owner(*peer, message));
+    peer.feed->answer(message.command().number(), obey_owner(peer, message));
   }
 }
 
@@ -122,6 +190,7 @@ Status Room::check_epoch(const v1::ClientMessage& message) const {
 void Room::queue_inputs(Peer& peer, const v1::ClientMessage& message) {
   if (message.inputs().empty()) return;
   if (const Status epoch = check_epoch(message); !epoch) return peer.feed->answer(0, epoch);
+  if (is_paused()) return peer.feed->drop_input(message.inputs().rbegin()->sequence(), ledger_unreachable());
   for (const v1::PlayerInput& input : message.inputs()) {
     if (const Status queued = session_.submit(peer.seat, input); !queued) peer.feed->answer(0, queued);
   }
@@ -139,7 +208,7 @@ Status Room::obey_owner(const Peer& peer, const v1::ClientMessage& message) {
   }
   TRY(check_epoch(message));
   if (kind == Command::END) {
-    close("SESSION_ENDED", "the owner ended the session");
+    end_run("SESSION_ENDED", "the owner ended the session");
     return {};
   }
   if (rules_.purpose == Purpose::encounter) {
@@ -150,6 +219,16 @@ Status Room::obey_owner(const Peer& peer, const v1::ClientMessage& message) {
 }
 
 void Room::close(std::string reason, std::string message) {
+  contain_faults([&] { end_run(std::move(reason), std::move(message)); });
+}
+
+void Room::call_off(std::string reason, std::string message) {
+  outcome_.call_off();
+  farewell_.reset();
+  close(std::move(reason), std::move(message));
+}
+
+void Room::end_run(std::string reason, std::string message) {
   if (farewell_) return;
   farewell_.emplace().set_reason(std::move(reason));
   farewell_->set_message(std::move(message));
@@ -157,7 +236,9 @@ void Room::close(std::string reason, std::string message) {
 }
 
 void Room::stream_closed(const Stream& stream) {
-  if (Peer* peer = peer_on(stream)) disconnect(*peer);
+  contain_faults([&] {
+    if (Peer* peer = peer_on(stream)) disconnect(*peer);
+  });
 }
 
 void Room::cut_off(Peer& peer, Error why) {
@@ -180,6 +261,13 @@ void Room::release_lapsed_seats() {
 }
 
 void Room::tick() {
+  contain_faults([this] {
+    if (is_paused()) return repeat_frames();
+    if (const Status sound = play_tick(); !sound) close_for_fault(sound.error().message);
+  });
+}
+
+Status Room::play_tick() {
   const Ticks now = session_->now();
   for (Peer& peer : peers_) {
     if (!peer.feed) continue;
@@ -188,20 +276,35 @@ void Room::tick() {
   }
   release_lapsed_seats();
   if (!peers_.empty()) last_occupied_ = now;
-  closed_ = farewell_ || now - last_occupied_ >= rules_.empty_expiry;
+  const bool settled = !outcome_.undecided() && !outcome_.pending();
+  closed_ = (farewell_ && settled) || now - last_occupied_ >= rules_.empty_expiry;
 
   session_.tick(closed_);
-  send_frames();
-}
-
-void Room::send_frames() {
-  frames_.take_tick(*session_, owner());
+  TRY(session_->check_invariants());
+  const std::span<const session::Cue> cues = outcome_.follow(*session_);
+  frames_.take_tick(*session_, shown_run(), cues);
   for (Peer& peer : peers_) {
     if (!peer.feed) continue;
-    if (closed_ || peer.feed->frame_due(session_->now()))
-      peer.feed->send_frame(frames_, session_->player(peer.seat)->last_input);
-    if (farewell_) say_farewell(peer.feed->stream(), farewell_->reason(), farewell_->message());
+    if (closed_ || peer.feed->frame_due(session_->now())) send_frame(peer);
+    if (closed_ && farewell_) say_farewell(peer.feed->stream(), farewell_->reason(), farewell_->message());
   }
+  return {};
+}
+
+/// A client takes silence for a lost connection, so a paused game sends its last tick again.
+void Room::repeat_frames() {
+  if (paused_ticks_++ % ticks_between_paused_frames != 0) return;
+  frames_.take_tick(*session_, shown_run(), {});
+  for (Peer& peer : peers_) {
+    if (peer.feed) send_frame(peer);
+  }
+}
+
+void Room::send_frame(Peer& peer) { peer.feed->send_frame(frames_, session_->player(peer.seat)->last_input); }
+
+ShownRun Room::shown_run() const {
+  const Notice unless_paused = outcome_pending() ? Notice::outcome_pending : Notice::none;
+  return {outcome_.shown_phase(), owner(), is_paused() ? Notice::ledger_unreachable : unless_paused};
 }
 
 bool Room::has_seated(const std::string& player) const {
@@ -209,15 +312,25 @@ bool Room::has_seated(const std::string& player) const {
 }
 
 bool Room::in_play() const {
-  const session::Phase phase = session_->phase();
-  return (phase == session::Phase::waiting || phase == session::Phase::playing) &&
+  return !session_->results() &&
          std::ranges::any_of(peers_, [](const Peer& peer) { return peer.feed.has_value(); });
 }
 
-v1::SessionStatus Room::status() const {
-  v1::SessionStatus status = wire::status_of(*session_, owner());
-  status.set_session_id(id_);
-  return status;
+bool Room::is_needed() const {
+  if (!shown_run().is_over()) return !visited_ || !peers_.empty();
+  return std::ranges::any_of(peers_,
+                             [](const Peer& peer) { return peer.feed && !peer.feed->has_shown_the_end(); });
+}
+
+Result<v1::SessionStatus> Room::status() {
+  Result<v1::SessionStatus> result = session_fault();
+  contain_faults([&] {
+    v1::SessionStatus status = wire::status_of(*session_, owner());
+    status.set_session_id(id_);
+    if (!outcome_.shown_as_it_is()) *status.mutable_run() = run_state_of(*session_, shown_run());
+    result = std::move(status);
+  });
+  return result;
 }
 
 }  // namespace packraid::services

@@ -3,11 +3,11 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <random>
 
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "wire/build_id.hpp"
+#include "wire/system_random.hpp"
 
 namespace packraid::services {
 namespace {
@@ -16,18 +16,13 @@ constexpr std::size_t most_id_size = 128;
 /// With so few, a busy loop means a busy machine, and refusing would not help it.
 constexpr int sessions_always_admitted = 8;
 
-std::uint64_t unpredictable() {
-  std::random_device device("/dev/urandom");
-  return std::uint64_t{device()} << 32U | device();
-}
-
 v1::RecordingHeader header_for(const v1::CreateSessionRequest& request, const content::Game& game) {
   v1::RecordingHeader header;
   header.set_build(wire::build_id());
-  header.set_session_id(fmt::format("{:016x}", unpredictable()));
+  header.set_session_id(wire::system_random_hex(8));
   header.set_content_hash(game.content_hash);
   header.set_setup(request.setup());
-  header.set_seed(request.has_seed() ? request.seed() : unpredictable());
+  header.set_seed(request.has_seed() ? request.seed() : wire::system_random());
   header.set_start_players(request.start_players());
   return header;
 }
@@ -44,21 +39,28 @@ Error id_reused(const std::string& request_id) {
               in_quotes(request_id));
 }
 
+Error server_draining() {
+  return {Code::unavailable, "SERVER_DRAINING", "this server is about to stop, and starts no session"};
+}
+
 Status check_start_players(std::uint32_t start_players, const content::Game& game) {
   if (std::cmp_less_equal(start_players, game.rules.seats)) return {};
   return fail(Code::invalid_argument, "BAD_REQUEST", "start_players is {} and there are {} seats",
               start_players, game.rules.seats);
 }
 
-Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const std::string& player,
-                                 const content::Game& game, Purpose purpose) {
+std::optional<Result<Rooms::Entry>> Rooms::find_repeated(const v1::CreateSessionRequest& request,
+                                                         const std::string& player) const {
   for (const Entry& entry : entries_) {
-    if (purpose != Purpose::run || entry.creator != player ||
-        entry.request.request_id() != request.request_id())
-      continue;
+    if (entry.creator != player || entry.request.request_id() != request.request_id()) continue;
     if (entry.request.SerializeAsString() == request.SerializeAsString()) return entry;
     return id_reused(request.request_id());
   }
+  return std::nullopt;
+}
+
+Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const std::string& player,
+                                 const content::Game& game, Purpose purpose) {
   TRY(check_start_players(request.start_players(), game));
   TRY(check_space(player));
 
@@ -66,20 +68,25 @@ Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const 
   v1::CreateSessionReply reply;
   reply.set_session_id(header.session_id());
   reply.set_address(settings_.address);
-  reply.set_ticket(fmt::format("{:016x}{:016x}", unpredictable(), unpredictable()));
+  reply.set_ticket(wire::system_random_hex(16));
   reply.set_content_hash(game.content_hash);
   reply.set_setup(request.setup());
-  auto room =
-      std::make_shared<Room>(game.start(header.seed(), static_cast<int>(request.start_players())), header,
-                             settings_.record ? settings_.record(header.session_id()) : RecordingSink(),
-                             RoomRules{purpose, settings_.seat_hold, settings_.empty_expiry});
+  // Whose raccoons are at stake decides when to give up.
+  const RoomRules rules{purpose, settings_.seat_hold, settings_.empty_expiry,
+                        purpose == Purpose::encounter ? player : ""};
+  std::shared_ptr<Room> room;
+  try {
+    room = std::make_shared<Room>(
+        game.start(header.seed(), static_cast<int>(request.start_players())), header,
+        settings_.record ? settings_.record(header.session_id()) : RecordingSink(), rules);
+  } catch (const std::exception& thrown) {
+    return report_session_fault(header.session_id(), Ticks{}, thrown.what());
+  }
   spdlog::debug("session {} opened", room->id());
   return entries_.emplace_back(Entry{request, std::move(reply), std::move(room), player});
 }
 
 Status Rooms::check_space(const std::string& player, std::size_t promised) const {
-  if (draining_)
-    return Error{Code::unavailable, "SERVER_DRAINING", "this server is about to stop, and starts no session"};
   if (!player.empty() &&
       std::ranges::count(entries_, player, &Entry::creator) >= settings_.most_sessions_of_a_player) {
     return fail(Code::resource_exhausted, "TOO_MANY_SESSIONS",
@@ -100,7 +107,7 @@ Status Rooms::check_space(const std::string& player, std::size_t promised) const
 
 Result<const Rooms::Entry*> Rooms::find(const std::string& ticket) const {
   for (const Entry& entry : entries_) {
-    if (entry.reply.ticket() == ticket) return &entry;
+    if (entry.reply.ticket() == ticket && !entry.room->closed()) return &entry;
   }
   return Error{Code::not_found, "BAD_TICKET",
                "no session here has this ticket: it ended or expired, or the server restarted"};
@@ -118,10 +125,10 @@ void Rooms::tick_took(Micros time) {
   load_.add_tick(time, std::ranges::count_if(entries_, &Room::in_play, &Entry::room));
 }
 
+bool Rooms::any_needed() const { return std::ranges::any_of(entries_, &Room::is_needed, &Entry::room); }
+
 HostTally Rooms::tally() const {
-  HostTally tally{.sessions = static_cast<int>(entries_.size()),
-                  .load = load_.share(),
-                  .drained = draining_ && std::ranges::none_of(entries_, &Room::in_play, &Entry::room)};
+  HostTally tally{.sessions = static_cast<int>(entries_.size()), .load = load_.share()};
   for (const Entry& entry : entries_) tally.seats += entry.room->seats_taken();
   return tally;
 }

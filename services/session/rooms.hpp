@@ -14,6 +14,7 @@ namespace packraid::services {
 
 Status check_id_size(std::string_view field, const std::string& id);
 Error id_reused(const std::string& request_id);
+Error server_draining();
 Status check_start_players(std::uint32_t start_players, const content::Game& game);
 
 /// The sessions of one host. For its ticking thread alone. A `player` is a token's subject, or empty for a
@@ -29,12 +30,13 @@ class Rooms {
 
   explicit Rooms(const HostSettings& settings) : settings_(settings) {}
 
-  /// Opens a room for `game`, or finds the run that this request opened before. An encounter always gets a
-  /// new room, or an old victory could win it.
+  /// The answer to a request for a run that has been made before, if it has.
+  std::optional<Result<Entry>> find_repeated(const v1::CreateSessionRequest& request,
+                                             const std::string& player) const;
   Result<Entry> open(const v1::CreateSessionRequest& request, const std::string& player,
                      const content::Game& game, Purpose purpose = Purpose::run);
-  /// Whether one more fits beside `promised` that are about to open. Fails with SERVER_DRAINING,
-  /// TOO_MANY_SESSIONS or HOST_BUSY.
+  /// Whether one more fits beside `promised` that are about to open. Fails with TOO_MANY_SESSIONS or
+  /// HOST_BUSY.
   Status check_space(const std::string& player, std::size_t promised = 0) const;
   /// Good until the next `open` or `tick`. Fails with BAD_TICKET.
   Result<const Entry*> find(const std::string& ticket) const;
@@ -42,14 +44,13 @@ class Rooms {
   /// Ticks every room, and forgets those that have closed.
   void tick();
   void tick_took(Micros time);
-  void drain() { draining_ = true; }
+  bool any_needed() const;
   HostTally tally() const;
 
  private:
   const HostSettings& settings_;
   std::vector<Entry> entries_;
   LoopLoad load_;
-  bool draining_ = false;
 };
 
 }  // namespace packraid::services

@@ -1,5 +1,7 @@
 #include "services/session/session_host.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include <atomic>
 
 #include "services/common/metrics.hpp"
@@ -41,15 +43,19 @@ class Host final : public SessionHost {
     inbox_.post([this, look = std::move(look)] {
       std::vector<LiveSession> live;
       live.reserve(rooms_.all().size());
-      for (const Rooms::Entry& entry : rooms_.all())
-        live.push_back({entry.room->id(), entry.reply.ticket(), entry.room->session()});
-      look(live);
+      for (const Rooms::Entry& entry : rooms_.all()) {
+        if (!entry.room->closed())
+          live.push_back({entry.room->id(), entry.reply.ticket(), entry.room->session()});
+      }
+      try {
+        look(live);
+      } catch (const std::exception& thrown) {
+        spdlog::error("a look at the sessions failed: {}", thrown.what());
+      }
     });
   }
 
-  void drain() override {
-    inbox_.post([this] { rooms_.drain(); });
-  }
+  void drain() override { draining_ = true; }
 
   HostTally tally() const override {
     const std::lock_guard lock(tally_mutex_);
@@ -84,7 +90,7 @@ class Host final : public SessionHost {
       if (ended > next_due()) metrics().tick_overruns.Increment();
     }
     HostTally now = rooms_.tally();
-    now.drained &= !encounters_.any_unreported();
+    now.drained = draining_ && preparing_ == 0 && encounters_.idle() && !rooms_.any_needed();
     const std::lock_guard lock(tally_mutex_);
     tally_ = now;
   }
@@ -113,12 +119,17 @@ class Host final : public SessionHost {
       return respond(Error{Code::permission_denied, "DEV_ONLY",
                            "only a server started with --dev accepts a setup or a seed"});
     }
-    prepare(request.setup(), [this, request, respond, player = caller.player()](
+    ++preparing_;  // First, or the ticking thread could find the host drained with this request admitted.
+    const bool admitted = !draining_;
+    if (!admitted) --preparing_;
+    prepare(request.setup(), [this, request, respond, admitted, player = caller.player()](
                                  const Result<std::shared_ptr<const content::Game>>& game) {
+      if (admitted) --preparing_;
       if (!game) return respond(game.error());
-      const Result<Rooms::Entry> opened = rooms_.open(request, player, **game);
-      if (!opened) return respond(opened.error());
-      respond(opened->reply);
+      std::optional<Result<Rooms::Entry>> opened = rooms_.find_repeated(request, player);
+      if (!opened) opened = admitted ? rooms_.open(request, player, **game) : server_draining();
+      if (!opened->ok()) return respond(opened->error());
+      respond((*opened)->reply);
     });
   }
 
@@ -133,8 +144,9 @@ class Host final : public SessionHost {
   void play_encounter(const Caller& caller, const v1::PlayEncounterRequest& request,
                       Responder<CreateReply> respond) {
     if (const Status form = check_form(request); !form) return respond(form.error());
-    inbox_.post(
-        [this, request, respond, player = caller.player()] { encounters_.play(request, player, respond); });
+    inbox_.post([this, request, respond, player = caller.player()] {
+      encounters_.play(request, player, draining_, respond);
+    });
   }
 
   Result<v1::SessionStatus> session_status(const v1::GetSessionStatusRequest& request,
@@ -165,6 +177,8 @@ class Host final : public SessionHost {
   const HostSettings settings_;
   const std::shared_ptr<const content::Game> own_game_;
   std::atomic<int> streams_ = 0;
+  std::atomic<bool> draining_ = false;
+  std::atomic<int> preparing_ = 0;  ///< Runs that were asked for before the drain, and are not open yet.
   Inbox inbox_;
   mutable std::mutex tally_mutex_;
   HostTally tally_;

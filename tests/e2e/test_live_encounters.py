@@ -2,6 +2,7 @@
 
 import secrets
 import signal
+import subprocess
 import time
 
 import pytest
@@ -116,6 +117,11 @@ def win(player):
     player.play_until(lambda: player.run.phase == pb.RunState.VICTORY, aim=pb.Vector3(z=-1), buttons=1)
 
 
+def win_unrecorded(player):
+    player.play_until(lambda: player.run.notice.reason, aim=pb.Vector3(z=-1), buttons=1)
+    assert player.run.phase == pb.RunState.PLAYING
+
+
 def test_a_win_passes_once_despite_the_window_a_confirm_and_repeats(night):
     player = night.join()
     assert night.go_live().session_id == player.welcome.session_id
@@ -165,8 +171,9 @@ def test_an_old_victory_does_not_win_a_later_encounter_that_reuses_its_request_i
 def test_a_win_while_the_raid_service_is_dead_counts_when_it_is_back(night):
     player = night.join()
     night.raid_server.kill()
-    win(player)
+    win_unrecorded(player)
     night.start_raids(night.raid_server.address)
+    win(player)
     assert night.result().passed
 
 
@@ -174,11 +181,22 @@ def test_a_draining_server_stays_until_the_ledger_has_the_outcome(night):
     player = night.join()
     night.session_server.process.terminate()
     night.raid_server.kill()
-    win(player)
+    win_unrecorded(player)
     time.sleep(1)
     night.start_raids(night.raid_server.address)
+    win(player)
     assert night.session_server.process.wait(60) == 0
     assert night.result().passed
+
+
+def test_an_encounter_that_was_handed_out_before_sigterm_can_be_joined_and_won(night):
+    session = night.go_live()
+    night.session_server.process.terminate()
+    with pytest.raises(subprocess.TimeoutExpired):
+        night.session_server.process.wait(2)
+    win(Player(night.session_server, session))
+    assert night.session_server.process.wait(60) == 0
+    assert night.encounter().result.passed
 
 
 def wait_until_the_window_resumes(night):

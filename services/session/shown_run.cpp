@@ -1,0 +1,26 @@
+#include "services/session/shown_run.hpp"
+
+#include "wire/session_messages.hpp"
+
+namespace packraid::services {
+
+v1::RunState run_state_of(const session::Session& session, const ShownRun& shown) {
+  v1::RunState run = wire::run_state_of(session, shown.owner);
+  run.set_phase(static_cast<v1::RunState::Phase>(shown.phase));
+  if (!shown.is_over()) run.clear_results();
+  if (shown.notice == Notice::ledger_unreachable) {
+    const Error why = ledger_unreachable();
+    run.mutable_notice()->set_reason(why.reason);
+    run.mutable_notice()->set_message(why.message);
+  } else if (shown.notice == Notice::outcome_pending) {
+    run.mutable_notice()->set_reason("OUTCOME_PENDING");
+    run.mutable_notice()->set_message("the fight is over, and the ledger has yet to record it");
+  }
+  return run;
+}
+
+Error ledger_unreachable() {
+  return {Code::unavailable, "LEDGER_UNREACHABLE", "the encounter is paused until the raid server answers"};
+}
+
+}  // namespace packraid::services

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "packraid/v1/session.pb.h"
+#include "sim/core/result.hpp"
+#include "sim/session/session.hpp"
+
+namespace packraid::services {
+
+/// Why an encounter is waiting for the ledger.
+enum class Notice : std::uint8_t { none, ledger_unreachable, outcome_pending };
+
+/// What players are told of a run. An encounter's phase is not the simulation's until the ledger has its
+/// outcome.
+struct ShownRun {
+  session::Phase phase{};
+  Seat owner;
+  Notice notice{};
+
+  bool is_over() const { return phase != session::Phase::waiting && phase != session::Phase::playing; }
+  friend bool operator==(const ShownRun&, const ShownRun&) = default;
+};
+
+v1::RunState run_state_of(const session::Session& session, const ShownRun& shown);
+/// What a paused game answers to inputs.
+Error ledger_unreachable();
+
+}  // namespace packraid::services
