@@ -10,8 +10,6 @@ namespace packraid::client {
 namespace {
 
 constexpr std::array methods{"WatchEvents", "OnEncounterPending", "OnEncounterResolved", "OnRaidCompleted"};
-constexpr Millis first_pause{50};
-constexpr Millis longest_pause{1000};
 
 }  // namespace
 
@@ -41,9 +39,8 @@ void EventWatch::retry_or_give_up(const Error& error) {
     failure_ = error;
     return;
   }
-  const bool had_lasted = channel_->now() - opened_at_ > longest_pause;
-  pause_ = had_lasted ? first_pause : std::clamp(pause_ * 2, first_pause, longest_pause);
-  next_attempt_ = channel_->now() + pause_;
+  if (channel_->now() - opened_at_ > Backoff::max_pause) backoff_.reset();
+  next_attempt_ = backoff_.next_attempt(channel_->now());
   ++resumes_;
 }
 
@@ -79,7 +76,7 @@ Result<std::optional<v1::RaidEvent>> EventWatch::wait(Millis most) {
     Result<std::optional<v1::RaidEvent>> next = poll();
     const Micros left = deadline - channel_->now();
     if (!next || next->has_value() || left <= Micros::zero()) return next;
-    channel_->wait(call_ ? left : std::min<Micros>(left, first_pause));
+    channel_->wait(call_ ? left : std::min<Micros>(left, Backoff::first_pause));
   }
 }
 

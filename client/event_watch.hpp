@@ -41,7 +41,7 @@ class EventWatch {
   std::unique_ptr<Call> call_;
   Micros opened_at_{};
   Micros next_attempt_{};
-  Millis pause_{};
+  Backoff backoff_;
   int resumes_ = 0;
   std::optional<Error> failure_;
 };

@@ -107,8 +107,12 @@ Status outcome_of(const Rpc& rpc, const std::string& address) {
                  message.starts_with(reason + ": ") ? message.substr(reason.size() + 2) : message};
   }
   switch (code) {
+    // With no reason from the server, the last three are gRPC's names for a stream that a proxy reset.
     case Code::unavailable:
-      return fail(code, "UNREACHABLE", "no connection to {}: {}", in_quotes(address), message);
+    case Code::cancelled:
+    case Code::internal:
+    case Code::unknown:
+      return fail(Code::unavailable, "UNREACHABLE", "no connection to {}: {}", in_quotes(address), message);
     case Code::deadline_exceeded:
       return fail(code, "TIMED_OUT", "{} did not answer in time", in_quotes(address));
     case Code::unimplemented:

@@ -7,7 +7,6 @@
 namespace packraid::client {
 namespace {
 
-constexpr Millis rejoin_pause{250};
 constexpr Millis most_ack_delay{200};
 
 }  // namespace
@@ -77,6 +76,7 @@ Status Peer::take_message(const std::string& bytes, std::vector<Update>& updates
   if (state_ == PeerState::rejoining) ++rejoins_;
   state_ = PeerState::playing;
   ending_.reset();
+  backoff_.reset();
   flush();  // The server holds a seat only for a player who has acknowledged a frame.
   return {};
 }
@@ -114,7 +114,7 @@ void Peer::lose_stream(const Error& error) {
     lost_at_ = now;
   }
   ending_ = Ending{error.reason == "UNREACHABLE" ? "HOST_LOST" : error.reason, error.message};
-  next_attempt_ = now + rejoin_pause;
+  next_attempt_ = backoff_.next_attempt(now);
   if (leaving_ || !is_transient(error) || now - lost_at_ >= options_.rejoin_for) finish(*ending_);
 }
 

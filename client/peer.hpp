@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/channel.hpp"
+#include "client/retry.hpp"
 #include "packraid/v1/session.pb.h"
 #include "sim/session/input.hpp"
 #include "wire/dense_frame.hpp"
@@ -91,6 +92,7 @@ class Peer {
   bool leaving_ = false;
   Micros lost_at_{};
   Micros next_attempt_{};
+  Backoff backoff_;
   Micros heard_at_{};
   Micros sent_at_{};
 

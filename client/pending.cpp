@@ -1,18 +1,6 @@
 #include "client/pending.hpp"
 
-#include <algorithm>
-
 namespace packraid::client {
-namespace {
-
-constexpr Millis longest_retry_pause{1000};
-
-}  // namespace
-
-bool is_transient(const Error& error) {
-  return error.code == Code::unavailable || error.code == Code::deadline_exceeded ||
-         error.code == Code::aborted || error.reason == "RATE_LIMITED";
-}
 
 Exchange::Exchange(std::shared_ptr<Channel> channel, std::string method, std::string request,
                    RetryPolicy policy)
@@ -37,8 +25,7 @@ const std::optional<Result<std::string>>& Exchange::poll() {
   if (!status) return outcome_;
 
   call_.reset();
-  next_attempt_ = channel_->now() + pause_;
-  pause_ = std::min(2 * pause_, longest_retry_pause);
+  next_attempt_ = backoff_.next_attempt(channel_->now());
   if (reply_) {
     outcome_ = std::move(*reply_);
   } else if (status->ok()) {
@@ -50,7 +37,7 @@ const std::optional<Result<std::string>>& Exchange::poll() {
 }
 
 const Result<std::string>& Exchange::wait() {
-  while (!poll()) channel_->wait(call_ ? longest_retry_pause : next_attempt_ - channel_->now());
+  while (!poll()) channel_->wait(call_ ? Backoff::max_pause : next_attempt_ - channel_->now());
   return *outcome_;
 }
 

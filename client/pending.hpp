@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "client/channel.hpp"
+#include "client/retry.hpp"
 
 namespace packraid::client {
 
@@ -13,9 +14,6 @@ struct RetryPolicy {
   Millis attempt_timeout{10'000};
   Millis give_up_after{30'000};  ///< No new attempt starts later than this after the first. Zero: try once.
 };
-
-/// Whether the same request may succeed later: the server was unreachable, busy or too slow.
-bool is_transient(const Error& error);
 
 /// A unary call in serialized messages, sent again unchanged after each transient failure.
 class Exchange {
@@ -35,7 +33,7 @@ class Exchange {
   RetryPolicy policy_;
   Micros first_attempt_;
   Micros next_attempt_{};
-  Millis pause_{50};
+  Backoff backoff_;
   std::unique_ptr<Call> call_;
   std::optional<std::string> reply_;
   std::optional<Result<std::string>> outcome_;

@@ -37,7 +37,7 @@ packraid_tests(pack FOLDERS sim/pack sim/squad sim/session content/sessions
 
 # Serving sessions
 packraid_tests(serving FOLDERS services/common services/session services/server wire client
-               LIBRARIES packraid_services_server)
+               LIBRARIES packraid_services_server packraid_netsim_link)
 
 # Netsim
 packraid_tests(netsim FOLDERS netsim LIBRARIES packraid_netsim)
