@@ -18,6 +18,8 @@ RUN apt-get -qq update \
     && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin packraid \
     && install -d -o packraid -g packraid /data /backups /reports /secrets /grafana-secret
 COPY docker/make-secrets /usr/local/bin/
+# COPY keeps the mode that the umask of the clone gave.
+RUN chmod 755 /usr/local/bin/make-secrets
 USER 10001:10001
 WORKDIR /tmp
 EXPOSE 7400 7401 7480 7481
