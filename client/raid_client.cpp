@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <chrono>
-#include <random>
+
+#include "wire/system_random.hpp"
 
 namespace packraid::client {
 namespace {
@@ -32,9 +33,8 @@ Request page_of(const std::string& hideout_id, int size, const std::string& toke
 std::string raid_method(std::string_view name) { return "/packraid.v1.RaidService/" + std::string(name); }
 
 std::string new_request_id() {
-  thread_local std::random_device entropy;
   const auto now = std::chrono::duration_cast<Millis>(std::chrono::system_clock::now().time_since_epoch());
-  return fmt::format("{:012x}-{:08x}{:08x}{:08x}", now.count(), entropy(), entropy(), entropy());
+  return fmt::format("{:012x}-{}", now.count(), wire::system_random_hex(12));
 }
 
 template <class Reply, class Request>

@@ -1,17 +1,11 @@
 #include "client/session_client.hpp"
 
-#include <fmt/core.h>
-
-#include <random>
-
 #include "wire/session_messages.hpp"
+#include "wire/system_random.hpp"
 
 namespace packraid::client {
 
-std::string new_secret() {
-  std::random_device device;
-  return fmt::format("{:08x}{:08x}{:08x}{:08x}", device(), device(), device(), device());
-}
+std::string new_secret() { return wire::system_random_hex(16); }
 
 Pending<v1::CreateSessionReply> SessionClient::create_session(v1::CreateSessionRequest request) const {
   if (request.request_id().empty()) request.set_request_id(new_secret());
