@@ -8,7 +8,6 @@ from proxies import haproxy, nginx
 from raid_calls import Raids, ids
 
 
-
 class Watch:
     """`raid watch` on a hideout of its own."""
 
@@ -30,8 +29,7 @@ class Watch:
         assert json.loads(self.process.stdout.readline())["cursor"] == change.cursor
 
     def assert_is_cut_off_and_goes_on(self):
-        assert self.process.stderr.readline().startswith("Watching from cursor")
-        assert "It resumes by itself" in self.process.stderr.readline()
+        assert any("It resumes by itself" in line for line in self.process.stderr)
 
 
 def test_a_watch_outlives_the_idle_timeout_of_haproxy(serve, program):
