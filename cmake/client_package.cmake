@@ -16,7 +16,7 @@ install(TARGETS ${libraries} EXPORT packraid ARCHIVE DESTINATION lib COMPONENT d
         INCLUDES DESTINATION include/packraid)
 install(DIRECTORY sim content wire client ${PROJECT_BINARY_DIR}/generated/packraid
         DESTINATION include/packraid COMPONENT development
-        FILES_MATCHING PATTERN *.hpp PATTERN *.pb.h PATTERN game EXCLUDE PATTERN raids EXCLUDE)
+        FILES_MATCHING PATTERN *.hpp PATTERN *.pb.h PATTERN game EXCLUDE PATTERN released EXCLUDE PATTERN raids EXCLUDE)
 install(DIRECTORY proto/packraid DESTINATION share/packraid/proto COMPONENT development)
 
 write_basic_package_version_file(packraid-config-version.cmake COMPATIBILITY SameMajorVersion)
