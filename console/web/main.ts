@@ -1,33 +1,33 @@
 import { onTokenRefused } from "./api/call";
+import { runHeartbeat } from "./api/heartbeat";
 import { CityView } from "./city/city_view";
+import { tickCountdowns } from "./city/countdown";
 import { Hideout } from "./city/hideout";
-import { announce } from "./city/news";
+import { News } from "./city/news";
 import { pendingEncounter } from "./city/raid_facts";
 import { PlayView } from "./play/play_view";
 import { ReplayView } from "./session/replay_view";
 import { WatchView } from "./session/watch_view";
-import { alertStack } from "./ui/alerts";
-import { el } from "./ui/dom";
-import { askForToken } from "./ui/token_prompt";
+import { alertBar } from "./ui/alerts";
+import { el, setText } from "./ui/dom";
+import { serverStatus } from "./ui/server_status";
+import { askForToken, tokenButton } from "./ui/token_prompt";
 import { goTo, type View, type ViewName } from "./ui/view";
 
-const hideout = new Hideout(announce);
-const play = new PlayView();
-const views: Record<ViewName, View> = {
-  city: new CityView(hideout, (encounter) => {
-    play.offer(encounter);
-    goTo("play");
-  }),
-  play,
-  watch: new WatchView(),
-  replay: new ReplayView(),
-};
+const hideout = new Hideout();
+const play = new PlayView((offer) => hideout.isResolved(offer.hideoutId, offer.raidId));
+const city = new CityView(hideout, (encounter) => {
+  play.offer(encounter);
+  goTo("play");
+});
+const views: Record<ViewName, View> = { city, play, watch: new WatchView(), replay: new ReplayView() };
 
 const tabs = Object.entries(views).map(([name, view]) => ({
   view,
   link: el("a", { href: `#${name}`, text: view.title }),
 }));
 const main = el("main");
+const status = el("p", { id: "server-status", role: "status" });
 let shown: View | undefined;
 
 function showChosenView(): void {
@@ -43,13 +43,18 @@ function showChosenView(): void {
 function drawFrame(): void {
   requestAnimationFrame(drawFrame);
   navigation.classList.toggle("urgent", hideout.active.some(pendingEncounter));
+  setText(status, serverStatus());
   shown?.draw(performance.now());
+  tickCountdowns(document.body, hideout.clock);
 }
 
 const brand = el("h1", {}, el("span", { class: "raccoon" }), "packraid");
 const navigation = el("nav", {}, ...tabs.map(({ link }) => link));
-document.body.append(el("header", {}, brand, navigation), main, alertStack);
+const header = el("header", {}, brand, navigation, tokenButton, city.hideoutBox, status);
+document.body.append(header, main, alertBar);
+hideout.listen(new News(hideout, (raidId) => city.reveal(raidId)));
 onTokenRefused(askForToken);
 addEventListener("hashchange", showChosenView);
 showChosenView();
 drawFrame();
+void runHeartbeat();

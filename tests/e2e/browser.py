@@ -7,6 +7,7 @@ import shutil
 from admin_port import eventually
 from selenium import webdriver
 from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
@@ -14,9 +15,10 @@ FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-back
 --disable-component-update --disable-sync --no-proxy-server --disable-dev-shm-usage""".split()
 
 KEEP_ALERTS = """
-window.heard = "";
 const alerts = document.getElementById("alerts");
-new MutationObserver(() => (heard += alerts.textContent)).observe(alerts, { childList: true });
+window.heard = alerts.textContent;
+const keep = ({ addedNodes }) => addedNodes.forEach((alert) => (heard += alert.textContent));
+new MutationObserver((changes) => changes.forEach(keep)).observe(alerts, { childList: true });
 """
 
 
@@ -30,9 +32,21 @@ class Page:
         self.driver.get(url)
         self.driver.execute_script(KEEP_ALERTS)
 
+    def reload(self):
+        self.driver.refresh()
+        self.driver.execute_script(KEEP_ALERTS)
+
+    def times_heard(self, words):
+        """How many alerts have had these words, including those that are gone."""
+        return self.driver.execute_script("return heard").count(words)
+
     def heard(self, words):
-        """Waits for an alert, which may have come and gone already."""
-        eventually(lambda: words in self.driver.execute_script("return heard"))
+        eventually(lambda: self.times_heard(words))
+
+    def boxes(self, selector):
+        """Where each such element is: its left, top, right and bottom."""
+        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.getBoundingClientRect())"
+        return self.driver.execute_script(script, selector)
 
     def texts(self, selector):
         script = "return [...document.querySelectorAll(arguments[0])].map(e => e.innerText)"
@@ -62,6 +76,34 @@ class Page:
 
     def type(self, selector, *keys):
         self.use(selector, lambda element: element.send_keys(*keys))
+
+    def press(self, *keys):
+        """Sends keys to whatever has the focus."""
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def tab_to(self, selector):
+        self.shows(selector)
+        for _ in range(60):
+            if self.driver.execute_script("return document.activeElement.matches(arguments[0])", selector):
+                return
+            self.press(Keys.TAB)
+        raise AssertionError(f"Tab never reaches {selector}")
+
+    def finish_double_click(self, selector):
+        """The second half of a double click, with the pointer over this element."""
+        box = self.boxes(selector)[0]
+        click = {"x": box["left"] + 5, "y": box["top"] + 5, "button": "left", "clickCount": 2}
+        for kind in "mousePressed", "mouseReleased":
+            self.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": kind, **click})
+
+    @contextlib.contextmanager
+    def sized(self, width, height):
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+        try:
+            yield
+        finally:
+            self.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
     def errors(self):
         """Exceptions, failed loads and breaches of the content security policy."""

@@ -1,87 +1,50 @@
-"""The console in a browser."""
+"""The console in a browser: the city, Watch, the token prompt, and how it all fits a screen."""
 
-import re
-import shutil
-import time
+import itertools
 
 import pytest
 from admin_port import arena, eventually, serving
-from browser import chromium
-from conftest import ROOT
+from console_page import (
+    dispatch,
+    eventful_game,
+    get_into_trouble,
+    newest_session,
+    open_new_hideout,
+    reach_phase,
+    recruit,
+    sit_down,
+)
 from credentials import token
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver import Keys
+
+pytest_plugins = ["console_page"]
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as page:
-        yield page
+def overlap(a, b):
+    return (
+        a["left"] < b["right"]
+        and b["left"] < a["right"]
+        and a["top"] < b["bottom"]
+        and b["top"] < a["bottom"]
+    )
 
 
-@pytest.fixture(scope="module")
-def dev(program, tmp_path_factory):
-    """A server on which raids take seconds, but every one to the junkyard has an encounter, which waits."""
-    folder = tmp_path_factory.mktemp("dev")
-    game = shutil.copytree(ROOT / "content" / "game", folder / "game")
-    for file, key, value in [
-        ("raids/rules.toml", "most", 1),
-        ("raids/rules.toml", "window_s", 80_000),
-        ("raids/rules.toml", "day_factor", 3),
-        ("raids/rules.toml", "minute_s", 3600),
-        ("sessions/players.toml", "health", 100_000),
-    ]:
-        text, count = re.subn(rf"(?m)^{key} = \S+", f"{key} = {value}", (game / file).read_text())
-        assert count == 1
-        (game / file).write_text(text)
-    with serving(
-        program, folder, "--dev", "--content", game, "--time-scale", "150", "--record", "kept"
-    ) as port:
-        yield port
+def is_inside(box, frame):
+    return (
+        frame["left"] <= box["left"] < box["right"] <= frame["right"]
+        and frame["top"] <= box["top"] < box["bottom"] <= frame["bottom"]
+    )
 
 
-@pytest.fixture
-def page(browser, dev):
-    browser.visit(dev.url)
-    yield browser
-    assert browser.errors() == []
-    browser.driver.execute_script("sessionStorage.clear()")
-    browser.driver.get("about:blank")
-
-
-def open_new_hideout(page, name):
-    page.shows("#dispatch")
-    page.type("#hideout", Keys.CONTROL, "a", Keys.NULL, name, Keys.ENTER)
-    page.click("#create")
-    page.shows("#dispatch", "Dispatch 2 raccoons")
-
-
-def get_into_trouble(page, hideout):
-    open_new_hideout(page, hideout)
-    page.click("#dispatch")
-    page.shows(".raid.pending", "21 of the 25")
+def scrolls_sideways(page):
+    script = "return [...document.querySelectorAll('html, main')].some(e => e.scrollWidth > e.clientWidth)"
+    return page.driver.execute_script(script)
 
 
 def place_of(page, selector):
     return page.use(selector, lambda element: element.location)
-
-
-def sit_down(page, session):
-    """Joins a session with a custom setup, in the way that a reloaded page returns to its seat."""
-    seat = {
-        "admission": {key: session[key] for key in ("ticket", "contentHash")},
-        "playerKey": "a",
-        "laggy": False,
-    }
-    page.driver.execute_script("sessionStorage.setItem('packraid.seat', JSON.stringify(arguments[0]))", seat)
-    page.click("a[href='#play']")
-    page.driver.refresh()
-    page.shows("#place", ",")
-
-
-def own_place(page):
-    return tuple(map(float, page.shows("#place", ",").split(",")))
 
 
 def test_the_suggested_raid_is_saved_by_backup_and_comes_home_with_loot(page, dev):
@@ -101,25 +64,6 @@ def test_the_suggested_raid_is_saved_by_backup_and_comes_home_with_loot(page, de
     eventually(lambda: len(page.texts("#roster .idle")) == 8 and page.texts(".group") == [])
 
 
-def test_confirming_alone_costs_a_raccoon(page):
-    get_into_trouble(page, "alone")
-    page.click("button.confirm")
-    page.heard("Tank killed")
-    page.shows(".raid.finished .killed")
-    assert "Tank" not in page.shows("#roster")
-
-
-def test_an_encounter_is_played_beside_bots_and_the_win_passes_it(page, dev):
-    get_into_trouble(page, "played")
-    page.click("button.play")
-    page.click("#start")
-    page.shows("#results", "Victory")
-    page.click("#done")
-    page.shows(".raid.finished .passed")
-    (raid,) = dev.call("RaidService/ListRaidHistory", {"hideoutId": "played"})["raids"]
-    assert raid["encounter"]["result"]["playedLive"]
-
-
 def test_names_stay_text(page, dev):
     open_new_hideout(page, MARKUP)
     for raccoon in dev.call("RaidService/GetHideout", {"hideoutId": MARKUP})["raccoons"]:
@@ -129,35 +73,6 @@ def test_names_stay_text(page, dev):
     page.shows(".raid", MARKUP)
     page.heard(MARKUP)
     assert page.texts("img") == []
-
-
-def test_own_movement_shows_before_the_server_has_answered_and_stops_at_a_wall(page, dev):
-    session = dev.change("SessionService/CreateSession", setup=arena(spawn=[0, 0, 14]))
-    sit_down(page, session)
-    with dev.frozen():
-        ActionChains(page.driver).key_down("s").perform()
-        eventually(lambda: own_place(page)[1] > 14.2)
-    eventually(lambda: own_place(page)[1] > 19)
-    time.sleep(1)  # Pushing on, if the wall at z = 20 let it.
-    ActionChains(page.driver).key_up("s").perform()
-    assert 19 < own_place(page)[1] < 19.7
-
-
-def test_the_mouse_aims_and_fires_over_the_bad_link(page, dev):
-    target = '{ type = "crawler", at = [8, 0, 10], scripted = 600.0 }'
-    sit_down(page, dev.change("SessionService/CreateSession", setup=arena(target, "cleared", [0, 0, 10])))
-    page.click("#link")
-    page.use(
-        "canvas",
-        lambda map: ActionChains(page.driver)
-        .move_to_element(map)
-        .move_by_offset(100, 0)
-        .click_and_hold()
-        .perform(),
-    )
-    assert re.search(r"You\s+1\s+60", page.shows("#results", "Victory"))
-    ActionChains(page.driver).release().perform()
-    eventually(lambda: int(page.shows("#delay").split()[0]) >= 120)
 
 
 def test_an_enemy_explains_itself_live_and_at_any_tick_of_the_recording(page, dev):
@@ -187,22 +102,143 @@ def test_a_file_that_is_no_recording_is_refused_in_words(page, tmp_path):
     page.shows("#replay-problem", "recording")
 
 
-def test_the_page_says_when_the_server_is_gone_and_carries_on_when_it_is_back(browser, program, tmp_path):
-    with serving(program, tmp_path, "--dev", "--only", "raid") as port:
-        browser.visit(port.url)
-        browser.click("#dispatch")
-        browser.shows(".raid", "Junkyard")
-    browser.shows("#guide", "cannot be reached")
-    with serving(program, tmp_path, "--dev", "--only", "raid", admin=port.address):
-        browser.shows("#guide", "trouble")
-        browser.shows(".group.crew", "2")
+@pytest.mark.parametrize("width", [360, 390, 1100])
+def test_nothing_on_the_map_is_covered_or_cut_off(page, dev, width):
+    with page.sized(width, 740):
+        hideout = f"{width} wide"
+        get_into_trouble(page, hideout)
+        dispatch(dev, hideout, "Rattle")
+        eventually(lambda: len(page.texts(".encounter.pending")) == 2)
+        page.driver.execute_script("document.querySelector('.map').scrollIntoView()")
+
+        def is_tidy():
+            (frame,) = page.boxes(".map")
+            things = page.boxes(".map .name, .encounter, .group, .pin:not([data-target=junkyard])")
+            apart = not any(overlap(a, b) for a, b in itertools.combinations(things, 2))
+            return len(things) == 23 and apart and all(is_inside(thing, frame) for thing in things)
+
+        eventually(is_tidy)  # The map takes a frame to follow a change of its size.
+        page.click("[data-target=bakery]")
+        page.shows("#target", "Bakery Bins")
+        assert not scrolls_sideways(page)
+        assert is_inside(page.boxes("#hideout")[0], {"left": 0, "top": 0, "right": width, "bottom": 740})
 
 
-def test_outside_dev_the_page_asks_for_the_token(browser, program, tmp_path):
+def test_shield_and_health_fit_a_phone(page, dev):
+    with page.sized(360, 740):
+        sit_down(page, dev.change("SessionService/CreateSession", setup=arena()))
+        page.shows(".vitals", "shield")
+        assert all(is_inside(box, page.boxes(".map")[0]) for box in page.boxes(".vitals > *"))
+        assert not scrolls_sideways(page)
+
+
+def test_an_alert_counts_down_leads_to_its_raid_and_stays_until_it_is_dismissed(page):
+    get_into_trouble(page, "alerted")
+    page.click("a[href='#replay']")
+    first = page.shows(".alert time", ":")
+    eventually(lambda: page.shows(".alert time") != first)
+    page.click(".alert .words")
+    page.shows(".raid.pending:focus")
+    assert page.boxes(".alert")[0]["top"] >= page.boxes("main")[0]["bottom"]
+
+    page.click("button.confirm")
+    page.click("#proceed")
+    page.shows(".alert", "Home from")
+    assert [text.splitlines()[0] for text in page.texts(".alert")] == [
+        "Home from Junkyard",
+        "Resolved at Junkyard",
+    ]
+    page.click(".alert .dismiss")
+    assert len(page.texts(".alert")) == 1
+
+
+def test_every_finished_raid_and_every_dead_raccoon_can_be_found(page, dev):
+    dev.change("RaidService/CreateHideout", hideoutId="doomed")
+    names = ["Whisker", "Soot", "Barrel", "Tank", "Rattle", "Jinx", "Crumb"]
+    raids = [dispatch(dev, "doomed", name) for name in names]
+    for raid in raids:
+        reach_phase(dev, raid, "ENCOUNTER_PENDING")
+        dev.change("RaidService/ResolveEncounter", **raid)
+    for raid in raids:
+        reach_phase(dev, raid, "COMPLETE")
+    page.type("#hideout", Keys.CONTROL, "a", Keys.NULL, "doomed", Keys.ENTER)
+    page.click("#more-finished")
+    page.click("#more-departed")
+    eventually(lambda: len(page.texts(".raid.finished")) == 7)
+    eventually(
+        lambda: sorted(text.split() for text in page.texts("#departed .row"))
+        == sorted([name, "killed"] for name in names)
+    )
+
+
+def test_a_finished_rescue_says_who_was_freed(program, tab, tmp_path):
+    game = eventful_game(tmp_path)
+    targets = game / "raids" / "targets.toml"
+    targets.write_text(targets.read_text().replace("{ aggressive_dog = 1 }", "{ animal_control = 1 }"))
+    with serving(
+        program, tmp_path, "--dev", "--only", "raid", "--content", game, "--time-scale", "150"
+    ) as port:
+        tab.visit(port.url)
+        tab.shows("#roster")
+        raid = dispatch(port, "console", "Tank")
+        reach_phase(port, raid, "ENCOUNTER_PENDING")
+        port.change("RaidService/ResolveEncounter", **raid)
+        tab.shows("#roster .away", "captured")
+        for name in "Ghost", "Shade":  # Stealth of 200 rules out an encounter.
+            recruit(port, "console", name, speed=100, stealth=100)
+        dispatch(port, "console", "Ghost", "Shade", target="animal_control_hq")
+        tab.shows(".raid.finished", "freed Tank")
+
+
+def test_watch_keeps_its_session_and_forgets_the_enemy_of_another(page, dev):
+    first, second = (dev.change("SessionService/CreateSession", setup=arena()) for _ in range(2))
+    page.click("a[href='#watch']")
+    page.click_text("#sessions button", second["sessionId"])
+    page.click("#members button")
+    page.shows("#why", "crawler")
+    page.click_text("#sessions button", first["sessionId"])
+    page.shows("#why", "Click an enemy")
+
+    page.click("a[href='#city']")
+    page.click("a[href='#watch']")
+    page.reload()
+    page.shows("#members", "crawler")
+    assert first["sessionId"] in page.shows("#sessions .chosen")
+
+
+def test_a_patrolling_enemy_names_its_objective(page, dev):
+    setup = arena('{ type = "crawler", at = [-32, 0, -32] }', spawn=[30, 0, 30]) + 'orders = "patrol"'
+    session = dev.change("SessionService/CreateSession", setup="enemies.crawler.speed = 0.1" + setup)
+    sit_down(page, session)
+    page.click("a[href='#watch']")
+    page.click_text("#sessions button", session["sessionId"])
+    page.click("#members button")
+
+    def names_it():
+        objective = dev.status(session)["squads"][0].get("objective")
+        return objective and f"objective is {objective['kind']} at" in page.shows("#why")
+
+    eventually(names_it)
+
+
+def test_a_run_of_bots_can_be_stopped(page, dev):
+    page.click("a[href='#watch']")
+    page.click("#start-bots")
+    page.shows("#sessions .chosen", "2 players")
+    session = newest_session(dev)
+    page.click(".stop-bots")
+    eventually(lambda: dev.status(session)["seats"] == [] and page.texts(".stop-bots") == [])
+    assert "results" not in dev.status(session)["run"]
+
+
+def test_outside_dev_the_page_asks_for_the_token(tab, program, tmp_path):
     with serving(program, tmp_path, "--only", "raid") as port:
-        browser.visit(port.url)
-        browser.type("#token", "a-wrong-guess", Keys.ENTER)
-        browser.shows("dialog", "not a JWT")
-        assert browser.texts("#roster") == []
-        browser.type("#token", token(), Keys.ENTER)
-        browser.shows("#roster", "Whisker")
+        tab.visit(port.url)
+        tab.type("#token", "a-wrong-guess", Keys.ENTER)
+        assert "--keys" in tab.shows("dialog", "not a JWT")
+        assert tab.texts("#roster") == []
+        tab.press(Keys.ESCAPE)
+        eventually(lambda: tab.texts("dialog") == [])
+        tab.click("#ask-token")
+        tab.type("#token", f"Bearer {token()} ", Keys.ENTER)
+        tab.shows("#roster", "Whisker")

@@ -1,18 +1,10 @@
 // Calls over the admin port's WebSocket route, in protobuf's JSON mapping.
+import { CallError, hasReason, retrying, unreachable } from "./retry";
 
-export class CallError extends Error {
-  constructor(
-    readonly reason: string,
-    message: string,
-  ) {
-    super(message);
-  }
-}
+export { CallError };
 
-/** The server could not be reached, or the connection broke. */
-export const UNREACHABLE = "UNREACHABLE";
-
-export const RETRY_MS = 2000;
+/** How long the first try at a call waits for its reply. Each later try waits that much longer. */
+const REPLY_WAIT_MS = 10_000;
 
 const TOKEN_KEY = "packraid.token";
 const TOKEN_REFUSALS = ["NO_TOKEN", "BAD_TOKEN", "TOKEN_EXPIRED", "TOKEN_LAPSED", "WRONG_ROLE"];
@@ -20,6 +12,10 @@ let tokenRefused: (why: string) => void = () => undefined;
 
 export function onTokenRefused(listener: (why: string) => void): void {
   tokenRefused = listener;
+}
+
+export function isTokenRefusal(error: unknown): boolean {
+  return hasReason(error, ...TOKEN_REFUSALS);
 }
 
 export function keepToken(token: string): void {
@@ -38,7 +34,7 @@ export interface Listener<Reply> {
 }
 
 interface Failure {
-  error?: { reason: string; message: string };
+  error?: { code: number; reason: string; message: string };
 }
 
 /** One call, which is one socket. `method` is "RaidService/WatchEvents" or the like. */
@@ -52,18 +48,17 @@ export class Call<Request, Reply extends object> {
     const protocols = token ? ["packraid.v1", `bearer.${token}`] : [];
     this.socket = new WebSocket(laggy ? `${url}?link=standard` : url, protocols);
 
-    let failure: CallError | undefined;
     this.socket.onopen = () => this.unsent.splice(0).forEach((text) => this.socket.send(text));
     this.socket.onmessage = ({ data }: MessageEvent<string>) => {
       const reply = JSON.parse(data) as Reply & Failure;
-      if (reply.error) failure = new CallError(reply.error.reason, reply.error.message);
-      else listener.message(reply);
+      if (!reply.error) return listener.message(reply);
+      this.cancel();
+      const { code, reason, message } = reply.error;
+      const failure = reason === "SERVER_STOPPING" ? unreachable() : new CallError(code, reason, message);
+      if (isTokenRefusal(failure)) tokenRefused(token ? message : "");
+      listener.end(failure);
     };
-    this.socket.onclose = ({ code }) => {
-      if (failure && TOKEN_REFUSALS.includes(failure.reason)) tokenRefused(token ? failure.message : "");
-      const cut = code === 1000 ? undefined : new CallError(UNREACHABLE, "the server cannot be reached");
-      listener.end(failure?.reason === "SERVER_STOPPING" ? cut : (failure ?? cut));
-    };
+    this.socket.onclose = ({ code }) => listener.end(code === 1000 ? undefined : unreachable());
     this.send(first);
   }
 
@@ -80,21 +75,26 @@ export class Call<Request, Reply extends object> {
   }
 }
 
-/** Repeats a call that changes nothing for as long as the server cannot be reached. */
-export async function patiently<Reply>(read: () => Promise<Reply>): Promise<Reply> {
-  try {
-    return await read();
-  } catch (error) {
-    if (!(error instanceof CallError) || error.reason !== UNREACHABLE) throw error;
-    await new Promise((resume) => setTimeout(resume, RETRY_MS));
-    return patiently(read);
-  }
+function callOnce<Request, Reply extends object>(
+  method: string,
+  request: Request,
+  waitMs: number,
+): Promise<Reply> {
+  let call: Call<Request, Reply>;
+  let timer = 0;
+  return new Promise<Reply>((resolve, reject) => {
+    call = new Call(method, request, { message: resolve, end: (error) => reject(error ?? unreachable()) });
+    timer = setTimeout(() => reject(unreachable()), waitMs);
+  }).finally(() => {
+    clearTimeout(timer);
+    call.cancel();
+  });
 }
 
-/** Makes a function for a call that has one reply. It rejects with a CallError. */
+/**
+ * Makes a function for a call that has one reply. It sends the same request, and so the same request id, until
+ * the server answers or refuses it for good, and then rejects with a CallError.
+ */
 export function unary<Request, Reply extends object>(method: string): (request: Request) => Promise<Reply> {
-  return (request) =>
-    new Promise((message, end) => {
-      new Call<Request, Reply>(method, request, { message, end });
-    });
+  return (request) => retrying((failures) => callOnce(method, request, REPLY_WAIT_MS * (1 + failures)));
 }

@@ -33,6 +33,11 @@ export interface Observation {
   damage: string;
 }
 
+export interface BotOrder {
+  requestId: string;
+  count: number;
+}
+
 export interface SessionEntry {
   sessionId: string;
   ticket: string;
@@ -40,6 +45,7 @@ export interface SessionEntry {
   level: string;
   players: number;
   enemies: number;
+  bots: number;
 }
 
 export interface Recordings {
@@ -52,5 +58,6 @@ export type ReplayRequest = { name: string } | { part: string } | { tick: number
 export const getCity = unary<object, Scenery>("ConsoleService/GetCity");
 export const listSessions = unary<object, { sessions: SessionEntry[] }>("ConsoleService/ListSessions");
 export const getStage = unary<{ ticket: string; index: number }, StageLayout>("ConsoleService/GetStage");
-export const addBots = unary<Admission & { count: number }, object>("ConsoleService/AddBots");
+export const addBots = unary<Admission & BotOrder, object>("ConsoleService/AddBots");
+export const removeBots = unary<{ ticket: string }, object>("ConsoleService/RemoveBots");
 export const listRecordings = unary<object, Recordings>("ConsoleService/ListRecordings");

@@ -47,7 +47,6 @@ export interface Target {
 export interface Wave {
   raccoons: Raccoon[];
   state: `WAVE_STATE_${"OUTBOUND" | "ON_SITE" | "HOMEBOUND" | "DONE"}`;
-  sentAtMs: Int64;
   arrivesAtMs: Int64;
   homeAtMs: Int64;
 }
@@ -62,14 +61,21 @@ export interface Encounter {
   threat: Threat;
   openedAtMs: Int64;
   closesAtMs: Int64;
+  /** How often it has been taken into a fight. */
+  attempts: number;
   /** Set while it is being played. */
-  live?: object;
+  live?: { leaseEndsAtMs: Int64 };
+  /** No more backup can be sent. */
+  wavesUsedUp: boolean;
+  /** It cannot be played again. */
+  attemptsUsedUp: boolean;
   result?: EncounterResult;
 }
 
 export interface Haul {
   loot: LootStack[];
   rescued: Raccoon[];
+  endedByRepair: boolean;
 }
 
 export interface Raid {
@@ -88,10 +94,10 @@ export interface Raid {
 }
 
 export interface RaidEvent {
+  cursor: string;
   raid?: Raid;
-  encounterPending?: Encounter;
+  rosterChanged?: object;
   backupArrived?: object;
-  windowResumed?: Encounter;
   encounterResolved?: Encounter;
   raidCompleted?: Haul;
 }
@@ -100,6 +106,14 @@ export interface Holdings {
   raccoons: Raccoon[];
   captured: Raccoon[];
   store?: { stored: LootStack[]; claimable: LootStack[] };
+}
+
+export interface ActiveRaids {
+  raids: Raid[];
+  /** Those whose records are damaged. */
+  setAsideRaidIds?: string[];
+  nowMs: Int64;
+  cursor: string;
 }
 
 export interface ClockReading {
@@ -113,6 +127,10 @@ interface Owned {
 export interface Change extends Owned {
   requestId: string;
 }
+export interface PageRequest {
+  pageSize: number;
+  pageToken: string;
+}
 type Send = Change & { raccoonIds: string[] };
 
 export const listTargets = unary<object, { targets: Target[]; speedScale: number }>(
@@ -121,9 +139,12 @@ export const listTargets = unary<object, { targets: Target[]; speedScale: number
 export const getClock = unary<object, ClockReading>("RaidService/GetClock");
 export const createHideout = unary<Change, object>("RaidService/CreateHideout");
 export const getHideout = unary<Owned, Holdings>("RaidService/GetHideout");
-export const getActiveRaids = unary<Owned, { raids: Raid[]; cursor: string }>("RaidService/GetActiveRaids");
-export const listHistory = unary<Owned & { pageSize: number }, { raids: Raid[] }>(
+export const getActiveRaids = unary<Owned, ActiveRaids>("RaidService/GetActiveRaids");
+export const listHistory = unary<Owned & PageRequest, { raids: Raid[]; nextPageToken: string }>(
   "RaidService/ListRaidHistory",
+);
+export const listDeparted = unary<Owned & PageRequest, { raccoons: Raccoon[]; nextPageToken: string }>(
+  "RaidService/ListDeparted",
 );
 export const dispatchRaid = unary<Send & { targetId: string }, object>("RaidService/DispatchRaid");
 export const dispatchBackup = unary<Send & { raidId: string }, { inTime: boolean }>(

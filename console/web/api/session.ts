@@ -49,6 +49,7 @@ export interface EnemyType {
 
 export interface Welcome {
   seat: number;
+  participant: number;
   levels: string[];
   enemyTypes: EnemyType[];
   weapons: string[];
@@ -56,9 +57,20 @@ export interface Welcome {
   playerEyeHeight: number;
 }
 
+export interface PlayerResults {
+  seat: number;
+  /** Tells apart those who have had one seat in turn. */
+  participant: number;
+  left: boolean;
+  kills: number;
+  damageDealt: number;
+  damageTaken: number;
+  revives: number;
+}
+
 export interface RunResults {
   durationTicks: number;
-  players: { seat: number; kills: number; damageDealt: number; damageTaken: number; revives: number }[];
+  players: PlayerResults[];
 }
 
 export interface RunState {
@@ -66,6 +78,8 @@ export interface RunState {
   phase: "WAITING" | "PLAYING" | "VICTORY" | "DEFEAT" | "ENDED";
   stage: number;
   results?: RunResults;
+  /** Why an encounter stands still. */
+  notice?: { reason: string; message: string };
 }
 
 export interface Cue {

@@ -1,20 +1,22 @@
-import { patiently } from "../api/call";
 import { getCity } from "../api/console";
 import type { Destination, Raid, Target } from "../api/raid";
 import { Backdrop } from "../map/backdrop";
-import { along, type Point } from "../map/geometry";
+import { along, clamp, type Point } from "../map/geometry";
+import { type Box, boxAround, LabelSpace, type Side } from "../map/labels";
 import { COLOUR } from "../map/palette";
 import { Surface } from "../map/surface";
 import { showError } from "../ui/alerts";
-import { button, el, fill, setText } from "../ui/dom";
+import { button, el, setText, update } from "../ui/dom";
 import { lastWord } from "../ui/words";
 import { countdown, progress } from "./countdown";
 import type { Hideout } from "./hideout";
 import type { Plan } from "./plan";
 import { groupsOf, outcomeOf } from "./raid_facts";
 
-const MARGIN_PX = 56;
-/** Backup stops short of the target, so that it hides neither the crew nor the name. */
+const MAX_MARGIN_PX = 56;
+const PIN_PX = 22;
+const GROUP_PX = 38;
+/** Backup stops short of the target, so that it does not hide the crew. */
 const STAND_OFF_PX = { crew: 0, backup: 56 };
 const SIGNS = { passed: "✓", killed: "☠", captured: "▥" };
 
@@ -28,12 +30,24 @@ function encounterIcon({ encounter }: Raid): HTMLElement | undefined {
   return el("span", { class: "encounter pending" }, el("b", {}, dial, "!"), countdown(encounter.closesAtMs));
 }
 
-/** The city and its routes on a canvas, with targets and groups as elements on top. */
+function put(element: HTMLElement, [left, top]: [number, number]): HTMLElement {
+  element.style.transform = `translate(${left.toFixed(1)}px, ${top.toFixed(1)}px)`;
+  return element;
+}
+
+interface Label {
+  element: HTMLElement;
+  anchor: Box;
+  side: Side;
+}
+
+/** The city and its routes on a canvas, with labels, targets and groups as elements on top. */
 export class CityMap {
   private readonly surface = new Surface();
+  private readonly labels = el("div", { class: "layer" });
   private readonly pins = el("div", { class: "layer" });
   private readonly walkers = el("div", { class: "layer" });
-  readonly root = el("div", { class: "map" }, this.surface.canvas, this.pins, this.walkers);
+  readonly root = el("div", { class: "map" }, this.surface.canvas, this.labels, this.pins, this.walkers);
   private readonly markers = new Map<string, HTMLElement>();
   private backdrop: Backdrop | undefined;
   private asked = false;
@@ -47,11 +61,14 @@ export class CityMap {
   draw(): void {
     if (!this.asked && this.hideout.targets.length > 0) {
       this.asked = true;
-      patiently(() => getCity({})).then((scenery) => (this.backdrop = new Backdrop(scenery)), showError);
+      getCity({}).then((scenery) => (this.backdrop = new Backdrop(scenery)), showError);
     }
     if (!this.backdrop) return;
     const size = `${this.surface.width}x${this.surface.height}`;
-    if (size !== this.drawn) this.drawStill(this.backdrop);
+    if (size !== this.drawn) {
+      this.drawRoutes(this.backdrop);
+      this.placePinsAndLabels();
+    }
     this.drawn = size;
     this.moveGroups();
   }
@@ -61,9 +78,10 @@ export class CityMap {
     this.drawn = "";
   }
 
-  private drawStill(backdrop: Backdrop): void {
+  private drawRoutes(backdrop: Backdrop): void {
     const { surface, hideout } = this;
-    surface.fit(backdrop.least, backdrop.most, MARGIN_PX);
+    const margin = Math.min(MAX_MARGIN_PX, Math.min(surface.width, surface.height) / 16);
+    surface.fit(backdrop.least, backdrop.most, margin);
     surface.begin();
     backdrop.draw(surface);
     surface.line(this.plan.target?.destination.route ?? [], { colour: COLOUR.text, px: 2, dash: [1, 7] });
@@ -71,34 +89,79 @@ export class CityMap {
       surface.faded(0.16, () => surface.line(destination.route, { colour: COLOUR.crew, px: 10 }));
       surface.line(destination.route, { colour: COLOUR.crew, px: 2.5 });
     }
-    const exit = hideout.targets[0]?.destination.route[0];
-    const home = el("div", { class: "pin home" }, el("span", { class: "name", text: "Hideout" }));
-    fill(this.pins, exit && this.put(home, exit), ...hideout.targets.map((target) => this.pin(target)));
   }
 
-  private pin({ targetId, destination }: Target): HTMLElement {
-    const isHere = (raid: Raid): boolean => raid.destination.targetId === targetId;
+  private placePinsAndLabels(): void {
+    const { surface, hideout } = this;
+    const exit = hideout.targets[0]?.destination.route[0];
+    if (!exit) return;
+    const home = surface.toScreen(exit);
+    const pins = [put(el("div", { class: "pin home" }), home)];
+    const space = new LabelSpace(surface);
+    const homeName = el("span", { class: "name", text: "Hideout" });
+    const labels: Label[] = [
+      { element: homeName, anchor: space.reserve(boxAround(home, PIN_PX, PIN_PX)), side: "below" },
+    ];
+    for (const target of hideout.targets) {
+      const at = surface.toScreen(along(target.destination.route, 1));
+      const raids = this.raidsTo(target.targetId);
+      const anchor = space.reserve(
+        raids.length > 0
+          ? boxAround(
+              this.inLane(at, (raids.length - 1) / 2, raids.length),
+              GROUP_PX * raids.length,
+              GROUP_PX,
+            )
+          : boxAround(at, PIN_PX, PIN_PX),
+      );
+      const [pin, name] = this.pinAndName(target);
+      pins.push(put(pin, at));
+      labels.push({ element: name, anchor, side: "below" });
+      const icons = el("span", { class: "encounters" }, ...raids.map(encounterIcon));
+      if (icons.hasChildNodes()) labels.unshift({ element: icons, anchor, side: "above" });
+    }
+    update(this.pins, ...pins);
+    update(this.labels, ...labels.map(({ element }) => element));
+    labels.forEach(({ anchor, side }, i) => {
+      const element = this.labels.children[i] as HTMLElement;
+      const { left, top } = space.place(anchor, element.offsetWidth + 1, element.offsetHeight + 1, side);
+      put(element, [left, top]);
+    });
+  }
+
+  private pinAndName({ targetId, destination }: Target): [HTMLElement, HTMLElement] {
     const chosen = targetId === this.plan.target?.targetId ? "chosen" : "";
-    const pin = button(
-      { class: `pin ${lastWord(destination.difficulty)} ${chosen}`, "data-target": targetId },
-      () => this.plan.aimAt(targetId),
-      el("span", { class: "encounters" }, ...this.hideout.active.filter(isHere).map(encounterIcon)),
-      el("span", { class: "name", text: destination.name }),
-    );
-    return this.put(pin, along(destination.route, 1));
+    const choose = (): void => this.plan.aimAt(targetId);
+    const style = `pin ${lastWord(destination.difficulty)} ${chosen}`;
+    const name = el("span", { class: `name ${chosen}`, "data-key": targetId, text: destination.name });
+    name.onclick = choose;
+    return [button({ class: style, "data-target": targetId, "aria-label": destination.name }, choose), name];
+  }
+
+  private raidsTo(targetId: string): Raid[] {
+    return this.hideout.active.filter(({ destination }) => destination.targetId === targetId);
+  }
+
+  /** The raids on one target go side by side, and all stay on the map. */
+  private inLane([x, y]: [number, number], lane: number, lanes: number): [number, number] {
+    const halfWidth = (GROUP_PX * lanes) / 2;
+    const middle = clamp(x, halfWidth, this.surface.width - halfWidth);
+    return [middle + GROUP_PX * (lane - (lanes - 1) / 2), y];
   }
 
   private moveGroups(): void {
     const gone = new Set(this.markers.keys());
     for (const raid of this.hideout.active) {
-      for (const { key, kind, size, share } of groupsOf(raid, this.hideout.clock)) {
+      const abreast = this.raidsTo(raid.destination.targetId);
+      for (const { key, kind, size, share } of groupsOf(raid, this.hideout.clock, this.hideout.speedScale)) {
         const marker =
           this.markers.get(key) ??
           this.walkers.appendChild(el("div", { class: `group raccoon ${kind}` }, el("b")));
         this.markers.set(key, marker);
         gone.delete(key);
         setText(marker.firstElementChild as Element, String(size));
-        this.put(marker, this.onRoute(raid.destination, share, STAND_OFF_PX[kind]));
+        const at = this.surface.toScreen(this.onRoute(raid.destination, share, STAND_OFF_PX[kind]));
+        put(marker, this.inLane(at, abreast.indexOf(raid), abreast.length));
       }
     }
     for (const key of gone) {
@@ -109,11 +172,5 @@ export class CityMap {
 
   private onRoute({ route, distanceM }: Destination, share: number, standOffPx: number): Point {
     return along(route, share * Math.max(0.5, 1 - this.surface.metres(standOffPx) / distanceM));
-  }
-
-  private put(element: HTMLElement, at: Point): HTMLElement {
-    const [left, top] = this.surface.toScreen(at);
-    element.style.transform = `translate(${left.toFixed(1)}px, ${top.toFixed(1)}px)`;
-    return element;
   }
 }

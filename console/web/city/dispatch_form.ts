@@ -27,7 +27,7 @@ function rosterRow(raccoon: Raccoon, plan: Plan): HTMLElement {
     : el("span", { class: "check", text: name });
   return el(
     "tr",
-    { class: idle ? "idle" : "away" },
+    { class: idle ? "idle" : `away ${lastWord(raccoon.status)}`, "data-key": raccoonId },
     el("th", {}, who),
     el("td", { class: "trade", text: lastWord(idle ? raccoon.raccoonClass : raccoon.status) }),
     ...STATS.map((stat) => el("td", { text: String(stats[stat]) })),

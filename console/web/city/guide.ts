@@ -1,69 +1,104 @@
-import type { Raid } from "../api/raid";
+import type { Encounter, Raid } from "../api/raid";
+import { cheapest } from "../map/geometry";
 import { type Child, el } from "../ui/dom";
 import { countdown } from "./countdown";
 import type { Hideout } from "./hideout";
 import type { Plan } from "./plan";
-import type { RaidClock } from "./raid_clock";
-import { bestSum, onSite, pendingEncounter, wavesIn } from "./raid_facts";
+import {
+  crewAt,
+  halfwayMs,
+  isLate,
+  onSite,
+  openEncounter,
+  passes,
+  pendingEncounter,
+  savingWave,
+  wavesIn,
+} from "./raid_facts";
 
-function strong(text: string): HTMLElement {
-  return el("strong", { text });
+function strong(...words: Child[]): HTMLElement {
+  return el("strong", {}, ...words);
 }
 
-function adviseOnEncounter(raid: Raid): Child[] {
-  const encounter = pendingEncounter(raid);
-  if (!encounter || encounter.live)
-    return [strong("The encounter is being played."), " The backup window waits."];
-  if (bestSum(onSite(raid), encounter.threat) >= encounter.threat.threshold) {
-    return [strong("They are enough now."), " Press Confirm to pass the check, or Play it to fight anyway."];
-  }
-  const [wave] = wavesIn(raid, "WAVE_STATE_OUTBOUND");
-  if (wave) return [strong("Backup arrives in "), countdown(wave.arrivesAtMs), ". Confirm once it is there."];
+/** With less `urgency` first. Among equals, the one with the earlier `dueMs`. */
+interface Advice {
+  urgency: number;
+  dueMs: number;
+  words: Child[];
+}
+
+const URGENCY = { failing: 0, awaitingBackup: 1, passing: 2, played: 3, atRisk: 4, safe: 5 };
+
+function adviseOnFailing(raid: Raid, encounter: Encounter, plan: Plan): Child[] {
+  const waves = wavesIn(raid, "WAVE_STATE_OUTBOUND");
+  const late = waves.some((wave) => isLate(wave, encounter));
+  const backup = waves.length > 0 && (late ? " Its backup will be too late." : " Its backup is too weak.");
+  const options = [
+    plan.canBeSaved(raid, encounter) && "send backup",
+    !encounter.attemptsUsedUp && "play the fight yourself",
+    "confirm and take the losses",
+  ];
   return [
-    strong("The crew is in trouble."),
-    " Send backup, play the fight yourself, or confirm and take the losses.",
+    strong(`${crewAt(raid)} is in trouble.`),
+    backup,
+    ` You can ${options.filter(Boolean).join(", or ")}.`,
   ];
 }
 
-/** An encounter, if one was rolled, opens at half the looting. */
-function halfwayMs(raid: Raid): number {
-  return (Number(raid.arrivesAtMs) + Number(raid.leavesAtMs)) / 2;
+function adviseOnEncounter(raid: Raid, encounter: Encounter, plan: Plan): Advice {
+  const advice = (urgency: number, ...words: Child[]): Advice => ({
+    urgency,
+    dueMs: Number(encounter.closesAtMs),
+    words,
+  });
+  if (encounter.live)
+    return advice(URGENCY.played, strong(`${crewAt(raid)} is in a fight.`), " Its backup window waits.");
+  if (passes(onSite(raid), encounter.threat)) {
+    const next = " Press Confirm on its card to pass the check.";
+    return advice(URGENCY.passing, strong(`${crewAt(raid)} is strong enough.`), next);
+  }
+  const wave = savingWave(raid, encounter);
+  if (!wave) return advice(URGENCY.failing, ...adviseOnFailing(raid, encounter, plan));
+  const arrival = strong(`Enough backup reaches ${crewAt(raid)} in `, countdown(wave.arrivesAtMs));
+  return advice(URGENCY.awaitingBackup, arrival, ". Confirm once it is there.");
 }
 
-/** No event tells of an encounter that did not happen, so this goes by the clock. */
-export function wentUnnoticed(raid: Raid, clock: RaidClock): boolean {
-  return !raid.encounter && clock.realSeconds(clock.now() - halfwayMs(raid)) > 1;
-}
-
-function adviseOnRaid(raid: Raid, clock: RaidClock): Child[] {
-  if (wentUnnoticed(raid, clock)) {
-    return [strong("No encounter this time."), " The crew is home in ", countdown(raid.completesAtMs), "."];
+function adviseOnRaid(raid: Raid, hideout: Hideout, plan: Plan): Advice {
+  const encounter = pendingEncounter(raid);
+  if (encounter) return adviseOnEncounter(raid, encounter, plan);
+  const place = raid.destination.name;
+  if (raid.encounter || hideout.isQuiet(raid)) {
+    const end = countdown(raid.completesAtMs);
+    const words = raid.encounter
+      ? [strong(`The raid on ${place} ends in `, end), ". It runs on if you close this page."]
+      : [strong(`No encounter this time at ${place}.`), " The crew is home in ", end, "."];
+    return { urgency: URGENCY.safe, dueMs: Number(raid.completesAtMs), words };
   }
-  if (raid.encounter) {
-    return [
-      strong("The raid ends in "),
-      countdown(raid.completesAtMs),
-      ". It runs on if you close this page.",
-    ];
-  }
-  const practise = el("a", { href: "#play", text: "practise a fight" });
-  return [
-    strong("Any trouble starts in "),
-    countdown(String(halfwayMs(raid))),
+  const words = [
+    strong(`Any trouble at ${place} starts in `, countdown(String(halfwayMs(raid)))),
     ". Meanwhile, ",
-    practise,
+    el("a", { href: "#play", text: "practise a fight" }),
     ": an alert will call you back.",
   ];
+  return { urgency: URGENCY.atRisk, dueMs: halfwayMs(raid), words };
 }
 
-/** What to do next, in one line. */
+/** What `advise` takes from the clock, which changes with no event. */
+export function savableRaids({ active }: Hideout, plan: Plan): boolean[] {
+  return active.map((raid) => {
+    const encounter = openEncounter(raid);
+    return encounter !== undefined && plan.canBeSaved(raid, encounter);
+  });
+}
+
+/** What to do next, in one line, about the raid that needs it most. */
 export function advise(hideout: Hideout, plan: Plan): Child[] {
   if (hideout.trouble) return [el("strong", { class: "bad", text: hideout.trouble })];
-  const troubled = hideout.active.find(pendingEncounter);
-  if (troubled) return adviseOnEncounter(troubled);
-  const [raid] = hideout.active;
-  if (raid) return adviseOnRaid(raid, hideout.clock);
-  if (!plan.riskiest) return ["Loading the city."];
+  const advice = hideout.active.map((raid) => adviseOnRaid(raid, hideout, plan));
+  const urgency = Math.min(...advice.map((one) => one.urgency));
+  const first = cheapest(advice, (one) => (one.urgency === urgency ? one.dueMs : Infinity));
+  if (first) return first.words;
+  if (!plan.riskiest || !hideout.holdings.store) return ["Loading the city."];
   if (hideout.idle.length === 0)
     return [strong("Nobody is left."), " Type a new hideout's name to start afresh."];
   const hint = `${plan.riskiest.destination.name} is the likeliest to give them an encounter, if no Scout goes.`;

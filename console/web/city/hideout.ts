@@ -1,47 +1,91 @@
-import { type Call, CallError, newSecret, RETRY_MS, UNREACHABLE } from "../api/call";
+import { type Call, newSecret } from "../api/call";
+import { isServerLost, onServerLostOrBack } from "../api/heartbeat";
 import * as api from "../api/raid";
+import { backoffMs, CallError, CODE, hasReason, isRetried, unreachable } from "../api/retry";
 import { describeError } from "../ui/alerts";
+import type { Listing } from "./listing";
 import { RaidClock } from "./raid_clock";
+import { halfwayMs } from "./raid_facts";
+import { Records } from "./records";
 
 const OWN_HIDEOUT = "console";
 const CHOICE_KEY = "packraid.hideout";
 const CLOCK_CHECK_MS = 30_000;
-const FINISHED_KEPT = 3;
+const QUIET_CHECK_MS = 1000;
 
-/** One hideout, kept up to date from the event log. */
+export interface HideoutListener {
+  changed(): void;
+  /** Each event comes once, also those of a time when the server was out of reach. */
+  happened?(event: api.RaidEvent): void;
+  /** The log does not reach back to the last event that came. */
+  missedEvents?(): void;
+}
+
+/** The open hideout, kept up to date from the event log. */
 export class Hideout {
-  id = sessionStorage.getItem(CHOICE_KEY) ?? OWN_HIDEOUT;
   readonly clock = new RaidClock();
   targets: api.Target[] = [];
   speedScale = 1;
-  holdings: api.Holdings = { raccoons: [], captured: [] };
-  active: api.Raid[] = [];
-  /** The latest first. */
-  finished: api.Raid[] = [];
   /** Why all this may be out of date. */
   trouble = "";
   missing = false;
-  onChange: () => void = () => undefined;
 
+  private records = new Records(sessionStorage.getItem(CHOICE_KEY) ?? OWN_HIDEOUT);
+  private readonly listeners: HideoutListener[] = [];
   private events: Call<object, api.RaidEvent> | undefined;
-  /** Rises with each load, so that the replies of an earlier one are dropped. */
+  /** Rises whenever the stream is given up, so that the replies of an earlier try are dropped. */
   private generation = 0;
-  private holdingsWanted = 0;
+  private failures = 0;
+  private checkingQuiet = false;
 
-  constructor(private readonly onEvent: (event: api.RaidEvent) => void) {
-    void this.load();
-    setInterval(
-      () =>
-        api.getClock({}).then(
-          (reading) => this.clock.set(reading),
-          () => undefined,
-        ),
-      CLOCK_CHECK_MS,
-    );
+  constructor() {
+    void this.connect();
+    onServerLostOrBack(() => (isServerLost() ? this.disconnect(unreachable()) : void this.connect()));
+    setInterval(() => this.checkClock(), CLOCK_CHECK_MS);
+    setInterval(() => this.checkQuiet(), QUIET_CHECK_MS);
+  }
+
+  get id(): string {
+    return this.records.hideoutId;
+  }
+
+  get holdings(): api.Holdings {
+    return this.records.holdings;
+  }
+
+  get active(): api.Raid[] {
+    return this.records.active;
+  }
+
+  get setAside(): string[] {
+    return this.records.setAside;
+  }
+
+  get finished(): Listing<api.Raid> {
+    return this.records.finished;
+  }
+
+  get departed(): Listing<api.Raccoon> {
+    return this.records.departed;
   }
 
   get idle(): api.Raccoon[] {
     return this.holdings.raccoons.filter(({ status }) => status === "RACCOON_STATUS_IDLE");
+  }
+
+  /** Whether it is certain that this raid meets no encounter. */
+  isQuiet({ raidId, encounter, phase }: api.Raid): boolean {
+    return !encounter && (phase === "RAID_PHASE_RETURNING" || this.records.quiet.has(raidId));
+  }
+
+  /** Whether it is certain that this raid's encounter is no longer pending. */
+  isResolved(hideoutId: string, raidId: string): boolean {
+    const raid = this.active.find((known) => known.raidId === raidId);
+    return hideoutId === this.id && this.records.cursor !== "" && (!raid || Boolean(raid.encounter?.result));
+  }
+
+  listen(listener: HideoutListener): void {
+    this.listeners.push(listener);
   }
 
   newChange(): api.Change {
@@ -49,81 +93,118 @@ export class Hideout {
   }
 
   open(id: string): void {
-    this.id = id || OWN_HIDEOUT;
+    this.records = new Records(id || OWN_HIDEOUT);
+    this.missing = false;
     sessionStorage.setItem(CHOICE_KEY, this.id);
-    [this.holdings, this.active, this.finished] = [{ raccoons: [], captured: [] }, [], []];
-    void this.load();
+    void this.connect();
+    this.tellChanged();
   }
 
   async create(): Promise<void> {
-    await api.createHideout(this.newChange());
-    await this.load();
+    await api.createHideout(this.newChange()).catch((error) => {
+      if (!hasReason(error, "HIDEOUT_EXISTS")) throw error; // Another page was quicker.
+    });
+    await this.connect();
   }
 
-  private async load(): Promise<void> {
-    const generation = ++this.generation;
-    const hideoutId = this.id;
-    this.events?.cancel();
+  async showMore(listing: Listing<unknown>): Promise<void> {
+    listing.wantMore();
+    await this.records.readLists();
+    this.tellChanged();
+  }
+
+  private tellChanged(): void {
+    for (const listener of this.listeners) listener.changed();
+  }
+
+  /** Raids are read only once. After that the stream resumes where it broke, so that no event is skipped. */
+  private async connect(): Promise<void> {
+    this.closeStream();
+    const { generation, records } = this;
+    const { hideoutId } = records;
     try {
       ({ targets: this.targets, speedScale: this.speedScale } = await api.listTargets({}));
-      const { raids, cursor } = await api.getActiveRaids({ hideoutId });
-      const holdings = await api.getHideout({ hideoutId });
-      const history = await api.listHistory({ hideoutId, pageSize: FINISHED_KEPT });
-      this.clock.set(await api.getClock({}));
+      const start = records.cursor ? undefined : await api.getActiveRaids({ hideoutId });
+      await records.readHoldings();
+      const reading = await api.getClock({});
       if (generation !== this.generation) return;
-      [this.active, this.holdings, this.finished] = [raids, holdings, history.raids];
+      if (start) records.start(start);
+      this.clock.set(reading);
       [this.trouble, this.missing] = ["", false];
       this.events = api.watchEvents(
-        { hideoutId, cursor },
-        { message: (event) => this.take(event), end: (error) => this.fail(error) },
+        { hideoutId, cursor: records.cursor },
+        { message: (event) => this.take(event), end: (error) => this.fail(error ?? unreachable()) },
       );
-      this.onChange();
+      this.tellChanged();
+      this.inBackground(records.readLists());
     } catch (error) {
       if (generation === this.generation) this.fail(error);
     }
   }
 
+  private closeStream(): void {
+    this.generation++;
+    this.events?.cancel();
+    this.events = undefined;
+  }
+
+  private disconnect(error: unknown): void {
+    this.closeStream();
+    this.clock.stop();
+    this.trouble = describeError(error);
+    this.tellChanged();
+  }
+
   private fail(error: unknown): void {
-    const reason = error instanceof CallError ? error.reason : UNREACHABLE;
-    const generation = this.generation;
-    this.missing = reason === "HIDEOUT_NOT_FOUND";
+    this.missing = hasReason(error, "HIDEOUT_NOT_FOUND");
+    const logIsGone = this.missing || (error instanceof CallError && error.code === CODE.outOfRange);
+    if (logIsGone && this.records.cursor) {
+      for (const listener of this.listeners) listener.missedEvents?.();
+      return this.open(this.id);
+    }
     if (this.missing && this.id === OWN_HIDEOUT)
       return void this.create().catch((refusal) => this.fail(refusal));
-
-    this.trouble = describeError(error);
-    this.clock.stop();
-    this.onChange();
-    if (this.missing || reason === "BAD_TOKEN" || reason === "UNKNOWN_METHOD") return;
-    setTimeout(() => generation === this.generation && void this.load(), RETRY_MS);
+    this.disconnect(error);
+    const { generation } = this;
+    if (isRetried(error))
+      setTimeout(() => generation === this.generation && void this.connect(), backoffMs(this.failures++));
   }
 
   private take(event: api.RaidEvent): void {
-    const { raid } = event;
-    if (raid) {
-      const isOther = ({ raidId }: api.Raid): boolean => raidId !== raid.raidId;
-      if (raid.phase === "RAID_PHASE_COMPLETE") {
-        this.active = this.active.filter(isOther);
-        this.finished = [raid, ...this.finished.filter(isOther)].slice(0, FINISHED_KEPT);
-      } else if (this.active.every(isOther)) {
-        this.active.push(raid);
-      } else {
-        this.active = this.active.map((known) => (isOther(known) ? known : raid));
-      }
-    }
-    this.onEvent(event);
-    this.onChange();
-    if (++this.holdingsWanted === 1) void this.readHoldings();
+    const { records } = this;
+    this.failures = 0;
+    records.take(event);
+    for (const listener of this.listeners) listener.happened?.(event);
+    this.tellChanged();
+    this.inBackground(records.readHoldings());
+    if (event.encounterResolved || event.raidCompleted || event.rosterChanged)
+      this.inBackground(records.readLists());
   }
 
-  /** One read at a time, and one more if events came during it. */
-  private async readHoldings(): Promise<void> {
-    while (this.holdingsWanted > 0) {
-      const [asked, hideoutId] = [this.holdingsWanted, this.id];
-      // A failure here also ends the event stream, which reports it.
-      const holdings = await api.getHideout({ hideoutId }).catch(() => this.holdings);
-      if (hideoutId === this.id) this.holdings = holdings;
-      this.holdingsWanted -= asked;
-      this.onChange();
-    }
+  private inBackground(read: Promise<unknown>): void {
+    const { generation } = this;
+    read.then(
+      () => this.tellChanged(),
+      (error) => generation === this.generation && this.fail(error),
+    );
+  }
+
+  private checkClock(): void {
+    const { generation } = this;
+    if (!this.events) return;
+    this.inBackground(api.getClock({}).then((now) => generation === this.generation && this.clock.set(now)));
+  }
+
+  /** No event tells of an encounter that did not happen, and silence proves nothing, so this asks. */
+  private checkQuiet(): void {
+    const { records, clock } = this;
+    const isPast = (raid: api.Raid, nowMs: number): boolean =>
+      !raid.encounter && !this.isQuiet(raid) && clock.realSeconds(nowMs - halfwayMs(raid)) > 1;
+    if (!this.events || this.checkingQuiet || !this.active.some((raid) => isPast(raid, clock.now()))) return;
+    this.checkingQuiet = true;
+    const check = api.getActiveRaids({ hideoutId: this.id }).then(({ raids, nowMs }) => {
+      for (const raid of raids) if (isPast(raid, Number(nowMs))) records.quiet.add(raid.raidId);
+    });
+    this.inBackground(check.finally(() => (this.checkingQuiet = false)));
   }
 }

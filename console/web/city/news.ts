@@ -1,30 +1,63 @@
-import type { RaidEvent } from "../api/raid";
-import { showAlert } from "../ui/alerts";
-import { describeLoot, describeResult, names } from "./raid_facts";
+import type { Encounter, Raid, RaidEvent } from "../api/raid";
+import { showAlert, type Tone } from "../ui/alerts";
+import { type Child, el } from "../ui/dom";
+import { countdown } from "./countdown";
+import type { Hideout, HideoutListener } from "./hideout";
+import { describeHaul, describeResult, names, openEncounter } from "./raid_facts";
 
-/** Raises an alert for the events that a player would want to hear of, whichever view is shown. */
-export function announce(event: RaidEvent): void {
-  const { raid, encounterPending, backupArrived, windowResumed, encounterResolved, raidCompleted } = event;
-  if (!raid) return;
-  const place = raid.destination.name;
-  if (encounterPending) {
-    const detail = `${names(raid.crew)} ran into: ${encounterPending.threat.name}. Decide on the city map.`;
-    showAlert("warning", `Encounter at ${place}`, detail);
+/** Raises alerts for what a player would want to hear of, whichever view is shown. */
+export class News implements HideoutListener {
+  /** An alert for each backup window that is open, which goes when that closes. */
+  private windows = new Map<string, HTMLElement>();
+
+  constructor(
+    private readonly hideout: Hideout,
+    private readonly reveal: (raidId: string) => void,
+  ) {}
+
+  changed(): void {
+    const open = new Map<string, HTMLElement>();
+    for (const raid of this.hideout.active) {
+      const encounter = openEncounter(raid);
+      const key = `${raid.raidId} ${encounter?.attempts}`;
+      if (encounter) open.set(key, this.windows.get(key) ?? this.announceWindow(raid, encounter));
+    }
+    for (const [key, alert] of this.windows) if (!open.has(key)) alert.remove();
+    this.windows = open;
   }
-  if (backupArrived) showAlert("plain", `Backup has reached ${place}`, "It now counts towards the check.");
-  if (windowResumed) showAlert("warning", `Still pending at ${place}`, "The fight was not played to an end.");
-  if (encounterResolved?.result) {
-    const { result, threat } = encounterResolved;
-    showAlert(result.passed ? "good" : "bad", `Resolved at ${place}`, describeResult(result, threat));
+
+  happened({ raid, backupArrived, encounterResolved, raidCompleted }: RaidEvent): void {
+    if (!raid) return;
+    const place = raid.destination.name;
+    if (backupArrived)
+      this.show(raid, "plain", `Backup has reached ${place}`, "It counts towards the check.");
+    if (encounterResolved?.result) {
+      const { result, threat } = encounterResolved;
+      this.show(raid, result.passed ? "good" : "bad", `Resolved at ${place}`, describeResult(result, threat));
+    }
+    if (raidCompleted) {
+      const detail = describeHaul(raidCompleted);
+      if (raid.encounter?.result?.aborted) this.show(raid, "bad", `The raid on ${place} is over`, detail);
+      else this.show(raid, "good", `Home from ${place}`, detail);
+    }
   }
-  if (raidCompleted) {
-    const { loot, rescued } = raidCompleted;
-    const detail = `It brought ${describeLoot(loot)}${rescued.length ? `, and freed ${names(rescued)}` : ""}.`;
-    const aborted = raid.encounter?.result?.aborted;
-    showAlert(
-      aborted ? "bad" : "good",
-      aborted ? `The raid on ${place} is over` : `Home from ${place}`,
-      detail,
-    );
+
+  missedEvents(): void {
+    const detail =
+      "The server has another ledger, or has dropped the events since this page last heard from it.";
+    showAlert("plain", "Some alerts may be missing", detail);
+  }
+
+  private announceWindow(raid: Raid, { attempts, threat, closesAtMs }: Encounter): HTMLElement {
+    const [title, what] =
+      attempts > 0
+        ? ["Still pending", "The fight was not played to an end."]
+        : ["Encounter", `${names(raid.crew)} ran into: ${threat.name}.`];
+    const detail = el("span", {}, `${what} It resolves in `, countdown(closesAtMs), ".");
+    return this.show(raid, "warning", `${title} at ${raid.destination.name}`, detail);
+  }
+
+  private show({ raidId }: Raid, tone: Tone, title: string, detail: Child): HTMLElement {
+    return showAlert(tone, title, detail, () => this.reveal(raidId));
   }
 }

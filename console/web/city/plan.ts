@@ -1,7 +1,7 @@
-import type { Raccoon, Target } from "../api/raid";
+import type { Encounter, Raccoon, Raid, Target } from "../api/raid";
 import { cheapest } from "../map/geometry";
 import type { Hideout } from "./hideout";
-import { total } from "./raid_facts";
+import { expectedOnSite, passes, walkMs } from "./raid_facts";
 
 const SUGGESTED_CREW = 2;
 
@@ -11,7 +11,10 @@ export class Plan {
   private ticked = new Set<string>();
   private suggestedFor: string | undefined;
 
-  constructor(private readonly hideout: Hideout) {}
+  constructor(
+    private readonly hideout: Hideout,
+    private readonly onChange: () => void,
+  ) {}
 
   /** Where an encounter is likeliest. */
   get riskiest(): Target | undefined {
@@ -33,22 +36,39 @@ export class Plan {
 
   /** On the raid clock. */
   walkMs(raccoons: Raccoon[], distanceM: number): number {
-    return (1000 * distanceM * raccoons.length) / (total(raccoons, "speed") * this.hideout.speedScale);
+    return walkMs(raccoons, distanceM, this.hideout.speedScale);
+  }
+
+  /** If they were sent now. */
+  arrivesInTime(backup: Raccoon[], { destination }: Raid, { closesAtMs }: Encounter): boolean {
+    return this.hideout.clock.now() + this.walkMs(backup, destination.distanceM) <= Number(closesAtMs);
+  }
+
+  /** Whether a wave of the fastest at home would be in time, and enough. */
+  canBeSaved(raid: Raid, encounter: Encounter): boolean {
+    if (encounter.wavesUsedUp) return false;
+    const expected = expectedOnSite(raid, encounter);
+    const fastestFirst = this.hideout.idle.sort((a, b) => b.stats.speed - a.stats.speed);
+    return fastestFirst.some((_, i) => {
+      const wave = fastestFirst.slice(0, i + 1);
+      return this.arrivesInTime(wave, raid, encounter) && passes([...expected, ...wave], encounter.threat);
+    });
   }
 
   aimAt(targetId: string): void {
     this.targetId = targetId;
-    this.hideout.onChange();
+    this.onChange();
   }
 
   tick(raccoonId: string, on: boolean): void {
     if (on) this.ticked.add(raccoonId);
     else this.ticked.delete(raccoonId);
-    this.hideout.onChange();
+    this.onChange();
   }
 
   clear(): void {
     this.ticked.clear();
+    this.onChange();
   }
 
   /** Once for each hideout, ticks the crew that is likeliest to be noticed, so that a first raid is eventful. */
@@ -61,5 +81,6 @@ export class Plan {
     this.ticked = new Set(
       loud.slice(0, active.length ? 0 : SUGGESTED_CREW).map(({ raccoonId }) => raccoonId),
     );
+    this.onChange();
   }
 }

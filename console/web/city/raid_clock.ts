@@ -3,26 +3,28 @@ import { clamp } from "../map/geometry";
 
 /** The server's raid clock, run on from its last reading. */
 export class RaidClock {
-  scale = 1;
+  /** False while the server is out of reach, when nobody can tell whether its clock runs or stands. */
+  known = false;
+  private scale = 1;
   private readMs = 0;
-  private readAt = performance.now();
+  private readAt = 0;
 
   set({ nowMs, timeScale }: ClockReading): void {
-    [this.readMs, this.scale, this.readAt] = [Number(nowMs), timeScale, performance.now()];
+    [this.readMs, this.scale, this.readAt, this.known] = [Number(nowMs), timeScale, performance.now(), true];
   }
 
-  /** The raid clock stands still while its service is down. */
+  /** Holds it until the next reading. */
   stop(): void {
-    if (this.scale > 0) this.set({ nowMs: String(this.now()), timeScale: 0 });
+    [this.readMs, this.known] = [this.now(), false];
   }
 
   now(): number {
-    return this.readMs + (performance.now() - this.readAt) * this.scale;
+    return this.readMs + (this.known ? (performance.now() - this.readAt) * this.scale : 0);
   }
 
   /** How long a person waits for a span of the raid clock. */
   realSeconds(spanMs: number): number {
-    return spanMs / 1000 / (this.scale || 1);
+    return spanMs / 1000 / this.scale;
   }
 
   /** How much of the time between two readings has passed. */

@@ -1,5 +1,16 @@
 // What follows from a raid as the server tells it.
-import type { Encounter, EncounterResult, LootStack, Raccoon, Raid, Stat, Threat, Wave } from "../api/raid";
+import type {
+  Encounter,
+  EncounterResult,
+  Haul,
+  LootStack,
+  Raccoon,
+  Raid,
+  Stat,
+  Threat,
+  Wave,
+} from "../api/raid";
+import { cheapest } from "../map/geometry";
 import { lastWord, spaced } from "../ui/words";
 import type { RaidClock } from "./raid_clock";
 
@@ -7,6 +18,21 @@ export type Outcome = "passed" | "killed" | "captured";
 
 export function pendingEncounter(raid: Raid): Encounter | undefined {
   return raid.phase === "RAID_PHASE_ENCOUNTER_PENDING" ? raid.encounter : undefined;
+}
+
+/** One that is pending and not being played, so that its window runs. */
+export function openEncounter(raid: Raid): Encounter | undefined {
+  return raid.encounter?.live ? undefined : pendingEncounter(raid);
+}
+
+/** An encounter, if one was rolled, opens at half the looting. */
+export function halfwayMs(raid: Raid): number {
+  return (Number(raid.arrivesAtMs) + Number(raid.leavesAtMs)) / 2;
+}
+
+/** Names a raid, even beside another on the same target. */
+export function crewAt({ crew, destination }: Raid): string {
+  return `${crew[0]?.name}'s crew at ${destination.name}`;
 }
 
 export function fateOf(threat: Threat): Outcome {
@@ -31,6 +57,11 @@ export function describeLoot(loot: LootStack[]): string {
   return loot.map(({ amount, item }) => `${amount} ${spaced(item)}`).join(", ") || "no loot";
 }
 
+export function describeHaul({ loot, rescued, endedByRepair }: Haul): string {
+  if (endedByRepair) return "Its record was damaged, so a repair sent the crew home.";
+  return `Brought ${describeLoot(loot)}${rescued.length ? `, and freed ${names(rescued)}` : ""}.`;
+}
+
 export function total(raccoons: Raccoon[], stat: Stat): number {
   return raccoons.reduce((sum, { stats }) => sum + stats[stat], 0);
 }
@@ -40,12 +71,35 @@ export function bestSum(raccoons: Raccoon[], threat: Threat): number {
   return Math.max(...threat.stats.map((stat) => total(raccoons, lastWord(stat) as Stat)));
 }
 
+export function passes(raccoons: Raccoon[], threat: Threat): boolean {
+  return bestSum(raccoons, threat) >= threat.threshold;
+}
+
 export function wavesIn(raid: Raid, state: Wave["state"]): Wave[] {
   return raid.waves.filter((wave) => wave.state === state);
 }
 
 export function onSite(raid: Raid): Raccoon[] {
   return [...raid.crew, ...wavesIn(raid, "WAVE_STATE_ON_SITE").flatMap(({ raccoons }) => raccoons)];
+}
+
+export function isLate(wave: Wave, { closesAtMs }: Encounter): boolean {
+  return Number(wave.arrivesAtMs) > Number(closesAtMs);
+}
+
+/** Those on site at `byMs`, with no more backup than has been sent. By default, when the window closes. */
+export function expectedOnSite(raid: Raid, { closesAtMs }: Encounter, byMs = closesAtMs): Raccoon[] {
+  const arrived = wavesIn(raid, "WAVE_STATE_OUTBOUND").filter(
+    (wave) => Number(wave.arrivesAtMs) <= Number(byMs),
+  );
+  return [...onSite(raid), ...arrived.flatMap(({ raccoons }) => raccoons)];
+}
+
+/** The first wave on the road with which the check passes, if one is in time. */
+export function savingWave(raid: Raid, encounter: Encounter): Wave | undefined {
+  const saves = (wave: Wave): boolean =>
+    !isLate(wave, encounter) && passes(expectedOnSite(raid, encounter, wave.arrivesAtMs), encounter.threat);
+  return cheapest(wavesIn(raid, "WAVE_STATE_OUTBOUND").filter(saves), (wave) => Number(wave.arrivesAtMs));
 }
 
 /** Raccoons that walk together. */
@@ -62,12 +116,25 @@ function crewShare(raid: Raid, clock: RaidClock): number {
   return clock.share(raid.dispatchedAtMs, raid.arrivesAtMs);
 }
 
-function waveShare(wave: Wave, clock: RaidClock): number {
-  if (wave.state !== "WAVE_STATE_HOMEBOUND") return clock.share(wave.sentAtMs, wave.arrivesAtMs);
-  return (Number(wave.homeAtMs) - clock.now()) / (Number(wave.arrivesAtMs) - Number(wave.sentAtMs));
+/** On the raid clock. A group walks at its mean Speed. */
+export function walkMs(raccoons: Raccoon[], distanceM: number, speedScale: number): number {
+  return (1000 * distanceM * raccoons.length) / (total(raccoons, "speed") * speedScale);
 }
 
-export function groupsOf(raid: Raid, clock: RaidClock): Group[] {
+function waveShare(
+  { encounter, destination }: Raid,
+  wave: Wave,
+  clock: RaidClock,
+  speedScale: number,
+): number {
+  const wholeMs = walkMs(wave.raccoons, destination.distanceM, speedScale);
+  if (wave.state === "WAVE_STATE_HOMEBOUND") return (Number(wave.homeAtMs) - clock.now()) / wholeMs;
+  // Backup stands still while the encounter is played, and its times count from the end of the lease.
+  const nowMs = Number(encounter?.live?.leaseEndsAtMs ?? clock.now());
+  return 1 - (Number(wave.arrivesAtMs) - nowMs) / wholeMs;
+}
+
+export function groupsOf(raid: Raid, clock: RaidClock, speedScale: number): Group[] {
   const alive = (raccoons: Raccoon[]): number =>
     raccoons.filter((one) => one.status === "RACCOON_STATUS_RAIDING").length;
   const crew: Group = {
@@ -76,9 +143,17 @@ export function groupsOf(raid: Raid, clock: RaidClock): Group[] {
     size: alive(raid.crew),
     share: crewShare(raid, clock),
   };
-  const waves = raid.waves.map((wave, i): Group => {
-    const size = wave.state === "WAVE_STATE_DONE" ? 0 : alive(wave.raccoons);
-    return { key: `${raid.raidId}/${i}`, kind: "backup", size, share: waveShare(wave, clock) };
+  const arrived = wavesIn(raid, "WAVE_STATE_ON_SITE").flatMap(({ raccoons }) => raccoons);
+  const waiting: Group = { key: `${raid.raidId}/on site`, kind: "backup", size: alive(arrived), share: 1 };
+  const walking = raid.waves.map((wave, i): Group => {
+    const walks = wave.state === "WAVE_STATE_OUTBOUND" || wave.state === "WAVE_STATE_HOMEBOUND";
+    const size = walks ? alive(wave.raccoons) : 0;
+    return {
+      key: `${raid.raidId}/${i}`,
+      kind: "backup",
+      size,
+      share: waveShare(raid, wave, clock, speedScale),
+    };
   });
-  return [crew, ...waves].filter(({ size }) => size > 0);
+  return [crew, waiting, ...walking].filter(({ size }) => size > 0);
 }

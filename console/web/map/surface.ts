@@ -1,5 +1,9 @@
 import { el } from "../ui/dom";
 import { between, type Point } from "./geometry";
+import { boxAround, LabelSpace } from "./labels";
+
+const LABEL_FONT = "600 11px system-ui, sans-serif";
+const LABEL_HEIGHT_PX = 12;
 
 export interface Stroke {
   colour: string;
@@ -88,26 +92,42 @@ export class Surface {
   }
 
   label(at: Point, downPx: number, text: string, colour: string): void {
-    const { context } = this;
-    context.save();
-    context.translate(at.x, at.z);
-    context.scale(this.metres(1), this.metres(1));
-    context.setLineDash([]);
-    Object.assign(context, {
-      font: "600 11px system-ui, sans-serif",
-      textAlign: "center",
-      textBaseline: "middle",
+    const [x, y] = this.toScreen(at);
+    this.write(text, x, y + downPx, colour);
+  }
+
+  /** Names round things, each on a side where it covers no other thing or name. */
+  nameAll(things: { at: Point; radius: number; text: string; colour: string }[]): void {
+    const space = new LabelSpace();
+    const placed = things.map((thing) => {
+      const across = 2 * thing.radius * this.pxPerM + 4;
+      return { ...thing, body: space.reserve(boxAround(this.toScreen(thing.at), across, across)) };
     });
-    Object.assign(context, { lineWidth: 3, strokeStyle: "#0b0f17", fillStyle: colour });
-    context.strokeText(text, 0, downPx);
-    context.fillText(text, 0, downPx);
-    context.restore();
+    this.context.font = LABEL_FONT;
+    for (const { body, text, colour } of placed) {
+      const { width } = this.context.measureText(text);
+      const { left, top } = space.place(body, width, LABEL_HEIGHT_PX, "below");
+      this.write(text, left + width / 2, top + LABEL_HEIGHT_PX / 2, colour);
+    }
   }
 
   faded(opacity: number, draw: () => void): void {
     this.context.globalAlpha = opacity;
     draw();
     this.context.globalAlpha = 1;
+  }
+
+  /** Centred on a point of the screen. */
+  private write(text: string, x: number, y: number, colour: string): void {
+    const { context } = this;
+    context.save();
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.setLineDash([]);
+    Object.assign(context, { font: LABEL_FONT, textAlign: "center", textBaseline: "middle" });
+    Object.assign(context, { lineWidth: 3, strokeStyle: "#0b0f17", fillStyle: colour });
+    context.strokeText(text, x, y);
+    context.fillText(text, x, y);
+    context.restore();
   }
 
   private trace(points: readonly Point[]): void {

@@ -36,6 +36,8 @@ export class Controls {
   private readonly held = new Set<string>();
   /** A press that is shorter than a tick still counts. */
   private tapped = 0;
+  /** The control that was last clicked. It has the focus though nobody asked for that, so Space still fires. */
+  private clicked: Element | null = null;
   private readonly released = new AbortController();
 
   constructor(private readonly canvas: HTMLElement) {
@@ -43,6 +45,11 @@ export class Controls {
     addEventListener("keydown", (event) => this.keyDown(event), { signal });
     addEventListener("keyup", ({ code }) => this.held.delete(code), { signal });
     addEventListener("pointermove", (event) => (this.pointer = event), { signal });
+    addEventListener(
+      "pointerdown",
+      ({ target }) => (this.clicked = (target as Element).closest("label, button")),
+      { signal },
+    );
     addEventListener("pointerup", () => this.held.delete("Mouse"), { signal });
     addEventListener("blur", () => this.held.clear(), { signal });
     canvas.onpointerdown = () => this.press("Mouse");
@@ -73,8 +80,16 @@ export class Controls {
     this.tapped |= BUTTONS[code] ?? 0;
   }
 
+  /** Whether a key belongs to the element that has the focus, or to the browser. */
+  private isForPage({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+    const focused = target as Element;
+    if (ctrlKey || metaKey || altKey || focused.closest("dialog, input:not([type=checkbox])")) return true;
+    return code === "Space" && focused.matches("button, input") && !this.clicked?.contains(focused);
+  }
+
   private keyDown(event: KeyboardEvent): void {
-    if (!this.canvas.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.code === "Tab") this.clicked = null;
+    if (!this.canvas.isConnected || this.isForPage(event)) return;
     if (/^Digit[1-9]$/.test(event.code)) this.weapon = Number(event.code.slice(-1)) - 1;
     if (!GAME_KEYS.has(event.code)) return;
     event.preventDefault();

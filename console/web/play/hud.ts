@@ -40,12 +40,14 @@ export function vitals(stage: Stage, self: Entity, weapon: number): Child[] {
   ];
 }
 
-export function scoreboard({ players, durationTicks }: RunResults, ownId: number): Child[] {
+/** `own` is the person's number as a participant. */
+export function scoreboard({ players, durationTicks }: RunResults, own: number): Child[] {
   const row = (name: string, ...cells: (string | number)[]): HTMLElement =>
     el("tr", {}, el("th", { text: name }), ...cells.map((cell) => el("td", { text: String(cell) })));
-  const rows = players.map(({ seat, kills, damageDealt, damageTaken, revives }) =>
-    row(seat + 1 === ownId ? "You" : `Seat ${seat}`, kills, damageDealt, damageTaken, revives),
-  );
+  const rows = players.map(({ participant, seat, left, kills, damageDealt, damageTaken, revives }) => {
+    const name = participant === own ? "You" : `Seat ${seat}${left ? ", left" : ""}`;
+    return row(name, kills, damageDealt, damageTaken, revives);
+  });
   const head = el("thead", {}, row("", "kills", "dealt", "taken", "revives"));
   return [
     note(`After ${minutes(durationTicks / TICKS_PER_SECOND)}.`),

@@ -1,3 +1,4 @@
+import type { BotOrder } from "../api/console";
 import type { Admission, Frame, RunState } from "../api/session";
 import { clamp, distance, minus, moved } from "../map/geometry";
 import { COLOUR } from "../map/palette";
@@ -8,8 +9,11 @@ import { type Entity, ofKind, type Snapshot } from "../session/frames";
 import { type Stage, Stages } from "../session/stages";
 import { Timeline } from "../session/timeline";
 import { intentTag } from "../session/why";
+import { actionButton } from "../ui/action";
 import { showError } from "../ui/alerts";
+import { askFirst } from "../ui/dialog";
 import { button, checkbox, type Child, el, facts, note, refill, section, setText } from "../ui/dom";
+import { sentence } from "../ui/words";
 import { Controls, describeControls } from "./controls";
 import { describeGoal, scoreboard, vitals } from "./hud";
 import { Peer } from "./peer";
@@ -17,6 +21,8 @@ import { Pilot } from "./pilot";
 
 /** How much of the level fits across the shorter side of the screen. */
 const VIEW_M = 40;
+/** Every encounter ends with a notice that lasts a few ticks, which is not worth showing. */
+const NOTICE_DELAY_MS = 500;
 
 export const LINK_LABEL = "Bad link: 75 ms ± 15 ms and 1% loss, each way";
 
@@ -26,11 +32,14 @@ export interface Seat {
   playerKey: string;
   laggy: boolean;
   encounter: boolean;
+  /** Until the server has taken the order. */
+  botsToCome?: BotOrder;
 }
 
 export interface MatchListener {
   /** After the first frame. */
   seated(): void;
+  switchedLink(laggy: boolean): void;
   /** `why` is empty if the player left. */
   ended(why: string): void;
 }
@@ -49,10 +58,12 @@ export class Match {
   private timeline = new Timeline();
   private sightLines = true;
   private ended = false;
+  private noNoticeAtMs = 0;
 
   private readonly goal = el("p", { id: "goal", class: "banner", text: "Joining." });
   private readonly vitals = el("div", { class: "legend vitals" });
   private readonly results = el("div", { id: "results", class: "overlay" });
+  private readonly pause = el("div", { id: "pause-notice", class: "overlay" });
   private readonly delay = el("span", { id: "delay" });
   private readonly place = el("span", { id: "place" });
 
@@ -65,12 +76,22 @@ export class Match {
       frame: (frame, snapshot, fresh) => this.take(frame, snapshot, fresh),
       ended: (why) => this.end(why),
     });
-    const map = el("div", { class: "map aiming" }, this.surface.canvas, this.vitals, this.results);
+    const map = el(
+      "div",
+      { class: "map aiming" },
+      this.surface.canvas,
+      this.vitals,
+      this.results,
+      this.pause,
+    );
     this.root = el("div", { class: "view" }, el("div", { class: "stage" }, this.goal, map), this.sidebar());
   }
 
   draw(nowMs: number): void {
     const { peer, surface } = this;
+    const pause = this.whyPaused(nowMs);
+    refill(this.pause, pause, () => [pause && el("div", { class: "sheet" }, el("h3", { text: pause }))]);
+    if (pause) setText(this.goal, pause);
     const seen = this.timeline.sample(nowMs);
     const stage = seen && this.stages.get(seen.run.stage);
     const confirmed = peer.latest?.entities.get(peer.entityId);
@@ -81,7 +102,7 @@ export class Match {
       : moved(confirmed, { x: 0, z: -9 });
     const self = this.pilot.steer(peer, stage, confirmed, seen, pointer, nowMs);
     this.paint(stage, { ...seen, entities: new Map(seen.entities).set(self.id, self) }, self);
-    setText(this.goal, describeGoal(stage, seen, self));
+    if (!pause) setText(this.goal, describeGoal(stage, seen, self));
     setText(this.delay, `${Math.round(this.pilot.delayMs)} ms`);
     setText(this.place, `${self.x.toFixed(1)}, ${self.z.toFixed(1)}`);
     const { weapon } = this.controls;
@@ -91,6 +112,26 @@ export class Match {
   leave(): void {
     if (this.ended) this.listener.ended("");
     else this.peer.leave();
+  }
+
+  /** Why what is on the screen is not being played, or nothing. */
+  private whyPaused(nowMs: number): string {
+    if (this.over) return "";
+    if (this.peer.lost) return "The server cannot be reached. Trying to return to your seat.";
+    const notice = this.peer.latest?.run.notice;
+    return notice && nowMs - this.noNoticeAtMs > NOTICE_DELAY_MS ? sentence(notice.message) : "";
+  }
+
+  private async quit(): Promise<void> {
+    const cost = "Once the fight has begun, giving up fails the encounter, and the crew takes casualties.";
+    const stillHolds = (): boolean => this.seat.encounter && !this.over && !this.ended;
+    const question = { title: "Give up the encounter?", cost, action: "Give up", stillHolds };
+    if (!stillHolds() || (await askFirst(question))) this.leave();
+  }
+
+  private switchLink(laggy: boolean): void {
+    this.listener.switchedLink(laggy);
+    if (!this.ended) this.peer.switchLink(laggy);
   }
 
   private paint(stage: Stage, snapshot: Snapshot, self: Entity): void {
@@ -119,6 +160,7 @@ export class Match {
     const self = snapshot.entities.get(this.peer.entityId);
     if (self) this.pilot.confirm(frame, snapshot, self);
     for (const { command, reason, message } of frame.answers) if (command && reason) showError(message);
+    if (!snapshot.run.notice) this.noNoticeAtMs = performance.now();
     this.over = Boolean(snapshot.run.results);
     refill(this.results, snapshot.run, () => [this.resultSheet(snapshot.run)]);
   }
@@ -144,7 +186,7 @@ export class Match {
       el("h3", { class: won ? "good" : "bad", text: won ? "Victory" : "Defeat" }),
       encounter &&
         el("p", { text: won ? "The crew passes the encounter." : "The crew fails the encounter." }),
-      ...scoreboard(results, this.peer.entityId),
+      ...scoreboard(results, this.peer.participant),
       el(
         "div",
         { class: "buttons" },
@@ -155,12 +197,7 @@ export class Match {
   }
 
   private sidebar(): HTMLElement {
-    const link = checkbox(
-      "link",
-      LINK_LABEL,
-      this.seat.laggy,
-      (laggy) => this.ended || this.peer.switchLink(laggy),
-    );
+    const link = checkbox("link", LINK_LABEL, this.seat.laggy, (laggy) => this.switchLink(laggy));
     const intents = facts([
       [intentTag({ intent: "advance" }), "Moves on what it remembers"],
       [intentTag({ intent: "engage" }), "Its pack sees a player"],
@@ -186,7 +223,7 @@ export class Match {
           ["Position", this.place],
         ]),
       ),
-      button({ id: "leave", class: "wide", text: quit }, () => this.leave()),
+      actionButton({ id: "leave", class: "wide", text: quit }, () => this.quit()),
     );
   }
 }

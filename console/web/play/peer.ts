@@ -1,4 +1,6 @@
-import { Call, type CallError, UNREACHABLE } from "../api/call";
+import { Call } from "../api/call";
+import { LOST_AFTER_MS } from "../api/heartbeat";
+import { backoffMs, type CallError, isRetried, unreachable } from "../api/retry";
 import {
   type Admission,
   type ClientMessage,
@@ -10,7 +12,7 @@ import { PROTOCOL_VERSION, type ServerMessage } from "../api/session";
 import { FrameReader, type Snapshot } from "../session/frames";
 
 const MOST_ACK_DELAY_MS = 200;
-const REJOIN_PAUSE_MS = 1000;
+const MAX_SILENCE_MS = 10_000;
 const SEAT_HOLD_MS = 30_000;
 
 export interface PeerListener {
@@ -22,6 +24,7 @@ export interface PeerListener {
 /** One seat in a session, over SessionService.Play. After a lost connection it rejoins by itself. */
 export class Peer {
   entityId = 0;
+  participant = 0;
   /** Undefined while it has no stream. */
   latest: Snapshot | undefined;
   private call: Call<ClientMessage, ServerMessage> | undefined;
@@ -29,7 +32,11 @@ export class Peer {
   private commands = 0;
   private sentAtMs = 0;
   private heardAtMs = performance.now();
-  private rejoinTimer = 0;
+  private failures = 0;
+  private leaving = false;
+  private readonly finished = new AbortController();
+  /** For the next try to join or, while there is a stream, for giving that up if it falls silent. */
+  private timer = 0;
 
   constructor(
     private readonly admission: Admission,
@@ -37,7 +44,16 @@ export class Peer {
     private laggy: boolean,
     private readonly listener: PeerListener,
   ) {
+    // A browser may keep a page that was left, sockets and all, for its Back button. Its player is not there.
+    const { signal } = this.finished;
+    addEventListener("pagehide", () => this.drop(), { signal });
+    addEventListener("pageshow", ({ persisted }) => persisted && this.join(), { signal });
     this.join();
+  }
+
+  /** Whether the last frame may be far behind the session, or the session gone. */
+  get lost(): boolean {
+    return this.failures > 0 || performance.now() - this.heardAtMs > LOST_AFTER_MS;
   }
 
   /** The link belongs to the stream, so this joins again on a new one. */
@@ -58,13 +74,20 @@ export class Peer {
   }
 
   leave(): void {
-    if (this.latest) return this.command("LEAVE");
+    this.leaving = true;
+    this.command("LEAVE");
+    if (this.latest && !this.lost) return;
+    this.finish("");
+  }
+
+  private finish(why: string): void {
     this.drop();
-    this.listener.ended("");
+    this.finished.abort();
+    this.listener.ended(why);
   }
 
   private drop(): void {
-    clearTimeout(this.rejoinTimer);
+    clearTimeout(this.timer);
     this.call?.cancel();
     this.latest = undefined;
   }
@@ -80,15 +103,19 @@ export class Peer {
       { message, end: (error) => this.lose(error) },
       this.laggy,
     );
+    this.expectMessage();
+  }
+
+  private expectMessage(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.lose(unreachable()), MAX_SILENCE_MS);
   }
 
   private take({ welcome, frame, farewell }: ServerMessage, reader: FrameReader): void {
-    this.heardAtMs = performance.now();
-    if (welcome) this.entityId = welcome.seat + 1;
-    if (farewell) {
-      this.drop();
-      this.listener.ended(farewell.reason === "LEFT" ? "" : farewell.message);
-    }
+    [this.heardAtMs, this.failures] = [performance.now(), 0];
+    this.expectMessage();
+    if (welcome) [this.entityId, this.participant] = [welcome.seat + 1, welcome.participant];
+    if (farewell) this.finish(farewell.reason === "LEFT" ? "" : farewell.message);
     if (!frame) return;
     const snapshot = reader.read(frame);
     const fresh = snapshot.run.epoch !== this.latest?.run.epoch;
@@ -101,10 +128,10 @@ export class Peer {
 
   private lose(error?: CallError): void {
     this.drop();
-    const curable = error?.reason === UNREACHABLE || error?.reason === "TOO_SLOW";
-    if (!curable || performance.now() - this.heardAtMs > SEAT_HOLD_MS)
-      return this.listener.ended(error?.message ?? "");
-    this.rejoinTimer = setTimeout(() => this.join(), REJOIN_PAUSE_MS);
+    if (this.leaving) return this.finish("");
+    if (!isRetried(error) || performance.now() - this.heardAtMs > SEAT_HOLD_MS)
+      return this.finish(error?.message ?? "");
+    this.timer = setTimeout(() => this.join(), backoffMs(this.failures++));
   }
 
   private post(message: ClientMessage): void {

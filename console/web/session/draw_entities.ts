@@ -38,9 +38,17 @@ function drawEnemy(surface: Surface, stage: Stage, enemy: Entity): void {
   if (enemy.health < full) drawGauge(surface, enemy, 2 * radius, enemy.health / full, colour);
 }
 
+function playerColour({ down, connected }: Entity, own: boolean): string {
+  return down || !connected ? COLOUR.faint : own ? COLOUR.crew : COLOUR.player;
+}
+
+function playerName({ id, down, connected }: Entity, own: boolean): string {
+  return (own ? "You" : `seat ${id - 1}`) + (down ? " down" : connected ? "" : " away");
+}
+
 function drawPlayer(surface: Surface, stage: Stage, player: Entity, own: boolean): void {
   const radius = bodyRadius(surface, stage, player);
-  const colour = player.down || !player.connected ? COLOUR.faint : own ? COLOUR.crew : COLOUR.player;
+  const colour = playerColour(player, own);
   if (!player.down)
     surface.line([player, moved(player, heading(player.yaw), 2.3 * radius)], { colour: COLOUR.text, px: 3 });
   surface.disc(player, radius + surface.metres(1.5), COLOUR.ink);
@@ -69,13 +77,6 @@ function drawPlayer(surface: Surface, stage: Stage, player: Entity, own: boolean
       COLOUR.player,
     );
   }
-  const state = player.down ? " down" : player.connected ? "" : " away";
-  surface.label(
-    player,
-    radius * surface.pxPerM + 11,
-    (own ? "You" : `seat ${player.id - 1}`) + state,
-    colour,
-  );
 }
 
 function drawThing(surface: Surface, thing: Entity): void {
@@ -111,4 +112,12 @@ export function drawEntities(surface: Surface, stage: Stage, snapshot: Snapshot,
   for (const enemy of ofKind(snapshot, "enemy")) drawEnemy(surface, stage, enemy);
   const ownLast = ofKind(snapshot, "player").sort((a, b) => Number(a.id === ownId) - Number(b.id === ownId));
   for (const player of ownLast) drawPlayer(surface, stage, player, player.id === ownId);
+  surface.nameAll(
+    ownLast.reverse().map((player) => ({
+      at: player,
+      radius: bodyRadius(surface, stage, player),
+      text: playerName(player, player.id === ownId),
+      colour: playerColour(player, player.id === ownId),
+    })),
+  );
 }

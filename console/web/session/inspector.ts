@@ -34,7 +34,12 @@ export class Inspector {
   private steered = false;
 
   readonly caption = el("p", { id: "caption", class: "banner" });
-  readonly map = el("div", { class: "map" }, this.surface.canvas, this.legend());
+  readonly map = el(
+    "div",
+    { class: "inspected" },
+    el("div", { class: "map" }, this.surface.canvas),
+    this.legend(),
+  );
   readonly panel = section("Why", this.members, this.why);
 
   constructor() {
@@ -58,6 +63,7 @@ export class Inspector {
   /** With no scene, it shows `otherwise`. */
   draw(scene: Scene | undefined, otherwise: string): void {
     if (scene?.stage !== this.scene?.stage) this.steered = false;
+    if (!scene) this.deselect();
     this.scene = scene;
     if (scene && !this.steered)
       this.surface.fit(scene.stage.backdrop.least, scene.stage.backdrop.most, MARGIN_PX);
@@ -66,6 +72,11 @@ export class Inspector {
     setText(this.caption, scene ? caption(scene) : otherwise);
     this.panel.hidden = !scene;
     if (scene) this.describe(scene.status);
+  }
+
+  /** In another session, the same id is another enemy's. */
+  deselect(): void {
+    this.chosenId = undefined;
   }
 
   private paint({ stage, snapshot, status, effects }: Scene): void {
@@ -82,16 +93,20 @@ export class Inspector {
       surface.ring(chosen, 2.4 * bodyRadius(surface, stage, chosen), { colour: COLOUR.crew, px: 2 });
   }
 
-  private describe({ enemies }: SessionStatus): void {
+  private describe({ enemies, squads }: SessionStatus): void {
     const chosen = enemies.find(({ id }) => id === this.chosenId);
     const hint = this.chosenId
       ? `Enemy ${this.chosenId} is not alive. Click another.`
       : "Click an enemy, here or on the map.";
-    refill(this.why, chosen ?? hint, () => (chosen ? explain(chosen) : [note(hint)]));
+    const objective = squads.find(({ pack }) => pack === chosen?.pack)?.objective;
+    refill(this.why, [chosen ?? hint, objective], () => (chosen ? explain(chosen, objective) : [note(hint)]));
     const listed = enemies.slice(0, MOST_LISTED).map(({ id, type }) => ({ id, text: `${type} ${id}` }));
     refill(this.members, [listed, chosen?.id], () =>
       listed.map(({ id, text }) =>
-        button({ text, class: id === chosen?.id ? "chosen" : "" }, () => (this.chosenId = id)),
+        button(
+          { text, "data-key": text, class: id === chosen?.id ? "chosen" : "" },
+          () => (this.chosenId = id),
+        ),
       ),
     );
   }

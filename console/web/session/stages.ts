@@ -1,4 +1,3 @@
-import { patiently } from "../api/call";
 import { getStage, type StageLayout } from "../api/console";
 import { Backdrop } from "../map/backdrop";
 import { showError } from "../ui/alerts";
@@ -20,7 +19,7 @@ export class Stages {
   get(index: number): Stage | undefined {
     if (!this.known.has(index)) {
       this.known.set(index, undefined);
-      patiently(() => getStage({ ticket: this.ticket, index })).then(
+      getStage({ ticket: this.ticket, index }).then(
         (layout) => this.known.set(index, stageFrom(layout)),
         showError,
       );

@@ -1,9 +1,12 @@
 import { Call, newSecret } from "../api/call";
-import { addBots, listSessions, type Observation, type SessionEntry } from "../api/console";
+import { addBots, listSessions, type Observation, removeBots, type SessionEntry } from "../api/console";
+import { isServerLost } from "../api/heartbeat";
 import { createSession, type SessionStatus } from "../api/session";
 import { actionButton } from "../ui/action";
 import { describeError } from "../ui/alerts";
 import { button, el, note, refill, section } from "../ui/dom";
+import { Kept } from "../ui/kept";
+import { serverStatus } from "../ui/server_status";
 import type { View } from "../ui/view";
 import { counted } from "../ui/words";
 import { Effects } from "./effects";
@@ -68,6 +71,9 @@ export class WatchView implements View {
   );
   private sessions: SessionEntry[] = [];
   private feed: Feed | undefined;
+  /** The ticket of the session that was watched last. */
+  private readonly chosen = new Kept<string>("packraid.watched");
+  private refreshing = false;
   private trouble = "";
   private timer = 0;
 
@@ -82,41 +88,61 @@ export class WatchView implements View {
   }
 
   draw(nowMs: number): void {
-    const scene = this.feed?.ended ? undefined : this.feed?.scene(nowMs);
-    this.inspector.draw(scene, this.trouble || "Watch a live session from above, or start a run with bots.");
-    refill(this.list, [this.sessions, this.feed?.ticket], () =>
-      this.sessions.length > 0
-        ? this.sessions.map((session) => this.entry(session))
-        : [note("None is running.")],
+    const lost = isServerLost();
+    const scene = lost || this.feed?.ended ? undefined : this.feed?.scene(nowMs);
+    const hint = "Watch a live session from above, or start a run with bots.";
+    this.inspector.draw(scene, serverStatus() || this.trouble || hint);
+    refill(this.list, [this.sessions, this.chosen.value, lost], () => {
+      if (lost) return [];
+      return this.sessions.length > 0
+        ? this.sessions.map((one) => this.entry(one))
+        : [note("None is running.")];
+    });
+  }
+
+  private entry({ ticket, sessionId, level, phase, players, enemies, bots }: SessionEntry): HTMLElement {
+    const detail = `${phase.toLowerCase()} · ${counted(players, "player")} · ${counted(enemies, "enemy", "enemies")}`;
+    const style = ticket === this.chosen.value ? "chosen" : "";
+    const title = el("strong", { text: `${level} · ${sessionId}` });
+    const stop = actionButton({ class: "stop-bots", text: `Stop ${counted(bots, "bot")}` }, () =>
+      removeBots({ ticket }),
+    );
+    return el(
+      "div",
+      { class: "entry", "data-key": sessionId },
+      button({ class: style }, () => this.watch(ticket), title, el("small", { text: detail })),
+      bots > 0 && stop,
     );
   }
 
-  private entry({ ticket, sessionId, level, phase, players, enemies }: SessionEntry): HTMLElement {
-    const detail = `${phase.toLowerCase()} · ${counted(players, "player")} · ${counted(enemies, "enemy", "enemies")}`;
-    const style = ticket === this.feed?.ticket ? "chosen" : "";
-    const title = el("strong", { text: `${level} · ${sessionId}` });
-    return button({ class: style }, () => this.watch(ticket), title, el("small", { text: detail }));
-  }
-
   private watch(ticket: string): void {
+    this.inspector.deselect();
+    this.chosen.value = ticket;
     this.feed?.stop();
     this.feed = this.root.isConnected ? new Feed(ticket) : undefined;
   }
 
   private async refresh(): Promise<void> {
+    if (this.refreshing) return;
+    this.refreshing = true;
     try {
       this.sessions = (await listSessions({})).sessions.reverse();
       this.trouble = "";
     } catch (error) {
       [this.sessions, this.trouble] = [[], describeError(error)];
     }
-    const liveliest = this.sessions.find(({ players }) => players > 0) ?? this.sessions[0];
-    if (liveliest && this.feed?.ended !== false) this.watch(liveliest.ticket);
+    this.refreshing = false;
+    const wanted =
+      this.sessions.find(({ ticket }) => ticket === this.chosen.value) ??
+      this.sessions.find(({ players }) => players > 0) ??
+      this.sessions[0];
+    if (wanted && this.feed?.ended !== false) this.watch(wanted.ticket);
   }
 
   private async startBots(): Promise<void> {
-    const { ticket, contentHash } = await createSession({ requestId: newSecret(), startPlayers: DEMO_BOTS });
-    await addBots({ ticket, contentHash, count: DEMO_BOTS });
+    const requestId = newSecret();
+    const { ticket, contentHash } = await createSession({ requestId, startPlayers: DEMO_BOTS });
+    await addBots({ ticket, contentHash, requestId, count: DEMO_BOTS });
     this.watch(ticket);
     await this.refresh();
   }

@@ -1,4 +1,4 @@
-import { type EnemyStatus, TICKS_PER_SECOND } from "../api/session";
+import { type EnemyStatus, type Objective, TICKS_PER_SECOND, type Vector3 } from "../api/session";
 import { type Child, el, facts } from "../ui/dom";
 import { sentence, spaced } from "../ui/words";
 
@@ -6,9 +6,16 @@ export function intentTag({ intent }: Pick<EnemyStatus, "intent">): HTMLElement 
   return el("span", { class: `tag ${intent}`, text: spaced(intent) });
 }
 
-/** Why one enemy does what it does. */
-export function explain(enemy: EnemyStatus): Child[] {
+function place({ x, z }: Vector3): string {
+  return `${x.toFixed(1)}, ${z.toFixed(1)}`;
+}
+
+/** Why one enemy does what it does. `objective` is its squad's, if it has one. */
+export function explain(enemy: EnemyStatus, objective: Objective | undefined): Child[] {
   const { destination, targetSeat } = enemy;
+  const aim = objective && `${objective.kind} at ${place(objective.position)}`;
+  const pursued =
+    aim && ["objective", "squad"].includes(enemy.layer) ? ` Its squad's objective is ${aim}.` : "";
   const rows: [Child, Child][] = [
     ["Pack", String(enemy.pack)],
     ["Target", targetSeat === undefined ? "none" : `seat ${targetSeat}`],
@@ -20,7 +27,8 @@ export function explain(enemy: EnemyStatus): Child[] {
     ["Grace left", `${(enemy.graceLeftTicks / TICKS_PER_SECOND).toFixed(1)} s`],
     ["Action", enemy.action],
     ["Role", enemy.role === 0 ? "0, direct" : `${enemy.role}, flank`],
-    ["Destination", destination ? `${destination.x.toFixed(1)}, ${destination.z.toFixed(1)}` : "none"],
+    ["Destination", destination ? place(destination) : "none"],
+    ["Objective", aim ?? "none"],
     ["Chosen by", enemy.layer],
     ["Halted by", spaced(enemy.halt)],
   ];
@@ -30,5 +38,7 @@ export function explain(enemy: EnemyStatus): Child[] {
     el("h3", { text: `${enemy.type} ${enemy.id}` }),
     intentTag(enemy),
   );
-  return [el("article", { class: "card" }, title, el("p", { text: sentence(enemy.why) }), facts(rows))];
+  return [
+    el("article", { class: "card" }, title, el("p", { text: sentence(enemy.why) + pursued }), facts(rows)),
+  ];
 }

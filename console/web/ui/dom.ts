@@ -1,8 +1,9 @@
 // Elements are made only here, and only from text: nothing in the console parses HTML.
+import { patch } from "./patch";
 
 export type Child = Node | string | false | undefined;
 
-interface Attributes {
+export interface Attributes {
   text?: string;
   [name: string]: string | undefined;
 }
@@ -21,24 +22,37 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 export function fill(parent: HTMLElement, ...children: Child[]): void {
-  parent.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
+  parent.replaceChildren(...nodesOf(children));
+}
+
+/** Like `fill`, but elements that `parent` has already are changed in place, and the new ones thrown away. */
+export function update(parent: HTMLElement, ...children: Child[]): void {
+  patch(parent, nodesOf(children));
+}
+
+function nodesOf(children: Child[]): Node[] {
+  return children.flatMap((child) => (!child ? [] : typeof child === "string" ? new Text(child) : child));
 }
 
 const contents = new WeakMap<HTMLElement, string>();
 
-/** Fills `parent` anew only if `state` has changed, so that clicks and focus outlive frequent updates. */
+/** Updates `parent` only if `state` has changed, so that it can be called for every frame. */
 export function refill(parent: HTMLElement, state: unknown, children: () => Child[]): void {
   const key = JSON.stringify(state);
   if (contents.get(parent) === key) return;
   contents.set(parent, key);
-  fill(parent, ...children());
+  update(parent, ...children());
 }
 
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-export function button(attributes: Attributes, click: () => void, ...children: Child[]): HTMLButtonElement {
+export function button(
+  attributes: Attributes,
+  click: (event: MouseEvent) => void,
+  ...children: Child[]
+): HTMLButtonElement {
   const element = el("button", { type: "button", ...attributes }, ...children);
   element.onclick = click;
   return element;
@@ -52,12 +66,12 @@ export function checkbox(
 ): HTMLElement {
   const box = el("input", { type: "checkbox", id });
   box.checked = checked;
-  box.onchange = () => change(box.checked);
+  box.onchange = ({ target }) => change((target as HTMLInputElement).checked);
   return el("label", { class: "check" }, box, label);
 }
 
 export function section(title: string, ...children: Child[]): HTMLElement {
-  return el("section", {}, el("h2", { text: title }), ...children);
+  return el("section", { "data-key": title }, el("h2", { text: title }), ...children);
 }
 
 export function note(...children: Child[]): HTMLElement {
