@@ -1,5 +1,8 @@
 #include "content/files/files.hpp"
 
+#include <sys/auxv.h>
+
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -34,9 +37,31 @@ Status write_file(const std::filesystem::path& path, std::string_view bytes) {
               std::strerror(errno));
 }
 
+std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder) {
+  std::error_code missing;
+  std::vector<std::filesystem::path> entries(std::filesystem::directory_iterator(folder, missing), {});
+  std::ranges::sort(entries);
+  return entries;
+}
+
+bool is_toml_file(const std::filesystem::path& path) {
+  return lower_case(path.extension().string()) == ".toml" && !path.filename().string().starts_with('.');
+}
+
+std::vector<std::filesystem::path> toml_files_in(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files = entries_of(folder);
+  std::erase_if(files, [](const std::filesystem::path& file) { return !is_toml_file(file); });
+  return files;
+}
+
+const std::filesystem::path& program_path() {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel hands over an address as a number.
+  static const auto path = std::filesystem::canonical(reinterpret_cast<const char*>(getauxval(AT_EXECFN)));
+  return path;
+}
+
 std::filesystem::path shipped(std::string_view name) {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/packraid" /
-         name;
+  return program_path().parent_path().parent_path() / "share/packraid" / name;
 }
 
 }  // namespace packraid::content

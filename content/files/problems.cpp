@@ -20,12 +20,22 @@ std::string describe(const Problem& problem) {
 }
 
 void Problems::error(Place place, std::string message) {
-  problems_.push_back({Severity::error, std::move(place), std::move(message)});
-  ++error_count_;
+  add({Severity::error, std::move(place), std::move(message)});
 }
 
 void Problems::warn(Place place, std::string message) {
-  problems_.push_back({Severity::warning, std::move(place), std::move(message)});
+  add({Severity::warning, std::move(place), std::move(message)});
+}
+
+void Problems::add(Problem problem) {
+  if (problem.severity == Severity::error) ++error_count_;
+  problems_.push_back(std::move(problem));
+}
+
+void Problems::withdraw_errors(const std::function<bool(const Place&)>& follows) {
+  error_count_ -= static_cast<int>(std::erase_if(problems_, [&](const Problem& problem) {
+    return problem.severity == Severity::error && follows(problem.place);
+  }));
 }
 
 Status Problems::status(std::string reason) const {

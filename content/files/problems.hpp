@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sim/core/result.hpp"
@@ -31,7 +33,13 @@ class Problems {
  public:
   void error(Place place, std::string message);
   void warn(Place place, std::string message);
+  void add(Problem problem);
+  /// Takes back the errors that `follows` picks, when they prove to follow from another.
+  void withdraw_errors(const std::function<bool(const Place&)>& follows);
+  /// Says that a loader looks for this file, whether it is there or not.
+  void note_file(std::string path) { files_.push_back(std::move(path)); }
 
+  const std::vector<std::string>& files() const { return files_; }
   const std::vector<Problem>& all() const { return problems_; }
   int error_count() const { return error_count_; }
   /// Fails with `reason` and the first errors, a line each, if there are any.
@@ -39,6 +47,7 @@ class Problems {
 
  private:
   std::vector<Problem> problems_;
+  std::vector<std::string> files_;
   int error_count_ = 0;
 };
 

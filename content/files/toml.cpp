@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "content/files/files.hpp"
 #include "sim/core/state_hash.hpp"
@@ -14,7 +15,6 @@
 namespace packraid::content {
 namespace {
 
-constexpr std::size_t most_file_bytes = std::size_t{1} << 20U;
 // The parser limits the nesting of values but not of dotted keys, and recurses over both.
 constexpr std::ptrdiff_t most_dots_in_key = 32;
 constexpr Range coordinate_range{-1e6, 1e6};
@@ -26,21 +26,38 @@ std::string printable_key(std::string_view key) {
   return shown.size() == key.size() + 2 ? std::string(key) : shown;
 }
 
-/// The first line that opens with a key of too many parts.
+/// Where the string that opens at `start` ends.
+std::size_t end_of_string(std::string_view text, std::size_t start) {
+  const char quote = text[start];
+  const bool multi_line = text.substr(start).starts_with(std::string(3, quote));
+  const std::string_view closing = text.substr(start, multi_line ? 3 : 1);
+  for (std::size_t i = start + closing.size(); i < text.size(); ++i) {
+    if (text.substr(i).starts_with(closing)) return multi_line ? text.find_first_not_of(quote, i) : i + 1;
+    if (text[i] == '\\' && quote == '"') ++i;
+  }
+  return text.size();
+}
+
+/// The first line with a key of too many parts.
 std::optional<int> overly_dotted_line(std::string_view text) {
-  int line = 1;
   std::ptrdiff_t dots = 0;
-  bool in_comment = false;
-  for (const char c : text) {
-    if (c == '#' && dots == 0) in_comment = true;
-    if (c == '.' && !in_comment && ++dots > most_dots_in_key) return line;
+  for (std::size_t i = 0; i < text.size();) {
+    const char c = text[i];
+    if (c == '.' && ++dots > most_dots_in_key)
+      return 1 + static_cast<int>(std::ranges::count(text.substr(0, i), '\n'));
     if (c == '\n' || c == ',' || c == '=') dots = 0;
-    if (c == '\n') {
-      ++line;
-      in_comment = false;
-    }
+    i = c == '#' ? text.find('\n', i) : c == '"' || c == '\'' ? end_of_string(text, i) : i + 1;
   }
   return std::nullopt;
+}
+
+/// Whether `key` is one of `keys`, or lies in a table or list that is.
+bool is_within(std::string_view key, const std::set<std::string, std::less<>>& keys) {
+  for (std::size_t end = 0; end != std::string_view::npos;) {
+    end = key.find_first_of(".[", end + 1);
+    if (keys.contains(key.substr(0, end))) return true;
+  }
+  return false;
 }
 
 void add_to_hash(const toml::node& node, StateHash& hash) {
@@ -72,9 +89,13 @@ struct TomlFile::Document {
   toml::table root;
   bool parsed = false;
   std::map<const toml::table*, Asked> asked;
+  std::set<std::string, std::less<>> unreadable_keys;  // Whole paths.
+  std::set<std::string> tables_with_unreadable_numbers;
 
   void parse(std::string_view text) {
-    if (text.find('\0') != std::string_view::npos) {
+    if (text.size() > max_toml_bytes) {
+      problems.error({name}, fmt::format("it has {} bytes; the limit is {}", text.size(), max_toml_bytes));
+    } else if (text.find('\0') != std::string_view::npos) {
       problems.error({name}, "the file is not UTF-8 (it looks like UTF-16); save it as UTF-8");
     } else if (const auto line = overly_dotted_line(text)) {
       problems.error({name, *line}, fmt::format("a key has more than {} parts", most_dots_in_key));
@@ -96,6 +117,7 @@ struct Table::Source {
   std::string path;        // Of this table, ending in a dot unless it is the root.
   int line = 0;            // Of this table, or of the nearest one around it that is written.
   Asked* asked = nullptr;  // Null when the table is not written.
+  Place missing_table;     // If so, the outermost table that is not.
 
   static Table open(const std::shared_ptr<TomlFile::Document>& document, const toml::table* table,
                     const std::string& path, int line) {
@@ -127,7 +149,31 @@ struct Table::Source {
   }
 
   void error(std::string_view key, const toml::node* node, std::string message) const {
-    if (document->parsed) document->problems.error(place(key, node), std::move(message));
+    report_unreadable(place(key, node), std::move(message));
+  }
+
+  void report_unreadable(const Place& at, std::string message) const {
+    document->unreadable_keys.insert(at.key);
+    if (document->parsed) document->problems.error(at, std::move(message));
+  }
+
+  void report_missing(std::string_view key) const {
+    if (asked != nullptr) return error(key, nullptr, "this key is required");
+    if (!document->unreadable_keys.contains(missing_table.key))
+      report_unreadable(missing_table, fmt::format("this table is required, with keys such as `{}`", key));
+  }
+
+  /// Reports what a loader finds wrong with a value, unless that may follow from a failure to read.
+  void judge(Severity severity, std::string_view key, std::string message) const {
+    const toml::node* node = find(key);
+    Place at = place(key, node);
+    const bool may_be_number = !key.empty() && (node == nullptr || node->is_number());
+    if (!document->parsed || document->unreadable_keys.contains(at.key) ||
+        (asked == nullptr && document->unreadable_keys.contains(missing_table.key)) ||
+        (may_be_number && document->tables_with_unreadable_numbers.contains(path))) {
+      return;
+    }
+    document->problems.add({severity, std::move(at), std::move(message)});
   }
 
   void expected(std::string_view key, const toml::node& node, std::string_view what) const {
@@ -139,8 +185,10 @@ struct Table::Source {
   template <class T, class Convert>
   T read(std::string_view key, const std::optional<T>& fallback, const T& harmless, Convert convert) const {
     const toml::node* node = find(key);
-    if (node == nullptr && !fallback) error(key, nullptr, "this key is required");
+    if (node == nullptr && !fallback) report_missing(key);
     const std::optional<T> value = node != nullptr ? convert(*node) : std::nullopt;
+    if (std::is_same_v<T, double> && !value && (node != nullptr || !fallback))
+      document->tables_with_unreadable_numbers.insert(path);
     return value.value_or(fallback.value_or(harmless));
   }
 
@@ -217,7 +265,8 @@ double Table::any_number(std::string_view key, std::optional<double> fallback) c
 
 int Table::integer(std::string_view key, Range range, std::optional<int> fallback) const {
   const double value = number(key, range, fallback);
-  if (value != std::floor(value)) error(key, fmt::format("expected a whole number, found {}", value));
+  if (value != std::floor(value))
+    source_->error(key, source_->find(key), fmt::format("expected a whole number, found {}", value));
   return static_cast<int>(value);
 }
 
@@ -276,8 +325,10 @@ std::vector<Table> Table::tables(std::string_view key) const {
 Table Table::table(std::string_view key) const {
   const toml::node* node = source_->find(key);
   if (node != nullptr && !node->is_table()) source_->expected(key, *node, "a table");
-  return Source::open(source_->document, node != nullptr ? node->as_table() : nullptr,
-                      source_->path + printable_key(key) + ".", source_->line);
+  Table inner = Source::open(source_->document, node != nullptr ? node->as_table() : nullptr,
+                             source_->path + printable_key(key) + ".", source_->line);
+  inner.source_->missing_table = source_->asked != nullptr ? place(key) : source_->missing_table;
+  return inner;
 }
 
 std::vector<std::string> Table::keys() const {
@@ -290,16 +341,17 @@ std::vector<std::string> Table::keys() const {
 Place Table::place(std::string_view key) const { return source_->place(key, source_->find(key)); }
 
 void Table::error(std::string_view key, std::string message) const {
-  source_->error(key, source_->find(key), std::move(message));
+  source_->judge(Severity::error, key, std::move(message));
 }
 
 void Table::warn(std::string_view key, std::string message) const {
-  if (source_->document->parsed) source_->document->problems.warn(place(key), std::move(message));
+  source_->judge(Severity::warning, key, std::move(message));
 }
 
 TomlFile::TomlFile(const std::filesystem::path& path, Problems& problems)
     : document_(std::make_shared<Document>(Document{path.string(), problems})) {
-  if (const Result<std::string> text = read_file(path, most_file_bytes)) {
+  problems.note_file(path.string());
+  if (const Result<std::string> text = read_file(path, max_toml_bytes)) {
     document_->parse(*text);
   } else {
     problems.error({path.string()}, text.error().message);
@@ -317,14 +369,22 @@ Table TomlFile::root() const { return Table::Source::open(document_, &document_-
 
 void TomlFile::report_unknown_keys() const {
   std::multimap<int, Problem> by_line;
+  std::set<std::string, std::less<>> misspelt;
   for (const auto& [table, asked] : document_->asked) {
     for (const auto& [key, node] : asked.written) {
       if (std::ranges::find(asked.keys, key) != asked.keys.end()) continue;
       const Place place{document_->name, line_of(*node), asked.path + printable_key(key)};
-      by_line.emplace(place.line, Problem{Severity::error, place, "unknown key" + suggest(key, asked.keys)});
+      const std::string hint = suggest(key, asked.keys);
+      by_line.emplace(place.line, Problem{Severity::error, place, "unknown key" + hint});
+      for (const std::string& known : asked.keys) {
+        if (!asked.written.contains(known) && hint.ends_with(in_quotes(known) + "?"))
+          misspelt.insert(asked.path + known);
+      }
     }
   }
-  for (const auto& [line, problem] : by_line) document_->problems.error(problem.place, problem.message);
+  document_->problems.withdraw_errors(
+      [&](const Place& place) { return place.file == document_->name && is_within(place.key, misspelt); });
+  for (const auto& [line, problem] : by_line) document_->problems.add(problem);
 }
 
 std::uint64_t TomlFile::hash() const {

@@ -16,6 +16,8 @@
 
 namespace packraid::content {
 
+constexpr std::size_t max_toml_bytes = std::size_t{1} << 20U;
+
 /// Both ends are allowed.
 struct Range {
   double low;
@@ -61,6 +63,9 @@ class Table {
 
   /// Where `key` is written; the table itself if `key` is empty or missing.
   Place place(std::string_view key = {}) const;
+  /// These judge values that were read. So that one mistake makes one problem, they say nothing of a key that
+  /// could not be read, nor of a number while another in the table could not, as it may be compared with
+  /// that.
   void error(std::string_view key, std::string message) const;
   void warn(std::string_view key, std::string message) const;
 
@@ -82,6 +87,7 @@ class TomlFile {
   bool parsed() const;
   Table root() const;
   /// Call after reading: reports each key that nobody asked for, with the nearest one that was asked for.
+  /// That takes the place of the errors about that one being missing.
   void report_unknown_keys() const;
   /// Of the values alone: line ends, comments, key order and the case of keys do not change it.
   std::uint64_t hash() const;

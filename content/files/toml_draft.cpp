@@ -40,6 +40,7 @@ struct TomlDraft::Tables {
   toml::table draft;
 
   toml::table& in_draft(std::string_view path) {
+    if (path.empty()) return draft;
     if (!draft.at_path(path).is_table())
       return *draft.insert_or_assign(path, toml::table{}).first->second.as_table();
     return *draft.at_path(path).as_table();
@@ -52,6 +53,7 @@ TomlDraft::TomlDraft(std::string_view source)
 }
 
 void TomlDraft::merge(std::string_view path) {
+  if (path.empty()) return merge_into(tables_->draft, tables_->source);
   if (const toml::table* table = tables_->source.at_path(path).as_table()) merge_into(tables_->draft, *table);
 }
 

@@ -7,7 +7,7 @@
 namespace packraid::content {
 
 /// A new TOML document, put together from tables of one that `TomlFile` has accepted. Keys are lowered. Paths
-/// are written like "cases[0].setup".
+/// are written like "cases[0].setup"; an empty one is the whole document.
 class TomlDraft {
  public:
   explicit TomlDraft(std::string_view source);

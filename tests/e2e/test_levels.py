@@ -47,6 +47,11 @@ def test_check_names_the_setting_that_an_export_needs(packraid, tmp_path):
     assert report["bounds"] == {"min": [0, 0, 0], "max": [40, 0, 20]}
 
 
+def test_a_comment_may_be_full_of_dots(packraid, mesh, tmp_path):
+    (tmp_path / "dots.toml").write_text('mesh = "two.obj"\nscale = 1.0  # metres ' + "." * 40)
+    assert json.loads(packraid("level", "check", "dots.toml", "--json").stdout)["triangles"] == 4
+
+
 def test_path_answers_each_line_honestly(packraid, mesh):
     lines = "\ufeff2 0 2 18 0 10\r\n\r\n2 1.7 2\t18 -1 10 # off the floor\n"
     lines += "2 0 2 35 0 5\n2 0 2 25 0 5\n900 0 0 2 0 2"

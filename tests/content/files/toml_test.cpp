@@ -23,11 +23,12 @@ TEST(Toml, ReportsEveryErrorWithFileLineAndKey) {
   const Table dog = file.root().table("dog");
   dog.number("speed", {1, 100});
   dog.text("name");
+  dog.text("breed");
   dog.tables("bite").at(0).integer("count", {0, 9});
   file.report_unknown_keys();
   EXPECT_THAT(lines(problems),
               ElementsAre("a.toml:2: error: dog.speed: 200 is outside 1 to 100",
-                          "a.toml:1: error: dog.name: this key is required",
+                          "a.toml:1: error: dog.breed: this key is required",
                           "a.toml:5: error: dog.bite[0].count: expected a whole number, found 1.5",
                           "a.toml:3: error: dog.nmae: unknown key; did you mean \"name\"?"));
 }
@@ -61,6 +62,32 @@ TEST(Toml, NotANumberIsOutsideEveryRange) {
   Problems problems;
   EXPECT_EQ(TomlFile("a = nan", "a.toml", problems).root().number("a", {0, 9}, 4), 4);
   EXPECT_EQ(problems.error_count(), 1);
+}
+
+TEST(Toml, DotsInCommentsAndStringsAreNoPartsOfAKey) {
+  const std::string dots(40, '.');
+  std::string deep = "a";
+  for (int i = 0; i < 40; ++i) deep += ".'#'";
+  for (const std::string& text :
+       {"a = 1.0  # metres " + dots, "a = 'wait" + dots + "'", R"(a = "\")" + dots + '"',
+        "a = '''\n" + dots + "\n''''", R"(a = """"#)" + dots + R"(\"""""")", "'" + dots + "' = 'C:\\'"}) {
+    Problems problems;
+    EXPECT_TRUE(TomlFile(text, "a.toml", problems).parsed()) << text;
+    EXPECT_FALSE(TomlFile(text + "\nb" + deep + " = 1", "a.toml", problems).parsed()) << text;
+    EXPECT_THAT(lines(problems), ElementsAre(HasSubstr("more than 32 parts"))) << text;
+  }
+}
+
+TEST(Toml, AMissingTableIsOneError) {
+  for (const std::string_view text : {"", "dog = 1", "[dgo]\nspeed = 1"}) {
+    Problems problems;
+    const TomlFile file(text, "a.toml", problems);
+    const Table dog = file.root().table("dog");
+    dog.number("speed", {1, 100});
+    dog.table("bite").text("name");
+    file.report_unknown_keys();
+    EXPECT_THAT(lines(problems), ElementsAre(HasSubstr("dog"))) << text;
+  }
 }
 
 TEST(Toml, AnOversizedFileAndAnEndlessKeyAreRefused) {
