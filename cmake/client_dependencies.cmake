@@ -4,6 +4,10 @@ find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(embree REQUIRED)  # 3 on Debian 12, 4 on Debian 13.
 find_package(assimp REQUIRED)
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 # Debian ships no CMake package for Protobuf, so it is found by module, and before gRPC asks for it.

@@ -5,7 +5,6 @@ find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED)
-find_package(OpenSSL REQUIRED)
 find_package(cpp-jwt REQUIRED)
 
 # Its CMake package insists on an HTTP server and a client, and only the core is used.

@@ -25,8 +25,9 @@ class Loader {
 
   /// Errors about single markers go straight to the problems.
   Result<SharedLevel> load(std::span<const world::AgentSize> agents) {
-    Mesh mesh = TRY(read_mesh(file_.mesh));
+    Mesh mesh = TRY(read_mesh(file_.mesh, file_.use_node_names));
     triangles() = std::move(mesh.triangles);
+    for (std::string& warning : mesh.warnings) warn(std::move(warning));
     TRY(convert(mesh));
     if (!file_.source.bounds) leave_out_strays();
     const bool z_up = file_.up.value_or(mesh.up) == UpAxis::z;
@@ -206,6 +207,7 @@ SharedLevel load_level(const std::filesystem::path& path, std::span<const world:
   }
   if (problems.error_count() > errors_before) return nullptr;
 
+  problems.note_file(file.mesh.string());
   const Place mesh_place = file.mesh_place;
   Loader loader(std::move(file), problems);
   const Result<SharedLevel> level = loader.load(agents);
