@@ -6,9 +6,11 @@
 
 #include "cli/commands.hpp"
 #include "content/files/files.hpp"
+#include "content/files/unread_files.hpp"
 #include "content/levels/load.hpp"
 #include "content/raids/load.hpp"
 #include "content/sessions/encounters.hpp"
+#include "content/sessions/stage_check.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -17,58 +19,85 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using Levels = std::map<std::string, std::shared_ptr<const world::Level>>;
+/// Bakes each level once for each set of agent sizes, and reports its problems.
+class CheckedLevels {
+ public:
+  CheckedLevels(fs::path folder, content::Problems& problems)
+      : folder_(std::move(folder)), problems_(problems) {}
 
-std::set<fs::path> toml_files_in(const fs::path& folder) {
-  std::set<fs::path> files;
-  std::error_code missing;  // Then there are none, and whatever needs one says so.
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing)) {
-    if (lower_case(entry.path().extension().string()) == ".toml") files.insert(entry.path());
+  /// Null if it has errors.
+  std::shared_ptr<const world::Level> load(const fs::path& file, std::span<const world::AgentSize> agents) {
+    const auto [first, last] = baked_.equal_range(file);
+    const auto known = std::find_if(first, last, [&](const auto& entry) {
+      return !entry.second || std::ranges::equal(entry.second->agents(), agents);
+    });
+    if (known != last) return known->second;
+    return baked_.emplace(file, content::load_level(file, agents, problems_))->second;
   }
-  return files;
-}
 
-/// Bakes every level for the game's enemies, and returns them by lowered name. One with errors is null.
-Levels check_levels(const fs::path& folder, std::span<const world::AgentSize> agents,
-                    content::Problems& problems) {
-  Levels levels;
-  for (const fs::path& file : toml_files_in(folder / "levels")) {
-    levels[lower_case(file.stem().string())] = content::load_level(file, agents, problems);
+  Result<std::shared_ptr<const world::Level>> operator()(const std::string& name,
+                                                         std::span<const world::AgentSize> agents) {
+    return load(TRY(content::stage_level_path(folder_, name)), agents);
   }
-  return levels;
-}
 
-/// What shows only when a run is laid out on its levels, such as a spawn that its level lacks.
-void check_run(const fs::path& folder, const fs::path& file, const content::SessionContent& run,
-               const std::vector<world::AgentSize>& baked_for, const Levels& levels,
-               content::Problems& problems) {
-  const auto plan = content::plan_run(
-      run,
-      [&](const std::string& name,
-          std::span<const world::AgentSize> agents) -> Result<std::shared_ptr<const world::Level>> {
-        const auto baked = levels.find(lower_case(name));
-        if (baked != levels.end() && std::ranges::equal(agents, baked_for)) return baked->second;
-        return content::bake_stage_level(folder, name, agents);
-      });
-  if (!plan) problems.error({(folder / file).string(), 0, "stages"}, plan.error().message);
-}
+ private:
+  fs::path folder_;
+  content::Problems& problems_;
+  std::multimap<fs::path, std::shared_ptr<const world::Level>> baked_;
+};
 
 content::EncounterSetups check_sessions(const fs::path& folder, content::Problems& problems) {
   const int errors_before = problems.error_count();
   const content::SessionContent game = content::load_session_content(folder, problems);
+  const bool is_sound = problems.error_count() == errors_before;
   content::EncounterSetups setups = content::load_encounter_setups(folder, game, problems);
-  const std::vector<world::AgentSize> agents = problems.error_count() == errors_before
-                                                   ? session::agent_sizes(game.rules)
-                                                   : std::vector{world::AgentSize{}};
-  const Levels levels = check_levels(folder, agents, problems);
-  if (problems.error_count() > errors_before) return setups;
 
-  check_run(folder, "sessions/run.toml", game, agents, levels, problems);
-  for (const auto& [file, text] : setups) {
-    if (const auto setup = content::parse_setup(text, file, game))
-      check_run(folder, file, *setup, agents, levels, problems);
+  CheckedLevels levels(folder, problems);
+  const std::vector<world::AgentSize> agents =
+      is_sound ? session::agent_sizes(game.rules) : std::vector{world::AgentSize{}};
+  for (const fs::path& file : content::toml_files_in(folder / "levels")) levels.load(file, agents);
+  if (!is_sound) return setups;
+
+  content::check_stages(game, std::ref(levels), problems);
+  for (const auto& [name, file] : content::encounter_files(folder)) {
+    const auto text = setups.find(name);
+    if (text == setups.end()) continue;
+    if (const auto setup = content::parse_setup(text->second, file.string(), game))
+      content::check_stages(*setup, std::ref(levels), problems);
   }
   return setups;
+}
+
+/// The encounter files that a raid can lead to, whether they are there or not.
+std::vector<fs::path> wanted_encounter_files(const fs::path& folder, const raid::Game& game) {
+  const std::map<std::string, fs::path> present = content::encounter_files(folder);
+  std::vector<fs::path> wanted;
+  for (const raid::ThreatLevels& levels : game.threats) {
+    for (const char* difficulty : raid::difficulty_names) {
+      const std::string name = content::encounter_file(levels.front().id, difficulty);
+      wanted.push_back(present.contains(name) ? present.at(name) : folder / name);
+    }
+  }
+  if (game.threats.empty()) {  // Their file is broken, so none can be judged.
+    for (const auto& [name, file] : present) wanted.push_back(file);
+  }
+  return wanted;
+}
+
+/// Prints each problem once, however many stages or sizes of enemy met it. Returns the number of errors.
+int print_problems(const content::Problems& problems) {
+  std::set<std::string> printed;
+  int errors = 0;
+  for (const content::Problem& problem : problems.all()) {
+    const auto [line, is_new] = printed.insert(describe(problem));
+    if (!is_new) continue;
+    fmt::print("{}\n", *line);
+    if (problem.severity == content::Severity::error) ++errors;
+  }
+  const auto warnings = std::ssize(printed) - errors;
+  fmt::print("{} error{}, {} warning{}\n", errors, errors == 1 ? "" : "s", warnings,
+             warnings == 1 ? "" : "s");
+  return errors;
 }
 
 void warn_of_unplayable_encounters(const fs::path& folder, const raid::Game& game,
@@ -93,13 +122,10 @@ Result<Exit> check(const fs::path& folder) {
   const raid::Game game = content::load_raid_game(folder, problems);
   const content::EncounterSetups setups = check_sessions(folder, problems);
   if (problems.error_count() == 0) warn_of_unplayable_encounters(folder, game, setups, problems);
-
-  for (const content::Problem& problem : problems.all()) fmt::print("{}\n", describe(problem));
-  const int errors = problems.error_count();
-  const auto warnings = std::ssize(problems.all()) - errors;
-  fmt::print("{} error{}, {} warning{}\n", errors, errors == 1 ? "" : "s", warnings,
-             warnings == 1 ? "" : "s");
-  return errors == 0 ? Exit::fine : Exit::check_failed;
+  std::vector<fs::path> wanted = wanted_encounter_files(folder, game);
+  wanted.push_back(folder / "city/city.toml");  // It is not opened after some errors in the raid files.
+  content::warn_of_unread_files(folder, wanted, problems);
+  return print_problems(problems) == 0 ? Exit::fine : Exit::check_failed;
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "content/sessions/load.hpp"
 
-#include <algorithm>
-
+#include "content/files/files.hpp"
 #include "content/levels/load.hpp"
+#include "content/sessions/harmless_enemies.hpp"
 #include "content/sessions/stages.hpp"
 #include "content/sessions/tuning.hpp"
 #include "sim/core/fail.hpp"
@@ -14,38 +14,41 @@ namespace {
 
 constexpr int format_version = 1;
 
-void check_version(const Table& root, std::optional<int> fallback) {
+/// False if the file is too new to read.
+bool check_version(const Table& root, std::optional<int> fallback) {
   const int version = root.integer("version", {1, 1e9}, fallback);
-  if (version > format_version) {
-    root.error("version", fmt::format("this is version {}, and this packraid reads up to {}; upgrade it",
-                                      version, format_version));
-  }
+  if (version <= format_version) return true;
+  root.error("version", fmt::format("this is version {}, and this packraid reads up to {}; upgrade it",
+                                    version, format_version));
+  return false;
 }
 
-std::vector<std::string> level_names(const std::filesystem::path& folder) {
-  std::vector<std::string> names;
-  std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (entry.path().extension() == ".toml") names.push_back(entry.path().stem().string());
-  }
-  std::ranges::sort(names);
-  return names;
-}
+using RuleFileReader = std::function<Result<std::string>(const std::filesystem::path&)>;
 
-}  // namespace
-
-SessionContent load_session_content(const std::filesystem::path& folder, Problems& problems) {
+SessionContent read_rule_files(const std::filesystem::path& folder, const RuleFileReader& text_of,
+                               Problems& problems) {
   SessionContent content;
   StateHash hash;
-  const auto load = [&](std::string_view name, const std::function<void(const Table&)>& read) {
-    const TomlFile file(folder / "sessions" / name, problems);
-    check_version(file.root(), std::nullopt);
+  const auto load = [&](const std::string& name, const std::function<void(const Table&)>& read) {
+    const std::string path = (folder / name).string();
+    problems.note_file(path);
+    const Result<std::string> text = text_of(path);
+    if (!text) problems.error({path}, text.error().message);
+    const TomlFile file(content.files[name] = text ? *text : "", path, problems);
+    if (!text || !file.parsed() || !check_version(file.root(), std::nullopt)) {
+      content.all_files_parsed = false;
+      return;
+    }
     read(file.root());
     file.report_unknown_keys();
     hash.add(file.hash());
   };
+  const int errors_before = problems.error_count();
   load("players.toml", [&](const Table& root) { read_players(root, true, content.rules); });
-  load("enemies.toml", [&](const Table& root) { read_enemies(root, content.rules); });
+  load("enemies.toml", [&](const Table& root) {
+    read_enemies(root, content.rules);
+    if (problems.error_count() == errors_before) warn_of_harmless_enemies(root, content.rules, {});
+  });
   load("packs.toml", [&](const Table& root) {
     read_tactics(root, true, content.rules);
     read_packs(root, content);
@@ -55,10 +58,27 @@ SessionContent load_session_content(const std::filesystem::path& folder, Problem
   return content;
 }
 
+}  // namespace
+
+SessionContent load_session_content(const std::filesystem::path& folder, Problems& problems) {
+  const auto text_of = [](const std::filesystem::path& path) { return read_file(path, max_toml_bytes); };
+  return read_rule_files(folder / "sessions", text_of, problems);
+}
+
+SessionContent parse_session_content(const RuleFiles& files, Problems& problems) {
+  const auto text_of = [&](const std::filesystem::path& name) -> Result<std::string> {
+    if (const auto file = files.find(name.string()); file != files.end()) return file->second;
+    return fail(Code::not_found, "FILE_UNREADABLE", "this file is missing");
+  };
+  return read_rule_files({}, text_of, problems);
+}
+
 SessionContent read_setup(const Table& setup, SessionContent base) {
+  const session::Rules before = base.rules;
   check_version(setup, format_version);
   read_players(setup, false, base.rules);
   read_enemies(setup, base.rules);
+  warn_of_harmless_enemies(setup, base.rules, before);
   read_tactics(setup, false, base.rules);
   read_packs(setup, base);
   read_run(setup, base);
@@ -74,19 +94,22 @@ Result<SessionContent> parse_setup(std::string_view text, const std::string& nam
   return content;
 }
 
+Result<std::filesystem::path> stage_level_path(const std::filesystem::path& folder,
+                                               const std::string& level) {
+  if (level.find_first_of("./") != std::string::npos) return std::filesystem::path(level);
+  std::vector<std::string> names;
+  for (const std::filesystem::path& file : toml_files_in(folder / "levels")) {
+    names.push_back(file.stem().string());
+    if (lower_case(names.back()) == lower_case(level)) return file;
+  }
+  return fail(Code::invalid_argument, "BAD_LEVEL", "there is no level {}{}", in_quotes(level),
+              suggest(level, names));
+}
+
 Result<std::shared_ptr<const world::Level>> bake_stage_level(const std::filesystem::path& folder,
                                                              const std::string& level,
                                                              std::span<const world::AgentSize> agents) {
-  std::filesystem::path path = level;
-  if (level.find_first_of("./") == std::string::npos) {
-    const std::vector<std::string> names = level_names(folder / "levels");
-    const auto name = std::ranges::find(names, lower_case(level), lower_case);
-    if (name == names.end()) {
-      return fail(Code::invalid_argument, "BAD_LEVEL", "there is no level {}{}", in_quotes(level),
-                  suggest(level, names));
-    }
-    path = folder / "levels" / (*name + ".toml");
-  }
+  const std::filesystem::path path = TRY(stage_level_path(folder, level));
   Problems problems;
   std::shared_ptr<const world::Level> baked = load_level(path, agents, problems);
   TRY(problems.status("BAD_LEVEL"));

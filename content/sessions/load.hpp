@@ -16,16 +16,35 @@
 
 namespace packraid::content {
 
+/// The text of each file of a game's sessions folder, by its name: "players.toml".
+using RuleFiles = std::map<std::string, std::string>;
+
+/// Where the parts of a stage are written, for problems that show only once it has its level.
+struct StagePlaces {
+  Place level;
+  Place player_spawns;
+  Place goal;
+  Place core;
+  std::vector<Place> packs;
+};
+
 /// Rules and a run as they are written: the run has no levels yet.
 struct SessionContent {
   session::Rules rules;
   std::map<std::string, session::PackPlan> packs;  ///< The `[packs.NAME]` that stages can use.
   session::RunPlan run;
   std::uint64_t hash = 0;  ///< Of the values in the content folder's files. Levels have hashes of their own.
+  std::vector<StagePlaces> stage_places;  ///< Of each of the run's stages.
+  /// False if a file could not be parsed. What refers to its enemies, packs or weapons then cannot be judged.
+  bool all_files_parsed = true;
+  RuleFiles files;  ///< That it was read from, for recordings to carry.
 };
 
-/// Reads `folder`/sessions/*.toml. The result is of no use if that added errors to `problems`.
+/// Reads the four files of `folder`/sessions. The result is of no use if that added errors to `problems`.
 SessionContent load_session_content(const std::filesystem::path& folder, Problems& problems);
+
+/// The same from the text of those files. It opens no file.
+SessionContent parse_session_content(const RuleFiles& files, Problems& problems);
 
 /// `base` with a custom setup on top, in the same keys as the content. Stages, if it has any, replace the
 /// run. The caller reports unknown keys.
@@ -38,8 +57,11 @@ Result<SessionContent> parse_setup(std::string_view text, const std::string& nam
 using LevelProvider = std::function<Result<std::shared_ptr<const world::Level>>(
     const std::string& level, std::span<const world::AgentSize> agents)>;
 
-/// Bakes `folder`/levels/NAME.toml or, if `level` has a dot or a slash in it, the file at that path. Fails
-/// with BAD_LEVEL.
+/// The file that a stage's `level` names: `folder`/levels/NAME.toml or, if it has a dot or a slash in it, the
+/// file at that path. Fails with BAD_LEVEL.
+Result<std::filesystem::path> stage_level_path(const std::filesystem::path& folder, const std::string& level);
+
+/// Bakes the level at `stage_level_path`. Fails with BAD_LEVEL.
 Result<std::shared_ptr<const world::Level>> bake_stage_level(const std::filesystem::path& folder,
                                                              const std::string& level,
                                                              std::span<const world::AgentSize> agents);

@@ -24,13 +24,21 @@ world::AreaMask read_areas(const Table& table) {
   return areas;
 }
 
-std::vector<session::MemberPlan> read_members(const Table& pack, const session::Rules& rules) {
+/// The index of a name that another file defines. If that file is broken, any name passes.
+std::size_t read_reference(const Table& table, std::string_view key, const std::vector<std::string>& names,
+                           const SessionContent& content) {
+  if (content.all_files_parsed || !names.empty()) return table.choice(key, names);
+  table.text(key);
+  return 0;
+}
+
+std::vector<session::MemberPlan> read_members(const Table& pack, const SessionContent& content) {
   std::vector<std::string> types;
-  types.reserve(rules.enemies.size());
-  for (const pack::EnemyType& type : rules.enemies) types.push_back(type.name);
+  types.reserve(content.rules.enemies.size());
+  for (const pack::EnemyType& type : content.rules.enemies) types.push_back(type.name);
   std::vector<session::MemberPlan> members;
   for (const Table& table : pack.tables("members")) {
-    session::MemberPlan member{table.choice("type", types), optional_point(table, "at")};
+    session::MemberPlan member{read_reference(table, "type", types, content), optional_point(table, "at")};
     if (const auto facing = optional_point(table, "facing")) member.facing = flat(*facing);
     if (member.facing == Vec2{}) table.error("facing", "this is no direction on the ground");
     Fields(table, false).read("scripted", member.scripted);
@@ -43,7 +51,7 @@ std::vector<session::MemberPlan> read_members(const Table& pack, const session::
   return members;
 }
 
-session::PackPlan read_pack(const Table& table, session::PackPlan pack, const session::Rules& rules) {
+session::PackPlan read_pack(const Table& table, session::PackPlan pack, const SessionContent& content) {
   const Fields in{table, false};
   in.choose("orders", pack.orders,
             {{"hunt", pack::Orders::hunt}, {"patrol", pack::Orders::patrol}, {"guard", pack::Orders::guard}});
@@ -53,7 +61,7 @@ session::PackPlan read_pack(const Table& table, session::PackPlan pack, const se
     if (pack.position && !pack.spawn.empty()) table.error("at", "a pack has either `spawn` or `at`");
   }
   if (table.has("respawn")) in.read("respawn", pack.respawn.emplace());
-  if (table.has("members")) pack.members = read_members(table, rules);
+  if (table.has("members")) pack.members = read_members(table, content);
   if (pack.members.empty() && !table.has("pack")) table.error("members", "a pack needs at least one member");
   return pack;
 }
@@ -64,14 +72,15 @@ session::PackPlan read_stage_pack(const Table& table, const SessionContent& cont
     std::vector<std::string> names;
     names.reserve(content.packs.size());
     for (const auto& [name, known] : content.packs) names.push_back(name);
-    const std::size_t index = table.choice("pack", names);
+    const std::size_t index = read_reference(table, "pack", names, content);
     if (index < names.size()) pack = content.packs.at(names[index]);
   }
   pack.name = table.text("name", pack.name);
-  return read_pack(table, std::move(pack), content.rules);
+  return read_pack(table, std::move(pack), content);
 }
 
-session::StagePlan read_stage(const Table& table, const SessionContent& content) {
+session::StagePlan read_stage(const Table& table, const SessionContent& content, StagePlaces& places) {
+  places = {table.place("level"), table.place("player_spawns"), table.place("goal"), table.place("core")};
   session::StagePlan stage{.level_name = table.text("level"),
                            .player_spawns = table.points("player_spawns"),
                            .core = optional_point(table, "core")};
@@ -86,6 +95,7 @@ session::StagePlan read_stage(const Table& table, const SessionContent& content)
   std::size_t members = 0;
   for (const Table& written : table.tables("packs")) {
     session::PackPlan pack = read_stage_pack(written, content);
+    places.packs.push_back(written.place());
     members += pack.members.size();
     if (members <= session::most_members) stage.packs.push_back(std::move(pack));
   }
@@ -108,7 +118,7 @@ void read_packs(const Table& root, SessionContent& content) {
   for (const std::string& name : names) {
     session::PackPlan& pack = content.packs[name];
     pack.name = name;
-    pack = read_pack(table.table(name), pack, content.rules);
+    pack = read_pack(table.table(name), pack, content);
   }
 }
 
@@ -116,13 +126,16 @@ void read_run(const Table& root, SessionContent& content) {
   session::RunPlan& run = content.run;
   const Fields in{root.table("run"), false};
   in.read("start_players", run.start_players, {1, most_seats});
-  if (run.start_players > content.rules.seats) {
+  if (content.all_files_parsed && run.start_players > content.rules.seats) {
     in.table().error("start_players", fmt::format("there are only {} seats", content.rules.seats));
   }
   const std::vector<Table> stages = root.tables("stages");
-  if (root.has("stages")) run.stages.clear();
+  if (root.has("stages")) {
+    run.stages.clear();
+    content.stage_places.clear();
+  }
   for (std::size_t i = 0; i < stages.size() && i < session::most_stages; ++i) {
-    run.stages.push_back(read_stage(stages[i], content));
+    run.stages.push_back(read_stage(stages[i], content, content.stage_places.emplace_back()));
   }
   if (run.stages.empty() || stages.size() > session::most_stages) {
     root.error("stages",

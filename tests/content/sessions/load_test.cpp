@@ -1,8 +1,10 @@
 #include "content/sessions/load.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "content/files/files.hpp"
 #include "tests/sim/session/fight/fight.hpp"
@@ -50,6 +52,54 @@ TEST(SessionContent, NamesAMissingKeyAndRefusesANewerVersion) {
   content::Problems newer;
   load_edited(newer, "version = 1", "version = 2");
   EXPECT_THAT(message_of(newer.status()), HasSubstr("this is version 2"));
+}
+
+TEST(SessionContent, ReadsTheSameFromTheTextOfItsFiles) {
+  content::Problems problems;
+  content::RuleFiles files = shipped_content().files;
+  EXPECT_EQ(content::parse_session_content(files, problems).hash, shipped_content().hash);
+  files.erase("enemies.toml");
+  content::parse_session_content(files, problems);
+  EXPECT_EQ(message_of(problems.status()), "enemies.toml: error: this file is missing");
+}
+
+TEST(SessionContent, AnyOneSpoiltValueOrKeyIsOneProblemAtItsLine) {
+  const std::regex assignment(R"((\w+) = ([-\d.]+|true|false|"[^"]*"))");
+  for (const auto& [name, text] : shipped_content().files) {
+    for (std::sregex_iterator found(text.begin(), text.end(), assignment); found != std::sregex_iterator();
+         ++found) {
+      const std::string before = text.substr(0, found->position());
+      if (before.find('#', before.rfind('\n') + 1) != std::string::npos) continue;
+      const std::string key = (*found)[1];
+      // Without its base, or its pack, a table rightly lacks what those give.
+      const bool may_misspell = key != "base" && key != "pack";
+      for (const std::string& spoilt : {key + " = []", key + "x = " + (*found)[2].str()}) {
+        if (!may_misspell && !spoilt.ends_with("[]")) continue;
+        content::RuleFiles files = shipped_content().files;
+        files[name].replace(found->position(), found->length(), spoilt);
+        content::Problems problems;
+        content::parse_session_content(files, problems);
+        std::vector<std::string> lines;
+        for (const content::Problem& problem : problems.all()) lines.push_back(describe(problem));
+        const std::string place = fmt::format("{}:{}: error", name, 1 + std::ranges::count(before, '\n'));
+        EXPECT_THAT(lines, ::testing::ElementsAre(::testing::StartsWith(place))) << spoilt;
+      }
+    }
+  }
+}
+
+TEST(Setup, AnEnemyIsReportedAsHarmlessOnlyIfItIs) {
+  for (const std::string radius : {"1.0", "1.2"}) {
+    const std::string setup = "enemies.crawler.radius = " + radius +
+                              "\nstages = [{level = 'arena', packs = [{spawn = 'north', members = [{type = "
+                              "'crawler'}]}]}]";
+    content::Problems problems;
+    const content::SessionContent game =
+        content::read_setup(content::TomlFile(setup, "setup", problems).root(), shipped_content());
+    Fight fight(session::Session(game.rules, must(plan(setup)), 1), 1);
+    EXPECT_EQ(fight.run_until_cue(session::CueKind::hit, 20), problems.all().empty()) << radius;
+    EXPECT_EQ(problems.all().empty(), radius == "1.0");
+  }
 }
 
 TEST(Setup, ChangesOnlyWhatItWritesAndTypesBuildOnEachOtherInAnyOrder) {
