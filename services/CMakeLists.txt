@@ -5,6 +5,7 @@ packraid_folder(services_common common
 packraid_folder(services_access access
   PUBLIC packraid_services_common
   PRIVATE packraid_raid packraid_content_files cpp-jwt::cpp-jwt spdlog::spdlog)
+packraid_folder(services_recording recording PUBLIC packraid_core Threads::Threads)
 
 foreach(folder raid session server)
   add_subdirectory(${folder})
