@@ -6,41 +6,116 @@
 #include "cli/raids/client_command.hpp"
 #include "content/files/files.hpp"
 #include "services/session/playback.hpp"
+#include "services/session/recorded_game.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "wire/build_id.hpp"
 #include "wire/session_messages.hpp"
+#include "wire/state_reader.hpp"
 
 namespace packraid::cli {
 namespace {
 
+using services::printable;
+
 struct ReplayOptions {
   std::string file;
-  std::string content = content::shipped("content");
+  std::string content;
   int tick = 0;
   int member = 0;
+  bool no_verify = false;
   bool json = false;
 
   bool explains() const { return tick > 0 || member > 0; }
 };
 
-struct Outcome {
+struct Verification {
   int verified_ticks = 0;
-  bool complete = false;  ///< The recording reaches the session's close.
-  std::optional<Error> failure;
-  std::optional<v1::SessionStatus> moment;  ///< At the tick to explain.
+  int played_ticks = 0;
+  bool complete = false;               ///< The recording reaches the session's close.
+  std::optional<Error> failure;        ///< The first.
+  std::optional<Error> later_failure;  ///< What stopped it after a tick had differed.
+  std::optional<Status> repeated_fault;
 };
 
-Outcome play_through(services::Playback& playback, const ReplayOptions& options) {
-  Outcome outcome;
-  Result<bool> stepped = playback.step();
-  for (; stepped && *stepped; stepped = playback.step()) {
-    outcome.complete = playback.recorded().last();
-    if (++outcome.verified_ticks == options.tick) outcome.moment = wire::status_of(playback.session(), {});
+struct ReplayOutcome {
+  std::optional<Verification> verification;
+  std::optional<v1::SessionStatus> moment;  ///< At the tick to explain.
+  bool moment_is_recorded = false;          ///< Rather than simulated.
+};
+
+Result<services::Playback> open_playback(const wire::RecordingReader& recording, const std::string& folder) {
+  const bool stands_alone = services::carries_game(recording);
+  if (folder.empty() && stands_alone) return services::Playback::open(recording.from_start(), nullptr);
+  const std::shared_ptr<content::GameLibrary> library =
+      TRY(content::GameLibrary::open(folder.empty() ? content::shipped("content").string() : folder));
+  if (stands_alone) {
+    if (const auto named = services::matching_game(recording.header(), *library); !named) {
+      return fail(named.error().code, named.error().reason,
+                  "{}. Leave out --content: this recording carries its own game", named.error().message);
+    }
   }
-  if (!stepped) outcome.failure = stepped.error();
-  if (options.member > 0 && options.tick == 0) outcome.moment = wire::status_of(playback.session(), {});
+  return services::Playback::open(recording.from_start(), library.get());
+}
+
+/// Simulates every tick, and keeps the status at `wanted_tick`.
+ReplayOutcome play_through(services::Playback& playback, const wire::RecordingReader& recording,
+                           int wanted_tick) {
+  ReplayOutcome outcome;
+  Verification& found = outcome.verification.emplace();
+  Result<bool> played = playback.play_on();
+  for (; played && *played; played = playback.play_on()) {
+    found.complete = playback.recorded().last();
+    ++found.played_ticks;
+    if (!playback.divergence()) ++found.verified_ticks;
+    if (found.played_ticks == wanted_tick) outcome.moment = wire::status_of(playback.session(), {});
+  }
+  if (const auto& divergence = playback.divergence()) found.failure = divergence->error;
+  if (!played) (found.failure ? found.later_failure : found.failure) = played.error();
+
+  const auto fault = std::ranges::find(recording.marks(), v1::RecordedMark::FAULT, &v1::RecordedMark::kind);
+  if (fault != recording.marks().end() && !found.failure) found.repeated_fault = playback.repeat(*fault);
   return outcome;
+}
+
+Result<ReplayOutcome> verify(const wire::RecordingReader& recording, const std::string& content,
+                             int wanted_tick) {
+  Result<services::Playback> playback = open_playback(recording, content);
+  if (!playback) {
+    Error error = playback.error();
+    if (recording.format() > 1 && recording.tick_count() > 0)
+      error.message += ". With --no-verify its ticks can still be explained";
+    return error;
+  }
+  if (recording.header().build() != wire::build_id()) {
+    fmt::print(stderr,
+               "It was recorded by another build, {}; this is \"{}\". Its hashes match only if the rules are "
+               "the same.\n",
+               in_quotes(recording.header().build()), wire::build_id());
+  }
+  return play_through(*playback, recording, wanted_tick);
+}
+
+Result<ReplayOutcome> examine(const wire::RecordingReader& recording, const ReplayOptions& options) {
+  if (options.no_verify && recording.format() == 1) {
+    return Error{Code::invalid_argument, "NO_RECORDED_STATE",
+                 "a recording of format 1 holds no state to show; leave out --no-verify"};
+  }
+  const int tick = options.tick > 0 ? options.tick : options.explains() ? recording.tick_count() : 0;
+  ReplayOutcome outcome = options.no_verify ? ReplayOutcome() : TRY(verify(recording, options.content, tick));
+  if (!options.explains()) return outcome;
+
+  const std::optional<Verification>& found = outcome.verification;
+  // Past a difference, the simulation no longer shows what happened, and the recorded state does.
+  if (recording.format() > 1 && (!found || tick > found->verified_ticks)) {
+    const Result<wire::RecordedMoment> moment = wire::StateReader(recording.from_start()).at(tick);
+    if (!moment && !(found && found->failure)) return moment.error();
+    outcome.moment = moment ? std::optional(moment->status) : std::nullopt;
+    outcome.moment_is_recorded = true;
+  }
+  if (outcome.moment || (found && found->failure)) return outcome;
+  return fail(Code::out_of_range, "NO_SUCH_TICK", "there is no tick {}: the recording has {}", tick,
+              recording.tick_count());
 }
 
 Status keep_only(int member, v1::SessionStatus& moment) {
@@ -64,7 +139,8 @@ std::string point(const v1::Vector3& p) {
 void print_explanation(const v1::EnemyStatus& enemy) {
   std::vector<std::string> looks;
   for (const v1::EnemyStatus::Look& look : enemy.looks()) {
-    looks.push_back(fmt::format("seat {} {} at {:.1f} m", look.seat(), look.outcome(), look.distance()));
+    looks.push_back(
+        fmt::format("seat {} {} at {:.1f} m", look.seat(), printable(look.outcome()), look.distance()));
   }
   fmt::print("\nmember {}, a {} of pack {}, at {}\n", enemy.id(), in_quotes(enemy.type()), enemy.pack(),
              point(enemy.position()));
@@ -72,64 +148,95 @@ void print_explanation(const v1::EnemyStatus& enemy) {
              looks.empty() ? "nobody to look for" : fmt::to_string(fmt::join(looks, "; ")));
   fmt::print("  target       {}; knowledge: {}\n",
              enemy.has_target_seat() ? fmt::format("seat {}", enemy.target_seat()) : "none",
-             enemy.knowledge());
-  fmt::print("  intent       {}: {}\n", enemy.intent(), enemy.why());
+             printable(enemy.knowledge()));
+  fmt::print("  intent       {}: {}\n", printable(enemy.intent()), printable(enemy.why()));
   fmt::print("  grace left   {:.2f} s\n", to_seconds(Ticks(enemy.grace_left_ticks())));
   fmt::print("  role         {} ({})\n", enemy.role(), enemy.role() == 0 ? "direct" : "flank");
-  fmt::print("  destination  {}\n",
-             enemy.has_destination()
-                 ? fmt::format("{}, chosen by the {} layer", point(enemy.destination()), enemy.layer())
-                 : "none");
-  fmt::print("  action       {}; halt: {}\n", enemy.action(), enemy.halt());
+  fmt::print("  destination  {}\n", enemy.has_destination()
+                                        ? fmt::format("{}, chosen by the {} layer",
+                                                      point(enemy.destination()), printable(enemy.layer()))
+                                        : "none");
+  fmt::print("  action       {}; halt: {}\n", printable(enemy.action()), printable(enemy.halt()));
 }
 
-void print_replay_text(const v1::RecordingHeader& header, const Outcome& outcome) {
-  fmt::print("session {}, seed {}, content {}\n", in_quotes(header.session_id()), header.seed(),
-             header.content_hash());
-  fmt::print("{} ticks ({:.1f} s) replayed to the recorded state hashes\n", outcome.verified_ticks,
-             to_seconds(Ticks(outcome.verified_ticks)));
-  if (!outcome.complete && !outcome.failure)
+void print_verification(const Verification& found) {
+  fmt::print("{} ticks ({:.1f} s) replayed to the recorded state hashes\n", found.verified_ticks,
+             to_seconds(Ticks(found.verified_ticks)));
+  if (found.played_ticks > found.verified_ticks)
+    fmt::print("tick {} differs; the replay played on to tick {}\n", found.verified_ticks + 1,
+               found.played_ticks);
+  if (found.later_failure) fmt::print("there it stopped: {}\n", found.later_failure->message);
+  if (const std::optional<Status>& again = found.repeated_fault) {
+    fmt::print("a fault ended the session, and this build {}\n",
+               again->ok() ? "does not repeat it" : "repeats it: " + printable(again->error().message));
+  } else if (!found.complete && !found.failure) {
     fmt::print("the recording stops while the session was still open\n");
+  }
+}
+
+void print_replay_text(const wire::RecordingReader& recording, const ReplayOutcome& outcome) {
+  const v1::RecordingHeader& header = recording.header();
+  fmt::print("session {}, seed {}, content {}\n", in_quotes(header.session_id()), header.seed(),
+             printable(header.content_hash()));
+  if (outcome.verification) {
+    print_verification(*outcome.verification);
+  } else {
+    fmt::print("{} ticks ({:.1f} s), not verified\n", recording.tick_count(),
+               to_seconds(Ticks(recording.tick_count())));
+    if (const std::optional<Error>& damage = recording.damage()) fmt::print("{}\n", damage->message);
+  }
+  for (const v1::RecordedMark& mark : recording.marks()) {
+    fmt::print("{} at tick {}: {}\n", mark.kind() == v1::RecordedMark::FAULT ? "the fault" : "a check failed",
+               mark.tick(), printable(mark.text()));
+  }
   if (!outcome.moment) return;
-  fmt::print("\nAt tick {}, {} enemies:\n", outcome.moment->tick(), outcome.moment->enemies_size());
+  const bool may_differ =
+      outcome.verification && std::cmp_greater(outcome.moment->tick(), outcome.verification->verified_ticks);
+  fmt::print("\nAt tick {}, {} enemies{}:\n", outcome.moment->tick(), outcome.moment->enemies_size(),
+             outcome.moment_is_recorded ? ", as recorded"
+             : may_differ               ? ", as this build plays it"
+                                        : "");
   for (const v1::EnemyStatus& enemy : outcome.moment->enemies()) print_explanation(enemy);
 }
 
-void print_replay_json(const v1::RecordingHeader& header, const Outcome& outcome) {
-  nlohmann::ordered_json report{{"passed", !outcome.failure},
-                                {"session_id", header.session_id()},
-                                {"build", header.build()},
-                                {"content_hash", header.content_hash()},
-                                {"seed", std::to_string(header.seed())},
-                                {"verified_ticks", outcome.verified_ticks},
-                                {"complete", outcome.complete}};
-  if (outcome.failure) {
-    report["reason"] = outcome.failure->reason;
-    report["failed_tick"] = outcome.verified_ticks + 1;
+void print_replay_json(const wire::RecordingReader& recording, const ReplayOutcome& outcome) {
+  const v1::RecordingHeader& header = recording.header();
+  nlohmann::ordered_json report;
+  if (outcome.verification) report["passed"] = !outcome.verification->failure;
+  report.update({{"session_id", header.session_id()},
+                 {"build", header.build()},
+                 {"content_hash", header.content_hash()},
+                 {"seed", std::to_string(header.seed())},
+                 {"format", recording.format()},
+                 {"ticks", recording.tick_count()},
+                 {"marks", nlohmann::ordered_json::array()}});
+  for (const v1::RecordedMark& mark : recording.marks())
+    report["marks"].push_back(
+        {{"tick", mark.tick()}, {"kind", services::kind_name(mark)}, {"text", printable(mark.text())}});
+  if (const std::optional<Verification>& found = outcome.verification) {
+    report.update({{"verified_ticks", found->verified_ticks},
+                   {"played_ticks", found->played_ticks},
+                   {"complete", found->complete}});
+    if (found->failure)
+      report.update({{"reason", found->failure->reason}, {"failed_tick", found->verified_ticks + 1}});
+    if (found->repeated_fault) report["fault_repeats"] = !found->repeated_fault->ok();
   }
-  if (outcome.moment) report["members"] = nlohmann::ordered_json::parse(to_json(*outcome.moment))["enemies"];
+  if (outcome.moment) {
+    report["members"] = nlohmann::ordered_json::parse(to_json(*outcome.moment))["enemies"];
+    report["members_from"] = outcome.moment_is_recorded ? "recording" : "simulation";
+  }
   fmt::print("{}\n", report.dump());
 }
 
 Result<Exit> replay(const ReplayOptions& options) {
   std::string bytes = TRY(content::read_file(options.file, wire::most_recording_bytes));
-  const std::shared_ptr<content::GameLibrary> library = TRY(content::GameLibrary::open(options.content));
-  services::Playback playback = TRY(services::Playback::open(std::move(bytes), *library));
-  if (playback.header().build() != wire::build_id()) {
-    fmt::print(
-        stderr,
-        "It was recorded by another build, {}; this is \"{}\". It replays only if the rules are the same.\n",
-        in_quotes(playback.header().build()), wire::build_id());
-  }
-
-  Outcome outcome = play_through(playback, options);
-  if (options.explains() && !outcome.moment && !outcome.failure) {
-    return fail(Code::out_of_range, "NO_SUCH_TICK", "there is no tick {}: the recording has {}", options.tick,
-                outcome.verified_ticks);
-  }
+  const wire::RecordingReader recording = TRY(wire::RecordingReader::open(std::move(bytes)));
+  ReplayOutcome outcome = TRY(examine(recording, options));
   if (outcome.moment && options.member > 0) TRY(keep_only(options.member, *outcome.moment));
-  (options.json ? print_replay_json : print_replay_text)(playback.header(), outcome);
-  if (outcome.failure) return *outcome.failure;
+  (options.json ? print_replay_json : print_replay_text)(recording, outcome);
+  const std::optional<Error>& failure =
+      outcome.verification ? outcome.verification->failure : recording.damage();
+  if (failure) return *failure;
   return Exit::fine;
 }
 
@@ -140,11 +247,14 @@ void add_replay(const Command& program) {
       program.subcommand("replay", "Simulate a recorded session again, verify it and explain it");
   const auto options = std::make_shared<ReplayOptions>();
   command.option("file", options->file, "The recording").required();
-  command.option("--content", options->content, "The game's folder, as it was when recorded");
+  command.option("--content", options->content,
+                 "The game's folder, for a recording that does not carry its game");
   command.option("--tick", options->tick, "Explain the enemies at this tick").range(1, 2e9);
   command
       .option("--member", options->member, "Explain only the enemy with this id; by default at the last tick")
       .range(1, 2e9);
+  command.flag("--no-verify", options->no_verify,
+               "Explain from the recorded state at once, and simulate nothing");
   command.flag("--json", options->json, "Print JSON");
   command.on_run([options] { return replay(*options); });
 }

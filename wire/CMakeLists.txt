@@ -1,4 +1,4 @@
-packraid_folder(wire . PUBLIC packraid_proto packraid_raid packraid_session)
+packraid_folder(wire . PUBLIC packraid_proto packraid_raid packraid_session PRIVATE ZLIB::ZLIB)
 
 set(patterns)
 foreach(folder sim content wire persistence services client netsim cli proto)

@@ -1,50 +1,63 @@
 #include "wire/recording.hpp"
 
-#include <google/protobuf/io/coded_stream.h>
-
-#include <array>
-
 #include "sim/core/fail.hpp"
-#include "sim/core/state_hash.hpp"
 #include "sim/session/session.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::wire {
 namespace {
 
-// The line end makes a file that was converted as text fail at once.
-constexpr std::string_view magic = "packraid recording\n";
-constexpr std::size_t word_bytes = 4;
+constexpr std::size_t max_mark_text_bytes = 1000;
 
-std::string encode_word(std::uint32_t value) {
-  std::array<std::uint8_t, word_bytes> bytes{};
-  google::protobuf::io::CodedOutputStream::WriteLittleEndian32ToArray(value, bytes.data());
-  return {bytes.begin(), bytes.end()};
+std::string record_of(RecordKind kind, Deflater& deflater, std::string_view payload) {
+  return frame_record(static_cast<char>(kind) + deflater.compress(payload));
 }
 
-std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
-  std::uint32_t value = 0;
-  google::protobuf::io::CodedInputStream::ReadLittleEndian32FromArray(
-      reinterpret_cast<const std::uint8_t*>(bytes.data() + offset), &value);
-  return value;
-}
-
-std::uint32_t checksum(std::string_view bytes) {
-  return static_cast<std::uint32_t>(StateHash().add(bytes).value());
-}
-
-std::string record_of(const google::protobuf::MessageLite& message) {
-  const std::string body = message.SerializeAsString();
-  return encode_word(body.size()) + encode_word(checksum(body)) + body;
-}
+std::string format_line() { return std::string(recording_magic) + encode_word(recording_version); }
 
 }  // namespace
 
 std::string encode_start(const v1::RecordingHeader& header) {
-  return std::string(magic) + encode_word(recording_version) + record_of(header);
+  return format_line() + encode_record(RecordKind::header, header.SerializeAsString());
 }
 
-std::string encode_tick(const v1::RecordedTick& tick) { return record_of(tick); }
+std::string encode_record(RecordKind kind, std::string_view payload) {
+  Deflater deflater;
+  return record_of(kind, deflater, payload);
+}
+
+std::string encode_mark(v1::RecordedMark mark) {
+  mark.set_text(mark.text().substr(0, max_mark_text_bytes));
+  if (mark.ByteSizeLong() > max_mark_bytes) mark.clear_calls();
+  return encode_record(RecordKind::mark, mark.SerializeAsString());
+}
+
+std::string with_failed_check(std::string recording, int tick, const std::string& text) {
+  if (!recording.starts_with(format_line())) return recording;
+  const Result<std::string_view> header =
+      unframe_record(std::string_view(recording).substr(first_record_offset));
+  if (!header) return recording;
+  v1::RecordedMark mark;
+  mark.set_kind(v1::RecordedMark::FAILED_CHECK);
+  mark.set_tick(tick);
+  mark.set_text(text);
+  // Not at the end, which a killed server may have left cut short.
+  recording.insert(first_record_offset + record_framing_bytes + header->size(), encode_mark(std::move(mark)));
+  return recording;
+}
+
+Result<std::string> TickEncoder::encode(const v1::RecordedTick& tick) {
+  const std::string payload = tick.SerializeAsString();
+  if (payload.size() > max_tick_bytes) {
+    return fail(Code::resource_exhausted, "TICK_TOO_LARGE", "a tick takes {} bytes; the limit is {}",
+                payload.size(), max_tick_bytes);
+  }
+  const bool is_key = key_due();
+  if (is_key) deflater_.reset();
+  ticks_ = (is_key ? 0 : ticks_) + 1;
+  bytes_ = (is_key ? 0 : bytes_) + payload.size();
+  return record_of(is_key ? RecordKind::key_tick : RecordKind::tick, deflater_, payload);
+}
 
 Status apply(const v1::RecordedCall& call, session::Session& session) {
   if (call.seat() >= most_seats)
@@ -54,7 +67,7 @@ Status apply(const v1::RecordedCall& call, session::Session& session) {
     case v1::RecordedCall::INPUT:
       return session.submit(seat, TRY(read_input(call.input())));
     case v1::RecordedCall::JOIN:
-      return session.join(seat);
+      return session.join(seat, ParticipantId{call.participant()});
     case v1::RecordedCall::DISCONNECT:
       session.disconnect(seat);
       return {};
@@ -71,43 +84,6 @@ Status apply(const v1::RecordedCall& call, session::Session& session) {
       return fail(Code::invalid_argument, "BAD_REQUEST", "call {} is not known",
                   static_cast<int>(call.kind()));
   }
-}
-
-Result<RecordingReader> RecordingReader::open(std::string bytes) {
-  if (!bytes.starts_with(magic) || bytes.size() < magic.size() + word_bytes) {
-    return Error{Code::invalid_argument, "NOT_A_RECORDING",
-                 "this is not a packraid recording, or its line ends were converted as if it were text"};
-  }
-  if (const std::uint32_t version = word_at(bytes, magic.size()); version > recording_version) {
-    return fail(Code::failed_precondition, "RECORDING_TOO_NEW",
-                "the recording has format {}, and this packraid reads up to format {}", version,
-                recording_version);
-  }
-  RecordingReader reader(std::move(bytes));
-  reader.offset_ = magic.size() + word_bytes;
-  TRY(reader.read_record(reader.header_, "its header"));
-  return reader;
-}
-
-Result<std::optional<v1::RecordedTick>> RecordingReader::next() {
-  std::optional<v1::RecordedTick> tick;
-  if (offset_ < bytes_.size()) TRY(read_record(tick.emplace(), fmt::format("tick {}", ++ticks_read_)));
-  return tick;
-}
-
-Status RecordingReader::read_record(google::protobuf::MessageLite& message, std::string_view what) {
-  const auto damaged = [&](std::string_view how) {
-    return fail(Code::data_loss, "RECORDING_DAMAGED", "the recording is damaged at byte {}: {} {}", offset_,
-                what, how);
-  };
-  const std::string_view rest = std::string_view(bytes_).substr(offset_);
-  constexpr std::size_t framing = 2 * word_bytes;
-  if (rest.size() < framing || rest.size() - framing < word_at(rest, 0)) return damaged("is cut short");
-  const std::string_view body = rest.substr(framing, word_at(rest, 0));
-  if (checksum(body) != word_at(rest, word_bytes)) return damaged("does not match its checksum");
-  if (!message.ParseFromArray(body.data(), static_cast<int>(body.size()))) return damaged("cannot be parsed");
-  offset_ += framing + body.size();
-  return {};
 }
 
 }  // namespace packraid::wire

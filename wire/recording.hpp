@@ -1,48 +1,47 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "packraid/v1/recording.pb.h"
 #include "sim/core/result.hpp"
+#include "wire/deflate.hpp"
+#include "wire/recording_format.hpp"
 
 namespace packraid::session {
 class Session;
 }
 
+// A recording is its start, its stages and levels, and then its ticks, one after the other.
 namespace packraid::wire {
 
-constexpr std::uint32_t recording_version = 1;
-/// About twelve hours of four players.
-constexpr std::size_t most_recording_bytes = std::size_t{256} << 20U;
-
-/// A recording is its start, then its ticks, one after the other.
 std::string encode_start(const v1::RecordingHeader& header);
-std::string encode_tick(const v1::RecordedTick& tick);
+/// Any record but a tick.
+std::string encode_record(RecordKind kind, std::string_view payload);
+/// Cuts a text or a list of calls that is too long.
+std::string encode_mark(v1::RecordedMark mark);
+
+/// The recording with a mark at the tick where a check failed. One of format 1, or with no whole header, is
+/// returned as it is.
+std::string with_failed_check(std::string recording, int tick, const std::string& text);
+
+/// Compresses the ticks of one recording. Each can be read as soon as it is written.
+class TickEncoder {
+ public:
+  /// Whether the next tick's state has to start from nothing.
+  bool key_due() const { return ticks_ % max_ticks_per_key == 0 || bytes_ >= max_bytes_per_key; }
+  /// Fails with TICK_TOO_LARGE.
+  Result<std::string> encode(const v1::RecordedTick& tick);
+
+ private:
+  Deflater deflater_;
+  // Since the last key frame.
+  int ticks_ = 0;
+  std::size_t bytes_ = 0;
+};
 
 /// Makes the call on the session. The live session and its replay both go through here.
 Status apply(const v1::RecordedCall& call, session::Session& session);
-
-class RecordingReader {
- public:
-  /// Fails with NOT_A_RECORDING, RECORDING_TOO_NEW or RECORDING_DAMAGED.
-  static Result<RecordingReader> open(std::string bytes);
-
-  const v1::RecordingHeader& header() const { return header_; }
-  /// Empty at the end. Fails with RECORDING_DAMAGED.
-  Result<std::optional<v1::RecordedTick>> next();
-
- private:
-  explicit RecordingReader(std::string bytes) : bytes_(std::move(bytes)) {}
-  Status read_record(google::protobuf::MessageLite& message, std::string_view what);
-
-  std::string bytes_;
-  std::size_t offset_ = 0;
-  int ticks_read_ = 0;
-  v1::RecordingHeader header_;
-};
 
 }  // namespace packraid::wire

@@ -1,11 +1,9 @@
 #include <algorithm>
 #include <atomic>
 
-#include "console/server/observer.hpp"
+#include "console/server/replay.hpp"
 #include "console/server/routes.hpp"
-#include "console/server/scenery.hpp"
 #include "content/files/files.hpp"
-#include "services/session/playback.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -43,10 +41,10 @@ v1::ListRecordingsReply list_recordings(const fs::path& folder) {
 }
 
 /// One Replay call. All but its atomics belong to the background thread.
-class Scrubber {
+class Scrubber : public std::enable_shared_from_this<Scrubber> {
  public:
-  Scrubber(ReplaySettings settings, std::shared_ptr<services::Stream> stream)
-      : settings_(std::move(settings)), stream_(std::move(stream)) {}
+  Scrubber(ReplaySettings settings, std::shared_ptr<services::Stream> stream, Background background)
+      : settings_(std::move(settings)), stream_(std::move(stream)), background_(std::move(background)) {}
 
   std::atomic<bool> over = false;
   std::atomic<int> waiting_requests = 0;
@@ -65,7 +63,7 @@ class Scrubber {
  private:
   Status obey(const v1::ReplayRequest& request) {
     if (request.has_tick()) return show(request.tick());
-    if (playback_ || (!request.has_name() && !request.has_part())) {
+    if (replay_ || (!request.has_name() && !request.has_part())) {
       return Error{Code::invalid_argument, "BAD_REQUEST",
                    "send a name or the parts of a file, and then only ticks"};
     }
@@ -95,55 +93,34 @@ class Scrubber {
     return {};
   }
 
-  /// Finds how far the recording goes.
-  Status survey() {
-    wire::RecordingReader reader = TRY(wire::RecordingReader::open(bytes_));
-    if (uploaded_ && !settings_.dev && !reader.header().setup().empty()) {
-      return Error{
-          Code::permission_denied, "DEV_ONLY",
-          "this session had a setup of its own, so only a server started with --dev takes it as an upload"};
-    }
-    auto tick = reader.next();
-    for (; tick && tick->has_value(); tick = reader.next()) ++last_tick_;
-    if (!tick) damage_ = tick.error().message;
-    return {};
-  }
-
-  /// A session only runs forward, so going back starts it again.
-  Status seek(Ticks tick) {
-    if (!playback_ || playback_->session().now() > tick) {
-      playback_.emplace(TRY(services::Playback::open(bytes_, *settings_.games)));
-    }
-    while (playback_->session().now() < tick && !over && TRY(playback_->step()))
-      observer_.listen(playback_->session());
-    return {};
-  }
-
   Status show(std::uint32_t tick) {
-    if (!playback_) TRY(survey());
-    TRY(seek(Ticks(std::min(tick, last_tick_))));
-    const session::Session& session = playback_->session();
-    v1::Observation observation = observer_.observe(session);
-    observation.set_last_tick(last_tick_);
-    observation.set_damage(damage_);
-    if (std::exchange(stage_, session.stage()) != session.stage()) {
-      *observation.mutable_stage() = layout_of(session, session.stage());
-      *observation.mutable_stage()->mutable_scenery() =
-          scenery_of(*session.plan().stages[session.stage()].level);
+    if (!replay_) {
+      replay_ = TRY(Replay::open(std::move(bytes_), uploaded_, settings_));
+      check_between_requests(*replay_);
     }
-    stream_->send(observation.SerializeAsString());
+    Replay& replay = *replay_;
+    while (!replay.can_show(tick)) {
+      if (over) return {};
+      replay.check_more();
+    }
+    stream_->send(TRY(replay.show(tick)).SerializeAsString());
     return {};
+  }
+
+  void check_between_requests(Replay& replay) {
+    background_([self = shared_from_this(), &replay] {
+      if (self->over || !replay.checking()) return;
+      replay.check_more();
+      self->check_between_requests(replay);
+    });
   }
 
   const ReplaySettings settings_;
   const std::shared_ptr<services::Stream> stream_;
+  const Background background_;
   std::string bytes_;
   bool uploaded_ = false;
-  std::uint32_t last_tick_ = 0;
-  std::string damage_;
-  std::optional<services::Playback> playback_;
-  std::optional<std::size_t> stage_;
-  Observer observer_;
+  std::optional<Replay> replay_;
 };
 
 class ReplayListener final : public services::StreamListener {
@@ -188,8 +165,8 @@ void add_replay_routes(services::Router& router, const ReplaySettings& settings,
   router.bidirectional(console_method("Replay"), [=](const Caller&, auto stream) -> services::Router::Opened {
     if (*open_replays >= most_replays)
       return fail(Code::resource_exhausted, "TOO_MANY_REPLAYS", "{} replays are open already", most_replays);
-    return {std::make_unique<ReplayListener>(std::make_shared<Scrubber>(settings, std::move(stream)),
-                                             background, open_replays)};
+    return {std::make_unique<ReplayListener>(
+        std::make_shared<Scrubber>(settings, std::move(stream), background), background, open_replays)};
   });
 }
 

@@ -1,20 +1,10 @@
 #pragma once
 
-#include "packraid/v1/console.pb.h"
-
-namespace packraid::world {
-class Level;
-}
-namespace packraid::session {
-class Session;
-}
+#include "services/session/scenery.hpp"
 
 namespace packraid::console {
 
-/// Slow for a large level: keep it off the ticking thread.
-v1::Scenery scenery_of(const world::Level& level);
-
-/// All but the scenery.
-v1::StageLayout layout_of(const session::Session& session, std::size_t stage);
+using services::layout_of;
+using services::scenery_of;
 
 }  // namespace packraid::console

@@ -19,6 +19,19 @@ session::Session Game::start(std::uint64_t seed, int start_players) const {
   return {rules, std::move(run), seed};
 }
 
+Result<std::shared_ptr<const Game>> make_game(const SessionContent& base, const std::string& setup,
+                                              const LevelProvider& levels) {
+  const SessionContent content = setup.empty() ? base : TRY(parse_setup(setup, "setup", base));
+  session::RunPlan plan = TRY(plan_run(content, levels));
+
+  StateHash hash;
+  Problems reported_above;
+  hash.add(base.hash, TomlFile(setup, "setup", reported_above).hash());
+  for (const session::StagePlan& stage : plan.stages) hash.add(stage.level->hash());
+  return std::make_shared<const Game>(
+      Game{content.rules, std::move(plan), fmt::format("{:016x}", hash.value()), base.files});
+}
+
 Result<std::shared_ptr<GameLibrary>> GameLibrary::open(const std::filesystem::path& folder) {
   Problems problems;
   SessionContent content = load_session_content(folder, problems);
@@ -37,18 +50,16 @@ Result<std::string> GameLibrary::encounter_setup(const std::string& threat,
 }
 
 Result<std::shared_ptr<const Game>> GameLibrary::game(const std::string& setup) {
-  const SessionContent content = setup.empty() ? content_ : TRY(parse_setup(setup, "setup", content_));
-  session::RunPlan plan =
-      TRY(plan_run(content, [this](const std::string& name, std::span<const world::AgentSize> agents) {
-        return level(name, agents);
-      }));
+  return make_game(content_, setup, std::bind_front(&GameLibrary::level, this));
+}
 
-  StateHash hash;
-  Problems reported_above;
-  hash.add(content_.hash, TomlFile(setup, "setup", reported_above).hash());
-  for (const session::StagePlan& stage : plan.stages) hash.add(stage.level->hash());
-  return std::make_shared<const Game>(
-      Game{content.rules, std::move(plan), fmt::format("{:016x}", hash.value())});
+std::shared_ptr<const world::Level> GameLibrary::find_baked(std::uint64_t hash,
+                                                            std::span<const world::AgentSize> agents) {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::ranges::find_if(baked_, [&](const Baked& baked) {
+    return baked.level->hash() == hash && std::ranges::equal(baked.agents, agents);
+  });
+  return found == baked_.end() ? nullptr : found->level;
 }
 
 Result<std::shared_ptr<const world::Level>> GameLibrary::level(const std::string& name,

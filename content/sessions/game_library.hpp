@@ -18,10 +18,15 @@ struct Game {
   session::Rules rules;
   session::RunPlan plan;
   std::string content_hash;
+  RuleFiles rule_files;  ///< Before the setup, for recordings to carry.
 
   /// `start_players` of 0 leaves that to the plan.
   session::Session start(std::uint64_t seed, int start_players = 0) const;
 };
+
+/// The run of `base` with `setup`, if any, on top.
+Result<std::shared_ptr<const Game>> make_game(const SessionContent& base, const std::string& setup,
+                                              const LevelProvider& levels);
 
 /// A content folder's rules and levels. Sessions share each baked level. Thread-safe.
 class GameLibrary {
@@ -41,6 +46,9 @@ class GameLibrary {
   Result<std::string> encounter_setup(const std::string& threat, const std::string& difficulty) const;
   /// The content's own run with `setup`, if any, on top. Blocks while levels bake.
   Result<std::shared_ptr<const Game>> game(const std::string& setup = {});
+  /// The level with this hash, if it is baked already for these sizes. Else null.
+  std::shared_ptr<const world::Level> find_baked(std::uint64_t hash,
+                                                 std::span<const world::AgentSize> agents);
 
  private:
   struct Baked {

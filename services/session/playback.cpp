@@ -1,5 +1,6 @@
 #include "services/session/playback.hpp"
 
+#include "services/session/recorded_game.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "wire/build_id.hpp"
@@ -7,44 +8,83 @@
 namespace packraid::services {
 
 Result<Playback> Playback::open(std::string recording, content::GameLibrary& library) {
-  wire::RecordingReader reader = TRY(wire::RecordingReader::open(std::move(recording)));
-  const v1::RecordingHeader header = reader.header();
-  const Result<std::shared_ptr<const content::Game>> game = library.game(header.setup());
-  if (!game) {
-    return fail(Code::failed_precondition, "CONTENT_MISMATCH",
-                "the recorded session cannot be set up here: {}", game.error().message);
-  }
-  if ((*game)->content_hash != header.content_hash()) {
-    return fail(Code::failed_precondition, "CONTENT_MISMATCH",
-                "it was recorded with content {}, and the rules and levels here give \"{}\"",
-                in_quotes(header.content_hash()), (*game)->content_hash);
-  }
-  return Playback(std::move(reader), (*game)->start(header.seed(), static_cast<int>(header.start_players())));
+  return open(TRY(wire::RecordingReader::open(std::move(recording))), &library);
 }
 
-Result<bool> Playback::step() {
+Result<Playback> Playback::open(wire::RecordingReader recording, content::GameLibrary* library) {
+  const std::shared_ptr<const content::Game> game = TRY(recorded_game(recording, library));
+  const v1::RecordingHeader& header = recording.header();
+  session::Session session = game->start(header.seed(), static_cast<int>(header.start_players()));
+  return Playback(std::move(recording), std::move(session));
+}
+
+Result<bool> Playback::play_on() {
   std::optional<v1::RecordedTick> next = TRY(reader_.next());
   if (!next) return false;
   recorded_ = std::move(*next);
-  for (const v1::RecordedCall& call : recorded_.calls()) {
-    const Status applied = wire::apply(call, session_);
-    if (!applied)
-      return diverged(session_.now() + Ticks(1), "a recorded call is refused: " + applied.error().message);
+  try {
+    run_recorded_tick();
+    return true;
+  } catch (const std::exception& error) {
+    note_difference(fmt::format("the simulation breaks: {}", error.what()));
+    return fail(Code::aborted, "REPLAY_DIVERGED", "the simulation breaks at tick {}: {}", reader_.position(),
+                error.what());
   }
-  session_.tick();
-  const std::uint64_t hash = session_.hash();
-  if (hash == recorded_.state_hash()) return true;
-  return diverged(session_.now(), fmt::format("the state hash is {:016x}, and {:016x} was recorded", hash,
-                                              recorded_.state_hash()));
 }
 
-Error Playback::diverged(Ticks tick, const std::string& how) const {
+Result<bool> Playback::step() {
+  const bool played = TRY(play_on());
+  if (divergence_) return divergence_->error;
+  return played;
+}
+
+void Playback::run_recorded_tick() {
+  for (const v1::RecordedCall& call : recorded_.calls()) {
+    if (const Status applied = wire::apply(call, session_); !applied)
+      note_difference("a recorded call is refused: " + applied.error().message);
+  }
+  session_.tick();
+  if (divergence_ || hash() == recorded_.state_hash()) return;
+  note_difference(
+      fmt::format("the state hash is {:016x}, and {:016x} was recorded", hash(), recorded_.state_hash()));
+}
+
+void Playback::note_difference(const std::string& how) {
+  if (divergence_) return;
   const std::string other_build = header().build() == wire::build_id()
                                       ? ""
                                       : fmt::format("; it was recorded by build {} and this is \"{}\"",
                                                     in_quotes(header().build()), wire::build_id());
-  return fail(Code::aborted, "REPLAY_DIVERGED", "tick {} is the first that differs: {}{}", tick.count(), how,
-              other_build);
+  const int tick = reader_.position();
+  divergence_ = {tick, fail(Code::aborted, "REPLAY_DIVERGED", "tick {} is the first that differs: {}{}", tick,
+                            how, other_build)};
+}
+
+Status Playback::repeat(const v1::RecordedMark& fault) {
+  try {
+    if (std::cmp_greater(fault.tick(), session_.now().count())) {
+      for (const v1::RecordedCall& call : fault.calls()) std::ignore = wire::apply(call, session_);
+      session_.tick();
+    }
+    return session_.check_invariants();
+  } catch (const std::exception& error) {
+    return Error{Code::internal, "BROKEN_INVARIANT", error.what()};
+  }
+}
+
+const char* kind_name(const v1::RecordedMark& mark) {
+  return mark.kind() == v1::RecordedMark::FAULT ? "fault" : "failed_check";
+}
+
+std::string printable(std::string_view text) {
+  constexpr std::size_t max_shown_bytes = 1000;
+  const std::string quoted = in_quotes(text.substr(0, max_shown_bytes), max_shown_bytes);
+  std::string shown;
+  for (const char c : std::string_view(quoted).substr(1, quoted.size() - 2)) {
+    if (c == '"') shown.pop_back();  // Its backslash.
+    shown += c;
+  }
+  return shown;
 }
 
 }  // namespace packraid::services

@@ -1,52 +1,99 @@
 #include "services/session/recorded_session.hpp"
 
+#include "services/session/recording_folder.hpp"
 #include "sim/core/fail.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::services {
+namespace {
+
+/// Of the stages' layouts. Levels are shared, and so not counted.
+constexpr std::size_t held_layout_bytes = 16'384;
+
+bool append_bytes(const RecordingSink& sink, std::string bytes) {
+  const std::size_t held_bytes = bytes.capacity();
+  return sink.append([kept = std::move(bytes)]() mutable { return std::move(kept); }, held_bytes);
+}
+
+}  // namespace
 
 RecordedSession::RecordedSession(session::Session session, const v1::RecordingHeader& header,
                                  RecordingSink sink)
-    : session_(std::move(session)), sink_(std::move(sink)) {
-  if (!sink_) return;
-  const std::string start = wire::encode_start(header);
-  recorded_bytes_ = start.size();
-  sink_(start);
+    : session_(std::move(session)) {
+  if (!sink) return;
+  const auto start = [header, stages = stage_records(session_), levels = level_records(session_)] {
+    return wire::encode_start(header) + stages() + levels();
+  };
+  if (sink.append(start, header.ByteSizeLong() + held_layout_bytes))
+    recording_ = Recording{header.session_id(), std::move(sink)};
+}
+
+Status RecordedSession::join(Seat seat, ParticipantId participant) {
+  add_call(v1::RecordedCall::JOIN, seat).set_participant(participant.value);
+  return apply_newest_call();
 }
 
 Status RecordedSession::submit(Seat seat, const v1::PlayerInput& input) {
-  if (!sink_) return session_.submit(seat, TRY(wire::read_input(input)));
-  v1::RecordedCall& call = *next_.add_calls();
-  call.set_seat(seat.value);
+  if (!recording_) return session_.submit(seat, TRY(wire::read_input(input)));
+  v1::RecordedCall& call = add_call(v1::RecordedCall::INPUT, seat);
   *call.mutable_input() = input;
   call.DiscardUnknownFields();  // Or a client could fill the recording with them.
   return apply_newest_call();
 }
 
 Status RecordedSession::call(v1::RecordedCall::Kind kind, Seat seat) {
+  add_call(kind, seat);
+  return apply_newest_call();
+}
+
+v1::RecordedCall& RecordedSession::add_call(v1::RecordedCall::Kind kind, Seat seat) {
   v1::RecordedCall& call = *next_.add_calls();
   call.set_kind(kind);
   call.set_seat(seat.value);
-  return apply_newest_call();
+  return call;
 }
 
 Status RecordedSession::apply_newest_call() {
   Status status = wire::apply(*next_.calls().rbegin(), session_);
-  if (!status) next_.mutable_calls()->RemoveLast();
+  if (!status || !recording_) next_.mutable_calls()->RemoveLast();
   return status;
 }
 
 void RecordedSession::tick(bool last) {
+  if (!recording_) return session_.tick();
+  recording_->within_tick = true;
   session_.tick();
-  if (sink_) {
-    next_.set_state_hash(session_.hash());
-    next_.set_last(last);
-    const std::string record = wire::encode_tick(next_);
-    recorded_bytes_ += record.size();
-    if (recorded_bytes_ <= wire::most_recording_bytes) sink_(record);
-    if (recorded_bytes_ > wire::most_recording_bytes || last) sink_ = nullptr;
+  if (!record_tick(*recording_, last)) recording_.reset();
+  next_.clear_calls();
+}
+
+bool RecordedSession::record_tick(Recording& recording, bool last) {
+  next_.set_state_hash(session_.hash());
+  next_.set_last(last);
+  Result<std::string> record = recording.recorder.encode(next_, session_);
+  if (!record) {
+    report_stopped_recording(recording.session_id, record.error().message);
+    return false;
   }
-  next_.Clear();
+  const bool taken = append_bytes(recording.sink, *std::move(record));
+  ++recording.ticks;
+  recording.within_tick = false;
+  return taken && !last;
+}
+
+void RecordedSession::end_by_fault(const std::string& what) noexcept {
+  if (!recording_) return;
+  try {
+    v1::RecordedMark mark;
+    mark.set_kind(v1::RecordedMark::FAULT);
+    mark.set_tick(recording_->ticks + (recording_->within_tick || !next_.calls().empty() ? 1 : 0));
+    mark.set_text(what);
+    mark.mutable_calls()->Swap(next_.mutable_calls());
+    append_bytes(recording_->sink, wire::encode_mark(std::move(mark)));
+  } catch (const std::exception& error) {
+    report_stopped_recording(recording_->session_id, error.what());
+  }
+  recording_.reset();
 }
 
 }  // namespace packraid::services

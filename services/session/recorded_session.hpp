@@ -1,36 +1,48 @@
 #pragma once
 
-#include <functional>
-#include <string_view>
+#include <optional>
+#include <string>
 
+#include "services/session/recorded_game.hpp"
+#include "services/session/recording_sink.hpp"
 #include "sim/session/session.hpp"
-#include "wire/recording.hpp"
+#include "wire/state_recorder.hpp"
 
 namespace packraid::services {
-
-/// Takes the next bytes of one recording.
-using RecordingSink = std::function<void(std::string_view)>;
 
 /// A simulation that can be changed only by calls that a recording can hold.
 class RecordedSession {
  public:
-  /// Records nothing if `sink` is empty.
+  /// Records nothing if `sink` is empty. The header should have been through `carry_rules`.
   RecordedSession(session::Session session, const v1::RecordingHeader& header, RecordingSink sink);
 
   const session::Session& operator*() const { return session_; }
   const session::Session* operator->() const { return &session_; }
 
+  Status join(Seat seat, ParticipantId participant);
   Status submit(Seat seat, const v1::PlayerInput& input);
   Status call(v1::RecordedCall::Kind kind, Seat seat = {});
-  /// The tick is in the sink before this returns, so no client ever sees one that a killed server left out.
+  /// The sink has the tick before this returns.
   void tick(bool last);
+  /// Ends the recording with a mark that says what broke. It does not read the session.
+  void end_by_fault(const std::string& what) noexcept;
 
  private:
+  struct Recording {
+    std::string session_id;
+    RecordingSink sink;
+    wire::StateRecorder recorder;
+    int ticks = 0;
+    bool within_tick = false;
+  };
+
+  v1::RecordedCall& add_call(v1::RecordedCall::Kind kind, Seat seat);
   Status apply_newest_call();
+  /// Whether the recording goes on.
+  bool record_tick(Recording& recording, bool last);
 
   session::Session session_;
-  RecordingSink sink_;
-  std::size_t recorded_bytes_ = 0;
+  std::optional<Recording> recording_;
   v1::RecordedTick next_;
 };
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "services/common/router.hpp"
+#include "services/session/recording_sink.hpp"
 #include "sim/core/time.hpp"
 
 namespace packraid::client {
@@ -42,7 +43,7 @@ struct HostSettings {
   /// first is asked for. Without it they are refused.
   std::function<std::shared_ptr<client::Channel>()> connect_to_raids;
   /// If set, every session is recorded: given its id, returns what takes the bytes of its recording.
-  std::function<std::function<void(std::string_view)>(const std::string& session_id)> record;
+  std::function<RecordingSink(const std::string& session_id)> record;
   /// Runs a job that may bake levels. By default it runs at once, on the transport's thread.
   std::function<void(std::function<void()>)> in_background = [](const std::function<void()>& job) { job(); };
 };

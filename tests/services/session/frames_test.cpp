@@ -7,33 +7,9 @@ namespace packraid::testing {
 namespace {
 
 using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 class Frames : public Party {
  protected:
-  /// How a replay ends: "N ticks", or its error.
-  static std::string replay(const std::string& bytes) {
-    Result<services::Playback> playback = services::Playback::open(bytes, *default_library());
-    if (!playback) return playback.error().reason + ": " + playback.error().message;
-    Result<bool> stepped = true;
-    while (stepped && *stepped) stepped = playback->step();
-    if (!stepped) return stepped.error().reason + ": " + stepped.error().message;
-    return std::to_string(playback->session().now().count()) + " ticks";
-  }
-
-  /// The recording written again, after `change` has seen its header and each tick with its number.
-  std::string rewritten(
-      const std::function<void(v1::RecordingHeader&, v1::RecordedTick&, int)>& change) const {
-    wire::RecordingReader reader = must(wire::RecordingReader::open(recording));
-    v1::RecordingHeader header = reader.header();
-    std::string ticks;
-    for (int number = 1; auto next = must(reader.next()); ++number) {
-      change(header, *next, number);
-      ticks += wire::encode_tick(*next);
-    }
-    return wire::encode_start(header) + ticks;
-  }
-
   void play_a_fight() {
     create();
     Guest& guest = join();
@@ -111,35 +87,6 @@ TEST_F(Frames, PeersAreToldWhenTheServerStops) {
   server.reset();
   run_until([&] { return guest.ended(); });
   EXPECT_EQ(guest.peer.ending()->reason, "SERVER_STOPPING");
-}
-
-TEST_F(Frames, AReplayNamesTheFirstTickThatDiffers) {
-  play_a_fight();
-  EXPECT_THAT(replay(recording), ::testing::EndsWith(" ticks"));
-  int changed_at = 0;
-  const std::string altered = rewritten([&](v1::RecordingHeader& header, v1::RecordedTick& tick, int number) {
-    header.set_build("0.0.1+elsewhere");
-    if (changed_at != 0 || tick.calls().empty() || tick.calls(0).input().sequence() < 50) return;
-    changed_at = number;
-    tick.add_calls()->set_kind(v1::RecordedCall::DISCONNECT);
-  });
-  EXPECT_THAT(replay(altered),
-              HasSubstr("REPLAY_DIVERGED: tick " + std::to_string(changed_at) + " is the first"));
-  EXPECT_THAT(replay(altered), HasSubstr("recorded by build \"0.0.1+elsewhere\""));
-}
-
-TEST_F(Frames, ARecordingThatCannotBeReplayedSaysWhy) {
-  play_a_fight();
-  std::string flipped = recording;
-  flipped[flipped.size() - 3] ^= 1;
-  std::string newer = recording;
-  newer[recording.find('\n') + 1] = 2;
-  EXPECT_THAT(replay(flipped), HasSubstr("does not match its checksum"));
-  EXPECT_THAT(replay(recording.substr(0, recording.size() - 3)), HasSubstr("is cut short"));
-  EXPECT_THAT(replay(newer), HasSubstr("RECORDING_TOO_NEW"));
-  EXPECT_THAT(replay("v 0 0 0\n"), HasSubstr("NOT_A_RECORDING"));
-  EXPECT_THAT(replay(rewritten([](auto& header, auto&, int) { header.set_content_hash("0123"); })),
-              HasSubstr("CONTENT_MISMATCH"));
 }
 
 }  // namespace

@@ -1,18 +1,15 @@
-#include "console/server/scenery.hpp"
+#include "services/session/scenery.hpp"
 
 #include <algorithm>
 
-#include "console/server/routes.hpp"
-#include "content/levels/load.hpp"
 #include "content/levels/placement.hpp"
 #include "content/levels/reach.hpp"
-#include "sim/core/fail.hpp"
 #include "sim/session/movement.hpp"
 #include "sim/session/session.hpp"
 #include "sim/world/shapes.hpp"
 #include "wire/session_messages.hpp"
 
-namespace packraid::console {
+namespace packraid::services {
 namespace {
 
 constexpr std::size_t most_polygons = 20'000;
@@ -31,17 +28,9 @@ void write_polygon(std::span<const Vec3> corners, v1::Scenery::Polygon& out) {
   }
 }
 
-const char* name_of(session::Goal goal) {
+const char* goal_name(session::Goal goal) {
   if (goal == session::Goal::core) return "core";
   return goal == session::Goal::cleared ? "cleared" : "none";
-}
-
-Result<v1::Scenery> load_city(const std::filesystem::path& content) {
-  content::Problems problems;
-  const world::AgentSize walkers[] = {{}};
-  const auto city = content::load_level(content / "city" / "city.toml", walkers, problems);
-  TRY(problems.status());
-  return scenery_of(*city);
 }
 
 }  // namespace
@@ -71,7 +60,7 @@ v1::StageLayout layout_of(const session::Session& session, std::size_t stage) {
   const session::PlayerRules& player = session.rules().player;
   v1::StageLayout layout;
   layout.set_index(stage);
-  layout.set_goal(name_of(session.plan().stages[stage].goal));
+  layout.set_goal(goal_name(session.plan().stages[stage].goal));
   *layout.mutable_cast() = wire::welcome_to(session, Seat());
   layout.set_player_radius(player.radius);
   layout.set_player_shield(player.shield);
@@ -81,14 +70,4 @@ v1::StageLayout layout_of(const session::Session& session, std::size_t stage) {
   return layout;
 }
 
-void add_city_route(services::Router& router, const std::filesystem::path& content,
-                    const Background& background) {
-  // It is read again for each page, since raid content can be reloaded.
-  router.unary<v1::GetCityRequest, v1::Scenery>(
-      console_method("GetCity"),
-      [=](const services::Caller&, const v1::GetCityRequest&, services::Responder<v1::Scenery> respond) {
-        background([=] { respond(load_city(content)); });
-      });
-}
-
-}  // namespace packraid::console
+}  // namespace packraid::services

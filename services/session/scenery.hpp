@@ -1,0 +1,20 @@
+#pragma once
+
+#include "packraid/v1/console.pb.h"
+
+namespace packraid::world {
+class Level;
+}
+namespace packraid::session {
+class Session;
+}
+
+namespace packraid::services {
+
+/// Slow for a large level: keep it off the ticking thread.
+v1::Scenery scenery_of(const world::Level& level);
+
+/// All but the scenery.
+v1::StageLayout layout_of(const session::Session& session, std::size_t stage);
+
+}  // namespace packraid::services
