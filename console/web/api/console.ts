@@ -25,12 +25,22 @@ export interface StageLayout {
   interactReach: number;
 }
 
+export interface ReplayMark {
+  tick: number;
+  kind: "failed_check" | "fault" | "diverged";
+  text: string;
+}
+
 export interface Observation {
   frame: Frame;
   status: SessionStatus;
   stage?: StageLayout;
   lastTick: number;
   damage: string;
+  marks: ReplayMark[];
+  checkedTick: number;
+  checking: boolean;
+  unchecked: string;
 }
 
 export interface BotOrder {

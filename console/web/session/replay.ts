@@ -7,6 +7,10 @@ import { stageFrom } from "./stages";
 
 const PART_BYTES = 180_000; // Within the limit on a message, once in base64.
 const MOST_UPLOAD_BYTES = 32 << 20;
+const CHECK_POLL_MS = 250;
+
+/** What the server knows of a recording so far. */
+export type Findings = Omit<Observation, "frame" | "status" | "stage">;
 
 /** The requests that upload a file. */
 export async function partsOf(file: File): Promise<ReplayRequest[]> {
@@ -19,16 +23,16 @@ export async function partsOf(file: File): Promise<ReplayRequest[]> {
   });
 }
 
-/** A recording that the server simulates again. It asks for one tick at a time, however fast the user scrubs. */
+/** A recording that the server reads. It asks for one tick at a time, however fast the user scrubs. */
 export class Replay {
   scene: Scene | undefined;
-  lastTick = 0;
-  damage = "";
+  findings: Findings | undefined;
   failure: CallError | undefined;
   private readonly call: Call<ReplayRequest, Observation>;
   private readonly reader = new FrameReader();
   private readonly effects = new Effects();
   private waiting = false;
+  private askedAtMs = 0;
 
   /** `source` names the recording or uploads it. */
   constructor(
@@ -44,9 +48,11 @@ export class Replay {
     this.seek(1);
   }
 
+  /** While the server is still checking hashes, the same tick is asked for again, for news of that. */
   seek(tick: number): void {
-    if (this.waiting || tick === this.scene?.snapshot.tick) return;
-    this.waiting = true;
+    const newsDue = this.findings?.checking && performance.now() - this.askedAtMs > CHECK_POLL_MS;
+    if (this.waiting || (tick === this.scene?.snapshot.tick && !newsDue)) return;
+    [this.waiting, this.askedAtMs] = [true, performance.now()];
     this.call.send({ tick });
   }
 
@@ -54,11 +60,11 @@ export class Replay {
     this.call.cancel();
   }
 
-  private take({ frame, status, stage: layout, lastTick, damage }: Observation): void {
+  private take({ frame, status, stage: layout, ...findings }: Observation): void {
     const stage = layout ? stageFrom(layout) : this.scene?.stage;
     const snapshot = this.reader.read(frame);
     this.effects.add(frame);
     this.scene = stage && { stage, snapshot, status, effects: this.effects };
-    [this.lastTick, this.damage, this.waiting] = [lastTick, damage, false];
+    [this.findings, this.waiting] = [findings, false];
   }
 }

@@ -1,43 +1,37 @@
-import { listRecordings, type Recordings, type ReplayRequest } from "../api/console";
-import { MS_PER_TICK, TICKS_PER_SECOND } from "../api/session";
-import { clamp } from "../map/geometry";
+import { listRecordings, type Recordings, type ReplayMark, type ReplayRequest } from "../api/console";
 import { describeError, showError } from "../ui/alerts";
 import { button, type Child, el, note, refill, section, setText } from "../ui/dom";
 import type { View } from "../ui/view";
-import { minutes, sentence } from "../ui/words";
+import { sentence } from "../ui/words";
 import { Inspector } from "./inspector";
-import { partsOf, Replay } from "./replay";
+import { type Findings, partsOf, Replay } from "./replay";
+import { Scrubber } from "./scrubber";
 
-const SPEEDS = [0.25, 1, 4, 16];
 const MOST_FRAME_MS = 250;
+const MARK_TITLES: Record<ReplayMark["kind"], string> = {
+  failed_check: "A check failed",
+  fault: "A fault ended the session",
+  diverged: "This build differs",
+};
+
+function describeCheck({ checking, checkedTick, lastTick, unchecked, marks }: Findings): string {
+  if (unchecked) return sentence(`not checked${checkedTick ? ` after tick ${checkedTick}` : ""}: ${unchecked}`);
+  const diverged = marks.find(({ kind }) => kind === "diverged");
+  if (diverged) return `The state hashes differ from tick ${diverged.tick}.`;
+  return checking ? `Checking state hashes: ${checkedTick} of ${lastTick} ticks.` : "Every state hash matches.";
+}
 
 export class ReplayView implements View {
   readonly title = "Recordings";
   readonly root: HTMLElement;
   private readonly inspector = new Inspector();
+  private readonly scrubber = new Scrubber();
   private readonly list = el("div", { id: "recordings", class: "list" });
   private readonly problem = el("p", { id: "replay-problem", class: "bad" });
-  private readonly toggle = button({ id: "pause", class: "primary" }, () => this.playOrPause());
-  private readonly slider = el("input", { id: "scrubber", type: "range", min: "1", "aria-label": "Tick" });
-  private readonly speed = el(
-    "select",
-    { "aria-label": "Speed" },
-    ...SPEEDS.map((speed) => new Option(`${speed}×`, String(speed))),
-  );
-  private readonly length = el("time");
-  private readonly controls = el(
-    "div",
-    { class: "scrubber" },
-    this.toggle,
-    this.slider,
-    this.length,
-    this.speed,
-  );
+  private readonly check = el("p", { id: "replay-check", class: "note" });
+  private readonly marks = el("div", { id: "marks", class: "list" });
   private folder: Recordings | undefined;
   private replay: Replay | undefined;
-  private playing = false;
-  /** In ticks, with a fraction. */
-  private position = 1;
   private drawnAtMs = 0;
 
   constructor() {
@@ -46,8 +40,6 @@ export class ReplayView implements View {
       const [file] = chooser.files ?? [];
       if (file) partsOf(file).then((parts) => this.open(file.name, parts), showError);
     };
-    this.speed.value = "1";
-    this.slider.oninput = () => ([this.position, this.playing] = [this.slider.valueAsNumber, false]);
     const { caption, map, panel } = this.inspector;
     const sources = section(
       "Recordings",
@@ -55,11 +47,13 @@ export class ReplayView implements View {
       note("Or open a file, such as one that a failed cohort left."),
       chooser,
       this.problem,
+      this.check,
+      this.marks,
     );
     this.root = el(
       "div",
       { class: "view" },
-      el("div", { class: "stage" }, caption, map, this.controls),
+      el("div", { class: "stage" }, caption, map, this.scrubber.root),
       el("aside", {}, sources, panel),
     );
   }
@@ -69,40 +63,39 @@ export class ReplayView implements View {
   }
 
   draw(nowMs: number): void {
-    const { replay } = this;
-    if (replay?.scene) this.advance(replay, Math.min(nowMs - this.drawnAtMs, MOST_FRAME_MS));
+    const { replay, scrubber } = this;
+    const findings = replay?.findings;
+    if (replay && findings) {
+      if (replay.failure) scrubber.goTo(scrubber.tick);
+      scrubber.advance(Math.min(nowMs - this.drawnAtMs, MOST_FRAME_MS), findings.lastTick, findings.marks);
+      replay.seek(scrubber.tick);
+    }
     this.drawnAtMs = nowMs;
-    this.controls.hidden = !replay?.scene;
-    this.inspector.draw(
-      replay?.scene,
-      "Choose a recording. The server simulates it again, and checks every tick.",
-    );
+    scrubber.root.hidden = !replay?.scene;
+    this.inspector.draw(replay?.scene, "Choose a recording.");
     setText(
       this.problem,
-      replay?.failure ? describeError(replay.failure) : replay?.damage ? sentence(replay.damage) : "",
+      replay?.failure ? describeError(replay.failure) : findings?.damage ? sentence(findings.damage) : "",
     );
+    setText(this.check, findings ? describeCheck(findings) : "");
+    const marks = findings?.marks ?? [];
+    refill(this.marks, marks, () => marks.map((mark) => this.markButton(mark)));
     refill(this.list, [this.folder, replay?.name], () => (this.folder ? this.entries(this.folder) : []));
-  }
-
-  private advance(replay: Replay, elapsedMs: number): void {
-    const step = this.playing ? (Number(this.speed.value) * elapsedMs) / MS_PER_TICK : 0;
-    this.position = clamp(this.position + step, 1, replay.lastTick);
-    this.playing &&= this.position < replay.lastTick && !replay.failure;
-    replay.seek(Math.floor(this.position));
-    this.slider.max = String(replay.lastTick);
-    this.slider.valueAsNumber = Math.floor(this.position);
-    setText(this.toggle, this.playing ? "Pause" : "Play");
-    setText(this.length, minutes(replay.lastTick / TICKS_PER_SECOND));
-  }
-
-  private playOrPause(): void {
-    this.playing = !this.playing;
-    if (this.position === this.replay?.lastTick) this.position = 1;
   }
 
   private open(name: string, source: ReplayRequest[]): void {
     this.replay?.close();
-    [this.replay, this.position, this.playing] = [new Replay(name, source), 1, true];
+    this.replay = new Replay(name, source);
+    this.scrubber.playFromStart();
+  }
+
+  private markButton({ tick, kind, text }: ReplayMark): HTMLElement {
+    return button(
+      { "data-key": `${kind} ${tick}` },
+      () => this.scrubber.goTo(tick),
+      el("strong", { text: `${MARK_TITLES[kind]} at tick ${tick}` }),
+      el("small", { text: sentence(text) }),
+    );
   }
 
   private entries({ recording, recordings }: Recordings): Child[] {
@@ -113,7 +106,7 @@ export class ReplayView implements View {
       const detail = `${new Date(1000 * Number(changedAtS)).toLocaleString()} · ${Math.ceil(Number(bytes) / 1000)} kB`;
       const style = name === this.replay?.name ? "chosen" : "";
       return button(
-        { class: style },
+        { class: style, "data-key": name },
         () => this.open(name, [{ name }]),
         el("strong", { text: name }),
         el("small", { text: detail }),
