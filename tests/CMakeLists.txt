@@ -16,7 +16,7 @@ function(packraid_tests name)
   target_link_libraries(${name}_tests PRIVATE ${arg_LIBRARIES} packraid_test_support GTest::gmock_main)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-                       PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1
+                       PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1
                                   ENVIRONMENT_MODIFICATION LSAN_OPTIONS=set:suppressions=tests/known_leaks.txt)
 endfunction()
 
@@ -38,6 +38,11 @@ packraid_tests(pack FOLDERS sim/pack sim/squad sim/session content/sessions
 # Serving sessions
 packraid_tests(serving FOLDERS services/common services/session services/server wire client
                LIBRARIES packraid_services_server packraid_netsim_link)
+
+# Code that is shared between threads, with no gRPC in between, so that TSan can judge it
+packraid_tests(threads FOLDERS threads
+               LIBRARIES packraid_services_access packraid_services_raid packraid_services_session packraid_client
+                         packraid_netsim_link Boost::headers)
 
 # Netsim
 packraid_tests(netsim FOLDERS netsim LIBRARIES packraid_netsim)
