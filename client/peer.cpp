@@ -94,6 +94,7 @@ Result<Update> Peer::take_frame(const v1::Frame& frame) {
     snapshot_.stage = run.stage();
     owner_ = Seat{static_cast<std::uint8_t>(run.owner())};
     results_ = wire::read_results(run);
+    notice_ = run.notice();
   }
   Update update{.snapshot = snapshot_,
                 .last_input = frame.last_input(),

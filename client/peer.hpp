@@ -74,6 +74,8 @@ class Peer {
   Seat owner() const { return owner_; }
   const wire::View& view() const { return view_; }
   const std::optional<session::Results>& results() const { return results_; }
+  /// Why an encounter is waiting for the ledger. Its reason is empty if it is not.
+  const v1::RunState::Notice& notice() const { return notice_; }
 
  private:
   void open_stream();
@@ -102,6 +104,7 @@ class Peer {
   wire::View view_;
   Seat owner_;
   std::optional<session::Results> results_;
+  v1::RunState::Notice notice_;
 
   v1::ClientMessage outgoing_;
   Ticks acknowledged_{};
