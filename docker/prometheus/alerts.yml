@@ -75,3 +75,23 @@ groups:
         expr: packraid_certificate_expiry_timestamp_seconds - time() < 14 * 86400
         labels: {severity: warning}
         annotations: {summary: The TLS certificate has less than 14 days left}
+
+      - alert: SessionFault
+        expr: increase(packraid_session_faults_total[15m]) > 0
+        labels: {severity: critical}
+        annotations: {summary: A broken invariant ended a session}
+
+      - alert: OutcomeRefused
+        expr: increase(packraid_outcomes_refused_total[15m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: The ledger refused the outcome of a live encounter}
+
+      - alert: RecordingStopped
+        expr: increase(packraid_recordings_stopped_total[15m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: A recording stopped before its session}
+
+      - alert: LedgerRecordsSetAside
+        expr: packraid_raids_set_aside + packraid_records_set_aside > 0
+        labels: {severity: critical}
+        annotations: {summary: Damaged records wait for a repair}

@@ -181,3 +181,47 @@ tests:
         exp_alerts:
           - exp_labels: {instance: bad, severity: warning}
             exp_annotations: {summary: The TLS certificate has less than 14 days left}
+
+  # One new case is enough, and old ones do not count.
+  - interval: 1m
+    input_series:
+      - {series: 'packraid_session_faults_total{instance="bad"}', values: 0 0 0 1}
+      - {series: 'packraid_session_faults_total{instance="good"}', values: 7 7 7 7}
+      - {series: 'packraid_outcomes_refused_total{instance="bad"}', values: 0 0 0 1}
+      - {series: 'packraid_outcomes_refused_total{instance="good"}', values: 7 7 7 7}
+      - {series: 'packraid_recordings_stopped_total{instance="bad"}', values: 0 0 0 1}
+      - {series: 'packraid_recordings_stopped_total{instance="good"}', values: 7 7 7 7}
+    alert_rule_test:
+      - {alertname: SessionFault, eval_time: 2m}
+      - alertname: SessionFault
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: critical}
+            exp_annotations: {summary: A broken invariant ended a session}
+      - {alertname: OutcomeRefused, eval_time: 2m}
+      - alertname: OutcomeRefused
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: warning}
+            exp_annotations: {summary: The ledger refused the outcome of a live encounter}
+      - {alertname: RecordingStopped, eval_time: 2m}
+      - alertname: RecordingStopped
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: warning}
+            exp_annotations: {summary: A recording stopped before its session}
+
+  # It lasts until the repair.
+  - interval: 1m
+    input_series:
+      - {series: 'packraid_raids_set_aside{instance="bad"}', values: 0 1+0x60}
+      - {series: 'packraid_records_set_aside{instance="bad"}', values: 0+0x61}
+      - {series: 'packraid_raids_set_aside{instance="good"}', values: 0 1 0+0x59}
+      - {series: 'packraid_records_set_aside{instance="good"}', values: 0+0x61}
+    alert_rule_test:
+      - {alertname: LedgerRecordsSetAside, eval_time: 0m}
+      - alertname: LedgerRecordsSetAside
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: critical}
+            exp_annotations: {summary: Damaged records wait for a repair}
