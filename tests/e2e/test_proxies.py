@@ -3,7 +3,6 @@
 import json
 import subprocess
 
-import pytest
 from proxies import haproxy, nginx
 from raid_calls import Raids, ids
 
