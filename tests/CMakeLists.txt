@@ -42,7 +42,7 @@ packraid_tests(serving FOLDERS services/common services/session services/server 
 # Code that is shared between threads, with no gRPC in between, so that TSan can judge it
 packraid_tests(threads FOLDERS threads
                LIBRARIES packraid_services_access packraid_services_raid packraid_services_session packraid_client
-                         packraid_netsim_link Boost::headers)
+                         packraid_services_recording packraid_netsim_link Boost::headers)
 
 # Netsim
 packraid_tests(netsim FOLDERS netsim LIBRARIES packraid_netsim)
