@@ -54,7 +54,8 @@ void read_markers(const Table& root, LevelFile& file) {
   }
   for (const Table& table : at_most(world::most_cover, root, "cover")) {
     const world::Cover cover{table.point("position"), table.point("size", world::Cover{}.size),
-                             static_cast<float>(glm::radians(table.number("yaw_degrees", {-360, 360}, 0)))};
+                             static_cast<float>(glm::radians(table.number("yaw_degrees", {-360, 360}, 0))),
+                             table.flag("fixed", false)};
     if (const Status checked = world::check_cover(cover); !checked)
       table.error("size", checked.error().message);
     file.source.markers.cover.push_back(cover);

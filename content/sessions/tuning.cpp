@@ -38,6 +38,7 @@ void read_player(const Fields& in, session::Rules& rules) {
   in.read("step_noise", player.step_noise, any_distance);
   in.read("step_credit", player.step_credit, {0, 2});
   in.read("rewind", player.rewind, {0, 2});
+  in.optional().read("rejoin_delay", player.rejoin_delay, {0, 60});
   if (player.eye_height >= player.height)
     in.table().error("eye_height", "the eye must be lower than the height");
 }
@@ -175,6 +176,7 @@ void read_squads(const Fields& in, squad::Settings& squads) {
   in.read("hold", squads.hold);
   in.read("hunt", squads.hunt);
   in.read("sharing", squads.sharing);
+  in.optional().read("choose_alone", squads.choose_alone);
   in.read("leash", squads.leash, {2, 1000});
   in.read("splinter", squads.splinter, {2, 1000});
   in.read("reach", squads.reach, {0.1, 1000});

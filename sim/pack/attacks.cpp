@@ -1,6 +1,7 @@
 #include "sim/pack/attacks.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "sim/pack/projectiles.hpp"
 
@@ -133,6 +134,24 @@ void cancel_attack(Member& member, const Field& field) {
   if (!member.assault) return;
   announce(EventKind::cancel, member, member.assault->left, field);
   member.assault.reset();
+}
+
+std::optional<Event> hit_under_way(const Horde& horde, const Field& field, Seat player) {
+  Event hit{.kind = EventKind::hit, .player = player};
+  const auto add = [&](EntityId source, AttackKind kind, int damage) {
+    if (damage == 0) return;
+    hit.source = source;
+    hit.attack = kind;
+    hit.amount += std::min(damage, std::numeric_limits<int>::max() - hit.amount);
+  };
+  for (const Member& member : horde.members) {
+    if (member.active() && member.assault && member.assault->victim == player &&
+        may_attack(member, field.now, player))
+      add(member.id, member.assault->kind, member.breed->attack.damage * member.assault->left);
+  }
+  for (const Projectile& shot : horde.projectiles)
+    add(shot.source, shot.kind, damage_due(shot, player, field));
+  return hit.amount > 0 ? std::optional(hit) : std::nullopt;
 }
 
 void attack(Horde& horde, const Field& field) {

@@ -1,7 +1,6 @@
 #include "sim/pack/contact.hpp"
 
 namespace packraid::pack {
-namespace {
 
 Look look_at(Vec3 point, const Viewpoint& view, const world::Terrain& terrain) {
   const Vec3 line = point - view.eye;
@@ -12,8 +11,6 @@ Look look_at(Vec3 point, const Viewpoint& view, const world::Terrain& terrain) {
   }
   return terrain.line_of_sight(view.eye, point) ? Look::seen : Look::blocked;
 }
-
-}  // namespace
 
 void Sight::sample(const Viewpoint& view, std::span<const Quarry> players, const world::Terrain& terrain,
                    Ticks now) {

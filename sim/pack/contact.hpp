@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <tuple>
 
 #include "sim/pack/shapes.hpp"
 #include "sim/pack/views.hpp"
@@ -42,9 +43,16 @@ struct Viewpoint {
   float least_cosine = -1;  ///< Of the angle between the facing and what is in view.
 };
 
+Look look_at(Vec3 point, const Viewpoint& view, const world::Terrain& terrain);
+
 /// What one member saw and missed at the last decision.
 class Sight {
  public:
+  struct Glimpse {
+    Vec3 feet{};
+    float eye_y = 0;
+  };
+
   void sample(const Viewpoint& view, std::span<const Quarry> players, const world::Terrain& terrain,
               Ticks now);
   void withdraw(Seat seat);
@@ -61,13 +69,13 @@ class Sight {
   std::uint16_t seen() const { return seen_; }
   Vec3 sampled_from() const { return eye_; }
   Ticks sampled_at() const { return sampled_at_; }
+  /// Every member, for the state hash.
+  auto fields() const {
+    const auto& [seen_seats, looks, eye, sampled, glimpses] = *this;
+    return std::tie(seen_seats, looks, eye, sampled, glimpses);
+  }
 
  private:
-  struct Glimpse {
-    Vec3 feet{};
-    float eye_y = 0;
-  };
-
   std::uint16_t seen_ = 0;
   std::array<Look, most_seats> looks_{};
   Vec3 eye_{};

@@ -30,6 +30,10 @@ bool is_preoccupied(const Pack& pack, const Field& field, Seat player) {
                           field.now < pack.memory->at + field.tactics.commitment);
 }
 
+bool is_guided_to(const Pack& pack, Seat player) {
+  return pack.search.swept && (pack.search.swept->seat == player || pack.search.guidance->seat == player);
+}
+
 /// Whether those who set out for `anchor` are there, or have all found that they cannot get there.
 bool is_explored(std::span<const Member> members, Vec3 anchor) {
   bool tried = false;
@@ -116,10 +120,7 @@ void guide(Pack& pack, std::span<const Member> members, const Field& field) {
 
 void sample_sight(Horde& horde, const Field& field) {
   for (Member& member : horde.members) {
-    if (!member.active()) continue;
-    const Viewpoint view{member.eye(), member.facing, member.breed->sight_range,
-                         member.breed->least_view_cosine};
-    member.sight.sample(view, field.players, field.terrain, field.now);
+    if (member.active()) member.sight.sample(member.viewpoint(), field.players, field.terrain, field.now);
   }
 }
 
@@ -144,12 +145,28 @@ void notice_damage(Pack& pack, const Field& field, Seat attacker, Vec3 from) {
   }
 }
 
+bool is_aware_of(const Horde& horde, const Pack& pack, Seat player) {
+  return pack.target == player || (pack.memory && pack.memory->seat == player) ||
+         is_guided_to(pack, player) || std::ranges::any_of(horde.members_of(pack), [&](const Member& member) {
+           return member.sight.sees(player);
+         });
+}
+
+bool could_see(const Horde& horde, const Pack& pack, Vec3 point, const world::Terrain& terrain) {
+  return std::ranges::any_of(horde.members_of(pack), [&](const Member& member) {
+    return member.active() && look_at(point, member.viewpoint(), terrain) == Look::seen;
+  });
+}
+
+void notice_return(Pack& pack, const Field& field, Seat player, Vec3 position) {
+  if (!is_preoccupied(pack, field, player)) remember(pack, field, player, position, Knowledge::sound);
+}
+
 void withdraw_player(Horde& horde, Seat player) {
   for (Pack& pack : horde.packs) {
     const bool was_target = pack.target == player;
     const bool was_remembered = pack.memory && pack.memory->seat == player;
-    const bool was_guidance =
-        pack.search.swept && (pack.search.swept->seat == player || pack.search.guidance->seat == player);
+    const bool was_guidance = is_guided_to(pack, player);
     if (pack.latest_attacker == player) pack.latest_attacker.reset();
     if (was_remembered) pack.memory.reset();
     if (was_guidance) pack.search = Search{.seat = player};

@@ -152,6 +152,7 @@ struct Member {
 
   Vec3 position() const { return at.position; }
   Vec3 eye() const { return raised(at.position, breed->eye_height); }
+  Viewpoint viewpoint() const { return {eye(), facing, breed->sight_range, breed->least_view_cosine}; }
   bool active() const { return alive && enabled; }
   bool stunned(Ticks now) const { return now < stunned_until; }
   bool bound_for(Purpose purpose) const { return destination && destination->purpose == purpose; }

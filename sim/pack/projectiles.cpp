@@ -68,6 +68,18 @@ void launch(Horde& horde, const Member& shooter, const Contact& contact, const F
                                attack.splash, field.now + life});
 }
 
+int damage_due(Projectile shot, Seat player, const Field& field) {
+  std::vector<Event> events;
+  Field future{field.terrain, field.tactics, field.players, field.now, field.ids, events, field.audit};
+  do {
+    ++future.now;
+  } while (fly(shot, future));
+  const auto is_hit = [&](const Event& event) {
+    return event.kind == EventKind::hit && event.player == player;
+  };
+  return std::ranges::any_of(events, is_hit) ? shot.damage : 0;
+}
+
 void fly_projectiles(Horde& horde, const Field& field) {
   std::size_t kept = 0;
   for (Projectile& shot : horde.projectiles) {

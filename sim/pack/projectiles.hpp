@@ -9,4 +9,7 @@ void launch(Horde& horde, const Member& shooter, const Contact& contact, const F
 
 void fly_projectiles(Horde& horde, const Field& field);
 
+/// The damage that the projectile will do to the player, if nobody moves.
+int damage_due(Projectile shot, Seat player, const Field& field);
+
 }  // namespace packraid::pack

@@ -33,8 +33,7 @@ void Game::withdraw(Seat seat) {
   stage->catalog.remove(entity_of(seat));
   for (const squad::Squad& squad : stage->squads) {
     if (!squad.objective || squad.objective->entity != entity_of(seat)) continue;
-    for (pack::Member& hunter : stage->horde.members_of(stage->horde.packs[squad.pack]))
-      hunter.objective.reset();
+    for (pack::Member& hunter : stage->members_of(squad)) hunter.objective.reset();
   }
 }
 

@@ -11,6 +11,18 @@
 
 namespace packraid::session {
 
+/// A pack that knew of a player who is away, or came within sight of its place.
+struct AlertedPack {
+  std::size_t pack = 0;
+  float distance = 0;  ///< The least that its nearest member has been from the player since.
+};
+
+/// What a player who is away will come back to.
+struct Absence {
+  std::optional<pack::Event> hit;  ///< The attacks that were under way.
+  std::vector<AlertedPack> alerted;
+};
+
 /// The part of a player that only the simulation reads.
 struct Avatar {
   ParticipantId participant;
@@ -21,10 +33,12 @@ struct Avatar {
   Ticks weapon_ready{};
   Ticks cover_ready{};
   Ticks hurt_at{};
-  Ticks tended_at{};            ///< When someone last worked on reviving it.
-  int shield_charge = 0;        ///< Toward the next point, in points a second times ticks.
-  bool walked = false;          ///< Since the last decision.
-  std::vector<EntityId> cover;  ///< The pieces that it has standing, oldest first.
+  Ticks tended_at{};               ///< When someone last worked on reviving it.
+  int shield_charge = 0;           ///< Toward the next point, in points a second times ticks.
+  bool walked = false;             ///< Since the last decision.
+  std::vector<EntityId> cover;     ///< The pieces that it has standing, oldest first.
+  std::optional<Absence> absence;  ///< From a disconnect until the first tick after its return.
+  Ticks acts_from{};               ///< Steps before this one only aim.
 };
 
 /// The record of a player who has given up its seat.

@@ -91,6 +91,7 @@ class InvariantCheck {
                 avatar.waiting.size() <= most_waiting_inputs,
             "the player of seat {} has credit for {} steps and {} inputs waiting", seat,
             avatar.credit.count(), avatar.waiting.size());
+    require(player.connected || avatar.absence, "the player of seat {} is away with no record of that", seat);
     require(std::ssize(avatar.cover) <= game_.rules.cover.per_player,
             "the player of seat {} has {} pieces of cover", seat, avatar.cover.size());
   }

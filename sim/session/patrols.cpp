@@ -19,8 +19,8 @@ squad::Trip trip_of(const pack::Member& member, const squad::Trooper& trooper) {
 void brief(squad::Squad& squad, const pack::Horde& horde) {
   const pack::Pack& pack = horde.packs[squad.pack];
   squad.busy = pack.target || pack.memory;
-  for (std::size_t i = 0; i < pack.count; ++i) {
-    const pack::Member& member = horde.members[pack.first + i];
+  for (std::size_t i = 0; i < squad.troopers.size(); ++i) {
+    const pack::Member& member = horde.members[squad.first + i];
     squad::Trooper& trooper = squad.troopers[i];
     trooper.id = member.id;
     trooper.present = member.active();
@@ -46,7 +46,7 @@ squad::SquadStatus status_of(const squad::Squad& squad, const Stage& stage, Tick
                             .reached = squad.endings[0],
                             .timed_out = squad.endings[1],
                             .invalidated = squad.endings[2]};
-  const std::span<const pack::Member> members = stage.horde.members_of(stage.horde.packs[squad.pack]);
+  const std::span<const pack::Member> members = stage.members_of(squad);
   for (std::size_t i = 0; i < members.size(); ++i) {
     const pack::Member& member = members[i];
     if (!member.active()) continue;
@@ -74,7 +74,7 @@ void direct_squads(Game& game) {
   for (squad::Squad& squad : stage.squads) {
     brief(squad, stage.horde);
     if (const auto looting = squad::decide(squad, situation)) loot(game, *looting);
-    const std::span<pack::Member> members = stage.horde.members_of(stage.horde.packs[squad.pack]);
+    const std::span<pack::Member> members = stage.members_of(squad);
     for (std::size_t i = 0; i < members.size(); ++i) {
       members[i].rally = squad.troopers[i].rally;
       members[i].objective = squad.troopers[i].place;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/session/cover.hpp"
 #include "sim/session/interaction.hpp"
 #include "sim/session/movement.hpp"
 #include "sim/session/shooting.hpp"
@@ -19,9 +20,9 @@ void apply_input(Game& game, Player& player, const Input& input, Ticks due) {
   player.last_input = input.sequence;
   player.weapon = input.weapon;
   take_aim(player, input.aim);
-  if (player.down || game.results) return;
-
   Avatar& avatar = game.avatar(player);
+  if (player.down || game.results || due < avatar.acts_from) return;
+
   avatar.at = step_player(game.stage->terrain, game.rules.player, avatar.at, input.move);
   avatar.walked = avatar.walked || avatar.at.position != player.position;
   player.position = avatar.at.position;
@@ -84,6 +85,7 @@ void recharge_shields(Game& game) {
   const PlayerRules& rules = game.rules.player;
   for (Player& player : game.players) {
     Avatar& avatar = game.avatar(player);
+    if (!player.connected) continue;
     if (player.down || player.shield == rules.shield || game.now - avatar.hurt_at <= rules.shield_delay) {
       avatar.shield_charge = 0;
       continue;

@@ -44,6 +44,8 @@ void enter_stage(Game& game, Player& player, Avatar& avatar) {
   player.revive_progress = {};
   player.health = game.rules.player.health;
   avatar.cover.clear();
+  avatar.acts_from = {};
+  if (avatar.absence) avatar.absence.emplace();
   place_at_spawn(game, player, avatar);
 }
 
@@ -79,6 +81,7 @@ void seat_afresh(Game& game, Player& player) {
   player = {.seat = player.seat, .connected = player.connected, .health = game.rules.player.health};
   Avatar& avatar = game.avatar(player);
   avatar = {.participant = avatar.participant};
+  if (!player.connected) avatar.absence.emplace();
   avatar.waiting.reserve(game.rules.player.step_credit.count() + ticks_per_second);
   avatar.cover.reserve(game.rules.cover.per_player);
   place_at_spawn(game, player, avatar);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/core/fail.hpp"
+#include "sim/session/absence.hpp"
 #include "sim/session/run.hpp"
 #include "sim/session/session.hpp"
 
@@ -55,6 +56,8 @@ void replace_a_leaver(Game& game, Player& player) {
   avatar.weapon_ready = std::max(avatar.weapon_ready, leaver->avatar.weapon_ready);
   avatar.cover_ready = std::max(avatar.cover_ready, leaver->avatar.cover_ready);
   avatar.hurt_at = std::max(avatar.hurt_at, leaver->avatar.hurt_at);
+  avatar.acts_from = std::max(avatar.acts_from, leaver->avatar.acts_from);
+  avatar.absence = std::exchange(leaver->avatar.absence, Absence{});
   avatar.cover = std::exchange(leaver->avatar.cover, {});
 }
 
@@ -110,6 +113,7 @@ Status take_seat(Game& game, Seat seat, ParticipantId participant) {
 void hold_seat(Game& game, Seat seat) {
   Player* player = game.find_player(seat);
   if (player == nullptr) return;
+  begin_absence(game, *player);
   player->connected = false;
   game.avatar(*player).waiting.clear();
   game.withdraw(seat);

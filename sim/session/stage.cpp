@@ -39,7 +39,8 @@ Stage::Stage(const Rules& rules, const StagePlan& plan, Ticks now, EntityIds& id
       history(count_members(plan), rules.player.rewind),
       stashes(containers_of(*plan.level, ids)),
       catalog(plan.level->markers(), stashes),
-      core(plan.core) {
+      core(plan.core),
+      unbuilt(plan.level) {
   for (const Vec3 spawn : plan.player_spawns)
     player_spawns.push_back(terrain.project(player_agent, spawn).value());
   for (const pack::EnemyType& type : rules.enemies) {
@@ -53,8 +54,10 @@ Stage::Stage(const Rules& rules, const StagePlan& plan, Ticks now, EntityIds& id
   for (const PackPlan& pack : plan.packs) {
     const auto pack_index = static_cast<std::uint16_t>(horde.packs.size());
     horde.packs.push_back({pack.orders, berths.size(), pack.members.size()});
-    if (pack.orders == pack::Orders::patrol) {
-      squads.push_back({pack_index, random.fork(), std::vector<squad::Trooper>(pack.members.size())});
+    const std::size_t squad_size = rules.squads.choose_alone ? 1 : pack.members.size();
+    for (std::size_t i = 0; pack.orders == pack::Orders::patrol && i < pack.members.size(); i += squad_size) {
+      squads.push_back(
+          {pack_index, berths.size() + i, random.fork(), std::vector<squad::Trooper>(squad_size)});
     }
     for (const MemberPlan& member : pack.members) {
       const auto at = terrain.project(breeds[member.type].agent, member.position.value(), {}, member.areas);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "sim/core/random.hpp"
@@ -39,6 +40,12 @@ struct Stage {
   /// Empties a container, or clears away a corpse. Returns how many items it held.
   int take_items(EntityId stash);
   std::optional<std::size_t> find_member(EntityId id) const;
+  std::span<pack::Member> members_of(const squad::Squad& squad) {
+    return {horde.members.data() + squad.first, squad.troopers.size()};
+  }
+  std::span<const pack::Member> members_of(const squad::Squad& squad) const {
+    return {horde.members.data() + squad.first, squad.troopers.size()};
+  }
 
   world::Terrain terrain;
   Ticks opened_at;
@@ -52,6 +59,11 @@ struct Stage {
   std::vector<squad::Squad> squads;
   std::vector<Cover> cover;  ///< In the order of the terrain's.
   std::optional<Vec3> core;
+
+  Ticks sealed_for{};          ///< For which cover has kept enemies from a player, since a piece last fell.
+  Ticks cover_barred_until{};  ///< Nobody places any before then.
+  std::size_t sealing_checks = 0;  ///< Counts through the pairs of a member and a player.
+  world::Terrain unbuilt;          ///< Working memory: the terrain without the players' cover.
 };
 
 }  // namespace packraid::session

@@ -10,6 +10,8 @@
 #include "sim/pack/paths.hpp"
 #include "sim/pack/projectiles.hpp"
 #include "sim/pack/walking.hpp"
+#include "sim/session/absence.hpp"
+#include "sim/session/cover.hpp"
 #include "sim/session/patrols.hpp"
 #include "sim/session/players.hpp"
 #include "sim/session/run.hpp"
@@ -51,6 +53,7 @@ void play_enemies(Game& game) {
   pack::Horde& horde = game.stage->horde;
   const pack::Field field = game.field();
   const bool deciding = pack::is_decision_tick(game.now);
+  if (deciding) topple_sealing_cover(game);
   if (deciding) pack::sample_sight(horde, field);  // Every member looks before any acts.
   if (deciding) hear_footsteps(game, field);
   pack::resolve_intents(horde, field);
@@ -76,6 +79,7 @@ void run_tick(Game& game) {
   ++game.now;
   clear_last_tick(game);
   if (game.phase == Phase::waiting) begin_play_when_ready(game);
+  track_absences(game);
   apply_inputs(game);
   if (game.phase == Phase::playing) {
     play_enemies(game);

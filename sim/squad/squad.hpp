@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -37,9 +38,10 @@ struct Shunned {
   Ticks until{};
 };
 
-/// A patrolling pack.
+/// A patrolling pack, or one member of it if members choose alone.
 struct Squad {
   std::uint16_t pack = 0;
+  std::size_t first = 0;  ///< Among the stage's members.
   Random random;
   std::vector<Trooper> troopers;
   bool busy = false;  ///< It fights, or follows a memory.

@@ -23,12 +23,6 @@ void send(Fight& fight, std::uint32_t& sequence, int count, Input input) {
   }
 }
 
-Scene dummy_at(const std::string& at, const std::string& tuning = "") {
-  return {
-      .packs = "{orders = 'guard', members = [{type = 'dummy', at = " + at + "}]}",
-      .tuning = "enemies.dummy = {base = 'spitter', sight_range = 0, speed = 0, health = 1000}\n" + tuning};
-}
-
 TEST(Inputs, SentFasterOrLongerGainNothing) {
   Fight fight({});
   std::uint32_t sequence = 0;
@@ -146,20 +140,6 @@ TEST(Shield, TakesDamageFirstAndRechargesAfterAPause) {
   EXPECT_EQ(fight.player(0).health, 80);
 }
 
-TEST(Down, LeavingAndJoiningAgainIsNoRevival) {
-  Fight fight({.players = {{0, 0, 0}, {0, 0, -9}},
-               .packs = "{members = [{type = 'crawler', at = [0, 0, 1.2]}]}",
-               .tuning = "enemies.crawler = {damage = 200, cooldown = 99, speed = 0}",
-               .mortal = true});
-  ASSERT_TRUE(fight.run_until_cue(CueKind::down, 1));
-  fight.session.leave(Seat{0});
-  ASSERT_TRUE(fight.session.join(Seat{0}));
-  fight.hands(0) = {.move = {1, 0}};
-  fight.run(1);
-  EXPECT_EQ(fight.player(0).position.x, 0);
-  EXPECT_EQ(fight.player(0).health, 0);
-}
-
 TEST(Down, APlayerCannotActUntilRevivedByAnUnbrokenHold) {
   Fight fight({.players = {{0, 0, 0}, {0, 0, -4}},
                .packs = "{members = [{type = 'crawler', at = [0, 0, 1.2]}]}",
@@ -184,49 +164,6 @@ TEST(Down, APlayerCannotActUntilRevivedByAnUnbrokenHold) {
   EXPECT_EQ(fight.player(0).health, 50);
   fight.run(1);
   EXPECT_NEAR(fight.player(0).position.x, 5, 0.01);
-}
-
-TEST(Cover, BlocksMovementAndShotsUntilItIsRemoved) {
-  Fight fight(dummy_at("[0, 0, 10]"));
-  fight.hide(0, {0, 1, 5});
-  fight.shoot(0, 0);
-  fight.hands(0).move = {0, 1};
-  fight.run(1);
-  EXPECT_LT(fight.player(0).position.z, 1);
-  EXPECT_EQ(fight.enemy(0).health, 1000);
-  fight.press(0, button::remove_cover, {0, 1, 5});
-  fight.shoot(0, 0);
-  fight.run(1);
-  EXPECT_GT(fight.player(0).position.z, 5);
-  EXPECT_EQ(fight.enemy(0).health, 988);
-}
-
-TEST(Cover, StopsBoltsInFlightAndIsLimitedForEachPlayer) {
-  Fight fight({.packs = "{members = [{type = 'spitter', at = [0, 0, 12]}]}"});
-  ASSERT_TRUE(fight.run_until_cue(CueKind::launch, 1));
-  fight.hide(0, {0, 1, 5});
-  fight.run(1);
-  EXPECT_EQ(fight.count(CueKind::impact), 1);
-  EXPECT_EQ(fight.player(0).shield, 50);
-  for (const float x : {5.0F, -5.0F}) {
-    fight.hide(0, {x, 1, 0});
-    fight.run(1);
-  }
-  ASSERT_EQ(fight.session.cover().size(), 2);
-  EXPECT_TRUE(fight.session.terrain().line_of_sight({0, 1, 0}, {0, 1, 9})) << "the oldest piece has gone";
-}
-
-TEST(Seats, ADisconnectedPlayerIsUnhurtAndComesBackWhereItWas) {
-  Fight fight({.packs = "{members = [{type = 'spitter', at = [0, 0, 12]}]}"});
-  fight.walk(0, {1, 0, 0});
-  ASSERT_TRUE(fight.run_until_cue(CueKind::launch, 1));
-  fight.session.disconnect(first_seat);
-  fight.run(4);
-  EXPECT_EQ(fight.player(0).shield, 50);
-  must(fight.session.join(first_seat));
-  EXPECT_EQ(fight.player(0).last_input, 0);
-  EXPECT_NEAR(fight.player(0).position.x, 1, 0.02);
-  EXPECT_TRUE(fight.run_until_cue(CueKind::hit, 3));
 }
 
 }  // namespace

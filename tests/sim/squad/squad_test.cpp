@@ -285,6 +285,22 @@ TEST(Settings, EachSwitchTakesAwayItsKindAlone) {
   EXPECT_EQ(idle.walked(0), 0);
 }
 
+TEST(Settings, ChooseAloneSendsEachMemberToAnObjectiveOfItsOwn) {
+  const world::Markers corners{.containers = {{{-22, 0, 22}, "", 1, {"a"}},
+                                              {{22, 0, 22}, "", 1, {"a"}},
+                                              {{22, 0, -22}, "", 1, {"a"}},
+                                              {{-22, 0, 0}, "", 1, {"a"}}}};
+  for (const bool alone : {false, true}) {
+    Fight fight(
+        patrol(corners, fmt::format("squads = {{choose_alone = {}, leash = 5, splinter = 5}}", alone)));
+    fight.run(10);
+    int looters = 0;
+    for (int member = 0; member < 4; ++member) looters += fight.why(member).items > 2 ? 1 : 0;
+    EXPECT_EQ(looters, alone ? 4 : 1);
+    EXPECT_EQ(fight.session.squads().squads.size(), alone ? 4 : 1);
+  }
+}
+
 TEST(Status, AloneIsEnoughForTheSixChecks) {
   Fight fight(patrol(everything(), "tactics.memory = 0",
                      R"({orders = "patrol", at = [0, 0, 5], members = [{type = "crawler", count = 4}]},

@@ -41,6 +41,12 @@ const content::SessionContent& shipped_content() {
   return content;
 }
 
+Scene dummy_at(const std::string& at, const std::string& tuning) {
+  return {
+      .packs = "{orders = 'guard', members = [{type = 'dummy', at = " + at + "}]}",
+      .tuning = "enemies.dummy = {base = 'spitter', sight_range = 0, speed = 0, health = 1000}\n" + tuning};
+}
+
 Fight::Fight(const Scene& scene) : Fight(start(scene), static_cast<int>(scene.players.size())) {}
 
 Fight::Fight(session::Session started, int players)

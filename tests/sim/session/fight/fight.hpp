@@ -32,6 +32,9 @@ struct Scene {
   std::uint64_t seed = 1;
 };
 
+/// One enemy with 1,000 health that neither sees nor moves.
+Scene dummy_at(const std::string& at, const std::string& tuning = "");
+
 /// A session with scripted players. Enemies are numbered as they are written. After every tick it checks the
 /// rules that always hold, and throws if one is broken.
 class Fight {
