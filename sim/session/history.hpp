@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "sim/pack/member.hpp"
@@ -23,6 +24,11 @@ class History {
   Vec3 position(std::size_t member, Ticks tick, float fraction) const {
     const Vec3 from = positions_[start_of(tick) + member];
     return from + (positions_[start_of(tick + Ticks{1}) + member] - from) * fraction;
+  }
+  /// Every member, for the state hash.
+  auto fields() const {
+    const auto& [members, frames, positions] = *this;
+    return std::tie(members, frames, positions);
   }
 
  private:

@@ -11,6 +11,7 @@
 #include "sim/session/run.hpp"
 #include "sim/session/seats.hpp"
 #include "sim/session/tick.hpp"
+#include "sim/session/whole_hash.hpp"
 
 namespace packraid::session {
 
@@ -146,7 +147,7 @@ std::span<const Cue> Session::cues() const { return state_->cues; }
 const pack::Audit& Session::audit() const { return state_->audit; }
 squad::Report Session::squads() const { return report_squads(*state_); }
 bool Session::remembers(ParticipantId participant) const { return has_record(*state_, participant); }
-std::uint64_t Session::hash() const { return format1_hash_of(*state_); }
+std::uint64_t Session::hash() const { return whole_hash_of(*state_); }
 std::uint64_t Session::format1_hash() const { return format1_hash_of(*state_); }
 Status Session::check_invariants() const { return check_invariants_of(*state_); }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "sim/core/result.hpp"
@@ -25,6 +26,11 @@ class Catalog {
   void add_hunt(EntityId player, Vec3 last_known);
   /// Removes the loot in a container or corpse, or the hunt for a player.
   void remove(EntityId entity);
+  /// Every member, for the state hash.
+  auto fields() const {
+    const auto& [all, last_id] = *this;
+    return std::tie(all, last_id);
+  }
 
  private:
   void add(Kind kind, Vec3 position, double priority, std::optional<EntityId> entity = {});
