@@ -178,8 +178,9 @@ Result<std::string> File::read_uri(const std::string& uri) {
   std::filesystem::path path = folder_ / path_of_uri(uri);
   // Not every exporter escapes the percent signs in a file's name.
   if (std::error_code error; !exists(path, error) && exists(folder_ / uri, error)) path = folder_ / uri;
+  std::string bytes = TRY(read_file(path, max_mesh_bytes));
   if (std::ranges::find(buffer_files_, path) == buffer_files_.end()) buffer_files_.push_back(path);
-  return read_file(path, max_mesh_bytes);
+  return bytes;
 }
 
 Result<std::string_view> File::buffer(std::size_t index) {
@@ -232,6 +233,11 @@ Result<std::string_view> File::view(std::size_t index) {
   const Json& written = *TRY(item("bufferViews", index));
   for (const std::string_view name : {"EXT_meshopt_compression", "KHR_meshopt_compression"}) {
     if (const Json& packed = extension(written, name); !packed.is_null()) {
+      // An uncompressed fallback comes first. Packing turns triangles round, which changes the level's hash.
+      const Json& fallback = *TRY(item("buffers", whole(member(written, "buffer"))));
+      if (fallback.contains("uri")) {
+        if (const Result<std::string_view> plain = slice(written)) return views_[index] = *plain;
+      }
       std::string bytes = TRY(decode_meshopt(packed, name));
       return views_[index] = keep(std::move(bytes));
     }

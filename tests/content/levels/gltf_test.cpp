@@ -71,6 +71,7 @@ TEST(Gltf, GivesExactlyTheTrianglesThatAssimpDoes) {
   }
   expect_as_assimp_reads_it(sample_exports / "plain.gltf");
   expect_as_assimp_reads_it(sample_exports / "draco.glb");
+  expect_as_assimp_reads_it(sample_exports / "fallback.gltf");
 }
 
 TEST(Gltf, WithAnyDigitOrByteChangedLoadsOrIsRefusedWithItsName) {
