@@ -91,6 +91,7 @@ struct TomlFile::Document {
   std::map<const toml::table*, Asked> asked;
   std::set<std::string, std::less<>> unreadable_keys;  // Whole paths.
   std::set<std::string> tables_with_unreadable_numbers;
+  std::map<std::string, std::string> tables_of_judged_numbers;  // By the whole path of the key.
 
   void parse(std::string_view text) {
     if (text.size() > max_toml_bytes) {
@@ -173,6 +174,7 @@ struct Table::Source {
         (may_be_number && document->tables_with_unreadable_numbers.contains(path))) {
       return;
     }
+    if (may_be_number) document->tables_of_judged_numbers[at.key] = path;
     document->problems.add({severity, std::move(at), std::move(message)});
   }
 
@@ -370,6 +372,7 @@ Table TomlFile::root() const { return Table::Source::open(document_, &document_-
 void TomlFile::report_unknown_keys() const {
   std::multimap<int, Problem> by_line;
   std::set<std::string, std::less<>> misspelt;
+  std::set<std::string> tables;  // That hold those, and so were judged without them.
   for (const auto& [table, asked] : document_->asked) {
     for (const auto& [key, node] : asked.written) {
       if (std::ranges::find(asked.keys, key) != asked.keys.end()) continue;
@@ -377,13 +380,19 @@ void TomlFile::report_unknown_keys() const {
       const std::string hint = suggest(key, asked.keys);
       by_line.emplace(place.line, Problem{Severity::error, place, "unknown key" + hint});
       for (const std::string& known : asked.keys) {
-        if (!asked.written.contains(known) && hint.ends_with(in_quotes(known) + "?"))
+        if (!asked.written.contains(known) && hint.ends_with(in_quotes(known) + "?")) {
           misspelt.insert(asked.path + known);
+          tables.insert(asked.path);
+        }
       }
     }
   }
-  document_->problems.withdraw_errors(
-      [&](const Place& place) { return place.file == document_->name && is_within(place.key, misspelt); });
+  document_->problems.withdraw_errors([&](const Place& place) {
+    if (place.file != document_->name) return false;
+    const auto judged = document_->tables_of_judged_numbers.find(place.key);
+    return is_within(place.key, misspelt) || tables.contains(place.key + ".") ||
+           (judged != document_->tables_of_judged_numbers.end() && tables.contains(judged->second));
+  });
   for (const auto& [line, problem] : by_line) document_->problems.add(problem);
 }
 

@@ -35,7 +35,9 @@ SessionContent read_rule_files(const std::filesystem::path& folder, const RuleFi
     const Result<std::string> text = text_of(path);
     if (!text) problems.error({path}, text.error().message);
     const TomlFile file(content.files[name] = text ? *text : "", path, problems);
-    if (!text || !file.parsed() || !check_version(file.root(), std::nullopt)) {
+    const bool is_empty = file.root().keys().empty();
+    if (text && is_empty) file.root().error({}, "the file is empty");
+    if (is_empty || !check_version(file.root(), std::nullopt)) {
       content.all_files_parsed = false;
       return;
     }

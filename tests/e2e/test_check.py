@@ -80,7 +80,7 @@ def test_what_can_be_shot_or_taken_from_the_floor_can_be_won(check, arena_game):
         mesh.write("v 18 3 -2\nv 18 3 2\nv 22 3 2\nv 22 3 -2\nf -4 -3 -2 -1\n")
     write_stages(
         arena_game,
-        f"goal = 'cleared', packs = [{{ at = [20, 3, 0], members = [{{ type = 'spitter' }}] }}]",
+        "goal = 'cleared', packs = [{ at = [20, 3, 0], members = [{ type = 'spitter' }] }]",
         f"goal = 'cleared', packs = [{{ spawn = 'room', orders = 'guard', {CRAWLER} }}]",
         f"core = [30, 3, -30], packs = [{{ respawn = 5, {CRAWLER} }}]",
         f"core = {VAULT}, player_spawns = [[0, 0, 0], [32, 0, 32]]",

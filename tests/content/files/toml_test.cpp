@@ -90,6 +90,15 @@ TEST(Toml, AMissingTableIsOneError) {
   }
 }
 
+TEST(Toml, AMisspeltKeyTakesThePlaceOfWhatItsAbsenceCaused) {
+  Problems problems;
+  const TomlFile file("weights = {sped = 1}", "a.toml", problems);
+  if (file.root().table("weights").number("speed", {0, 1}, 0) != 1) file.root().error("weights", "not 1");
+  file.report_unknown_keys();
+  EXPECT_THAT(lines(problems), ElementsAre(HasSubstr("did you mean \"speed\"")));
+  EXPECT_EQ(problems.error_count(), 1);
+}
+
 TEST(Toml, AnOversizedFileAndAnEndlessKeyAreRefused) {
   const testing::Scratch scratch;
   std::string key = "a";

@@ -61,6 +61,10 @@ TEST(SessionContent, ReadsTheSameFromTheTextOfItsFiles) {
   files.erase("enemies.toml");
   content::parse_session_content(files, problems);
   EXPECT_EQ(message_of(problems.status()), "enemies.toml: error: this file is missing");
+  files["enemies.toml"] = "# To do.\n";
+  content::Problems empty;
+  content::parse_session_content(files, empty);
+  EXPECT_EQ(message_of(empty.status()), "enemies.toml:1: error: the file is empty");
 }
 
 TEST(SessionContent, AnyOneSpoiltValueOrKeyIsOneProblemAtItsLine) {
@@ -146,6 +150,12 @@ TEST(Setup, MistakesAreNamed) {
       {arena + "core = [0, 90, 0]", "no floor for the core"}};
   for (const auto& [setup, message] : cases)
     EXPECT_THAT(message_of(plan(setup)), HasSubstr(message)) << setup;
+}
+
+TEST(Setup, ThatCannotBeWonStillLoads) {
+  EXPECT_EQ(
+      message_of(plan("stages = [{level = 'arena', core = [34, 0, 34]}, {level = 'arena', goal = 'none'}]")),
+      "ok");
 }
 
 TEST(Setup, OnABareMeshNeedsNoPositions) {
