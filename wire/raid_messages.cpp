@@ -49,6 +49,8 @@ void fill(v1::RaidEncounter& message, const raid::Raid& raid) {
   message.set_opened_at_ms(encounter.opened_at.count());
   message.set_closes_at_ms(encounter.closes_at.count());
   message.set_attempts(encounter.attempts);
+  message.set_waves_used_up(raid.waves_used_up());
+  message.set_attempts_used_up(raid.attempts_used_up());
   if (encounter.live) {
     message.mutable_live()->set_began_at_ms(encounter.live->began_at.count());
     message.mutable_live()->set_window_left_ms(encounter.live->window_left.count());
@@ -193,6 +195,7 @@ v1::Raid to_message(const raid::Raid& raid) {
     *message.mutable_haul()->mutable_loot() = to_message(raid.haul->loot);
     *message.mutable_haul()->mutable_overflow() = to_message(raid.haul->overflow);
     *message.mutable_haul()->mutable_rescued() = to_message(raid.haul->rescued);
+    message.mutable_haul()->set_ended_by_repair(raid.haul->ended_by_repair);
   }
   return message;
 }
@@ -295,8 +298,8 @@ raid::Raid from_message(const v1::Raid& message) {
   }
   if (message.has_haul()) {
     const v1::RaidHaul& haul = message.haul();
-    raid.haul =
-        raid::Haul{from_message(haul.loot()), from_message(haul.overflow()), from_message(haul.rescued())};
+    raid.haul = raid::Haul{from_message(haul.loot()), from_message(haul.overflow()),
+                           from_message(haul.rescued()), haul.ended_by_repair()};
   }
   return raid;
 }

@@ -63,14 +63,17 @@ std::string raid_table(const wire::Repeated<v1::Raid>& raids, Millis now, const 
   std::vector<Row> rows{{"id", "target", "crew", "status"}};
   for (const v1::Raid& raid : raids) {
     rows.push_back({raid.raid_id(), raid.destination().name(), names_of(wire::from_message(raid.crew())),
-                    status_text(raid, now)});
+                    summary_text(raid, now)});
   }
   return raids.empty() ? if_empty : as_table(rows);
 }
 
 Result<Exit> list_active(const RaidClient& client, const ClientArguments& arguments) {
   const v1::GetActiveRaidsReply reply = TRY(client.get_active_raids(arguments.hideout).wait());
-  return show(arguments, reply, raid_table(reply.raids(), Millis(reply.now_ms()), "No raid is under way.\n"));
+  std::string text = raid_table(reply.raids(), Millis(reply.now_ms()), "No raid is under way.\n");
+  for (const std::string& id : reply.set_aside_raid_ids())
+    text += id + " is damaged and set aside; its crew is out until the ledger is repaired.\n";
+  return show(arguments, reply, text);
 }
 
 Result<Exit> list_history(const RaidClient& client, const ClientArguments& arguments) {

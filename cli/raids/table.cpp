@@ -45,7 +45,7 @@ std::string as_table(const std::vector<Row>& rows) {
 }
 
 std::string as_csv(const std::vector<Row>& rows) {
-  std::string csv;
+  std::string csv = "\xEF\xBB\xBF";
   for (Row row : rows) {
     std::ranges::transform(row, row.begin(), csv_cell);
     csv += fmt::format("{}\r\n", fmt::join(row, ","));

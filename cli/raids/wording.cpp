@@ -29,10 +29,29 @@ std::string wave_text(const raid::Raid& raid, const raid::Wave& wave, Millis now
   return wave.arrives_at <= raid.encounter->resolution->at ? "got there" : "turned back";
 }
 
+/// "Killed: Ash, Bin", of an encounter that was failed.
+std::string victims_text(const raid::Raid& raid) {
+  std::vector<raid::Raccoon> victims;
+  for (const raid::RaccoonId id : raid.encounter->resolution->check.casualties) {
+    if (const raid::Raccoon* victim = raid.member(id)) victims.push_back(*victim);
+  }
+  return (raid.encounter->threat.fate == raid::Standing::dead ? "Killed: " : "Captured: ") +
+         names_of(victims);
+}
+
+/// How the encounter went, to follow a raid's status. Empty if none has been resolved.
+std::string outcome_text(const raid::Raid& raid) {
+  if (!raid.encounter || !raid.encounter->resolution) return {};
+  if (raid.encounter->resolution->check.passed()) return "; PASSED " + raid.encounter->threat.name;
+  return fmt::format("; FAILED {}. {}", raid.encounter->threat.name, victims_text(raid));
+}
+
 std::string haul_text(const raid::Raid& raid) {
   if (raid.aborted()) return "aborted, with no loot";
   std::string text = "home with " + loot_text(raid.haul->loot);
-  if (!raid.haul->overflow.empty())
+  if (raid.haul->ended_by_repair)
+    text += " to claim, early, after a repair of the ledger";
+  else if (!raid.haul->overflow.empty())
     text += "; the store was full, so claim " + loot_text(raid.haul->overflow);
   if (!raid.haul->rescued.empty()) text += "; rescued " + names_of(raid.haul->rescued);
   return text;
@@ -106,11 +125,8 @@ std::string resolution_text(const raid::Raid& raid) {
                   name_of(threat.stats[1]), check.sums[1], threat.threshold, check.on_site);
   const char* how = raid.encounter->resolution->played_live() ? " in live play" : "";
   if (check.passed()) return fmt::format("PASSED {}{}: {}", threat.name, how, sums);
-  std::vector<raid::Raccoon> victims;
-  victims.reserve(check.casualties.size());
-  for (const raid::RaccoonId id : check.casualties) victims.push_back(*raid.member(id));
-  return fmt::format("FAILED {}{} ({}): {}. {}: {}{}", threat.name, how, name_of(check.tier), sums,
-                     threat.fate == raid::Standing::dead ? "Killed" : "Captured", names_of(victims),
+  return fmt::format("FAILED {}{} ({}): {}. {}{}", threat.name, how, name_of(check.tier), sums,
+                     victims_text(raid),
                      raid.aborted() ? ". None of the crew is left, so the raid is aborted" : "");
 }
 
@@ -134,6 +150,10 @@ std::string status_text(const v1::Raid& message, Millis now) {
       break;
   }
   return raid.haul ? haul_text(raid) : "in a phase that this release does not know";
+}
+
+std::string summary_text(const v1::Raid& message, Millis now) {
+  return status_text(message, now) + outcome_text(from_message(message));
 }
 
 std::string raid_report(const v1::Raid& message, Millis now) {

@@ -24,6 +24,8 @@ std::string store_text(const v1::LootStore& store);
 std::string resolution_text(const raid::Raid& raid);
 /// Where a raid stands and what comes next, on one line.
 std::string status_text(const v1::Raid& message, Millis now);
+/// The status, and how the encounter went and who was lost in it.
+std::string summary_text(const v1::Raid& message, Millis now);
 /// All that is known of a raid, on several lines.
 std::string raid_report(const v1::Raid& message, Millis now);
 std::string event_text(const v1::RaidEvent& event);

@@ -7,6 +7,8 @@ namespace packraid::content::raid_limits {
 
 constexpr Range speed_scale{0.001, 1000};
 constexpr Range backup_window_s{1, 86'400};
+constexpr Range designed_backup_window_s{120, 180};
+constexpr Range live_attempts{1, 100};
 constexpr Range distance_m{0, 1e7};
 constexpr Range chance{0, 1};
 constexpr Range total_work{0, 1e9};

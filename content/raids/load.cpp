@@ -70,8 +70,11 @@ int read_time_of_day(const Table& table, std::string_view key) {
 
 void read_rules(const Table& root, raid::Game& game, const Problems& problems) {
   game.terms.speed_scale = root.table("travel").number("speed_scale", limits::speed_scale);
-  game.terms.backup_window =
-      from_seconds<Millis>(root.table("backup").number("window_s", limits::backup_window_s));
+  const Table backup = root.table("backup");
+  game.terms.backup_window = from_seconds<Millis>(backup.number("window_s", limits::backup_window_s));
+  game.terms.max_waves = backup.integer("most_waves", limits::raccoons, game.terms.max_waves);
+  game.terms.max_live_attempts =
+      backup.integer("most_live_attempts", limits::live_attempts, game.terms.max_live_attempts);
 
   const Table chance = root.table("chance");
   game.chance = {chance.number("stealth_scale", {1, 1e6}), chance.number("day_factor", {0, 100}),
@@ -230,6 +233,8 @@ class RaidFiles {
     read_rules(rules_.root(), game, problems_);
     const int search_nodes = rules_.root().table("travel").integer(
         "search_nodes", {16, world::most_search_nodes}, world::most_search_nodes);
+    const int milder_rout_up_to =
+        rules_.root().table("casualties").table("rout").integer("milder_up_to_on_site", casualty_range, 0);
     game.hideout = read_hideout(hideout_.root());
     for (const std::string& id : read_ids(threats()))
       game.threats.push_back(read_threat(threats().table(id), id, problems_));
@@ -244,7 +249,7 @@ class RaidFiles {
     for (const TomlFile* file : all()) file->report_unknown_keys();
 
     if (city && sensible_count) measure_routes(*city, search_nodes, game);
-    if (problems_.error_count() == errors_before_) warn(game);
+    if (problems_.error_count() == errors_before_) warn(game, milder_rout_up_to);
     return game;
   }
 
@@ -274,8 +279,9 @@ class RaidFiles {
       routes->measure(targets().table(target.destination.target_id), target.destination);
   }
 
-  void warn(const raid::Game& game) const {
-    warn_of_inverted_tiers(rules_.root().table("casualties"), game);
+  void warn(const raid::Game& game, int milder_rout_up_to) const {
+    warn_of_inverted_tiers(rules_.root().table("casualties"), game, milder_rout_up_to);
+    warn_of_unusual_window(rules_.root().table("backup"), game);
     for (const raid::ThreatLevels& levels : game.threats) {
       warn_of_foregone_checks(threats().table(levels.front().id).table("thresholds"), levels, game);
     }

@@ -4,16 +4,17 @@
 
 #include <algorithm>
 
+#include "content/raids/limits.hpp"
 #include "sim/raid/raid.hpp"
 
 namespace packraid::content {
 
 using raid::Tier;
 
-void warn_of_inverted_tiers(const Table& casualties, const raid::Game& game) {
+void warn_of_inverted_tiers(const Table& casualties, const raid::Game& game, int milder_rout_up_to) {
   const raid::CasualtyRules& rules = game.terms.casualties;
-  const auto compare = [&](Tier milder, Tier worse, const char* remedy) {
-    for (int on_site = 1; on_site <= game.hideout.most_raccoons; ++on_site) {
+  const auto compare = [&](Tier milder, Tier worse, const char* remedy, int first) {
+    for (int on_site = first; on_site <= game.hideout.most_raccoons; ++on_site) {
       const int mild_cost = casualty_count(milder, on_site, rules);
       const int worse_cost = casualty_count(worse, on_site, rules);
       if (worse_cost >= mild_cost) continue;
@@ -26,8 +27,16 @@ void warn_of_inverted_tiers(const Table& casualties, const raid::Game& game) {
       return;
     }
   };
-  compare(Tier::light, Tier::heavy, "count");
-  compare(Tier::heavy, Tier::rout, "at_least");
+  compare(Tier::light, Tier::heavy, "count", 1);
+  compare(Tier::heavy, Tier::rout, "at_least", milder_rout_up_to + 1);
+}
+
+void warn_of_unusual_window(const Table& backup, const raid::Game& game) {
+  constexpr Range designed = raid_limits::designed_backup_window_s;
+  const double window = to_seconds(game.terms.backup_window);
+  if (window >= designed.low && window <= designed.high) return;
+  backup.warn("window_s", fmt::format("{:g} s is outside the {:g} to {:g} s that the game is designed for",
+                                      window, designed.low, designed.high));
 }
 
 void warn_of_foregone_checks(const Table& thresholds, const raid::ThreatLevels& levels,

@@ -6,7 +6,9 @@
 // Content that works but is probably not what its designer meant. Each check takes the table to blame.
 namespace packraid::content {
 
-void warn_of_inverted_tiers(const Table& casualties, const raid::Game& game);
+/// With up to `milder_rout_up_to` on site, a rout is meant to cost less than a heavy failure.
+void warn_of_inverted_tiers(const Table& casualties, const raid::Game& game, int milder_rout_up_to);
+void warn_of_unusual_window(const Table& backup, const raid::Game& game);
 /// A threshold that every crew meets, or that none can.
 void warn_of_foregone_checks(const Table& thresholds, const raid::ThreatLevels& levels,
                              const raid::Game& game);

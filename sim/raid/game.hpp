@@ -39,6 +39,8 @@ struct Terms {
   double speed_scale = 1;
   Millis backup_window{};
   CasualtyRules casualties;
+  int max_waves = 32;  ///< Each event of a raid holds all its waves, so this bounds what one raid logs.
+  int max_live_attempts = 3;  ///< That the player may abandon. Those that a server ends are not counted.
 };
 
 struct ChanceRules {

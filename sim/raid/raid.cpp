@@ -47,36 +47,42 @@ void take_casualties(std::vector<Raccoon>& group, Hideout& hideout, const Check&
   }
 }
 
-void turn_for_home(Wave& wave, Millis now, Millis raid_completes_at) {
-  const Millis walked = std::min(now, wave.arrives_at) - wave.sent_at;
+void turn_for_home(Wave& wave, const Raid& raid, Millis now) {
+  const Millis whole_way = travel_time(raid.destination.distance_m, wave.raccoons, raid.terms.speed_scale);
+  const Millis walked = whole_way - std::clamp(wave.arrives_at - now, Millis::zero(), whole_way);
   const bool anyone_left = std::ranges::any_of(wave.raccoons, survives);
   wave.state = anyone_left ? WaveState::homebound : WaveState::done;
-  wave.home_at = anyone_left ? std::min(now + walked, raid_completes_at) : now;
+  wave.home_at = anyone_left ? std::min(now + walked, raid.completes_at()) : now;
 }
 
-void resolve(Raid& raid, Hideout& hideout, Millis now, Ending ending) {
-  const Threat& threat = raid.encounter->threat;
-  const std::optional<bool> won =
-      raid.encounter->live ? std::optional(ending == Ending::won_live) : std::nullopt;
-  Check check = make_check(threat, raid.on_site(), raid.terms.casualties, won);
+/// Sets when a suspended window starts to run again. The waves on the road wait with it.
+void suspend_until(Raid& raid, Millis until) {
+  Encounter& encounter = *raid.encounter;
+  const Millis delay = until + encounter.live->window_left - encounter.closes_at;
+  for (Wave& wave : raid.waves) {
+    if (wave.state == WaveState::outbound) wave.arrives_at = std::max(wave.arrives_at + delay, until);
+  }
+  encounter.closes_at += delay;
+  encounter.live->lease_ends_at = until;
+}
+
+void resume_window(Raid& raid, Millis now) {
+  suspend_until(raid, now);
   raid.encounter->live.reset();
+}
+
+/// `won` overrules the sums, as in `make_check`.
+void resolve(Raid& raid, Hideout& hideout, Millis now, Ending ending, std::optional<bool> won = {}) {
+  const Threat& threat = raid.encounter->threat;
+  Check check = make_check(threat, raid.on_site(), raid.terms.casualties, won);
+  if (raid.encounter->live) resume_window(raid, now);
   take_casualties(raid.crew, hideout, check, threat.fate);
   for (Wave& wave : raid.waves) take_casualties(wave.raccoons, hideout, check, threat.fate);
 
   const bool aborted = std::ranges::none_of(raid.crew, survives);
   raid.encounter->resolution = Resolution{now, ending, std::move(check), aborted};
   raid.phase = aborted ? Phase::returning : Phase::looting;
-  for (Wave& wave : raid.waves) turn_for_home(wave, now, raid.completes_at());
-}
-
-void extend_lease(Encounter& encounter, Millis until) {
-  encounter.live->lease_ends_at = until;
-  encounter.closes_at = until + encounter.live->window_left;
-}
-
-void resume_window(Encounter& encounter, Millis now) {
-  encounter.closes_at = now + encounter.live->window_left;
-  encounter.live.reset();
+  for (Wave& wave : raid.waves) turn_for_home(wave, raid, now);
 }
 
 void bring_home(Wave& wave, Hideout& hideout) {
@@ -112,6 +118,12 @@ Status check_current(const Raid& raid, int attempt) {
               "attempt {} at the encounter of {} is not being played", attempt, to_string(raid.id));
 }
 
+/// Whether nothing that a win would contradict has happened since the attempt's lease lapsed.
+bool can_still_be_won(const Raid& raid, int attempt) {
+  return raid.phase == Phase::encounter_pending && raid.encounter->lease_lapsed &&
+         raid.encounter->attempts == attempt;
+}
+
 }  // namespace
 
 Millis Raid::leaves_at() const {
@@ -139,6 +151,20 @@ std::vector<Raccoon> Raid::on_site() const {
     present.insert(present.end(), wave.raccoons.begin(), wave.raccoons.end());
   }
   return present;
+}
+
+std::vector<const Raccoon*> Raid::members_out() const {
+  std::vector<const Raccoon*> out;
+  const auto add_survivors = [&](const std::vector<Raccoon>& group) {
+    for (const Raccoon& raccoon : group) {
+      if (survives(raccoon)) out.push_back(&raccoon);
+    }
+  };
+  if (phase != Phase::complete) add_survivors(crew);
+  for (const Wave& wave : waves) {
+    if (wave.state != WaveState::done) add_survivors(wave.raccoons);
+  }
+  return out;
 }
 
 Millis travel_time(double distance_m, std::span<const Raccoon> group, double speed_scale) {
@@ -216,7 +242,8 @@ Step advance(Raid& raid, Hideout& hideout, std::int64_t store_capacity) {
       complete(raid, hideout, store_capacity);
       break;
     case Kind::window_resumed:
-      resume_window(*raid.encounter, step.at);
+      resume_window(raid, step.at);
+      raid.encounter->lease_lapsed = true;
       break;
     case Kind::dispatched:  // These are the player's doing, and never come by themselves.
     case Kind::backup_sent:
@@ -228,6 +255,10 @@ Step advance(Raid& raid, Hideout& hideout, std::int64_t store_capacity) {
 
 Result<Step> send_backup(Raid& raid, Hideout& hideout, std::span<const RaccoonId> ids, Millis now) {
   TRY(check_window_open(raid));
+  if (raid.waves_used_up()) {
+    return fail(Code::failed_precondition, "TOO_MANY_WAVES",
+                "{} has had {} waves of backup, which is the limit", to_string(raid.id), raid.waves.size());
+  }
   Wave wave{TRY(hideout.send_out(ids, raid.id))};
   wave.sent_at = now;
   wave.arrives_at = now + travel_time(raid.destination.distance_m, wave.raccoons, raid.terms.speed_scale);
@@ -245,15 +276,21 @@ Result<std::optional<Step>> confirm(Raid& raid, Hideout& hideout, Millis now) {
 Result<Step> begin_live(Raid& raid, Millis now, Millis lease) {
   TRY(check_window_open(raid));
   Encounter& encounter = *raid.encounter;
+  if (raid.attempts_used_up()) {
+    return fail(Code::failed_precondition, "TOO_MANY_ATTEMPTS",
+                "the encounter of {} has been taken live and abandoned {} times, which is the limit",
+                to_string(raid.id), encounter.abandoned_attempts);
+  }
   ++encounter.attempts;
+  encounter.lease_lapsed = false;
   encounter.live = LiveAttempt{now, encounter.closes_at - now};
-  extend_lease(encounter, now + lease);
+  suspend_until(raid, now + lease);
   return Step{Kind::went_live, now};
 }
 
 Status renew_live(Raid& raid, int attempt, Millis now, Millis lease) {
   TRY(check_current(raid, attempt));
-  extend_lease(*raid.encounter, now + lease);
+  suspend_until(raid, now + lease);
   return {};
 }
 
@@ -262,13 +299,34 @@ Result<std::optional<Step>> report_live(Raid& raid, Hideout& hideout, int attemp
   const bool decided_live =
       raid.encounter && raid.encounter->resolution && raid.encounter->resolution->played_live();
   if (decided_live && raid.encounter->attempts == attempt) return std::optional<Step>();
-  TRY(check_current(raid, attempt));
+  const bool won = outcome == LiveOutcome::won;
+  if (!won || !can_still_be_won(raid, attempt)) TRY(check_current(raid, attempt));
   if (outcome == LiveOutcome::abandoned || outcome == LiveOutcome::interrupted) {
-    resume_window(*raid.encounter, now);
+    if (outcome == LiveOutcome::abandoned) ++raid.encounter->abandoned_attempts;
+    resume_window(raid, now);
     return std::optional(Step{Kind::window_resumed, now});
   }
-  resolve(raid, hideout, now, outcome == LiveOutcome::won ? Ending::won_live : Ending::lost_live);
+  resolve(raid, hideout, now, won ? Ending::won_live : Ending::lost_live, won);
   return std::optional(Step{Kind::encounter_resolved, now});
+}
+
+Raid as_it_was(Raid raid, Phase phase, Millis time) {
+  if (phase == Phase::complete) return raid;
+  raid.phase = phase;
+  raid.haul.reset();
+  for (Wave& wave : raid.waves) wave.state = wave.home_at > time ? WaveState::homebound : WaveState::done;
+  return raid;
+}
+
+Step pass_encounter(Raid& raid, Hideout& hideout, Millis now) {
+  resolve(raid, hideout, now, Ending::window_closed, /*won=*/true);
+  return {Kind::encounter_resolved, now};
+}
+
+Step complete_early(Raid& raid, Hideout& hideout, Millis now) {
+  complete(raid, hideout, /*store_capacity=*/0);
+  raid.haul->ended_by_repair = true;
+  return {Kind::completed, now};
 }
 
 }  // namespace packraid::raid

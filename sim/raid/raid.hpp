@@ -17,8 +17,8 @@ struct Wave {
   std::vector<Raccoon> raccoons;
   WaveState state = WaveState::outbound;
   Millis sent_at{};
-  Millis arrives_at{};
-  Millis home_at{};  ///< Set when the encounter resolves.
+  Millis arrives_at{};  ///< An outbound wave stands still during live play, which moves this.
+  Millis home_at{};     ///< Set when the encounter resolves.
 };
 
 /// What brought an encounter to its end.
@@ -47,12 +47,15 @@ struct Encounter {
   std::optional<Resolution> resolution;
   int attempts = 0;
   std::optional<LiveAttempt> live;
+  int abandoned_attempts = 0;
+  bool lease_lapsed = false;  ///< The latest attempt ended because its server went silent.
 };
 
 struct Haul {
   Loot loot;
   Loot overflow;
   std::vector<Raccoon> rescued;
+  bool ended_by_repair = false;
 };
 
 /// What was rolled at dispatch. No client may learn it before it happens.
@@ -84,10 +87,16 @@ struct Raid {
   Millis arrives_at() const { return dispatched_at + travel; }
   Millis leaves_at() const;
   Millis completes_at() const { return leaves_at() + travel; }
+  bool waves_used_up() const { return std::ssize(waves) >= terms.max_waves; }
+  bool attempts_used_up() const {
+    return encounter && encounter->abandoned_attempts >= terms.max_live_attempts;
+  }
   /// A member of the crew or of a wave, or null.
   const Raccoon* member(RaccoonId raccoon) const;
   /// Who faces the pending encounter, in order of joining. Going live fixes it.
   std::vector<Raccoon> on_site() const;
+  /// Those of the crew and the waves who are neither home nor lost.
+  std::vector<const Raccoon*> members_out() const;
 };
 
 /// Something that happened to a raid.
@@ -138,11 +147,23 @@ Result<std::optional<Step>> confirm(Raid& raid, Hideout& hideout, Millis now);
 
 enum class LiveOutcome : std::uint8_t { won, lost, abandoned, interrupted };
 
-/// Starts a new attempt at a pending encounter, and suspends its window for as long as the lease is renewed.
+/// Starts a new attempt at a pending encounter, and suspends its window and its waves for as long as the
+/// lease is renewed.
 Result<Step> begin_live(Raid& raid, Millis now, Millis lease);
 Status renew_live(Raid& raid, int attempt, Millis now, Millis lease);
-/// Ends the current attempt. Empty if this attempt has resolved the encounter before.
+/// Ends the current attempt. Empty if this attempt has resolved the encounter before. A win also counts after
+/// its lease has lapsed, until the encounter is resolved or taken live again.
 Result<std::optional<Step>> report_live(Raid& raid, Hideout& hideout, int attempt, LiveOutcome outcome,
                                         Millis now);
+
+/// A raid as it was at an earlier time, when it was in `phase` and its encounter had been resolved.
+Raid as_it_was(Raid raid, Phase phase, Millis time);
+
+// For the repair of a ledger, where no player should pay for the fault.
+
+/// Passes a pending encounter, whatever the sums.
+Step pass_encounter(Raid& raid, Hideout& hideout, Millis now);
+/// Completes a raid that has no pending encounter, from wherever it is. All its loot becomes claimable.
+Step complete_early(Raid& raid, Hideout& hideout, Millis now);
 
 }  // namespace packraid::raid

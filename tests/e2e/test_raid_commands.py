@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 
 import pytest
@@ -66,6 +67,21 @@ def test_watch_counts_down_a_backup_window(play, game, program):
         assert any(line.endswith("left to send backup\n") for line in watch.stdout)
         run("raid confirm den raid-1")
         assert "Killed: Tank. None of the crew is left" in watch.stdout.read()
+
+
+def test_history_says_how_a_fight_went_and_who_was_lost(play, game):
+    make_encounters_certain(game)
+    run = play(100_000)
+    cursor = json.loads(run("hideout create den --json"))["cursor"]
+    run("raid dispatch den junkyard Barrel Tank")
+    run(f"raid watch den --only completed --count 1 --cursor {cursor}")
+    assert re.search("home with .*; FAILED Aggressive dog. Killed: (Barrel|Tank)$", run("raid history den"))
+
+
+def test_the_default_game_has_no_warning_and_a_long_window_has_one(packraid, game):
+    assert "warning:" not in packraid("check").stdout
+    set_key(game, "rules", "window_s", 600)
+    assert "backup.window_s: 600 s is outside the 120 to 180 s" in packraid("check", game).stdout
 
 
 def test_roster_changes_and_mistakes(play):
@@ -162,6 +178,7 @@ def test_balance_gives_exact_odds_as_csv_that_a_spreadsheet_will_not_run(packrai
     out = packraid(
         "balance", "--content", game, "--target", "junkyard", "--time", "night", "--csv", *crews
     ).stdout
+    assert out.startswith("\ufefftarget,")
     weak, strong = csv.DictReader(io.StringIO(out))
     assert weak["crew"] == "'=1+1, tank"
     assert [float(weak[key]) for key in ("encounter", "failure", "killed", "abort")] == [0.95, 0.95, 0.95, 0]
@@ -175,7 +192,7 @@ def test_balance_gives_exact_odds_as_csv_that_a_spreadsheet_will_not_run(packrai
 def test_check_covers_the_whole_folder(packraid, game):
     (game / "encounters/aggressive_dog/hard.toml").unlink()
     out = packraid("check", game).stdout
-    assert "hard.toml: warning: there is no such file" in out and out.endswith("0 errors, 2 warnings\n")
+    assert "hard.toml: warning: there is no such file" in out and out.endswith("0 errors, 1 warning\n")
 
     broken = "raids/rules.toml", "city/city.toml", "levels/arena.toml", "sessions/enemies.toml"
     for name in broken:

@@ -20,8 +20,6 @@ using ::testing::IsEmpty;
 
 class RaidContent : public ::testing::Test {
  protected:
-  RaidContent() { files.edit("raids/rules.toml", "at_least = 0", "at_least = 2"); }
-
   std::vector<std::string> problems() {
     Problems found;
     game = load_raid_game(files.path(), found);
@@ -49,8 +47,7 @@ auto only(const char* text) { return ElementsAre(HasSubstr(text)); }
 TEST(DefaultGame, HasTargetsOfEachDifficultyThatBackupCanReach) {
   Problems problems;
   const raid::Game game = load_raid_game("content/game", problems);
-  ASSERT_EQ(problems.all().size(), 1U);
-  EXPECT_THAT(describe(problems.all().front()), HasSubstr("with 2 on site, rout costs 1 but heavy costs 2"));
+  EXPECT_EQ(problems.all().size(), 0U);
 
   std::set<raid::Difficulty> difficulties;
   int rescues = 0;
@@ -133,13 +130,35 @@ TEST_F(RaidContent, ForegoneConclusionsAreWarnedOf) {
               only("cannot be passed by the starter roster"));
   EXPECT_THAT(after_edit("encounters", "hard = 40", "hard = 30000"),
               only("cannot be passed, even by a full roster"));
-  EXPECT_THAT(after_edit("rules", "window_s = 120", "window_s = 5"),
-              only("backup from the starter roster can never arrive"));
-  EXPECT_THAT(after_edit("rules", "window_s = 120", "window_s = 1"), only("backup can never arrive"));
+  EXPECT_THAT(
+      after_edit("rules", "window_s = 120", "window_s = 5"),
+      ElementsAre(HasSubstr("is outside"), HasSubstr("backup from the starter roster can never arrive")));
+  EXPECT_THAT(after_edit("rules", "window_s = 120", "window_s = 1"),
+              ElementsAre(HasSubstr("is outside"), HasSubstr("backup can never arrive")));
   EXPECT_THAT(after_edit("rules", "count = 1", "count = 3"),
               Contains(HasSubstr("heavy costs 2 but light costs 3")));
   EXPECT_THAT(after_edit("rules", "shortfall_percent = 50", "shortfall_percent = 10"),
               only("no failure is ever heavy"));
+}
+
+TEST_F(RaidContent, AWindowOutsideTheDesignedRangeIsWarnedOf) {
+  EXPECT_THAT(after_edit("rules", "window_s = 120", "window_s = 180"), IsEmpty());
+  for (const char* window : {"window_s = 119", "window_s = 600"})
+    EXPECT_THAT(after_edit("rules", "window_s = 120", window), only(" s is outside the 120 to 180 s"));
+}
+
+TEST_F(RaidContent, OnlyAsMuchInversionAsIsDeclaredGoesUnmentioned) {
+  EXPECT_THAT(after_edit("rules", ", milder_up_to_on_site = 2", ""),
+              only("with 2 on site, rout costs 1 but heavy costs 2"));
+  EXPECT_THAT(after_edit("rules", "count = 2", "count = 3"),
+              only("with 3 on site, rout costs 2 but heavy costs 3"));
+}
+
+TEST_F(RaidContent, TheLimitsOfAnEncounterAreContent) {
+  EXPECT_THAT(after_edit("rules", "most_waves = 32", "most_waves = 5"), IsEmpty());
+  EXPECT_EQ(game.terms.max_waves, 5);
+  EXPECT_THAT(after_edit("rules", "most_live_attempts = 3", "most_live_attempts = 7"), IsEmpty());
+  EXPECT_EQ(game.terms.max_live_attempts, 7);
 }
 
 TEST_F(RaidContent, FilesAsWindowsSavesThemReadTheSame) {
