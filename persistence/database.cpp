@@ -4,17 +4,11 @@
 
 #include <cstring>
 
+#include "persistence/store.hpp"
 #include "sim/core/fail.hpp"
 
 namespace packraid::persistence {
 namespace {
-
-struct Failure : std::exception {
-  explicit Failure(Error cause) : error(std::move(cause)) {}
-  const char* what() const noexcept override { return error.message.c_str(); }
-
-  Error error;
-};
 
 Error last_error(sqlite3* connection) {
   const char* message = sqlite3_errmsg(connection);
@@ -39,7 +33,7 @@ Error last_error(sqlite3* connection) {
 }
 
 void expect_ok(int code, sqlite3* connection) {
-  if (code != SQLITE_OK) throw Failure(last_error(connection));
+  if (code != SQLITE_OK) throw StorageFailure(last_error(connection));
 }
 
 /// SQLite reads a null pointer as NULL, and an empty view may have one.
@@ -67,7 +61,7 @@ void Rows::bind(Blob blob) {
 bool Rows::next() {
   const int code = sqlite3_step(statement_.get());
   if (code != SQLITE_ROW && code != SQLITE_DONE)
-    throw Failure(last_error(sqlite3_db_handle(statement_.get())));
+    throw StorageFailure(last_error(sqlite3_db_handle(statement_.get())));
   return code == SQLITE_ROW;
 }
 
@@ -103,7 +97,7 @@ Status Database::attempt(const std::function<void()>& work) {
   try {
     work();
     return {};
-  } catch (const Failure& failure) {
+  } catch (const StorageFailure& failure) {
     if (sqlite3_get_autocommit(connection_.get()) == 0)
       sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
     return failure.error;

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "persistence/ledger_files.hpp"
+#include "persistence/sqlite_store.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -19,6 +20,7 @@ Result<FolderLock> FolderLock::take(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) return unusable(error.message());
+  TRY(check_not_mounted_alone(folder / ledger_file_name));
 
   FolderLock lock;
   const std::filesystem::path file = folder / "server.lock";

@@ -11,7 +11,7 @@ namespace packraid::persistence {
 /// Keeps other servers out of a data folder, until it is destroyed or the process dies.
 class FolderLock {
  public:
-  /// Creates the folder if it is missing.
+  /// Creates the folder if it is missing. Refuses one that cannot keep a ledger safely.
   static Result<FolderLock> take(const std::filesystem::path& folder);
 
  private:

@@ -41,6 +41,17 @@ void give_to_owner_of_folder(const fs::path& file) {
     std::ignore = lchown(file.c_str(), folder.st_uid, folder.st_gid);
 }
 
+Status check_not_mounted_alone(const fs::path& ledger) {
+  struct statx file{};
+  if (statx(AT_FDCWD, ledger.c_str(), 0, 0, &file) != 0 || (file.stx_attributes & STATX_ATTR_MOUNT_ROOT) == 0)
+    return {};
+  return fail(
+      Code::failed_precondition, "LEDGER_MOUNTED_ALONE",
+      "{} is a mount of its own, so the latest commits, which are kept in a file beside it, would be lost "
+      "with the container; mount the whole folder {} instead",
+      in_quotes(fs::absolute(ledger).string()), in_quotes(fs::absolute(ledger).parent_path().string()));
+}
+
 Status check_pages(const fs::path& ledger) {
   Database database = TRY(open_to_read(ledger));
   std::string verdict;
@@ -59,6 +70,11 @@ Status copy_ledger(const fs::path& ledger, const fs::path& copy) {
   if (copied) return sync_to_disk(copy);
   return fail(copied.error().code, copied.error().reason, "cannot copy {} to {}: {}",
               in_quotes(ledger.string()), in_quotes(copy.string()), copied.error().message);
+}
+
+Status make_single_file(const fs::path& ledger) {
+  Database database = TRY(Database::open(ledger, "", Millis::zero()));
+  return database.attempt([&] { database.run_script("PRAGMA journal_mode = DELETE"); });
 }
 
 Status move_ledger(const fs::path& from, const fs::path& to) {

@@ -13,11 +13,18 @@ void keep_new_files_private();
 /// So that a file which root made in a data folder does not shut out the folder's server.
 void give_to_owner_of_folder(const std::filesystem::path& file);
 
+/// Fails with LEDGER_MOUNTED_ALONE if the file is a mount point. Its write-ahead log, which holds the latest
+/// commits, would then lie outside the mount.
+Status check_not_mounted_alone(const std::filesystem::path& ledger);
+
 /// Checks every page and index. Fails with LEDGER_DAMAGED.
 Status check_pages(const std::filesystem::path& ledger);
 
 /// Writes the ledger as it is at one moment, with the commits in its log, to one new file.
 Status copy_ledger(const std::filesystem::path& ledger, const std::filesystem::path& copy);
+
+/// Turns off the write-ahead log of one that nobody has open, so that it can be read from a read-only folder.
+Status make_single_file(const std::filesystem::path& ledger);
 
 /// Renames a ledger that nobody has open, with its log if it has one, so that a power cut does not undo it.
 Status move_ledger(const std::filesystem::path& from, const std::filesystem::path& to);

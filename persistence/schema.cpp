@@ -60,7 +60,37 @@ CREATE TABLE requests (
 ) STRICT;
 )sql";
 
-constexpr std::array all_steps{version_1};
+// `convert_from_format_1` follows it, and empties and drops `requests_1`.
+constexpr std::string_view version_2 = R"sql(
+ALTER TABLE requests RENAME TO requests_1;
+CREATE TABLE requests (
+  number INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  at_ms INTEGER NOT NULL,
+  record BLOB NOT NULL
+) STRICT;
+
+-- In these two, `source`, `name` and `number` are a RecordKey.
+CREATE TABLE set_aside (
+  source INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  number INTEGER NOT NULL,
+  reason TEXT NOT NULL,
+  PRIMARY KEY (source, name, number)
+) STRICT, WITHOUT ROWID;
+INSERT INTO set_aside
+  SELECT 3, hideout, id, 'raid-' || id || ' is under way, but has no deadline'
+  FROM raids WHERE completed_event = 0 AND next_deadline IS NULL;
+
+CREATE TABLE archive (
+  source INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  number INTEGER NOT NULL,
+  record BLOB NOT NULL
+) STRICT;
+)sql";
+
+constexpr std::array all_steps{version_1, version_2};
 
 Status check_version(Database& database, std::int64_t version, std::int64_t newest) {
   const bool is_new = version == 0 && database.integer("SELECT count(*) FROM sqlite_schema") == 0;
@@ -79,13 +109,17 @@ Status check_version(Database& database, std::int64_t version, std::int64_t newe
 
 std::span<const std::string_view> schema_steps() { return all_steps; }
 
-Status migrate(Database& database, std::span<const std::string_view> steps) {
+Status migrate(Database& database, std::span<const std::string_view> steps,
+               const std::function<void(std::int64_t version)>& after_step) {
   Status verdict;
   TRY(database.transaction("BEGIN IMMEDIATE", [&] {
     const std::int64_t version = database.integer("PRAGMA user_version");
     verdict = check_version(database, version, std::ssize(steps));
     if (!verdict || version == std::ssize(steps)) return;
-    for (const std::string_view step : steps.subspan(version)) database.run_script(std::string(step));
+    for (std::int64_t taken = version; taken < std::ssize(steps); ++taken) {
+      database.run_script(std::string(steps[taken]));
+      if (after_step) after_step(taken + 1);
+    }
     database.run_script(
         fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, steps.size()));
   }));

@@ -1,5 +1,7 @@
 #include "persistence/sqlite_store.hpp"
 
+#include "persistence/format_1.hpp"
+#include "persistence/record_queries.hpp"
 #include "persistence/schema.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -9,32 +11,21 @@ namespace {
 
 // A commit syncs the write-ahead log, which is cut back to 24 MiB if a burst left it longer.
 // The cache is small because SQLite walks all of it at most commits that split a page, while a miss costs
-// only a read from the kernel's cache. Debian's default would write each forgotten page again, as zeros.
+// only a read from the kernel's cache.
 constexpr const char* durability = R"sql(
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA wal_autocheckpoint = {};
 PRAGMA journal_size_limit = 25165824;
 PRAGMA cache_size = -4096;
-PRAGMA secure_delete = FAST;
 )sql";
 
-/// From `SELECT * FROM raids`.
-RaidRow raid_from(const Rows& rows) {
-  return {rows.integer(0), rows.bytes(1),
-          rows.is_null(2) ? std::nullopt : std::optional(Millis(rows.integer(2))), rows.integer(3),
-          rows.bytes(4)};
-}
-
-std::optional<RaidRow> first_raid(Rows rows) {
-  return rows.next() ? std::optional(raid_from(rows)) : std::nullopt;
-}
-
-std::vector<RaidRow> all_raids(Rows rows) {
-  std::vector<RaidRow> raids;
-  while (rows.next()) raids.push_back(raid_from(rows));
-  return raids;
-}
+// For a reader of format 1: empty tables in memory, which hide or stand in for those of format 2.
+constexpr const char* tables_that_format_1_lacks = R"sql(
+PRAGMA temp_store = MEMORY;
+CREATE TEMP TABLE requests (id, record);
+CREATE TEMP TABLE set_aside (source, name, number, reason);
+)sql";
 
 /// From rows of (number, time), oldest first: the last of the leading rows that are to be forgotten, or 0.
 std::int64_t last_to_forget(Rows rows, Millis time, std::int64_t through_number) {
@@ -46,7 +37,8 @@ std::int64_t last_to_forget(Rows rows, Millis time, std::int64_t through_number)
 
 class SqliteStore final : public Store, private Tables {
  public:
-  explicit SqliteStore(Database database) : db_(std::move(database)) {}
+  explicit SqliteStore(Database database, std::optional<Format1Conversion> from_format_1 = {})
+      : db_(std::move(database)), from_format_1_(std::move(from_format_1)) {}
 
   Status read(const Work& work) override {
     return db_.transaction("BEGIN", [&] { work(*this); });
@@ -72,8 +64,7 @@ class SqliteStore final : public Store, private Tables {
   }
 
   std::optional<std::string> hideout(std::string_view id) override {
-    Rows rows = db_.query("SELECT record FROM hideouts WHERE id = ?", id);
-    return rows.next() ? std::optional(rows.bytes(0)) : std::nullopt;
+    return record({Table::hideouts, std::string(id)});
   }
 
   std::vector<std::string> hideout_ids(std::string_view after, int most) override {
@@ -94,12 +85,13 @@ class SqliteStore final : public Store, private Tables {
         "?",
         hideout, at_most_id, most);
     std::vector<DepartedRow> found;
-    while (rows.next()) found.push_back({rows.integer(0), rows.bytes(1)});
+    while (rows.next())
+      found.push_back({rows.integer(0), converted(Table::departed, hideout, rows.integer(0), rows.bytes(1))});
     return found;
   }
 
   void add_departed(std::string_view hideout, const DepartedRow& row) override {
-    db_.run("INSERT INTO departed VALUES (?, ?, ?)", hideout, row.raccoon, Blob{row.record});
+    db_.run("INSERT OR REPLACE INTO departed VALUES (?, ?, ?)", hideout, row.raccoon, Blob{row.record});
   }
 
   std::optional<RaidRow> raid(std::int64_t id) override {
@@ -128,6 +120,13 @@ class SqliteStore final : public Store, private Tables {
         db_.query("SELECT * FROM raids WHERE hideout = ? AND completed_event = 0 AND next_deadline <= ? "
                   "ORDER BY next_deadline, id LIMIT 1",
                   hideout, now));
+  }
+
+  std::vector<RaidRow> raids_by_deadline(Millis after, std::int64_t after_id, int most) override {
+    return all_raids(
+        db_.query("SELECT * FROM raids WHERE next_deadline >= ?1 AND (next_deadline > ?1 OR id > ?2) "
+                  "ORDER BY next_deadline, id LIMIT ?3",
+                  after, after_id, most));
   }
 
   std::vector<RaidRow> active_raids(std::string_view hideout) override {
@@ -160,23 +159,59 @@ class SqliteStore final : public Store, private Tables {
       page.searched_through = rows.integer(0);
       const int kind = static_cast<int>(rows.integer(2));
       if (filter.kind != 0 && filter.kind != kind) continue;
-      page.events.push_back({rows.integer(0), rows.bytes(1), kind, Millis(rows.integer(3)), rows.bytes(4)});
+      EventRow& row =
+          page.events.emplace_back(EventRow{rows.integer(0), rows.bytes(1), kind, Millis(rows.integer(3))});
+      row.record = converted(Table::events, row.hideout, row.number, rows.bytes(4));
     }
     return page;
   }
 
-  std::optional<RequestRow> request(std::string_view id) override {
-    Rows rows = db_.query("SELECT arguments, code, reason, reply FROM requests WHERE id = ?", id);
-    if (!rows.next()) return std::nullopt;
-    if (rows.integer(1) == 0) return RequestRow{rows.bytes(0), rows.bytes(3)};
-    return RequestRow{rows.bytes(0), Error{static_cast<Code>(rows.integer(1)), rows.bytes(2), rows.bytes(3)}};
+  void add_request(std::string_view id, Millis now, std::string_view record) override {
+    db_.run("INSERT INTO requests VALUES (NULL, ?, ?, ?)", id, now, Blob{record});
   }
 
-  void add_request(std::string_view id, Millis now, const RequestRow& row) override {
-    const Error refusal = row.outcome ? Error{} : row.outcome.error();
-    db_.run("INSERT INTO requests VALUES (NULL, ?, ?, ?, ?, ?, ?)", id, now, Blob{row.arguments},
-            row.outcome ? 0 : static_cast<int>(refusal.code), refusal.reason,
-            Blob{row.outcome ? *row.outcome : refusal.message});
+  std::optional<std::string> record(const RecordKey& key) override {
+    std::optional<std::string> found = find_record(db_, key);
+    if (!found) return found;
+    return converted(key.table, key.name, key.number, *std::move(found));
+  }
+
+  std::optional<KeyedRecord> next_record(const RecordKey& key) override {
+    std::optional<KeyedRecord> next = find_next_record(db_, key);
+    if (next) next->record = converted(key.table, next->key.name, next->key.number, std::move(next->record));
+    return next;
+  }
+
+  void replace_record(const RecordKey& key, std::string_view record) override {
+    update_record(db_, key, record);
+  }
+
+  void archive_record(const RecordKey& key) override {
+    if (const std::optional<std::string> found = find_record(db_, key))
+      db_.run("INSERT INTO archive VALUES (?, ?, ?, ?)", static_cast<int>(key.table), key.name, key.number,
+              Blob{*found});
+  }
+
+  bool set_aside(const RecordKey& key, std::string_view reason) override {
+    return set_record_aside(db_, key, reason);
+  }
+
+  void clear_set_aside(const RecordKey& key) override {
+    db_.run("DELETE FROM set_aside WHERE (source, name, number) = (?, ?, ?)", static_cast<int>(key.table),
+            key.name, key.number);
+  }
+
+  Damage all_set_aside() override {
+    Damage damage;
+    for (Rows rows = db_.query("SELECT * FROM set_aside"); rows.next();)
+      damage[{static_cast<Table>(rows.integer(0)), rows.bytes(1), rows.integer(2)}] = rows.bytes(3);
+    return damage;
+  }
+
+  SetAsideCounts count_set_aside() override {
+    const std::int64_t raids =
+        db_.integer("SELECT count(*) FROM set_aside WHERE source = ?", static_cast<int>(Table::raids));
+    return {raids, db_.integer("SELECT count(*) FROM set_aside") - raids};
   }
 
   std::int64_t forget_events(Millis time, std::int64_t keep, int most) override {
@@ -194,28 +229,72 @@ class SqliteStore final : public Store, private Tables {
     if (last > 0) db_.run("DELETE FROM requests WHERE number <= ?", last);
   }
 
+  std::string converted(Table table, std::string_view name, std::int64_t number, std::string record) const {
+    if (!from_format_1_) return record;
+    return from_format_1_->record({{table, std::string(name), number}, record}).value_or(record);
+  }
+
+  /// From `SELECT * FROM raids`.
+  RaidRow raid_from(const Rows& rows) const {
+    RaidRow row{rows.integer(0), rows.bytes(1),
+                rows.is_null(2) ? std::nullopt : std::optional(Millis(rows.integer(2))), rows.integer(3)};
+    row.record = converted(Table::raids, row.hideout, row.id, rows.bytes(4));
+    return row;
+  }
+
+  std::optional<RaidRow> first_raid(Rows rows) const {
+    return rows.next() ? std::optional(raid_from(rows)) : std::nullopt;
+  }
+
+  std::vector<RaidRow> all_raids(Rows rows) const {
+    std::vector<RaidRow> raids;
+    while (rows.next()) raids.push_back(raid_from(rows));
+    return raids;
+  }
+
   Database db_;
+  std::optional<Format1Conversion> from_format_1_;  ///< Only in a reader of that format.
 };
 
-Result<std::unique_ptr<Store>> open_store(const std::filesystem::path& file, const SqliteSettings& settings) {
+Result<std::unique_ptr<Store>> open_store(const std::filesystem::path& file,
+                                          const Format1Conversion& conversion,
+                                          const SqliteSettings& settings) {
   Database database = TRY(Database::open(file, settings.vfs, settings.busy_timeout));
-  TRY(migrate(database, schema_steps()));
-  TRY(database.attempt([&] { database.run_script(fmt::format(durability, settings.checkpoint_pages)); }));
+  // Debian's default would write each freed page again, as zeros.
+  TRY(database.attempt([&] { database.run_script("PRAGMA secure_delete = FAST"); }));
+  bool rewritten = false;
+  TRY(migrate(database, schema_steps(), [&](std::int64_t version) {
+    if (version == 2) rewritten = convert_from_format_1(database, conversion);
+  }));
+  TRY(database.attempt([&] {
+    // The log has grown as large as the ledger.
+    if (rewritten) database.run_script("PRAGMA wal_checkpoint(TRUNCATE)");
+    database.run_script(fmt::format(durability, settings.checkpoint_pages));
+  }));
   return std::unique_ptr<Store>(std::make_unique<SqliteStore>(std::move(database)));
 }
 
 }  // namespace
 
 Result<std::unique_ptr<Store>> open_sqlite_store(const std::filesystem::path& file,
+                                                 const Format1Conversion& conversion,
                                                  const SqliteSettings& settings) {
-  Result<std::unique_ptr<Store>> store = open_store(file, settings);
+  Result<std::unique_ptr<Store>> store = open_store(file, conversion, settings);
   if (store) return store;
   const Error& error = store.error();
   return fail(error.code, error.reason, "cannot open {}: {}", in_quotes(file.string()), error.message);
 }
 
-Result<std::unique_ptr<Store>> read_sqlite_store(const std::filesystem::path& file) {
-  return std::unique_ptr<Store>(std::make_unique<SqliteStore>(TRY(open_to_read(file))));
+Result<std::unique_ptr<Store>> read_sqlite_store(const std::filesystem::path& file,
+                                                 const Format1Conversion& conversion) {
+  Database database = TRY(open_to_read(file));
+  std::optional<Format1Conversion> needed;
+  TRY(database.attempt([&] {
+    if (database.integer("PRAGMA user_version") != 1) return;
+    needed = conversion;
+    database.run_script(tables_that_format_1_lacks);
+  }));
+  return std::unique_ptr<Store>(std::make_unique<SqliteStore>(std::move(database), std::move(needed)));
 }
 
 }  // namespace packraid::persistence

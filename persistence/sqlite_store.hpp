@@ -17,10 +17,13 @@ struct SqliteSettings {
   std::string vfs;              ///< Empty: the real file system.
 };
 
-/// Opens a ledger, creating it or bringing its schema up to date.
+/// Opens a ledger, creating it or bringing its schema up to date, wholly or not at all.
 Result<std::unique_ptr<Store>> open_sqlite_store(const std::filesystem::path& file,
+                                                 const Format1Conversion& conversion,
                                                  const SqliteSettings& settings = {});
-/// Opens one as it is, only to read.
-Result<std::unique_ptr<Store>> read_sqlite_store(const std::filesystem::path& file);
+/// Opens one only to read, and leaves the file as it is. One of format 1 is shown as today's format, with no
+/// requests.
+Result<std::unique_ptr<Store>> read_sqlite_store(const std::filesystem::path& file,
+                                                 const Format1Conversion& conversion);
 
 }  // namespace packraid::persistence

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
+#include <exception>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,11 +25,36 @@ struct Head {
   std::int64_t last_raccoon = 0;
 };
 
+/// The numbers are stored.
+enum class Table : std::uint8_t { head = 0, hideouts = 1, departed = 2, raids = 3, events = 4, requests = 5 };
+
+/// Where a record is kept.
+struct RecordKey {
+  Table table = Table::head;
+  std::string name;         ///< The id of its hideout; for a request, that of the request.
+  std::int64_t number = 0;  ///< Of a departed raccoon, a raid or an event.
+
+  friend auto operator<=>(const RecordKey&, const RecordKey&) = default;
+};
+
+struct KeyedRecord {
+  RecordKey key;
+  std::string record;
+};
+
+/// The records that have been found damaged, and what is wrong with each.
+using Damage = std::map<RecordKey, std::string>;
+
+struct SetAsideCounts {
+  std::int64_t raids = 0;
+  std::int64_t other_records = 0;
+};
+
 struct RaidRow {
   std::int64_t id = 0;
   std::string hideout;
-  std::optional<Millis> next_deadline;
-  std::int64_t completed_event = 0;  ///< 0 while the raid is under way.
+  std::optional<Millis> next_deadline;  ///< Empty once the raid is complete or set aside.
+  std::int64_t completed_event = 0;     ///< 0 while the raid is under way.
   std::string record;
 };
 
@@ -55,10 +83,22 @@ struct EventPage {
   bool reached_end = false;
 };
 
-/// What a request asked for and how it ended, kept so that a retry gets the same answer.
-struct RequestRow {
-  std::string arguments;
-  Result<std::string> outcome;
+/// What unwinds a transaction when storage fails. Code that catches exceptions lets this one through.
+struct StorageFailure : std::exception {
+  explicit StorageFailure(Error cause) : error(std::move(cause)) {}
+  const char* what() const noexcept override { return error.message.c_str(); }
+
+  Error error;
+};
+
+/// Makes today's records from those of format 1. A result is empty if the old record is damaged: its bytes
+/// are then carried over as they are, and set aside.
+struct Format1Conversion {
+  std::function<void()> on_start;  ///< A ledger is about to be rewritten, which may take minutes.
+  std::function<std::optional<std::string>(const KeyedRecord&)> record;
+  std::function<std::optional<std::string>(const RecordKey&, const std::string& arguments,
+                                           const Result<std::string>& outcome)>
+      request;
 };
 
 /// The ledger's tables inside one transaction. Records are opaque here. If storage fails, a method does not
@@ -83,6 +123,8 @@ class Tables {
   virtual std::optional<Millis> earliest_deadline() = 0;
   /// The raid with the earliest deadline at or before `now`, of one hideout or, if that is empty, of any.
   virtual std::optional<RaidRow> first_due(std::string_view hideout, Millis now) = 0;
+  /// In order of deadline and then of id, from the first that sorts after these.
+  virtual std::vector<RaidRow> raids_by_deadline(Millis after, std::int64_t after_id, int most) = 0;
   /// Lowest id first.
   virtual std::vector<RaidRow> active_raids(std::string_view hideout) = 0;
   /// The latest to complete first.
@@ -93,8 +135,21 @@ class Tables {
   /// Looks at no more than `most` events of the filter's hideout that follow `after`.
   virtual EventPage events(const EventFilter& filter, std::int64_t after, int most) = 0;
 
-  virtual std::optional<RequestRow> request(std::string_view id) = 0;
-  virtual void add_request(std::string_view id, Millis now, const RequestRow& row) = 0;
+  virtual void add_request(std::string_view id, Millis now, std::string_view record) = 0;
+
+  // The records of any table but the head.
+  virtual std::optional<std::string> record(const RecordKey& key) = 0;
+  /// The one that follows `key` in its table. A key with only a table comes before all.
+  virtual std::optional<KeyedRecord> next_record(const RecordKey& key) = 0;
+  virtual void replace_record(const RecordKey& key, std::string_view record) = 0;
+  /// Copies a record, if there is one, to where nothing reads or deletes it.
+  virtual void archive_record(const RecordKey& key) = 0;
+
+  /// Lists a record as damaged, and takes a raid's deadline away. False if it was listed already.
+  virtual bool set_aside(const RecordKey& key, std::string_view reason) = 0;
+  virtual void clear_set_aside(const RecordKey& key) = 0;
+  virtual Damage all_set_aside() = 0;
+  virtual SetAsideCounts count_set_aside() = 0;
 
   /// Each deletes up to `most` of the oldest rows: those from before `time`, and those beyond the newest
   /// `keep`. The first returns the number of the last event that it deleted, or 0.

@@ -1,11 +1,11 @@
 #include "services/raid/audit.hpp"
 
 #include <limits>
-#include <map>
+#include <set>
 
-#include "packraid/v1/raid.pb.h"
 #include "persistence/ledger_files.hpp"
 #include "persistence/sqlite_store.hpp"
+#include "services/raid/format_1.hpp"
 #include "services/raid/records.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -16,110 +16,126 @@ namespace {
 constexpr int audited_at_once = 256;
 constexpr std::int64_t highest_key = std::numeric_limits<std::int64_t>::max();
 
-/// Which raid each raccoon is out on.
-using Whereabouts = std::multimap<raid::RaccoonId, std::optional<raid::RaidId>>;
-
-Error unsound(std::string what) { return {Code::data_loss, "LEDGER_DAMAGED", std::move(what)}; }
-
-void add_those_out(Whereabouts& out, std::span<const raid::Raccoon> group, raid::RaidId on) {
-  for (const raid::Raccoon& raccoon : group) {
-    if (raccoon.standing == raid::Standing::raiding) out.emplace(raccoon.id, on);
-  }
-}
-
 class Audit {
  public:
   explicit Audit(persistence::Tables& tables) : tables_(tables) {}
 
-  Result<LedgerSummary> run() {
+  LedgerSummary run() {
     for (auto ids = tables_.hideout_ids({}, audited_at_once); !ids.empty();
          ids = tables_.hideout_ids(ids.back(), audited_at_once)) {
-      for (const std::string& id : ids) {
-        if (const Status sound = check_hideout(id); !sound)
-          return unsound(fmt::format("in hideout {}: {}", in_quotes(id), sound.error().message));
-      }
+      for (const std::string& id : ids) check_hideout(id);
     }
     if (const std::int64_t found = summary_.active_raids + summary_.completed_raids; found != head_.last_raid)
-      return unsound(fmt::format("{} raids were dispatched, and {} are there", head_.last_raid, found));
-    if (raccoons_ != head_.last_raccoon)
-      return unsound(
-          fmt::format("{} raccoons were enrolled, and {} are there", head_.last_raccoon, raccoons_));
-    TRY(check_log());
-    return summary_;
+      add_fault({}, fmt::format("{} raids were dispatched, and {} are there", head_.last_raid, found));
+    if (every_roster_read_ && raccoons_ != head_.last_raccoon)
+      add_fault({},
+                fmt::format("{} raccoons were enrolled, and {} are there", head_.last_raccoon, raccoons_));
+    check_log();
+    for (auto row = tables_.next_record(request_key({})); row; row = tables_.next_record(row->key))
+      check(row->key, request_from_record(row->key, row->record));
+    return std::move(summary_);
   }
 
  private:
-  Status check_hideout(const std::string& id) {
+  void add_fault(const RecordKey& key, std::string message) {
+    summary_.faults.push_back({key, std::move(message), set_aside_.contains(key)});
+  }
+
+  template <class Value>
+  void check(const RecordKey& key, const Result<Value>& read) {
+    if (is_damaged(read)) add_fault(key, read.error().message);
+  }
+
+  void check_hideout(const std::string& id) {
     ++summary_.hideouts;
-    const raid::Hideout hideout = TRY(hideout_from_record(tables_.hideout(id).value_or("")));
-    raccoons_ += std::ssize(hideout.raccoons);
-    Whereabouts by_roster;
-    for (const raid::Raccoon& raccoon : hideout.raccoons) {
-      if (raccoon.standing == raid::Standing::raiding) by_roster.emplace(raccoon.id, raccoon.raid);
-    }
-    if (by_roster != TRY(out_on_raids(id)))
-      return unsound("the roster and the raids under way disagree on who is out");
-    return check_history(id);
-  }
+    const Result<raid::Hideout> hideout =
+        hideout_from_record(hideout_key(id), tables_.hideout(id).value_or(""));
+    check(hideout_key(id), hideout);
+    every_roster_read_ &= hideout.ok();
 
-  Result<Whereabouts> out_on_raids(const std::string& hideout_id) {
-    Whereabouts out;
-    for (const persistence::RaidRow& row : tables_.active_raids(hideout_id)) {
+    std::set<std::int64_t> under_way;
+    for (const persistence::RaidRow& row : tables_.active_raids(id)) {
       ++summary_.active_raids;
-      const raid::Raid raid = TRY(raid_from_record(row.record));
-      const std::optional<raid::Step> next = raid::next_step(raid);
-      if (!next || next->at != row.next_deadline)
-        return unsound(to_string(raid.id) + " is under way, but lacks the deadline of its next step");
-      add_those_out(out, raid.crew, raid.id);
-      for (const raid::Wave& wave : raid.waves) {
-        if (wave.state != raid::WaveState::done) add_those_out(out, wave.raccoons, raid.id);
-      }
+      under_way.insert(row.id);
+      check_raid(row, hideout);
     }
-    return out;
-  }
+    if (hideout) check_roster(id, *hideout, under_way);
 
-  Status check_history(const std::string& id) {
     for (auto rows = tables_.completed_raids(id, highest_key, audited_at_once); !rows.empty();
          rows = tables_.completed_raids(id, rows.back().completed_event - 1, audited_at_once)) {
       summary_.completed_raids += std::ssize(rows);
-      for (const persistence::RaidRow& row : rows) TRY(raid_from_record(row.record));
+      for (const persistence::RaidRow& row : rows) check_raid(row, hideout);
     }
     for (auto rows = tables_.departed(id, highest_key, audited_at_once); !rows.empty();
          rows = tables_.departed(id, rows.back().raccoon - 1, audited_at_once)) {
       raccoons_ += std::ssize(rows);
-      for (const persistence::DepartedRow& row : rows) TRY(raccoon_from_record(row.record));
+      for (const persistence::DepartedRow& row : rows)
+        check(key_of(id, row), raccoon_from_record(key_of(id, row), row.record));
     }
-    return {};
   }
 
-  Status check_log() {
+  void check_raid(const persistence::RaidRow& row, const Result<raid::Hideout>& hideout) {
+    const RecordKey key = key_of(row);
+    const Result<raid::Raid> raid = raid_from_record(key, row.record);
+    if (!raid) return check(key, raid);
+    if (const auto listed = set_aside_.find(key); listed != set_aside_.end() && row.completed_event == 0)
+      return add_fault(key, fmt::format("{} is set aside: {}", name_of(key), listed->second));
+    if (!hideout) return;
+    if (const Status sound = check_raid_row(row, *raid, *hideout); !sound)
+      add_fault(key, fmt::format("in hideout {}: {}", in_quotes(row.hideout), sound.error().message));
+  }
+
+  void check_roster(const std::string& id, const raid::Hideout& hideout,
+                    std::set<std::int64_t> accounted_for) {
+    raccoons_ += std::ssize(hideout.raccoons);
+    for (const raid::Raccoon& raccoon : hideout.raccoons) {
+      if (raccoon.standing != raid::Standing::raiding || !accounted_for.insert(raccoon.raid->value).second)
+        continue;
+      add_fault(
+          {persistence::Table::raids, id, raccoon.raid->value},
+          fmt::format(
+              "in hideout {}: the roster and the raids disagree: {} is out on {}, which is not under way",
+              in_quotes(id), to_string(raccoon.id), to_string(*raccoon.raid)));
+    }
+  }
+
+  void check_log() {
     std::int64_t& last = summary_.last_event = head_.forgotten_through;
-    v1::RaidEvent event;
     for (persistence::EventPage page; !page.reached_end;) {
       page = tables_.events({}, last, audited_at_once);
       for (const persistence::EventRow& row : page.events) {
-        if (row.number != ++last) return unsound(fmt::format("event {} is missing from the log", last));
-        if (!event.ParseFromString(row.record) || event.hideout_id() != row.hideout)
-          return unsound(fmt::format("event {} cannot be read", last));
+        if (row.number != last + 1) add_gap(fmt::format("event {} is missing from the log", last + 1));
+        last = row.number;
+        check(key_of(row), event_from_row(row));
       }
     }
-    if (last == head_.last_event) return {};
-    return unsound(fmt::format("the log ends at event {}, and should at {}", last, head_.last_event));
+    if (last != head_.last_event)
+      add_gap(fmt::format("the log ends at event {}, and should at {}", last, head_.last_event));
+  }
+
+  void add_gap(std::string message) {
+    summary_.log_has_gaps = true;
+    add_fault({}, std::move(message));
   }
 
   persistence::Tables& tables_;
   const persistence::Head head_ = tables_.head();
+  const persistence::Damage set_aside_ = tables_.all_set_aside();
   LedgerSummary summary_;
   std::int64_t raccoons_ = 0;
+  bool every_roster_read_ = true;
 };
 
 }  // namespace
 
+LedgerSummary audit_tables(persistence::Tables& tables) { return Audit(tables).run(); }
+
 Result<LedgerSummary> audit_ledger(const std::filesystem::path& file) {
   TRY(persistence::check_pages(file));
-  const std::unique_ptr<persistence::Store> store = TRY(persistence::read_sqlite_store(file));
-  Result<LedgerSummary> summary = LedgerSummary();
-  TRY(store->read([&](persistence::Tables& tables) { summary = Audit(tables).run(); }));
+  const std::unique_ptr<persistence::Store> store =
+      TRY(persistence::read_sqlite_store(file, format_1_conversion()));
+  LedgerSummary summary;
+  TRY(store->read([&](persistence::Tables& tables) { summary = audit_tables(tables); }));
   return summary;
 }
 

@@ -2,22 +2,34 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
+#include <vector>
 
-#include "sim/core/result.hpp"
+#include "persistence/store.hpp"
 
 namespace packraid::services {
 
-/// What a sound ledger holds.
+struct LedgerFault {
+  persistence::RecordKey key;  ///< The head's, if no one record is to blame.
+  std::string message;
+  bool set_aside = false;  ///< The ledger itself lists it.
+};
+
+/// What a ledger holds, and what is wrong with it.
 struct LedgerSummary {
   std::int64_t hideouts = 0;
   std::int64_t active_raids = 0;
   std::int64_t completed_raids = 0;
   std::int64_t last_event = 0;
+  bool log_has_gaps = false;
+  std::vector<LedgerFault> faults;
 };
 
-/// Checks a ledger's pages, that every record can be read, that each raccoon is in one place and each raid
-/// under way has its deadline, and that the log has no gap. It changes nothing, and may run beside a server.
-/// Fails with LEDGER_DAMAGED and the first fault.
+/// Checks each record's checksum and invariants, that each raccoon is in one place and each raid under way
+/// has its deadline, and that the log has no gap. It changes nothing.
+LedgerSummary audit_tables(persistence::Tables& tables);
+
+/// The same for a file, which a server may be using. Fails with LEDGER_DAMAGED if its pages are.
 Result<LedgerSummary> audit_ledger(const std::filesystem::path& file);
 
 }  // namespace packraid::services

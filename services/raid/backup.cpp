@@ -8,6 +8,7 @@
 #include "persistence/folder_lock.hpp"
 #include "persistence/ledger_files.hpp"
 #include "persistence/sqlite_store.hpp"
+#include "services/raid/format_1.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -45,11 +46,29 @@ Status check_new_name(const fs::path& backup) {
 
 /// A ledger with no epoch is given a new one when it is next served.
 Status clear_epoch(const fs::path& ledger) {
-  return TRY(persistence::open_sqlite_store(ledger))->write([](persistence::Tables& tables) {
-    persistence::Head head = tables.head();
-    head.epoch = 0;
-    tables.put_head(head);
-  });
+  return TRY(persistence::open_sqlite_store(ledger, format_1_conversion()))
+      ->write([](persistence::Tables& tables) {
+        persistence::Head head = tables.head();
+        head.epoch = 0;
+        tables.put_head(head);
+      });
+}
+
+Status list_as_set_aside(const fs::path& ledger, const std::vector<LedgerFault>& faults) {
+  std::unique_ptr<persistence::Store> store =
+      TRY(persistence::open_sqlite_store(ledger, format_1_conversion()));
+  TRY(store->write([&](persistence::Tables& tables) {
+    for (const LedgerFault& fault : faults) tables.set_aside(fault.key, fault.message);
+  }));
+  store.reset();
+  return persistence::make_single_file(ledger);
+}
+
+Status check_faults_are_listed(const fs::path& backup, const std::vector<LedgerFault>& faults) {
+  const auto fault = std::ranges::find(faults, false, &LedgerFault::set_aside);
+  if (fault == faults.end()) return {};
+  return fail(Code::data_loss, "LEDGER_DAMAGED", "{} has been damaged since it was made: {}",
+              in_quotes(backup.string()), fault->message);
 }
 
 }  // namespace
@@ -59,6 +78,8 @@ Result<LedgerSummary> back_up_ledger(const fs::path& data, const fs::path& backu
   const Draft draft(backup);
   TRY(persistence::copy_ledger(data / persistence::ledger_file_name, draft.path()));
   const LedgerSummary summary = TRY(audit_ledger(draft.path()));
+  if (!std::ranges::all_of(summary.faults, &LedgerFault::set_aside))
+    TRY(list_as_set_aside(draft.path(), summary.faults));
   TRY(check_new_name(backup));
   TRY(persistence::move_ledger(draft.path(), backup));
   return summary;
@@ -83,6 +104,7 @@ Result<Restored> restore_ledger(const fs::path& backup, const fs::path& data) {
   const Draft draft(ledger);
   TRY(persistence::copy_ledger(backup, draft.path()));
   Restored restored{TRY(audit_ledger(draft.path()))};
+  TRY(check_faults_are_listed(backup, restored.summary.faults));
   TRY(clear_epoch(draft.path()));
   persistence::give_to_owner_of_folder(draft.path());
 

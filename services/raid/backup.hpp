@@ -7,7 +7,8 @@
 namespace packraid::services {
 
 /// Copies the ledger of a data folder, whose server may be running, to a new file. The file appears only once
-/// it is whole, audited and on disk.
+/// it is whole, audited and on disk. Damaged records are copied as they are, and the copy lists them as set
+/// aside.
 Result<LedgerSummary> back_up_ledger(const std::filesystem::path& data, const std::filesystem::path& backup);
 
 /// Fails with LEDGER_LOST where a data folder once had a ledger, rather than let a new game start unnoticed.
@@ -19,7 +20,8 @@ struct Restored {
 };
 
 /// Makes a backup the ledger of a data folder that no server is using. Cursors given out before are refused
-/// afterwards, so clients read their state again. A backup that fails the audit changes nothing.
+/// afterwards, so clients read their state again. A backup with a fault that it does not list has been
+/// damaged since it was made: it is refused, and nothing changes.
 Result<Restored> restore_ledger(const std::filesystem::path& backup, const std::filesystem::path& data);
 
 }  // namespace packraid::services

@@ -1,9 +1,7 @@
 #include "services/raid/ledger.hpp"
 
-#include <openssl/sha.h>
 #include <spdlog/spdlog.h>
 
-#include <array>
 #include <limits>
 
 #include "sim/core/fail.hpp"
@@ -15,9 +13,9 @@ namespace {
 // These keep each transaction short, so that a backlog of one kind of work does not hold up the others.
 constexpr int most_steps_in_commit = 256;
 constexpr int most_forgotten_in_commit = 2048;
+constexpr int max_checked_in_commit = 128;
 constexpr int most_events_in_page = 64;
 constexpr std::size_t most_argument_bytes = std::size_t{32} * 1024;
-constexpr std::size_t most_kept_argument_bytes = 256;
 
 Status check_form(const Change& change) {
   if (change.request_id) TRY(check_id("request_id", *change.request_id));
@@ -28,33 +26,38 @@ Status check_form(const Change& change) {
               most_argument_bytes);
 }
 
-/// Long arguments are kept as their digest, or one player's refused requests could fill the disk.
-std::string as_kept(const std::string& arguments) {
-  if (arguments.size() <= most_kept_argument_bytes) return arguments;
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(arguments.data()), arguments.size(), digest.data());
-  return {digest.begin(), digest.end()};
+/// A bug that a change runs into sets aside the raid that it names.
+Result<Receipt> apply_in_turn(Transaction& transaction, const Change& change) {
+  transaction.catch_up(change.hideout_id, std::numeric_limits<int>::max());
+  Result<Receipt> outcome = catching_bugs([&] { return change.apply(transaction); });
+  if (outcome || outcome.error().code != Code::internal) return outcome;
+
+  const std::optional<raid::RaidId> id = raid::parse_raid_id(change.raid_id);
+  const std::optional<persistence::RaidRow> row = id ? transaction.tables().raid(id->value) : std::nullopt;
+  if (row && row->hideout == change.hideout_id)
+    return transaction.note_damage(key_of(*row), outcome.error().message);
+  spdlog::error("a change to hideout {} was refused: {}", in_quotes(change.hideout_id),
+                outcome.error().message);
+  return outcome;
 }
 
-Result<std::string> carry_out_in_turn(Books& books, const Change& change) {
-  books.catch_up(change.hideout_id, std::numeric_limits<int>::max());
-  return change.carry_out(books);
-}
-
-Result<std::string> carry_out_once(Books& books, const Change& change) {
-  TRY(check_form(change));
-  if (!change.request_id) return carry_out_in_turn(books, change);
-  // No id holds a line end.
-  const std::string id = (change.id_scope.empty() ? "" : change.id_scope + '\n') + *change.request_id;
-  if (std::optional<persistence::RequestRow> first = books.tables().request(id)) {
-    if (first->arguments == as_kept(change.arguments)) return std::move(first->outcome);
-    return fail(Code::invalid_argument, "REQUEST_ID_REUSED",
-                "request_id {} was already used for a different request", in_quotes(*change.request_id));
+Result<std::string> reply_from(const Transaction& transaction, const Change& change,
+                               Result<Receipt> outcome) {
+  if (!outcome) return outcome.error();
+  if (const std::optional<RaidMoment>& then = outcome->unchanged; then && !outcome->raid) {
+    const raid::Hideout hideout = TRY(transaction.hideout(change.hideout_id));
+    raid::Raid raid = TRY(transaction.raid(change.hideout_id, hideout, to_string(then->raid)));
+    outcome->raid = raid::as_it_was(std::move(raid), then->phase, then->at);
   }
-  // A refusal is kept too, or a delayed copy of the request could succeed after its sender was told no.
-  persistence::RequestRow row{as_kept(change.arguments), carry_out_in_turn(books, change)};
-  books.tables().add_request(id, books.now(), row);
-  return std::move(row.outcome);
+  return change.serialized_reply(*outcome);
+}
+
+/// Cursors are not stored, since a restore changes them.
+Result<std::string> serialized_event(const persistence::EventRow& row, const std::string& cursor) {
+  v1::RaidEvent message = to_message(TRY(event_from_row(row)));
+  message.set_hideout_id(row.hideout);
+  message.set_cursor(cursor);
+  return message.SerializeAsString();
 }
 
 }  // namespace
@@ -65,6 +68,7 @@ Ledger::Ledger(std::unique_ptr<persistence::Store> store, std::shared_ptr<const 
       game_(std::move(game)),
       settings_(std::move(settings)),
       clock_(head.clock, settings_.time_scale, settings_.real_time()),
+      quota_(settings_.retention.max_hideout_bytes_a_day),
       head_(head) {}
 
 Result<std::unique_ptr<Ledger>> Ledger::open(std::unique_ptr<persistence::Store> store,
@@ -89,37 +93,87 @@ Ledger::~Ledger() {
     spdlog::warn("the raid clock will skip a moment at the next start: {}", stored.error().message);
 }
 
+Result<std::string> Ledger::apply_once(Transaction& transaction, const Change& change) const {
+  TRY(check_form(change));
+  if (!change.request_id) return reply_from(transaction, change, apply_in_turn(transaction, change));
+  // No id holds a line end.
+  const std::string id = (change.id_scope.empty() ? "" : change.id_scope + '\n') + *change.request_id;
+  std::string digest = digest_of(change.arguments);
+  if (std::optional<StoredRequest> first = TRY(transaction.request(id))) {
+    if (first->digest == digest) return reply_from(transaction, change, std::move(first->outcome));
+    return fail(Code::invalid_argument, "REQUEST_ID_REUSED",
+                "request_id {} was already used for a different request", in_quotes(*change.request_id));
+  }
+  if (change.limited_by_quota) TRY(quota_.check(change.hideout_id, settings_.real_time()));
+  // A refusal is kept too, or a delayed copy of the request could succeed after its sender was told no.
+  StoredRequest request{std::move(digest), apply_in_turn(transaction, change)};
+  transaction.save(change.hideout_id, id, request);
+  return reply_from(transaction, change, std::move(request.outcome));
+}
+
 Result<Commit> Ledger::commit(std::span<const Change> changes) {
   Commit done;
   persistence::Head head;
   std::optional<Millis> next_deadline;
+  std::optional<persistence::SetAsideCounts> set_aside = set_aside_;
+  persistence::Damage newly_set_aside;
+  std::map<std::string, std::int64_t> bytes_added;
   TRY(store_->write([&](persistence::Tables& tables) {
-    Books books(tables, *game_, now(), clock_.scale(), settings_.seeds);
-    if (books.head().epoch == 0) books.head().epoch = 1 + static_cast<std::int64_t>(settings_.seeds() >> 16U);
-    for (const Change& change : changes) done.outcomes.push_back(carry_out_once(books, change));
-    books.catch_up({}, most_steps_in_commit);
-    forget_old(books);
+    Transaction transaction(tables, *game_, now(), clock_.scale(), settings_.seeds);
+    if (transaction.head().epoch == 0)
+      transaction.head().epoch = 1 + static_cast<std::int64_t>(settings_.seeds() >> 16U);
+    for (const auto& [key, what] : found_by_reads_) transaction.note_damage(key, what);
+    for (const Change& change : changes) {
+      transaction.set_aside_damage();
+      done.outcomes.push_back(catching_bugs([&] { return apply_once(transaction, change); }));
+    }
+    check_some_raids(transaction);
+    transaction.set_aside_damage();
+    transaction.catch_up({}, most_steps_in_commit);
+    forget_old(transaction);
 
-    books.head().clock = clock_.limit_after(books.now());
-    tables.put_head(head = books.head());
+    transaction.head().clock = clock_.limit_after(transaction.now());
+    tables.put_head(head = transaction.head());
     next_deadline = tables.earliest_deadline();
-    done.news = books.news();
-    done.deadlines = books.deadlines_met();
+    done.changed = transaction.changed();
+    done.deadlines = transaction.deadlines_met();
+    bytes_added = transaction.bytes_added();
+    newly_set_aside = transaction.newly_set_aside();
+    if (!set_aside || !newly_set_aside.empty()) set_aside = tables.count_set_aside();
   }));
+  found_by_reads_.clear();
+  set_aside_ = set_aside;
+  for (const auto& [key, what] : newly_set_aside) spdlog::error("{} is set aside: {}", name_of(key), what);
   head_ = head;
   next_deadline_ = next_deadline;
   committed_at_ = settings_.real_time();
   clock_.limit_stored(head.clock, committed_at_);
+  for (const auto& [hideout, bytes] : bytes_added) quota_.use(hideout, bytes, committed_at_);
   return done;
 }
 
-void Ledger::forget_old(Books& books) const {
+/// So that damage is reported soon after a start, and not only at a raid's next step.
+void Ledger::check_some_raids(Transaction& transaction) {
+  if (!checked_through_) return;
+  const auto [deadline, id] = *std::exchange(checked_through_, std::nullopt);
+  const std::vector<persistence::RaidRow> rows =
+      transaction.tables().raids_by_deadline(deadline, id, max_checked_in_commit);
+  for (const persistence::RaidRow& row : rows) {
+    // Reading notes what is damaged.
+    if (const Result<raid::Hideout> hideout = transaction.hideout(row.hideout))
+      std::ignore = transaction.raid(row, *hideout);
+  }
+  if (std::ssize(rows) == max_checked_in_commit)
+    checked_through_ = {*rows.back().next_deadline, rows.back().id};
+}
+
+void Ledger::forget_old(Transaction& transaction) const {
   const Retention& keep = settings_.retention;
-  const auto ago = [&](Millis age) { return books.now() - books.on_the_clock(age); };
-  books.tables().forget_requests(ago(keep.request_age), keep.most_requests, most_forgotten_in_commit);
+  const auto ago = [&](Millis age) { return transaction.now() - transaction.on_the_clock(age); };
+  transaction.tables().forget_requests(ago(keep.request_age), keep.most_requests, most_forgotten_in_commit);
   const std::int64_t last =
-      books.tables().forget_events(ago(keep.event_age), keep.most_events, most_forgotten_in_commit);
-  if (last > 0) books.head().forgotten_through = last;
+      transaction.tables().forget_events(ago(keep.event_age), keep.most_events, most_forgotten_in_commit);
+  if (last > 0) transaction.head().forgotten_through = last;
 }
 
 Micros Ledger::until_due() const {
@@ -128,9 +182,11 @@ Micros Ledger::until_due() const {
   return next_deadline_ ? clock_.until(*next_deadline_, real, until_clock_stored) : until_clock_stored;
 }
 
-Status Ledger::read(const std::function<void(const Books&)>& work) {
+Status Ledger::read(const std::function<void(const Transaction&)>& work) {
   return store_->read([&](persistence::Tables& tables) {
-    work(Books(tables, *game_, now(), clock_.scale(), settings_.seeds));
+    const Transaction transaction(tables, *game_, now(), clock_.scale(), settings_.seeds);
+    work(transaction);
+    found_by_reads_.insert(transaction.noted_damage().begin(), transaction.noted_damage().end());
   });
 }
 
@@ -153,11 +209,23 @@ Result<persistence::EventPage> Ledger::events(const persistence::EventFilter& fi
   persistence::EventPage page;
   TRY(store_->read(
       [&](persistence::Tables& tables) { page = tables.events(filter, after, most_events_in_page); }));
-  // Cursors are not stored, since a restore changes them. Serialized messages merge when joined.
-  v1::RaidEvent stamp;
-  for (persistence::EventRow& event : page.events) {
-    stamp.set_cursor(to_string(Cursor{head_.epoch, event.number}));
-    stamp.AppendToString(&event.record);
+  for (auto row = page.events.begin(); row != page.events.end(); ++row) {
+    const std::string cursor = to_string(Cursor{head_.epoch, row->number});
+    Result<std::string> shown = catching_bugs([&] { return serialized_event(*row, cursor); });
+    if (shown) {
+      row->record = *std::move(shown);
+      continue;
+    }
+    if (is_damaged(shown)) found_by_reads_.emplace(key_of(*row), shown.error().message);
+    if (row == page.events.begin()) {
+      return fail(Code::out_of_range, "EVENT_LOST",
+                  "the event at cursor {} cannot be read; read the state again, and watch from its cursor",
+                  cursor);
+    }
+    page.searched_through = row->number - 1;
+    page.reached_end = false;
+    page.events.erase(row, page.events.end());
+    break;
   }
   return page;
 }

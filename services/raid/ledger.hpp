@@ -9,9 +9,10 @@
 
 #include "services/raid/changes.hpp"
 #include "services/raid/cursor.hpp"
-#include "services/raid/questions.hpp"
+#include "services/raid/queries.hpp"
 #include "services/raid/raid_clock.hpp"
 #include "services/raid/retention.hpp"
+#include "services/raid/storage_quota.hpp"
 
 namespace packraid::services {
 
@@ -19,13 +20,13 @@ struct LedgerSettings {
   double time_scale = 1;
   Retention retention;
   std::function<Micros()> real_time;  ///< Steady, from any start.
-  Books::Seeds seeds;
+  Transaction::Seeds seeds;
 };
 
 /// What one commit did.
 struct Commit {
   std::vector<Result<std::string>> outcomes;  ///< One for each change, in order.
-  News news;
+  ChangedHideouts changed;
   std::vector<Millis> deadlines;  ///< Of the steps that came due.
 };
 
@@ -40,25 +41,31 @@ class Ledger {
   ~Ledger();
 
   /// In one transaction: the changes, then a share of the steps that are due, then the forgetting of old
-  /// rows. If it fails, the changes are to be retried.
+  /// rows. It sets aside each record that has been found damaged since the last. If it fails, the changes are
+  /// to be retried.
   Result<Commit> commit(std::span<const Change> changes);
   /// The real time until a commit is needed even with no changes.
   Micros until_due() const;
 
   template <class Request>
   auto ask(const Request& request) {
-    std::optional<decltype(answer(std::declval<Books&>(), request))> reply;
-    if (Status status = read([&](const Books& books) { reply = answer(books, request); }); !status)
-      reply = status.error();
+    std::optional<decltype(answer(std::declval<Transaction&>(), request))> reply;
+    const Status status = read([&](const Transaction& transaction) {
+      reply = catching_bugs([&] { return answer(transaction, request); });
+    });
+    if (!status) reply = status.error();
     return *std::move(reply);
   }
   v1::GetClockReply clock() const;
   /// How long ago, in real seconds, the raid clock read `time`.
   double seconds_since(Millis time) const { return to_seconds(now() - time) / clock_.scale(); }
 
-  /// The next events after a number, each a serialized RaidEvent with its cursor. Fails with CURSOR_TOO_OLD.
+  /// The next events after a number, each a serialized RaidEvent with its cursor. Fails with CURSOR_TOO_OLD,
+  /// and with EVENT_LOST if the very next one cannot be read.
   Result<persistence::EventPage> events(const persistence::EventFilter& filter, std::int64_t after);
   Cursor end_of_log() const { return {head_.epoch, head_.last_event}; }
+
+  persistence::SetAsideCounts set_aside() const { return set_aside_.value_or(persistence::SetAsideCounts()); }
 
   void set_game(std::shared_ptr<const raid::Game> game) { game_ = std::move(game); }
 
@@ -67,16 +74,23 @@ class Ledger {
          LedgerSettings settings, const persistence::Head& head);
 
   Millis now() const { return clock_.read(settings_.real_time()); }
-  Status read(const std::function<void(const Books&)>& work);
-  void forget_old(Books& books) const;
+  Status read(const std::function<void(const Transaction&)>& work);
+  Result<std::string> apply_once(Transaction& transaction, const Change& change) const;
+  void check_some_raids(Transaction& transaction);
+  void forget_old(Transaction& transaction) const;
 
   std::unique_ptr<persistence::Store> store_;
   std::shared_ptr<const raid::Game> game_;
   LedgerSettings settings_;
   RaidClock clock_;
+  StorageQuota quota_;
+  persistence::Damage found_by_reads_;  ///< Until a commit has set it aside.
+  /// After a start, the raids under way are checked in order of deadline. This is the last so far.
+  std::optional<std::pair<Millis, std::int64_t>> checked_through_{{Millis::min(), 0}};
   // As of the last commit.
   persistence::Head head_;
   Micros committed_at_{};
+  std::optional<persistence::SetAsideCounts> set_aside_;
   std::optional<Millis> next_deadline_;
 };
 

@@ -28,6 +28,7 @@ LedgerThread::LedgerThread(std::unique_ptr<Ledger> ledger)
       epoch_(ledger_->end_of_log().epoch),
       last_event_(ledger_->end_of_log().number),
       last_commit_(Clock::now()),
+      set_aside_(ledger_->set_aside()),
       thread_([this] { run(); }) {}
 
 LedgerThread::~LedgerThread() {
@@ -67,6 +68,11 @@ void LedgerThread::set_game(std::shared_ptr<const raid::Game> game) {
   new_game_ = std::move(game);
 }
 
+persistence::SetAsideCounts LedgerThread::set_aside() const {
+  const std::scoped_lock lock(mutex_);
+  return set_aside_;
+}
+
 void LedgerThread::run() {
   while (std::optional<Round> round = next_round()) {
     if (!round->changes.empty() || until_due() == Micros::zero()) commit(*round);
@@ -78,6 +84,7 @@ void LedgerThread::run() {
 std::optional<LedgerThread::Round> LedgerThread::next_round() {
   const Micros idle = watchers_.any_waiting() ? Micros::zero() : until_due();
   std::unique_lock lock(mutex_);
+  set_aside_ = ledger_->set_aside();
   work_arrived_.wait_for(lock, idle, [&] { return stopping_ || !changes_.empty() || !jobs_.empty(); });
   if (stopping_) return std::nullopt;
   if (new_game_) ledger_->set_game(std::exchange(new_game_, nullptr));
@@ -114,7 +121,7 @@ void LedgerThread::commit(Round& round) {
   metrics().events.Increment(ledger_->end_of_log().number - last_event_);
   for (const Millis deadline : committed->deadlines)
     metrics().event_lateness_seconds.Observe(ledger_->seconds_since(deadline));
-  watchers_.wake(committed->news, last_event_.exchange(ledger_->end_of_log().number));
+  watchers_.wake(committed->changed, last_event_.exchange(ledger_->end_of_log().number));
   for (std::size_t i = 0; i < round.done.size(); ++i) round.done[i](std::move(committed->outcomes[i]));
 }
 

@@ -36,6 +36,7 @@ class LedgerThread {
   /// At or after every cursor that has been given out.
   Cursor end_of_log() const { return {epoch_, last_event_}; }
   std::chrono::steady_clock::time_point last_commit() const { return last_commit_; }
+  persistence::SetAsideCounts set_aside() const;
   int watcher_count() const { return watchers_.count(); }
 
  private:
@@ -65,6 +66,7 @@ class LedgerThread {
   std::deque<std::pair<Change, Done>> changes_;
   std::vector<Job> jobs_;
   std::shared_ptr<const raid::Game> new_game_;
+  persistence::SetAsideCounts set_aside_;
   bool stopping_ = false;
 
   std::thread thread_;

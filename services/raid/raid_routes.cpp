@@ -46,8 +46,7 @@ struct Routes {
   Router& router;
   LedgerThread& thread;
 
-  /// The ledger stores replies as bytes and so returns them as bytes, which is why this writes to the stream
-  /// itself.
+  /// The ledger returns the replies of all changes as bytes, which is why this writes to the stream itself.
   template <class Request>
   void change(std::string_view name) const {
     router.server_stream<Request>(raid_route(name),
@@ -57,8 +56,12 @@ struct Routes {
                                     Change change = make_change(std::move(request));
                                     // Or a player could use up the ids of others. The session service passes
                                     // on its players' ids.
-                                    if (caller.role == Role::player || caller.role == Role::service)
+                                    if (caller.role == Role::player || caller.role == Role::service) {
                                       change.id_scope = change.hideout_id;
+                                      // The outcome of a game that has been played is never turned away.
+                                      change.limited_by_quota =
+                                          !std::is_same_v<Request, v1::ReportLiveEncounterRequest>;
+                                    }
                                     ledger.submit(std::move(change), [stream](Result<std::string> outcome) {
                                       if (outcome) return stream->reply(*std::move(outcome));
                                       stream->finish(outcome.error());
@@ -68,7 +71,7 @@ struct Routes {
   }
 
   template <class Request, class Reply>
-  void question(std::string_view name) const {
+  void query(std::string_view name) const {
     router.unary<Request, Reply>(
         raid_route(name), [&worker = thread](const Caller&, Request request, Responder<Reply> respond) {
           if (const Status room = worker.has_room(); !room) return respond(room.error());
@@ -93,7 +96,8 @@ struct Routes {
         });
   }
 
-  void watch(std::string_view name, v1::RaidEvent::KindCase kind) const {
+  void watch(std::string_view name, std::optional<EventKind> only) const {
+    const int kind = only ? static_cast<int>(*only) : 0;
     router.server_stream<v1::WatchRequest>(
         raid_route(name),
         [&worker = thread, kind](const Caller&, const v1::WatchRequest& request,
@@ -132,17 +136,17 @@ void add_ledger_routes(Router& router, LedgerThread& thread) {
   add.change<v1::ReportLiveEncounterRequest>("ReportLiveEncounter");
 
   add.clock();
-  add.question<v1::ListTargetsRequest, v1::ListTargetsReply>("ListTargets");
-  add.question<v1::GetHideoutRequest, v1::GetHideoutReply>("GetHideout");
-  add.question<v1::ListDepartedRequest, v1::ListDepartedReply>("ListDeparted");
-  add.question<v1::GetRaidRequest, v1::GetRaidReply>("GetRaid");
-  add.question<v1::GetActiveRaidsRequest, v1::GetActiveRaidsReply>("GetActiveRaids");
-  add.question<v1::ListRaidHistoryRequest, v1::ListRaidHistoryReply>("ListRaidHistory");
+  add.query<v1::ListTargetsRequest, v1::ListTargetsReply>("ListTargets");
+  add.query<v1::GetHideoutRequest, v1::GetHideoutReply>("GetHideout");
+  add.query<v1::ListDepartedRequest, v1::ListDepartedReply>("ListDeparted");
+  add.query<v1::GetRaidRequest, v1::GetRaidReply>("GetRaid");
+  add.query<v1::GetActiveRaidsRequest, v1::GetActiveRaidsReply>("GetActiveRaids");
+  add.query<v1::ListRaidHistoryRequest, v1::ListRaidHistoryReply>("ListRaidHistory");
 
-  add.watch("WatchEvents", v1::RaidEvent::KIND_NOT_SET);
-  add.watch("OnEncounterPending", v1::RaidEvent::kEncounterPending);
-  add.watch("OnEncounterResolved", v1::RaidEvent::kEncounterResolved);
-  add.watch("OnRaidCompleted", v1::RaidEvent::kRaidCompleted);
+  add.watch("WatchEvents", std::nullopt);
+  add.watch("OnEncounterPending", EventKind::encounter_pending);
+  add.watch("OnEncounterResolved", EventKind::encounter_resolved);
+  add.watch("OnRaidCompleted", EventKind::raid_completed);
 }
 
 }  // namespace packraid::services

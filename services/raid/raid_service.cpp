@@ -12,6 +12,7 @@
 #include "persistence/sqlite_store.hpp"
 #include "services/common/metrics.hpp"
 #include "services/raid/backup.hpp"
+#include "services/raid/format_1.hpp"
 #include "services/raid/raid_routes.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -36,7 +37,7 @@ Result<Content> load_content(const std::filesystem::path& folder) {
 
 Micros real_time() { return std::chrono::duration_cast<Micros>(Clock::now().time_since_epoch()); }
 
-Books::Seeds seeds_from_the_system() {
+Transaction::Seeds seeds_from_the_system() {
   return [entropy = std::make_shared<std::random_device>("getentropy")] {
     return std::uint64_t{(*entropy)()} << 32U | (*entropy)();
   };
@@ -80,6 +81,11 @@ class RunningService final : public RaidService {
       return missing ? 0 : size;
     };
     set_gauge("packraid_watchers", "Open event streams", open_watchers());
+    const persistence::SetAsideCounts set_aside = ledger_.set_aside();
+    set_gauge("packraid_raids_set_aside", "Damaged raids that wait for `packraid ledger repair`",
+              set_aside.raids);
+    set_gauge("packraid_records_set_aside", "Other damaged records that wait for it",
+              set_aside.other_records);
     set_gauge("packraid_ledger_bytes", "The size of the ledger's file", size_of(file));
     set_gauge("packraid_wal_bytes", "The size of its write-ahead log", size_of(file + "-wal"));
     const std::uintmax_t free = std::filesystem::space(settings_.data, missing).available;
@@ -118,12 +124,16 @@ Result<std::unique_ptr<RaidService>> RaidService::open(const RaidSettings& setti
   for (const std::string& warning : loaded.warnings) spdlog::warn("{}", warning);
   persistence::FolderLock lock = TRY(persistence::FolderLock::take(settings.data));
   TRY(check_ledger_is_not_lost(settings.data));
-  auto store = TRY(persistence::open_sqlite_store(settings.data / persistence::ledger_file_name));
+  auto store = TRY(
+      persistence::open_sqlite_store(settings.data / persistence::ledger_file_name, format_1_conversion()));
   auto ledger =
       TRY(Ledger::open(std::move(store), loaded.game,
                        {settings.time_scale, settings.retention, real_time, seeds_from_the_system()}));
   spdlog::info("the ledger in {} has logged {} events", in_quotes(settings.data.string()),
                ledger->end_of_log().number);
+  if (const auto [raids, others] = ledger->set_aside(); raids + others > 0)
+    spdlog::error("{} raids and {} other records are set aside; `packraid ledger verify` names them", raids,
+                  others);
   return std::unique_ptr<RaidService>(
       std::make_unique<RunningService>(settings, std::move(lock), std::move(ledger)));
 }

@@ -30,9 +30,9 @@ void Watchers::drained(const std::shared_ptr<Watcher>& watcher) {
   line_up(watcher);
 }
 
-void Watchers::wake(const News& news, std::int64_t previous) {
+void Watchers::wake(const ChangedHideouts& changed, std::int64_t previous) {
   std::uint64_t all_kinds = 0;
-  for (const auto& [hideout, kinds] : news) {
+  for (const auto& [hideout, kinds] : changed) {
     wake_group(hideout, kinds, previous);
     all_kinds |= kinds;
   }

@@ -32,8 +32,8 @@ class Watchers {
   void add(const std::shared_ptr<Watcher>& watcher);
   void remove(const std::shared_ptr<Watcher>& watcher);
   void drained(const std::shared_ptr<Watcher>& watcher);
-  /// Wakes those whom `news` concerns, and touches no others. It all comes after the event `previous`.
-  void wake(const News& news, std::int64_t previous);
+  /// Wakes those whom `changed` concerns, and touches no others. It all comes after the event `previous`.
+  void wake(const ChangedHideouts& changed, std::int64_t previous);
 
   /// Sends one page each to a share of those who are waiting for one.
   void feed(Ledger& ledger);

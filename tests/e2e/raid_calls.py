@@ -1,6 +1,8 @@
 """The raid service through the Python client that is generated from proto/."""
 
+import contextlib
 import re
+import sqlite3
 import time
 import uuid
 
@@ -48,6 +50,11 @@ def make_encounters_certain(game):
     set_key(game, "rules", "most", 1)
     set_key(game, "rules", "dawn", '"00:00"')
     set_key(game, "rules", "dusk", '"24:00"')
+
+
+def sql(file, statement, *values):
+    with contextlib.closing(sqlite3.connect(file)) as database, database:
+        return database.execute(statement, values).fetchall()
 
 
 def wait_until(holds):

@@ -1,16 +1,14 @@
 """`packraid ledger`: backup while serving, restore and verify."""
 
-import contextlib
 import json
 import os
 import shutil
-import sqlite3
 import threading
 
 import pytest
 from conftest import ROOT
 from credentials import refusal
-from raid_calls import Raids, ids, wait_until
+from raid_calls import Raids, ids, sql, wait_until
 
 
 def dispatch_from_new_hideout(raids, name):
@@ -92,8 +90,7 @@ def test_a_restore_tells_clients_to_resynchronise_and_keeps_what_it_replaces(ser
     ],
 )
 def test_verify_names_the_damage_and_restore_refuses_it(packraid, backup, tmp_path, damage, named):
-    with contextlib.closing(sqlite3.connect(backup)) as database, database:
-        database.execute(damage)
+    sql(backup, damage)
     assert named in packraid("ledger", "verify", backup, status=1).stderr
     files = sorted((tmp_path / "packraid-data").iterdir())
     assert named in packraid("ledger", "restore", backup, status=2).stderr

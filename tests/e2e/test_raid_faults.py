@@ -172,10 +172,11 @@ def test_a_second_server_on_one_data_folder_is_refused(serve, packraid):
     assert 'another server is already using the data folder "data"' in refusal.stderr
 
 
-def test_a_version_1_ledger_opens_and_its_raid_goes_on(serve, tmp_path):
-    """The fixture was written by the first release. Never write it again: add one for each new version."""
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_ledger_of_each_version_opens_and_its_raid_goes_on(serve, tmp_path, version):
+    """Never write a fixture again: add one for each new version."""
     (tmp_path / "data").mkdir()
-    shutil.copy(Path(__file__).parent / "fixtures/ledger-v1.db", tmp_path / "data/ledger.db")
+    shutil.copy(Path(__file__).parent / f"fixtures/ledger-v{version}.db", tmp_path / "data/ledger.db")
     raids = Raids(serve("--only", "raid", "--data", "data", "--time-scale", 1000))
 
     created = raids.CreateHideout(request_id="create", hideout_id="den")

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "services/raid/format_1.hpp"
+
 namespace packraid::testing {
 namespace {
 
@@ -117,7 +119,7 @@ FakeDisk::~FakeDisk() { sqlite3_vfs_unregister(vfs_.get()); }
 
 Result<std::unique_ptr<persistence::Store>> FakeDisk::open_store() const {
   // Frequent checkpoints, so that faults strike those too.
-  return persistence::open_sqlite_store(persistence::ledger_file_name,
+  return persistence::open_sqlite_store(persistence::ledger_file_name, services::format_1_conversion(),
                                         {.checkpoint_pages = 50, .vfs = vfs_name});
 }
 

@@ -33,14 +33,14 @@ class Schema : public ::testing::Test {
 };
 
 TEST_F(Schema, ALaterStepKeepsTheDataAndIsTakenOnce) {
-  must(must(open_sqlite_store(file))->write([](Tables& tables) { tables.put_hideout("den", "x"); }));
+  must(must(open_sqlite_store(file, {}))->write([](Tables& tables) { tables.put_hideout("den", "x"); }));
   must(migrate_with({"ALTER TABLE hideouts ADD motto TEXT"}));
   must(migrate_with({"ALTER TABLE hideouts ADD motto TEXT"}));
   EXPECT_EQ(connect().integer("SELECT count(*) FROM hideouts WHERE motto IS NULL"), 1);
 }
 
 TEST_F(Schema, AFailedStepUndoesTheStepsBeforeIt) {
-  must(open_sqlite_store(file));
+  must(open_sqlite_store(file, {}));
   const std::string before = bytes();
   EXPECT_EQ(reason_of(migrate_with({"DROP TABLE events", "DROP TABLE no_such_table"})), "LEDGER_FAILED");
   EXPECT_EQ(bytes(), before);
@@ -49,17 +49,17 @@ TEST_F(Schema, AFailedStepUndoesTheStepsBeforeIt) {
 TEST_F(Schema, ANewerLedgerIsRefusedAndLeftAlone) {
   must(migrate_with({"CREATE TABLE future (x)"}));
   const std::string before = bytes();
-  EXPECT_THAT(message_of(open_sqlite_store(file)), HasSubstr("run a newer release"));
+  EXPECT_THAT(message_of(open_sqlite_store(file, {})), HasSubstr("run a newer release"));
   EXPECT_EQ(bytes(), before);
 }
 
 TEST_F(Schema, OtherFilesAreRefusedAndLeftAlone) {
   connect().run_script("CREATE TABLE recipes (x)");
   const std::string before = bytes();
-  EXPECT_EQ(reason_of(open_sqlite_store(file)), "NOT_A_LEDGER");
+  EXPECT_EQ(reason_of(open_sqlite_store(file, {})), "NOT_A_LEDGER");
   EXPECT_EQ(bytes(), before);
   scratch.write(ledger_file_name, std::string(5000, 'x'));
-  EXPECT_EQ(reason_of(open_sqlite_store(file)), "LEDGER_DAMAGED");
+  EXPECT_EQ(reason_of(open_sqlite_store(file, {})), "LEDGER_DAMAGED");
 }
 
 TEST_F(Schema, ADataFolderHasOneOwnerAtATime) {

@@ -10,6 +10,16 @@
 
 namespace packraid::testing {
 
+inline std::vector<persistence::KeyedRecord> all_records(persistence::Tables& tables) {
+  using enum persistence::Table;
+  std::vector<persistence::KeyedRecord> rows;
+  for (const persistence::Table table : {hideouts, departed, raids, events, requests}) {
+    for (auto row = tables.next_record({table}); row; row = tables.next_record(row->key))
+      rows.push_back(*row);
+  }
+  return rows;
+}
+
 /// A ledger with the hideout "den", whose raccoons are 1 to 6, and a clock that the test moves.
 class LedgerTest : public ::testing::Test {
  protected:
@@ -62,6 +72,22 @@ class LedgerTest : public ::testing::Test {
       for (const auto& row : page.events) found.emplace_back().ParseFromString(row.record);
     }
     return found;
+  }
+
+  /// Works on the tables while the ledger is stopped.
+  void offline(const persistence::Store::Work& work) {
+    ledger.reset();
+    must(must(disk.open_store())->write(work));
+    start();
+  }
+
+  /// Of all records.
+  std::size_t stored_bytes() {
+    std::size_t bytes = 0;
+    offline([&](persistence::Tables& tables) {
+      for (const persistence::KeyedRecord& row : all_records(tables)) bytes += row.record.size();
+    });
+    return bytes;
   }
 
   FakeDisk disk;

@@ -236,18 +236,5 @@ TEST_F(LedgerTest, EventsAndRequestIdsAreForgottenByCountAndByAge) {
   EXPECT_EQ(reason_of(send(take("den", "fish", 1), "d")), "NOT_ENOUGH_LOOT");
 }
 
-TEST_F(LedgerTest, OneDamagedRaidHoldsUpNoOther) {
-  must(send(dispatch("den", "shed", {1})));
-  must(send(dispatch("den", "shed", {2})));
-  ledger.reset();
-  must(must(disk.open_store())->write([](persistence::Tables& tables) {
-    tables.put_raid({1, "den", 1ms, 0, "\xFF"});
-  }));
-  start();
-  wait(141s);
-  EXPECT_EQ(reason_of(ledger->ask(about<v1::GetRaidRequest>("den", 1))), "LEDGER_DAMAGED");
-  EXPECT_EQ(raid(2).phase(), v1::RAID_PHASE_COMPLETE);
-}
-
 }  // namespace
 }  // namespace packraid::services

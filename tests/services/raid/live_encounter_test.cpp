@@ -45,7 +45,7 @@ TEST_F(LiveEncounter, ADefeatCostsAtLeastTheFirstTierOfThoseWhoWereOnSite) {
   must(send(backup("den", 1, {4})));
   wait(30s);
   must(begin());
-  play(1, 60s);  // The second wave arrives meanwhile.
+  play(1, 60s);  // The second wave would have arrived meanwhile.
   must(send(report("den", 1, 1, v1::LIVE_OUTCOME_LOST)));
   const v1::EncounterResult result = raid(1).encounter().result();
   EXPECT_EQ(result.on_site(), 3);
@@ -90,6 +90,79 @@ TEST_F(LiveEncounter, AnAbandonedAttemptGivesTheWindowBack) {
   EXPECT_EQ(window_left_ms(), 100'000);
   wait(101s);
   EXPECT_EQ(den().raccoons_size(), 5);
+}
+
+TEST_F(LiveEncounter, AWinCountsAfterItsLeaseRanOutAndNothingElseDoes) {
+  must(begin());
+  wait(12s);
+  EXPECT_EQ(reason_of(send(report("den", 1, 1, v1::LIVE_OUTCOME_LOST))), "STALE_ATTEMPT");
+  cut_power_for(1h);
+  must(send(report("den", 1, 1, v1::LIVE_OUTCOME_WON)));
+  must(send(report("den", 1, 1, v1::LIVE_OUTCOME_WON)));
+  EXPECT_TRUE(raid(1).encounter().result().played_live());
+  wait(200s);
+  EXPECT_EQ(events(Event::kEncounterResolved).size(), 1U);
+  EXPECT_EQ(den().raccoons_size(), 6);
+}
+
+TEST_F(LiveEncounter, ALateWinDoesNotUndoAResolution) {
+  must(begin());
+  wait(111s);
+  EXPECT_EQ(reason_of(send(report("den", 1, 1, v1::LIVE_OUTCOME_WON))), "STALE_ATTEMPT");
+  EXPECT_EQ(den().raccoons_size(), 5);
+}
+
+TEST_F(LiveEncounter, AnAbandonedOrSupersededAttemptCannotBeWon) {
+  must(begin());
+  wait(11s);
+  must(begin());
+  EXPECT_EQ(reason_of(send(report("den", 1, 1, v1::LIVE_OUTCOME_WON))), "STALE_ATTEMPT");
+  must(send(report("den", 1, 2, v1::LIVE_OUTCOME_ABANDONED)));
+  for (const int attempt : {1, 2})
+    EXPECT_EQ(reason_of(send(report("den", 1, attempt, v1::LIVE_OUTCOME_WON))), "STALE_ATTEMPT");
+}
+
+TEST_F(LiveEncounter, WavesGainNothingHoweverAnAttemptEnds) {
+  wait(50s);
+  must(send(backup("den", 1, {3})));  // Due just as the window closes.
+  wait(1ms);
+  must(send(backup("den", 1, {4})));
+  must(begin());
+  play(1, 60s);
+  must(send(report("den", 1, 1, v1::LIVE_OUTCOME_ABANDONED)));
+  must(begin());
+  play(2, 60s);
+  wait(11s);
+  EXPECT_EQ(events(Event::kBackupArrived).size(), 0U);
+  EXPECT_EQ(raid(1).waves(1).arrives_at_ms(), raid(1).encounter().closes_at_ms() + 1);
+  wait(50s);
+  const v1::Raid after = raid(1);
+  EXPECT_EQ(after.encounter().result().on_site(), 3);
+  EXPECT_EQ(after.waves(1).home_at_ms() - after.encounter().result().resolved_at_ms(), 49'999);
+}
+
+TEST_F(LiveEncounter, AWaveThatStoodStillWalksHomeFromWhereItStood) {
+  must(send(backup("den", 1, {3})));
+  wait(20s);
+  must(begin());
+  play(1, 100s);
+  must(send(report("den", 1, 1, v1::LIVE_OUTCOME_WON)));
+  EXPECT_EQ(raid(1).waves(0).home_at_ms() - ledger->clock().now_ms(), 20'000);
+}
+
+TEST_F(LiveEncounter, OnlyAttemptsThatThePlayerAbandonsAreLimited) {
+  int attempt = 0;
+  for (int abandoned = 0; abandoned < 3; ++abandoned) {
+    EXPECT_FALSE(raid(1).encounter().attempts_used_up());
+    must(begin());
+    wait(11s);
+    must(begin());
+    must(send(report("den", 1, attempt += 2, v1::LIVE_OUTCOME_INTERRUPTED)));
+    must(begin());
+    must(send(report("den", 1, ++attempt, v1::LIVE_OUTCOME_ABANDONED)));
+  }
+  EXPECT_TRUE(raid(1).encounter().attempts_used_up());
+  EXPECT_EQ(reason_of(begin()), "TOO_MANY_ATTEMPTS");
 }
 
 TEST_F(LiveEncounter, AnOutageOfTheLedgerDoesNotUseUpTheLease) {

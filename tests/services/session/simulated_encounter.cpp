@@ -90,7 +90,7 @@ void SimulatedEncounter::stop_ledger() { ledger_.reset(); }
 
 void SimulatedEncounter::start_ledger() {
   ledger_ = must(services::Ledger::open(
-      must(persistence::open_sqlite_store(folder_.path() / persistence::ledger_file_name)),
+      must(persistence::open_sqlite_store(folder_.path() / persistence::ledger_file_name, {})),
       game_with_a_dog_next_door(), {.real_time = [this] { return clock; }, .seeds = [] { return 1U; }}));
 }
 

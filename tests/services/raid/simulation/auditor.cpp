@@ -93,10 +93,13 @@ void Auditor::enter_for_raid(const Event& event, Accounts& accounts) {
   if (event.has_window_resumed())
     require(std::exchange(progress.live, false), "resumed but never suspended:", event.raid_id());
   if (event.has_encounter_resolved()) {
-    require(progress.live == event.encounter_resolved().result().played_live(),
+    const v1::EncounterResult& result = event.encounter_resolved().result();
+    const bool won_late =
+        result.played_live() && result.passed() && event.encounter_resolved().attempts() > 0;
+    require(progress.live == result.played_live() || won_late,
             "resolved behind a session's back:", event.raid_id());
     require(!std::exchange(progress.resolved, true), "resolved twice:", event.raid_id());
-    for (const v1::Raccoon& casualty : event.encounter_resolved().result().casualties()) {
+    for (const v1::Raccoon& casualty : result.casualties()) {
       if (casualty.status() == v1::RACCOON_STATUS_DEAD) accounts.living.erase(casualty.raccoon_id());
     }
   }
@@ -117,6 +120,7 @@ void Auditor::reread(services::Ledger& ledger) const {
 }
 
 void Auditor::check_state(services::Ledger& ledger) const {
+  require(ledger.set_aside().raids + ledger.set_aside().other_records == 0, "a record was set aside");
   for (const auto& [id, accounts] : hideouts_) {
     const v1::GetHideoutReply hideout = must(ledger.ask(about<v1::GetHideoutRequest>(id)));
     const v1::GetActiveRaidsReply active = must(ledger.ask(about<v1::GetActiveRaidsRequest>(id)));

@@ -70,7 +70,7 @@ services::Change Players::live_play(const std::string& hideout, const v1::GetAct
   }
   auto report = aimed(v1::ReportLiveEncounterRequest());
   report.set_attempt(attempt);
-  report.set_outcome(static_cast<v1::LiveOutcome>(1 + random_.below(3)));
+  report.set_outcome(static_cast<v1::LiveOutcome>(1 + random_.below(4)));
   return numbered(report);
 }
 

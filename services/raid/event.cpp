@@ -1,0 +1,63 @@
+#include "services/raid/event.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "wire/raid_messages.hpp"
+
+namespace packraid::services {
+namespace {
+
+struct StepEvent {
+  raid::Step::Kind step;
+  EventKind event;
+};
+
+constexpr auto step_events = std::to_array<StepEvent>({
+    {raid::Step::Kind::dispatched, EventKind::raid_dispatched},
+    {raid::Step::Kind::phase_changed, EventKind::phase_changed},
+    {raid::Step::Kind::encounter_pending, EventKind::encounter_pending},
+    {raid::Step::Kind::backup_sent, EventKind::backup_sent},
+    {raid::Step::Kind::backup_arrived, EventKind::backup_arrived},
+    {raid::Step::Kind::encounter_resolved, EventKind::encounter_resolved},
+    {raid::Step::Kind::backup_returned, EventKind::backup_returned},
+    {raid::Step::Kind::completed, EventKind::raid_completed},
+    {raid::Step::Kind::went_live, EventKind::encounter_live},
+    {raid::Step::Kind::window_resumed, EventKind::window_resumed},
+});
+
+template <class Kind>
+const StepEvent& step_event(Kind kind, Kind StepEvent::* side) {
+  return step_events.at(std::ranges::find(step_events, kind, side) - step_events.begin());
+}
+
+}  // namespace
+
+LoggedEvent event_of(const raid::Raid& raid, const raid::Step& step) {
+  return {
+      .kind = step_event(step.kind, &StepEvent::step).event, .at = step.at, .raid = raid, .wave = step.wave};
+}
+
+v1::RaidEvent to_message(const LoggedEvent& event) {
+  v1::RaidEvent message;
+  message.set_at_ms(event.at.count());
+  switch (event.kind) {
+    case EventKind::hideout_created:
+      *message.mutable_hideout_created()->mutable_raccoons() = wire::to_message(event.raccoons);
+      return message;
+    case EventKind::roster_changed:
+      *message.mutable_roster_changed()->mutable_raccoons() = wire::to_message(event.raccoons);
+      return message;
+    case EventKind::loot_claimed:
+      *message.mutable_loot_claimed()->mutable_moved() = wire::to_message(event.loot);
+      return message;
+    case EventKind::loot_taken:
+      *message.mutable_loot_taken()->mutable_moved() = wire::to_message(event.loot);
+      return message;
+    default:
+      return wire::to_event(event.raid.value(),
+                            {step_event(event.kind, &StepEvent::event).step, event.at, event.wave});
+  }
+}
+
+}  // namespace packraid::services

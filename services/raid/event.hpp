@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "packraid/v1/raid.pb.h"
+#include "sim/raid/raid.hpp"
+
+namespace packraid::services {
+
+/// The numbers are stored, so a new kind takes a new one. They stay below 64, for `ChangedHideouts`.
+enum class EventKind : std::uint8_t {
+  hideout_created = 10,
+  roster_changed = 11,
+  loot_claimed = 12,
+  loot_taken = 13,
+  raid_dispatched = 14,
+  phase_changed = 15,
+  encounter_pending = 16,
+  backup_sent = 17,
+  backup_arrived = 18,
+  encounter_resolved = 19,
+  backup_returned = 20,
+  raid_completed = 21,
+  encounter_live = 22,
+  window_resumed = 23,
+};
+
+/// An entry of the log, in the game's own terms.
+struct LoggedEvent {
+  EventKind kind = EventKind::hideout_created;
+  Millis at{};
+  std::vector<raid::Raccoon> raccoons;  ///< For a change to the roster.
+  raid::Loot loot;                      ///< What was claimed or taken.
+  /// Just after the event, with its rolls, so that a repair can rebuild it from the log.
+  std::optional<raid::Raid> raid;
+  int wave = 0;
+};
+
+/// For a step that `raid` has just taken.
+LoggedEvent event_of(const raid::Raid& raid, const raid::Step& step);
+
+/// As clients see it, without its hideout and cursor.
+v1::RaidEvent to_message(const LoggedEvent& event);
+
+}  // namespace packraid::services

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "services/raid/records.hpp"
+
+namespace packraid::services {
+
+/// A raid as its latest readable event holds it.
+struct LoggedRaid {
+  raid::Raid raid;
+  std::int64_t event = 0;
+};
+
+/// What the log still tells of one hideout.
+struct LogReplay {
+  /// Only if the log has the hideout's creation, and every event of it since can be read.
+  std::optional<raid::Hideout> hideout;
+  std::map<raid::RaidId, LoggedRaid> raids;  ///< Those that were asked for.
+  std::map<raid::RaccoonId, raid::Raccoon> departed;
+};
+
+LogReplay replay_log(persistence::Tables& tables, const std::string& hideout_id,
+                     const std::set<raid::RaidId>& wanted_raids);
+
+}  // namespace packraid::services
