@@ -79,6 +79,7 @@ void Room::close_for_fault(const std::string& what) {
     why.message += "; the raid will show whether the fight counted";
   }
   closed_ = faulted_ = true;
+  session_.end_by_fault(what);
   for (const Peer& peer : std::exchange(peers_, {})) {
     if (peer.feed) say_farewell(peer.feed->stream(), why.reason, why.message);
   }
@@ -119,7 +120,7 @@ Result<ParticipantId> Room::seat_holder(const Holder& holder, Seat seat) {
   const auto known = participants_.find(holder);
   const ParticipantId participant =
       known != participants_.end() ? known->second : ParticipantId{last_participant_.value + 1};
-  TRY(session_.call(Call::JOIN, seat));
+  TRY(session_.join(seat, participant));
   if (known == participants_.end()) {
     if (participants_.size() >= session::max_participants)
       std::erase_if(participants_, [this](const auto& entry) { return !session_->remembers(entry.second); });

@@ -64,7 +64,7 @@ Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const 
   TRY(check_start_players(request.start_players(), game));
   TRY(check_space(player));
 
-  const v1::RecordingHeader header = header_for(request, game);
+  v1::RecordingHeader header = header_for(request, game);
   v1::CreateSessionReply reply;
   reply.set_session_id(header.session_id());
   reply.set_address(settings_.address);
@@ -76,6 +76,7 @@ Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const 
                         purpose == Purpose::encounter ? player : ""};
   std::shared_ptr<Room> room;
   try {
+    if (settings_.record) carry_rules(game, header);
     room = std::make_shared<Room>(
         game.start(header.seed(), static_cast<int>(request.start_players())), header,
         settings_.record ? settings_.record(header.session_id()) : RecordingSink(), rules);
