@@ -63,13 +63,21 @@ void read_weapon(const Fields& in, session::Weapon& weapon) {
 }
 
 void read_weapons(const Table& table, std::vector<session::Weapon>& weapons) {
+  bool all_have_slots = true;
   for (const std::string& name : table.keys()) {
     const Table written = table.table(name);
     auto slot =
         static_cast<std::size_t>(std::ranges::find(weapons, name, &session::Weapon::name) - weapons.begin());
     const bool is_new = slot == weapons.size();
     if (is_new) {
-      slot = written.integer("slot", {0, most_weapons - 1});
+      slot = written.integer("slot", {0, most_weapons - 1}, most_weapons);
+      if (slot == most_weapons) {
+        written.error("slot", "this key is required");
+        all_have_slots = false;
+        session::Weapon unplaced;
+        read_weapon({written, true}, unplaced);
+        continue;
+      }
       weapons.resize(std::max(weapons.size(), slot + 1));
       if (!weapons[slot].name.empty())
         written.error("slot", in_quotes(weapons[slot].name) + " has this slot already");
@@ -81,7 +89,7 @@ void read_weapons(const Table& table, std::vector<session::Weapon>& weapons) {
     read_weapon({written, is_new}, weapons[slot]);
   }
   const auto gap = std::ranges::find(weapons, "", &session::Weapon::name);
-  if (weapons.empty() || gap != weapons.end()) {
+  if (all_have_slots && (weapons.empty() || gap != weapons.end())) {
     table.error({}, fmt::format("no weapon has slot {}; slots count from 0", gap - weapons.begin()));
   }
 }
