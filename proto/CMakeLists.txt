@@ -1,7 +1,7 @@
 # Only messages are generated: the server and the client each reach gRPC through one file, by descriptor.
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
-file(GLOB own CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} packraid/v1/*.proto grpc/health/v1/*.proto)
+file(GLOB own CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} packraid/v1/*.proto grpc/*/*/*.proto)
 list(TRANSFORM own PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE own_paths)
 
 set(sources)

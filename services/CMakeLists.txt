@@ -1,6 +1,6 @@
 packraid_folder(services_common common
   PUBLIC packraid_core packraid_proto prometheus
-  PRIVATE packraid_content_files gRPC::grpc++ gRPC::grpc++_reflection absl::synchronization spdlog::spdlog
+  PRIVATE packraid_content_files gRPC::grpc++ ZLIB::ZLIB absl::synchronization spdlog::spdlog
           nlohmann_json::nlohmann_json OpenSSL::Crypto)
 packraid_folder(services_access access
   PUBLIC packraid_services_common

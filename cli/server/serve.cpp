@@ -9,6 +9,7 @@
 #include "persistence/ledger_files.hpp"
 #include "services/common/logging.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
 #include "wire/build_id.hpp"
 
 namespace packraid::cli {
@@ -31,13 +32,42 @@ void raise_descriptor_limit() {
   setrlimit(RLIMIT_NOFILE, &descriptors);
 }
 
-void let_games_finish(services::Server& server, double grace_s, const sigset_t& signals) {
+Result<services::TlsIdentity> renewed_identity(const ServeOptions& options) {
+  services::TlsIdentity identity = TRY(services::read_tls_identity(options.tls_cert, options.tls_key));
+  if (identity.expires_at > std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()))
+    return identity;
+  return fail(Code::invalid_argument, "BAD_TLS", "{} has expired", in_quotes(options.tls_cert));
+}
+
+void reload_certificate(services::Server& server, const ServeOptions& options) {
+  Result<services::TlsIdentity> identity = renewed_identity(options);
+  if (!identity)
+    return spdlog::error("certificate refused; the old one stays in force: {}", identity.error().message);
+  server.replace_certificate(*std::move(identity));
+  spdlog::info("certificate reloaded");
+}
+
+void reload_trusted_certificates(services::Server& server, const ServeOptions& options) {
+  Result<std::string> trusted = services::read_certificates(options.tls_ca);
+  if (trusted) return server.replace_raid_server_tls({*std::move(trusted)});
+  spdlog::error("trusted certificates refused; the old ones stay in force: {}", trusted.error().message);
+}
+
+void reload(services::Server& server, const ServeOptions& options) {
+  server.reload_content();
+  if (!options.tls_cert.empty()) reload_certificate(server, options);
+  if (!options.tls_ca.empty()) reload_trusted_certificates(server, options);
+}
+
+void let_games_finish(services::Server& server, const ServeOptions& options, const sigset_t& signals) {
+  const double grace_s = options.stop_grace_s;
   using Clock = std::chrono::steady_clock;
   constexpr timespec pause{.tv_nsec = 20'000'000};
   server.drain();
   spdlog::info("draining: no new sessions, and up to {} s for those being played", grace_s);
   for (const auto deadline = Clock::now() + from_seconds<Millis>(grace_s); !server.drained();) {
     const int signal = sigtimedwait(&signals, nullptr, &pause);
+    if (signal == SIGHUP) reload(server, options);
     if (signal == SIGINT || signal == SIGTERM || Clock::now() >= deadline)
       return spdlog::warn("the games still being played are cut short");
   }
@@ -66,8 +96,8 @@ Result<Exit> serve(const ServeOptions& options) {
     spdlog::warn("without --tls-cert, tokens cross the network in plain text");
 
   int signal = 0;
-  while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) server->reload_content();
-  if (signal == SIGTERM) let_games_finish(*server, options.stop_grace_s, signals);
+  while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) reload(*server, options);
+  if (signal == SIGTERM) let_games_finish(*server, options, signals);
   spdlog::info("stopping");
   return Exit::fine;
 }

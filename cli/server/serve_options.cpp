@@ -45,6 +45,12 @@ void add_limits(ServeOptions& options, Settings& settings) {
                   "The largest request");
   settings.number("max-calls", options.grpc.most_calls, {1, 1'000'000},
                   "Calls open at once over gRPC, and as many over WebSocket");
+  settings.number("max-connections", options.connections.max_connections, {8, 1'000'000},
+                  "Connections on all ports, as far as the limit on open files allows");
+  settings.number("address-connections", options.connections.max_idle_per_address, {1, 1'000'000},
+                  "Connections from one address that carry no call with a token");
+  settings.number("handshake-timeout", options.handshake_timeout_s, {0.1, 120},
+                  "Seconds that a gRPC connection gets for TLS and the start of HTTP/2");
   settings.number("max-sessions", options.host.most_sessions, {1, 10'000}, "Sessions at once");
   settings.number("max-load", options.host.most_load, {0.01, 1},
                   "Refuse sessions that would keep the session loop busier than this");
@@ -69,6 +75,8 @@ void ServeOptions::add_to(Settings& settings) {
   settings.text("admin", admin,
                 "HOST:PORT for the console, /metrics and /healthz, or off. By default 127.0.0.1:7480 with "
                 "--dev, else off");
+  settings.text("admin-origin", admin_origin,
+                "Where browsers open the console, such as https://ops.example.com, if a proxy changes Host");
   settings.text("advertise", advertise, "HOST:PORT at which clients are told to play their sessions");
   settings.text("raid-server", raid_server,
                 "With --only session: HOST:PORT of the raid service, for encounters played live");
@@ -80,7 +88,8 @@ void ServeOptions::add_to(Settings& settings) {
   settings.number("stop-grace", stop_grace_s, {0, 86'400}, "Seconds that games get to finish after SIGTERM");
 
   settings.path("keys", keys, "The secrets of tokens, from `packraid keys init`. Required without --dev");
-  settings.path("tls-cert", tls_cert, "Serve gRPC over TLS, with this PEM certificate chain");
+  settings.path("tls-cert", tls_cert,
+                "Serve gRPC over TLS, with this PEM certificate chain; SIGHUP reloads it");
   settings.path("tls-key", tls_key, "Its PEM private key");
   settings.flag("tls", tls, "Insist on a certificate, and call --raid-server over TLS");
   settings.path("tls-ca", tls_ca, "Call --raid-server over TLS, and trust these PEM certificates");
@@ -92,7 +101,9 @@ void ServeOptions::add_to(Settings& settings) {
 }
 
 Result<services::ServerSettings> ServeOptions::server_settings() const {
-  services::ServerSettings settings{.grpc = grpc, .gate = {.limits = limits}};
+  services::ServerSettings settings{.grpc = grpc, .gate = {.limits = limits}, .connections = connections};
+  if (dev) settings.connections.max_idle_per_address = connections.max_connections;
+  settings.grpc.handshake_timeout = from_seconds<Millis>(handshake_timeout_s);
   settings.gate.keys = TRY(keys_for(*this));
   settings.grpc.listen = listen;
   settings.grpc.tls = TRY(identity_for(*this));
@@ -112,13 +123,19 @@ Result<std::optional<console::ConsoleSettings>> ServeOptions::console_settings()
   const bool asked_for = !admin.empty();
   if (asked_for ? lower_case(admin) == "off" : !dev) return {std::nullopt};
   if (dev && asked_for && !console::is_loopback(admin)) return beyond_loopback(admin);
+  if (!admin_origin.empty() && !console::parse_origin(admin_origin)) {
+    return fail(Code::invalid_argument, "BAD_SETTINGS",
+                "admin-origin {} is not an origin, such as https://ops.example.com:8443",
+                in_quotes(admin_origin));
+  }
   return {console::ConsoleSettings{.listen = asked_for ? admin : dev_admin_address,
                                    .or_any_port = !asked_for,
                                    .dev = dev,
                                    .most_message_bytes = static_cast<std::size_t>(grpc.most_request_bytes),
                                    .most_calls = static_cast<std::size_t>(grpc.most_calls),
                                    .content = content,
-                                   .recordings = record}};
+                                   .recordings = record,
+                                   .origin = admin_origin}};
 }
 
 }  // namespace packraid::cli

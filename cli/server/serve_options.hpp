@@ -17,6 +17,7 @@ struct ServeOptions {
   std::string only;
   std::string listen = default_address;
   std::string admin;
+  std::string admin_origin;
   std::string advertise;
   std::string raid_server;
   std::string data = default_data_folder;
@@ -24,6 +25,7 @@ struct ServeOptions {
   std::string record;
   double time_scale = 1;
   double stop_grace_s = 20;
+  double handshake_timeout_s = to_seconds(services::GrpcSettings().handshake_timeout);
 
   std::string keys;
   std::string tls_cert;
@@ -35,6 +37,7 @@ struct ServeOptions {
   std::string log_level = "info";
 
   services::GrpcSettings grpc;
+  services::ConnectionSettings connections;
   services::HostSettings host;
   services::CallerLimits limits;
 

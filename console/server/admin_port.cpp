@@ -1,9 +1,11 @@
 #include "console/server/admin_port.hpp"
 
+#include <spdlog/spdlog.h>
+
+#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
@@ -14,6 +16,8 @@
 
 #include "console/server/guard.hpp"
 #include "console/server/socket_call.hpp"
+#include "services/common/logging.hpp"
+#include "services/common/tcp_listener.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -27,15 +31,8 @@ using asio::ip::tcp;
 using beast::error_code;
 using Response = http::response<http::string_body>;
 
-/// Calls are counted apart from these, so that they cannot shut out /healthz and /metrics.
-constexpr std::size_t most_exchanges = 256;
 constexpr std::uint32_t most_header_bytes = 32 << 10;  // Browsers send every cookie of localhost.
 constexpr std::chrono::seconds most_request_time{10};
-constexpr std::chrono::milliseconds pause_after_failed_accept{100};
-
-constexpr std::string_view busy_response =
-    "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: 21\r\n\r\ntoo many "
-    "connections\n";
 
 Response respond(http::status status, std::string body,
                  const std::string& type = "text/plain; charset=utf-8") {
@@ -79,11 +76,13 @@ Response page_for(const HttpRequest& request, const Site& site) {
 
 class Connections {
  public:
-  std::size_t count() {
-    std::erase_if(all_, [](const auto& connection) { return connection.expired(); });
-    return all_.size();
+  void add(const std::shared_ptr<Connection>& connection) {
+    if (all_.size() >= tidy_at_) {
+      std::erase_if(all_, [](const auto& weak) { return weak.expired(); });
+      tidy_at_ = 2 * all_.size();
+    }
+    all_.push_back(connection);
   }
-  void add(const std::shared_ptr<Connection>& connection) { all_.push_back(connection); }
   void stop() {
     for (const auto& weak : all_) {
       if (const auto connection = weak.lock()) connection->stop();
@@ -92,13 +91,30 @@ class Connections {
 
  private:
   std::vector<std::weak_ptr<Connection>> all_;
+  std::size_t tidy_at_ = 0;
 };
+
+/// What the connections of a port share, on its thread.
+struct PortState {
+  services::CallSlots slots;
+  const Site site;
+  const SiteRules rules;
+  Connections connections;
+};
+
+Status check_request(const HttpRequest& request, const SiteRules& rules) {
+  Status allowed = check_site(
+      {request[http::field::host], request[http::field::origin], request["X-Forwarded-Host"]}, rules);
+  static services::OncePerSecond line;
+  if (!allowed && line.is_due()) spdlog::warn("{}", allowed.error().message);
+  return allowed;
+}
 
 /// A new connection: one request, then a response or an upgrade.
 class Exchange final : public Connection, public std::enable_shared_from_this<Exchange> {
  public:
-  Exchange(tcp::socket socket, const Site& site, Connections& calls)
-      : socket_(std::move(socket)), site_(site), calls_(calls) {}
+  Exchange(tcp::socket socket, std::shared_ptr<services::TcpConnection> client, PortState& port)
+      : socket_(std::move(socket)), client_(std::move(client)), port_(port) {}
 
   void start() {
     deadline_.expires_after(most_request_time);
@@ -120,12 +136,13 @@ class Exchange final : public Connection, public std::enable_shared_from_this<Ex
     if (!socket_.is_open()) return;
     if (failed) return send(respond(http::status::bad_request, failed.message() + "\n"));
     const HttpRequest& request = parser_.get();
-    const Status site = check_site(request[http::field::host], request[http::field::origin], site_.dev);
-    if (!site) return send(respond(http::status::forbidden, site.error().message + "\n"));
-    if (!is_call(request) || !beast::websocket::is_upgrade(request)) return send(page_for(request, site_));
-    if (calls_.count() >= site_.most_calls)
+    if (const Status allowed = check_request(request, port_.rules); !allowed)
+      return send(respond(http::status::forbidden, allowed.error().message + "\n"));
+    if (!is_call(request) || !beast::websocket::is_upgrade(request))
+      return send(page_for(request, port_.site));
+    if (port_.slots.are_full() && !services::needs_no_token(request.target().substr(call_prefix.size())))
       return send(respond(http::status::service_unavailable, "too many calls\n"));
-    calls_.add(start_socket_call(std::move(socket_), request, site_));
+    port_.connections.add(start_socket_call(std::move(socket_), client_, request, port_.site, port_.slots));
     deadline_.cancel();
   }
 
@@ -149,8 +166,8 @@ class Exchange final : public Connection, public std::enable_shared_from_this<Ex
   }
 
   tcp::socket socket_;
-  const Site& site_;
-  Connections& calls_;
+  const std::shared_ptr<services::TcpConnection> client_;
+  PortState& port_;
   asio::steady_timer deadline_{socket_.get_executor()};
   beast::flat_buffer buffer_;
   http::request_parser<http::empty_body> parser_;
@@ -175,74 +192,66 @@ Result<tcp::endpoint> parse_endpoint(const std::string& listen) {
 
 class OpenPort final : public AdminPort {
  public:
-  explicit OpenPort(Site site) : site_(std::move(site)) {}
+  OpenPort(Site site, SiteRules rules, services::ConnectionLimits& limits)
+      : state_{.slots = {limits, static_cast<int>(site.most_calls)},
+               .site = std::move(site),
+               .rules = std::move(rules)},
+        listener_(limits) {}
 
   // NOLINTNEXTLINE(bugprone-exception-escape): posting throws only when memory has run out.
   ~OpenPort() override {
-    asio::post(io_, [this] { close(); });  // The thread, which is joined next, then runs out of work.
+    listener_.stop();
+    asio::post(io_, [this] { state_.connections.stop(); });
+    running_.reset();  // The thread, which is joined next, then runs out of work.
   }
 
   Status listen(const std::string& address, const tcp::endpoint& endpoint) {
-    try {
-      acceptor_ = tcp::acceptor(io_, endpoint);
-    } catch (const boost::system::system_error& error) {
+    const Result<int> port = listener_.bind(endpoint.address().to_string(), endpoint.port());
+    if (!port) {
       return fail(Code::unavailable, "CANNOT_LISTEN", "the console cannot listen on {}: {}",
-                  in_quotes(address), error.code().message());
+                  in_quotes(address), port.error().message);
     }
-    address_ = fmt::format("{}:{}", address.substr(0, address.rfind(':')), acceptor_.local_endpoint().port());
-    accept();
+    address_ = fmt::format("{}:{}", address.substr(0, address.rfind(':')), *port);
     thread_ = std::jthread([this] { io_.run(); });
+    listener_.start(std::bind_front(&OpenPort::serve, this, endpoint.protocol()));
     return {};
   }
 
   const std::string& address() const override { return address_; }
 
  private:
-  void accept() {
-    acceptor_.async_accept([this](error_code failed, tcp::socket socket) {
-      if (!acceptor_.is_open()) return;
-      if (!failed) admit(std::move(socket));
-      pause_.expires_after(failed ? pause_after_failed_accept : std::chrono::milliseconds());
-      pause_.async_wait([this](error_code) { accept(); });
+  void serve(tcp protocol, int descriptor, std::shared_ptr<services::TcpConnection> client) {
+    asio::post(io_, [this, protocol, descriptor, client = std::move(client)] {
+      tcp::socket socket(io_);
+      error_code failed;
+      std::ignore = socket.assign(protocol, descriptor, failed);
+      if (failed) {
+        close(descriptor);
+        return;
+      }
+      const auto exchange = std::make_shared<Exchange>(std::move(socket), client, state_);
+      state_.connections.add(exchange);
+      exchange->start();
     });
   }
 
-  void admit(tcp::socket socket) {
-    error_code gone;
-    if (exchanges_.count() >= most_exchanges) {
-      asio::write(socket, asio::buffer(busy_response), gone);  // A new socket has room for it.
-      return;
-    }
-    std::ignore = socket.set_option(tcp::no_delay(true), gone);
-    const auto exchange = std::make_shared<Exchange>(std::move(socket), site_, calls_);
-    exchanges_.add(exchange);
-    exchange->start();
-  }
-
-  void close() {
-    error_code already_closed;
-    std::ignore = acceptor_.close(already_closed);
-    exchanges_.stop();
-    calls_.stop();
-  }
-
-  const Site site_;
+  PortState state_;
   asio::io_context io_{1};
-  tcp::acceptor acceptor_{io_};
-  asio::steady_timer pause_{io_};
-  Connections exchanges_;
-  Connections calls_;
+  asio::executor_work_guard<asio::io_context::executor_type> running_{io_.get_executor()};
+  services::TcpListener listener_;
   std::string address_;
   std::jthread thread_;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<AdminPort>> AdminPort::open(const std::string& listen, bool or_any_port, Site site) {
-  const tcp::endpoint endpoint = TRY(parse_endpoint(listen));
-  auto port = std::make_unique<OpenPort>(std::move(site));
-  Status listening = port->listen(listen, endpoint);
-  if (!listening && or_any_port) listening = port->listen(listen, {endpoint.address(), 0});
+Result<std::unique_ptr<AdminPort>> AdminPort::open(const PortSettings& settings,
+                                                   services::ConnectionLimits& limits, Site site) {
+  const tcp::endpoint endpoint = TRY(parse_endpoint(settings.listen));
+  SiteRules rules{site.dev, parse_origin(settings.origin)};
+  auto port = std::make_unique<OpenPort>(std::move(site), std::move(rules), limits);
+  Status listening = port->listen(settings.listen, endpoint);
+  if (!listening && settings.or_any_port) listening = port->listen(settings.listen, {endpoint.address(), 0});
   TRY(listening);
   return {std::move(port)};
 }

@@ -4,14 +4,22 @@
 #include <string>
 
 #include "console/server/site.hpp"
+#include "services/common/connection_limits.hpp"
 
 namespace packraid::console {
 
-/// An HTTP server on a thread of its own. Destroying it ends every call.
+struct PortSettings {
+  std::string listen;        ///< HOST:PORT
+  bool or_any_port = false;  ///< A port that is busy gives way to a free one.
+  std::string origin;        ///< One more whose pages are let in, or empty.
+};
+
+/// An HTTP server on threads of its own. Destroying it ends every call.
 class AdminPort {
  public:
-  /// `listen` is HOST:PORT. With `or_any_port`, a port that is busy gives way to a free one.
-  static Result<std::unique_ptr<AdminPort>> open(const std::string& listen, bool or_any_port, Site site);
+  /// `limits` must outlive it.
+  static Result<std::unique_ptr<AdminPort>> open(const PortSettings& settings,
+                                                 services::ConnectionLimits& limits, Site site);
   virtual ~AdminPort() = default;
 
   /// HOST:PORT, with the port that was bound.

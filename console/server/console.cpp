@@ -71,7 +71,8 @@ class RunningConsole final : public Console {
               .router_for = [this, &server](const std::string& method) -> const services::Router& {
                 return tools_.methods().contains(method) ? guarded_tools_ : server.router();
               }};
-    port_ = TRY(AdminPort::open(settings.listen, settings.or_any_port, std::move(site)));
+    port_ = TRY(AdminPort::open({settings.listen, settings.or_any_port, settings.origin},
+                                server.connections(), std::move(site)));
     return {};
   }
 

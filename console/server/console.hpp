@@ -20,6 +20,7 @@ struct ConsoleSettings {
   std::size_t most_calls = 0;
   std::filesystem::path content;     ///< The game's folder.
   std::filesystem::path recordings;  ///< Where sessions are recorded; empty if they are not.
+  std::string origin;                ///< Where browsers open the console, if `Host` does not say.
 };
 
 /// The admin port: the console's page, /healthz, /metrics, and every call of the server over WebSocket. It

@@ -1,5 +1,6 @@
 #include "console/server/socket_call.hpp"
 
+#include <atomic>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/buffers_to_string.hpp>
@@ -24,6 +25,8 @@ using beast::error_code;
 
 constexpr std::size_t most_delayed_bytes = std::size_t{1} << 20U;
 constexpr std::size_t most_delayed_messages = 1024;
+constexpr std::size_t max_discarded_bytes = 4096;  // At a time.
+constexpr std::size_t max_bytes_without_token = 1024;
 constexpr std::size_t most_unsent_bytes = std::size_t{8} << 20U;
 constexpr std::chrono::seconds patience{10};  // For the handshake, the first message, and the close.
 constexpr Millis last_words{1000};            // The same, when the server is stopping.
@@ -55,6 +58,8 @@ class Outlet final : public services::Stream {
   void finish(Status status) override { hand_over(std::nullopt, std::move(status)); }
   void reply(std::string message) override { hand_over(std::move(message), Status()); }
 
+  bool is_finished() const { return finished_; }
+
   void detach() {
     const std::lock_guard lock(mutex_);
     thread_.reset();
@@ -64,13 +69,16 @@ class Outlet final : public services::Stream {
   void hand_over(std::optional<std::string> message, std::optional<Status> status);
 
   std::weak_ptr<SocketCall> call_;
+  std::atomic<bool> finished_ = false;
   std::mutex mutex_;
   std::optional<asio::any_io_executor> thread_;
 };
 
 class SocketCall final : public Connection, public std::enable_shared_from_this<SocketCall> {
  public:
-  SocketCall(asio::ip::tcp::socket socket, const Site& site) : socket_(std::move(socket)), site_(site) {}
+  SocketCall(asio::ip::tcp::socket socket, std::shared_ptr<services::TcpConnection> client, const Site& site,
+             services::CallSlots& slots)
+      : socket_(std::move(socket)), client_(std::move(client)), site_(site), slots_(slots) {}
 
   void accept(const HttpRequest& upgrade) {
     socket_.set_option(websocket::stream_base::timeout{patience, most_silence, true});
@@ -89,9 +97,9 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
       if (failed) return self->cut_off();
       self->open_ = true;
       self->cut_off_unless_prompt();
-      self->read();
       // A browser hides why a handshake failed, so a call is refused only once it is open.
       if (Status opened = self->open(target, authorization); !opened) self->finish(std::move(opened));
+      self->read();
     });
   }
 
@@ -126,6 +134,7 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
     deadline_.cancel();
     close_timer_.cancel();
     link_timer_.cancel();
+    give_back_slot();
     if (outlet_) outlet_->detach();
     if (const auto listener = std::move(listener_)) listener->on_closed();
   }
@@ -137,12 +146,20 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
     TRY(choose_link(target.substr(mark)));
     codec_ = TRY(JsonCodec::for_method(method));
 
-    error_code gone;
-    const services::Caller caller{socket_.next_layer().remote_endpoint(gone).address().to_string(),
-                                  authorization};
+    if (services::needs_no_token(method)) {
+      socket_.read_message_max(max_bytes_without_token);
+    } else {
+      TRY(slots_.take(client_.get()));
+      has_slot_ = true;
+    }
     outlet_ = std::make_shared<Outlet>(weak_from_this(), socket_.get_executor());
-    listener_ = site_.router_for(method).open(method, caller, outlet_);
+    listener_ = site_.router_for(method).open(method, {client_->host(), authorization}, outlet_);
+    if (outlet_->is_finished()) give_back_slot();
     return {};
+  }
+
+  void give_back_slot() {
+    if (std::exchange(has_slot_, false)) slots_.give_back(client_.get());
   }
 
   Status choose_link(std::string_view query) {
@@ -179,7 +196,17 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
     });
   }
 
+  /// Reads on for the pong and the close, and keeps no message.
+  void discard() {
+    buffer_.clear();
+    socket_.async_read_some(buffer_, max_discarded_bytes,
+                            [self = shared_from_this()](error_code failed, std::size_t) {
+                              failed ? self->cut_off() : self->discard();
+                            });
+  }
+
   void read() {
+    if (outcome_ || outlet_->is_finished()) return discard();
     socket_.async_read(buffer_, [self = shared_from_this()](error_code failed, std::size_t) {
       if (failed) return self->cut_off();
       const std::string message = beast::buffers_to_string(self->buffer_.data());
@@ -264,7 +291,10 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
   }
 
   websocket::stream<asio::ip::tcp::socket, false> socket_;
+  const std::shared_ptr<services::TcpConnection> client_;
   const Site& site_;
+  services::CallSlots& slots_;
+  bool has_slot_ = false;
   asio::steady_timer deadline_{socket_.get_executor()};
   beast::flat_buffer buffer_;
   std::string writing_;
@@ -289,6 +319,7 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
 };
 
 void Outlet::hand_over(std::optional<std::string> message, std::optional<Status> status) {
+  if (status) finished_ = true;
   const std::lock_guard lock(mutex_);
   if (!thread_) return;
   asio::post(*thread_, [weak = call_, message = std::move(message), status = std::move(status)]() mutable {
@@ -300,9 +331,11 @@ void Outlet::hand_over(std::optional<std::string> message, std::optional<Status>
 
 }  // namespace
 
-std::shared_ptr<Connection> start_socket_call(asio::ip::tcp::socket socket, const HttpRequest& upgrade,
-                                              const Site& site) {
-  const auto call = std::make_shared<SocketCall>(std::move(socket), site);
+std::shared_ptr<Connection> start_socket_call(asio::ip::tcp::socket socket,
+                                              std::shared_ptr<services::TcpConnection> client,
+                                              const HttpRequest& upgrade, const Site& site,
+                                              services::CallSlots& slots) {
+  const auto call = std::make_shared<SocketCall>(std::move(socket), std::move(client), site, slots);
   call->accept(upgrade);
   return call;
 }

@@ -7,6 +7,8 @@
 #include <string_view>
 
 #include "console/server/site.hpp"
+#include "services/common/call_limits.hpp"
+#include "services/common/tcp_connection.hpp"
 
 namespace packraid::console {
 
@@ -24,8 +26,10 @@ class Connection {
   virtual void stop() { cut_off(); }
 };
 
-/// Answers a WebSocket upgrade, and carries one call of `site`, which must outlive it.
-std::shared_ptr<Connection> start_socket_call(boost::asio::ip::tcp::socket socket, const HttpRequest& upgrade,
-                                              const Site& site);
+/// Answers a WebSocket upgrade, and carries one call of `site`. That and `slots` must outlive it.
+std::shared_ptr<Connection> start_socket_call(boost::asio::ip::tcp::socket socket,
+                                              std::shared_ptr<services::TcpConnection> client,
+                                              const HttpRequest& upgrade, const Site& site,
+                                              services::CallSlots& slots);
 
 }  // namespace packraid::console

@@ -25,6 +25,11 @@ Result<Claims> claims_of(const Caller& caller, const Keys& keys) {
   return verify_token(keys, trimmed(header.substr(scheme.size())), WallTime::clock::now());
 }
 
+/// A health check has none: behind a proxy it comes from the same address as everyone's calls.
+bool has_quota(const Policy& policy) {
+  return !policy.admits(Role::unchecked) || policy.kind != CallKind::unary;
+}
+
 /// The streams that were let in on a token, each until that expires or the keys change.
 class Passes {
  public:
@@ -103,7 +108,7 @@ class OpenGate final : public Gate {
       inner_->on_closed();
       if (!gate_.settings_.keys) return;
       gate_.passes_.remove(call_);
-      gate_.quotas_.close(call_->caller());
+      if (has_quota(call_->policy())) gate_.quotas_.close(call_->caller());
     }
 
    private:
@@ -129,6 +134,7 @@ class OpenGate final : public Gate {
 
   /// Fills in who the caller is, as far as that gets.
   Status check(const Policy& policy, Caller& caller, std::optional<Passes::Pass>& pass) {
+    if (!has_quota(policy)) return {};
     if (!policy.admits(Role::unchecked)) {
       const std::shared_ptr<const Keys> keys = settings_.keys->current();
       const Claims claims = TRY(claims_of(caller, *keys));

@@ -38,6 +38,7 @@ class LoggedCall final : public Stream {
   void closed();
 
   const Caller& caller() const { return caller_; }
+  const Policy& policy() const { return method_->policy; }
 
  private:
   void record(const Error* error);

@@ -18,6 +18,7 @@ constexpr unsigned no_token = only(Role::unchecked);
 constexpr auto policies = std::to_array<Policy>({
     {"Health/Check", no_token},
     {"Health/Watch", no_token, CallKind::stream},
+    {"ServerReflection/ServerReflectionInfo", no_token, CallKind::stream},
 
     {"RaidService/ListTargets", any_token},
     {"RaidService/GetClock", any_token},

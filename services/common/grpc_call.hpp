@@ -10,6 +10,9 @@
 #include <optional>
 #include <string>
 
+#include "services/common/inflate.hpp"
+#include "services/common/message_watch.hpp"
+#include "services/common/metrics.hpp"
 #include "services/common/router.hpp"
 
 // One call on gRPC's completion queue. Only grpc_server.cpp includes this.
@@ -31,12 +34,27 @@ class RawService final : public grpc::Service {
   int count_ = 0;
 };
 
+/// With no name or service, it stands for every method that is not served.
 struct RawMethod {
   const std::string* name;
   RawService* service;
   int index;
   bool takes_one_request;  ///< Then nothing more is read, which saves an operation.
 };
+
+struct Peer {
+  std::string host;
+  int port = 0;
+};
+
+/// From such as "ipv4:127.0.0.1:50412" or "ipv6:%5B::1%5D:50412". Empty for a Unix socket.
+inline Peer parse_peer(const std::string& uri) {
+  if (!uri.starts_with("ipv")) return {};
+  const std::size_t colon = uri.rfind(':');
+  const std::size_t begin = uri.starts_with("ipv6:%5B") ? uri.find('B') + 1 : uri.find(':') + 1;
+  const std::size_t end = std::min(uri.find('%', begin), colon);
+  return {uri.substr(begin, end - begin), std::stoi(uri.substr(colon + 1))};
+}
 
 class ServerCall;
 
@@ -52,29 +70,39 @@ class ServerCall final : public Stream {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit ServerCall(const RawMethod& method) : method_(method) {}
+  ServerCall(const RawMethod& method, MessageWatch& watch) : method_(method), watch_(watch) {}
 
   const RawMethod& method() const { return method_; }
   bool has_spoken() const { return has_spoken_; }
 
-  void await_client(grpc::ServerCompletionQueue* queue) {
+  void await_client(grpc::ServerCompletionQueue* queue, grpc::AsyncGenericService& unknown_methods) {
     queue_ = queue;
     rpc_->context.AsyncNotifyWhenDone(&done_tag_);
+    if (method_.service == nullptr)
+      return unknown_methods.RequestCall(&rpc_->context, &rpc_->stream, queue, queue, &accepted_tag_);
     method_.service->RequestAsyncBidiStreaming(method_.index, &rpc_->context, &rpc_->stream, queue, queue,
                                                &accepted_tag_);
   }
 
-  Caller caller() const {
+  const std::string& route() const {
+    return method_.name != nullptr ? *method_.name : rpc_->context.method();
+  }
+  Peer peer() const { return parse_peer(rpc_->context.peer()); }
+
+  std::string authorization() const {
     const auto& metadata = rpc_->context.client_metadata();
     const auto token = metadata.find("authorization");
-    const std::string peer = rpc_->context.peer();  // Such as ipv4:127.0.0.1:50412.
-    const std::string address = peer.substr(peer.find(':') + 1);
-    return {address.substr(0, address.rfind(':')),
-            token == metadata.end() ? "" : std::string(token->second.begin(), token->second.end())};
+    return token == metadata.end() ? "" : std::string(token->second.begin(), token->second.end());
   }
 
-  void start(std::unique_ptr<StreamListener> listener) {
+  bool is_finished() {
+    const std::lock_guard lock(mutex_);
+    return status_.has_value();
+  }
+
+  void start(std::unique_ptr<StreamListener> listener, std::optional<MessageWatch::Handle> watched) {
     listener_ = std::move(listener);
+    watched_ = watched;
     const std::lock_guard lock(mutex_);
     if (!status_) cancel_at_ = Clock::now() + most_wait_for_request;
     read();
@@ -99,6 +127,7 @@ class ServerCall final : public Stream {
       rpc_.reset();  // Whoever still holds the Stream may outlive gRPC itself.
       outbox_.clear();
     }
+    stop_watching();
     std::exchange(listener_, nullptr)->on_closed();
     return true;
   }
@@ -115,7 +144,7 @@ class ServerCall final : public Stream {
   static constexpr std::size_t most_error_bytes = 2400;
 
   struct Rpc {
-    grpc::ServerContext context;
+    grpc::GenericServerContext context;
     grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream{&context};
     grpc::ByteBuffer incoming;
     std::optional<grpc::Alarm> alarm;
@@ -166,13 +195,29 @@ class ServerCall final : public Stream {
             error.reason + ": " + error.message.substr(0, most_error_bytes)};
   }
 
+  void stop_watching() {
+    if (watched_) watch_.remove(*std::exchange(watched_, std::nullopt));
+  }
+
+  void deliver(std::string_view message) {
+    if (watched_) watch_.got_message(*watched_, message.size(), Clock::now());
+    if (method_.takes_one_request) stop_watching();
+    const Result<std::optional<std::string>> inflated = inflate_request(message, watch_.max_message_bytes());
+    if (inflated) return listener_->on_message(*inflated ? std::string_view(**inflated) : message);
+    refusals(inflated.error().reason).Increment();
+    finish(inflated.error());
+  }
+
   void on_read(bool ok) {
-    if (!ok) return listener_->on_half_close();
+    if (!ok) {
+      stop_watching();
+      if (!is_finished()) listener_->on_half_close();
+      return;
+    }
     has_spoken_ = true;
     grpc::Slice slice;
-    if (rpc_->incoming.TrySingleSlice(&slice).ok() || rpc_->incoming.DumpToSingleSlice(&slice).ok()) {
-      listener_->on_message({reinterpret_cast<const char*>(slice.begin()), slice.size()});
-    }
+    if (rpc_->incoming.TrySingleSlice(&slice).ok() || rpc_->incoming.DumpToSingleSlice(&slice).ok())
+      deliver({reinterpret_cast<const char*>(slice.begin()), slice.size()});
     rpc_->incoming.Clear();
     const std::lock_guard lock(mutex_);
     if (!status_) cancel_at_.reset();
@@ -191,9 +236,11 @@ class ServerCall final : public Stream {
   }
 
   const RawMethod& method_;
+  MessageWatch& watch_;
   grpc::CompletionQueue* queue_ = nullptr;
-  std::unique_ptr<StreamListener> listener_;  // The queue's thread only.
-  bool has_spoken_ = false;                   // Likewise.
+  std::unique_ptr<StreamListener> listener_;     // The queue's thread only.
+  bool has_spoken_ = false;                      // Likewise.
+  std::optional<MessageWatch::Handle> watched_;  // Likewise.
   QueueTag accepted_tag_{this, QueueTag::Kind::accepted};
   QueueTag read_tag_{this, QueueTag::Kind::read};
   QueueTag handed_over_tag_{this, QueueTag::Kind::handed_over};

@@ -2,28 +2,30 @@
 
 #include <absl/synchronization/mutex.h>
 #include <google/protobuf/descriptor.h>
-#include <grpc/support/log.h>
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
-#include <spdlog/spdlog.h>
+#include <linux/tcp.h>
+#include <netinet/in.h>
 
 #include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <condition_variable>
 #include <mutex>
-#include <random>
 #include <thread>
 #include <unordered_map>
 
+#include "services/common/call_limits.hpp"
+#include "services/common/flood_watch.hpp"
 #include "services/common/grpc_call.hpp"
-#include "services/common/metrics.hpp"
+#include "services/common/grpc_credentials.hpp"
+#include "services/common/logging.hpp"
 #include "services/common/nap.hpp"
+#include "services/common/tcp_listener.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "wire/system_random.hpp"
 
 namespace packraid::services {
 namespace {
@@ -34,7 +36,9 @@ using Clock = std::chrono::steady_clock;
 constexpr auto sweep_interval = 1s;
 constexpr auto shutdown_grace = 1s;
 constexpr auto stuck_after = 10s;
-constexpr int most_reflection_threads = 16;
+constexpr auto watch_interval = 20ms;
+/// What gRPC may still read from a connection that has been cut off. The kernel would allow megabytes.
+constexpr int receive_buffer_bytes = 64 << 10;
 
 bool takes_one_request(std::string route) {
   std::ranges::replace(route, '/', '.');
@@ -44,10 +48,9 @@ bool takes_one_request(std::string route) {
 
 void tune(grpc::ServerBuilder& builder, const GrpcSettings& settings) {
   const auto ms = [](Millis span) { return static_cast<int>(span.count()); };
-  // Reflection is gRPC's own service: it takes a thread for each stream, and no gate stands before it.
-  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(most_reflection_threads));
   builder.SetMaxReceiveMessageSize(settings.most_request_bytes);
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or a second server would share the port.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);  // inflate_request has a limit.
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, ms(settings.handshake_timeout));
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);  // Its pings cost as much as small messages.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, ms(settings.keepalive_interval));
@@ -58,55 +61,66 @@ void tune(grpc::ServerBuilder& builder, const GrpcSettings& settings) {
                              ms(std::min<Millis>(settings.keepalive_interval / 2, 900ms)));
 }
 
-std::shared_ptr<grpc::ServerCredentials> credentials_for(const std::optional<TlsIdentity>& tls) {
-  if (!tls) return grpc::InsecureServerCredentials();
-  grpc::SslServerCredentialsOptions options;
-  options.pem_key_cert_pairs.push_back({tls->key, tls->chain});
-  return grpc::SslServerCredentials(options);
+void tune_socket(int descriptor, const GrpcSettings& settings) {
+  const int unacknowledged_ms = static_cast<int>(settings.keepalive_timeout.count());
+  setsockopt(descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT, &unacknowledged_ms, sizeof unacknowledged_ms);
+  setsockopt(descriptor, SOL_SOCKET, SO_RCVBUF, &receive_buffer_bytes, sizeof receive_buffer_bytes);
+}
+
+/// Returns HOST:PORT, with the port that was bound. As is usual with gRPC, either wildcard stands for both.
+Result<std::string> bind_port(TcpListener& listener, const std::string& address) {
+  const std::string host = TRY(host_of(address));
+  const int wanted = std::stoi(address.substr(host.size() + 1));
+  const bool is_wildcard = host == "0.0.0.0" || host == "[::]";
+  const std::string bare = host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
+  Result<int> port = listener.bind(is_wildcard ? "::" : bare, wanted);
+  if (!port && is_wildcard) port = listener.bind("0.0.0.0", wanted);
+  if (port) return fmt::format("{}:{}", host, *port);
+  return fail(port.error().code, port.error().reason, "cannot listen on {}: {}", in_quotes(address),
+              port.error().message);
 }
 
 void set_up_grpc() {
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();  // The linker drops it otherwise.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  gpr_set_log_function(
-      [](gpr_log_func_args* entry) { spdlog::debug("grpc: {}", in_quotes(entry->message, 2000)); });
+  capture_library_logs();
 }
 
 class QueueServer final : public GrpcServer {
  public:
-  QueueServer(const Router& router, int most_calls) : router_(router), most_calls_(most_calls) {}
+  QueueServer(const Router& router, GrpcSettings settings)
+      : router_(router), settings_(std::move(settings)) {}
 
-  Status listen(const GrpcSettings& settings) {
-    const std::string host = TRY(host_of(settings.listen));
+  /// The port is not gRPC's, whose listener has no limits and gives up for good when descriptors run out.
+  Status listen() {
+    using Source = grpc::ServerBuilder::experimental_type::ExternalConnectionType;
+    address_ = TRY(bind_port(listener_, settings_.listen));
     grpc::ServerBuilder builder;
-    int port = 0;
-    builder.AddListeningPort(settings.listen, credentials_for(settings.tls), &port);
-    if (settings.tls) {
-      own_address_ = fmt::format("unix-abstract:packraid-{:x}", std::random_device()());
-      builder.AddListeningPort(own_address_, grpc::InsecureServerCredentials());
-    }
-    tune(builder, settings);
-    for (const auto& [name, handler] : router_.methods()) {
-      RawService& service = services_[name.substr(0, name.rfind('/'))];
-      methods_.push_back({&name, &service, service.add(name), takes_one_request(name)});
-    }
-    for (auto& [name, service] : services_) builder.RegisterService(&service);
+    if (settings_.tls) tls_ = std::make_shared<ReplaceableCredentials>(*settings_.tls);
+    acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
+        Source::FROM_FD, tls_ ? tls_ : grpc::InsecureServerCredentials());
+    builder.AddListeningPort(own_address_, grpc::InsecureServerCredentials());
+    tune(builder, settings_);
+    register_methods(builder);
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
     thread_ = std::thread([this] { drain_queue(); });
-    if (!server_) {
-      return fail(Code::failed_precondition, "CANNOT_LISTEN",
-                  "cannot listen on {}: the port is in use, or the address is not one of this machine's",
-                  in_quotes(settings.listen));
-    }
-    address_ = fmt::format("{}:{}", host, port);
-    if (!settings.tls) own_address_ = address_;
+    if (!server_)
+      return fail(Code::failed_precondition, "CANNOT_LISTEN", "cannot listen on {}", own_address_);
+
     for (const RawMethod& method : methods_) await_client(method);
+    watcher_ = std::jthread([this](const std::stop_token& stop) { watch_sockets(stop); });
+    listener_.start([this](int descriptor, std::shared_ptr<TcpConnection> /*connection*/) {
+      tune_socket(descriptor, settings_);
+      grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters accepted{.fd = descriptor};
+      acceptor_->HandleNewConnection(&accepted);
+    });
     return {};
   }
 
   ~QueueServer() override {
     if (!queue_) return;
+    listener_.stop();
+    watcher_ = {};
     stopping_ = true;
     for (const auto& call : started_calls()) call->finish(server_stopping());
     if (server_) server_->Shutdown(std::chrono::system_clock::now() + shutdown_grace);
@@ -123,12 +137,25 @@ class QueueServer final : public GrpcServer {
   const std::string& own_address() const override { return own_address_; }
   bool is_stuck() const override { return Clock::now() - next_sweep_.load() > stuck_after; }
   int open_calls() const override { return open_calls_; }
+  void replace_certificate(TlsIdentity identity) override { tls_->replace(std::move(identity)); }
 
  private:
   struct Entry {
     std::shared_ptr<ServerCall> call;
     bool started = false;
+    bool has_slot = false;
+    std::shared_ptr<TcpConnection> connection;  ///< Null for the process's own.
   };
+
+  void register_methods(grpc::ServerBuilder& builder) {
+    for (const auto& [name, handler] : router_.methods()) {
+      RawService& service = services_[name.substr(0, name.rfind('/'))];
+      methods_.push_back({&name, &service, service.add(name), takes_one_request(name)});
+    }
+    for (auto& [name, service] : services_) builder.RegisterService(&service);
+    methods_.emplace_back();  // gRPC's own refusal of an unknown method would stand outside the limits.
+    builder.RegisterAsyncGenericService(&unknown_methods_);
+  }
 
   std::vector<std::shared_ptr<ServerCall>> started_calls() {
     const std::lock_guard lock(mutex_);
@@ -140,35 +167,59 @@ class QueueServer final : public GrpcServer {
   }
 
   void await_client(const RawMethod& method) {
-    auto call = std::make_shared<ServerCall>(method);
+    auto call = std::make_shared<ServerCall>(method, messages_);
     {
       const std::lock_guard lock(mutex_);
       calls_[call.get()] = {call};
     }
-    call->await_client(queue_.get());
+    call->await_client(queue_.get(), unknown_methods_);
   }
 
-  void accept(ServerCall& accepted) {
-    await_client(accepted.method());
-    std::shared_ptr<ServerCall> call;
-    {
-      const std::lock_guard lock(mutex_);
-      Entry& entry = calls_.at(&accepted);
-      entry.started = true;
-      call = entry.call;
+  Entry& mark_started(ServerCall& call) {
+    const std::lock_guard lock(mutex_);
+    Entry& entry = calls_.at(&call);
+    entry.started = true;
+    ++open_calls_;
+    return entry;
+  }
+
+  void accept(ServerCall& call) {
+    await_client(call.method());
+    Entry& entry = mark_started(call);
+    const Peer peer = call.peer();
+    entry.connection = listener_.find(peer.host, peer.port);
+    const Status admitted = admit(entry);
+    if (!admitted) call.finish(admitted);
+    std::unique_ptr<StreamListener> listener =
+        admitted ? router_.open(call.route(), {peer.host, call.authorization()}, entry.call)
+                 : std::make_unique<StreamListener>();
+
+    const bool refused = call.is_finished();
+    if (refused && std::exchange(entry.has_slot, false)) slots_.give_back(entry.connection.get());
+    std::optional<MessageWatch::Handle> watched;
+    if (entry.connection && !entry.connection->was_cut_off()) {
+      entry.has_slot ? entry.connection->note_token() : slotless_.add(*entry.connection);
+      if (!refused) watched = messages_.add(entry.call, entry.connection, entry.has_slot, Clock::now());
     }
-    const bool too_many = ++open_calls_ > most_calls_;
-    if (!too_many && !stopping_) return call->start(router_.open(*call->method().name, call->caller(), call));
-    if (too_many) refusals("TOO_MANY_CALLS").Increment();
-    call->finish(stopping_ ? server_stopping()
-                           : fail(Code::resource_exhausted, "TOO_MANY_CALLS", "{} calls are open already",
-                                  most_calls_));
-    call->start(std::make_unique<StreamListener>());
+    call.start(std::move(listener), watched);
+  }
+
+  Status admit(Entry& entry) {
+    if (stopping_) return server_stopping();
+    if (entry.connection && entry.connection->was_cut_off())
+      return Error{Code::unavailable, "UNREACHABLE", "the connection was cut off"};
+    if (needs_no_token(entry.call->route())) return {};
+    TRY(slots_.take(entry.connection.get()));
+    entry.has_slot = true;
+    return {};
   }
 
   void forget(ServerCall* call) {
     const std::lock_guard lock(mutex_);
-    if (calls_.extract(call).mapped().started) --open_calls_;
+    const Entry entry = std::move(calls_.extract(call).mapped());
+    if (entry.started) --open_calls_;
+    if (entry.has_slot) slots_.give_back(entry.connection.get());
+    if (!entry.has_slot && entry.connection) slotless_.remove(*entry.connection);
     if (calls_.empty()) all_gone_.notify_all();
   }
 
@@ -190,6 +241,7 @@ class QueueServer final : public GrpcServer {
     void* tag = nullptr;
     bool ok = false;
     const auto event = queue_->AsyncNext(&tag, &ok, deadline);
+    ++returns_;
     if (event == grpc::CompletionQueue::GOT_EVENT) handle(*static_cast<QueueTag*>(tag), ok);
     return event;
   }
@@ -212,14 +264,34 @@ class QueueServer final : public GrpcServer {
     }
   }
 
+  void watch_sockets(const std::stop_token& stop) {
+    FloodWatch floods(thread_, returns_, listener_);
+    while (!stop.stop_requested()) {
+      floods.check();
+      messages_.check(Clock::now());
+      std::this_thread::sleep_for(watch_interval);
+    }
+  }
+
   const Router& router_;
-  const int most_calls_;
+  const GrpcSettings settings_;
+  const std::shared_ptr<ConnectionLimits> connections_ =
+      settings_.connections ? settings_.connections : std::make_shared<ConnectionLimits>();
+  TcpListener listener_{*connections_};
+  MessageWatch messages_{settings_.most_request_bytes};
+  CallSlots slots_{*connections_, settings_.most_calls};  // The queue's thread only.
+  SlotlessCalls slotless_{settings_.most_calls + SlotlessCalls::max_per_connection};  // Likewise.
+
+  std::shared_ptr<ReplaceableCredentials> tls_;
+  std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;
+  grpc::AsyncGenericService unknown_methods_;
   std::map<std::string, RawService> services_;
   std::vector<RawMethod> methods_;
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
-  std::string own_address_;
+  const std::string own_address_ = "unix-abstract:packraid-" + wire::system_random_hex(8);
+  std::atomic<std::uint64_t> returns_ = 0;  // Of the queue's thread from gRPC.
   std::atomic<int> open_calls_ = 0;
   std::atomic<bool> stopping_ = false;
   std::atomic<Clock::time_point> next_sweep_ = Clock::now();
@@ -229,6 +301,7 @@ class QueueServer final : public GrpcServer {
   std::unordered_map<ServerCall*, Entry> calls_;
   std::condition_variable all_gone_;
   std::thread thread_;
+  std::jthread watcher_;
 };
 
 }  // namespace
@@ -248,8 +321,8 @@ Result<std::string> host_of(const std::string& address) {
 Result<std::unique_ptr<GrpcServer>> GrpcServer::start(const Router& router, const GrpcSettings& settings) {
   static std::once_flag once;
   std::call_once(once, set_up_grpc);
-  auto server = std::make_unique<QueueServer>(router, settings.most_calls);
-  TRY(server->listen(settings));
+  auto server = std::make_unique<QueueServer>(router, settings);
+  TRY(server->listen());
   return {std::move(server)};
 }
 

@@ -1,11 +1,14 @@
 #include "services/common/logging.hpp"
 
+#include <google/protobuf/stubs/logging.h>
+#include <grpc/support/log.h>
 #include <spdlog/async.h>
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "sim/core/text.hpp"
 
@@ -54,13 +57,32 @@ spdlog::level::level_enum spdlog_level(LogLevel level) {
   return level == LogLevel::info ? spdlog::level::info : spdlog::level::debug;
 }
 
+void log_for_library(const char* library, std::string_view message, bool is_fatal) {
+  constexpr std::size_t max_line_bytes = 2000;
+  constexpr std::chrono::milliseconds time_to_write{200};  // The process is about to abort.
+  spdlog::log(is_fatal ? spdlog::level::err : spdlog::level::debug, "{}: {}", library,
+              in_quotes(message, max_line_bytes));
+  if (is_fatal) std::this_thread::sleep_for(time_to_write);
+}
+
 }  // namespace
+
+void capture_library_logs() {
+  namespace pb = google::protobuf;
+  gpr_set_log_function([](gpr_log_func_args* entry) {
+    log_for_library("grpc", entry->message, lower_case(entry->message).starts_with("assertion failed"));
+  });
+  pb::SetLogHandler([](pb::LogLevel level, const char* /*file*/, int /*line*/, const std::string& message) {
+    log_for_library("protobuf", message, level == pb::LOGLEVEL_FATAL);
+  });
+}
 
 ServerLog::ServerLog(LogFormat format, std::string_view level) {
   spdlog::init_thread_pool(most_waiting_lines, 1);
   spdlog::set_default_logger(new_logger(format, level, "%*"));
   field_logger = new_logger(format, level, "%v");
   field_format = format;
+  capture_library_logs();
 }
 
 ServerLog::~ServerLog() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
@@ -8,9 +10,9 @@ namespace packraid::services {
 
 enum class LogFormat : std::uint8_t { text, json };
 
-/// While this lives, spdlog's lines go to standard error from a thread of their own. If nobody reads them the
-/// oldest are dropped, and the server goes on. Make it before any other thread, and let it outlive the
-/// server.
+/// While this lives, the lines of spdlog, gRPC and protobuf go to standard error from a thread of their own.
+/// If nobody reads them the oldest are dropped, and the server goes on. Make it before any other thread, and
+/// let it outlive the server.
 class ServerLog {
  public:
   /// `level` is debug, info, warn or error.
@@ -20,6 +22,23 @@ class ServerLog {
   /// Writes the lines that are waiting.
   ~ServerLog();
 };
+
+/// For a line that callers can cause at will. Thread-safe.
+class OncePerSecond {
+ public:
+  bool is_due() {
+    const auto now = std::chrono::steady_clock::now();
+    auto due = next_.load();
+    return now >= due && next_.compare_exchange_strong(due, now + std::chrono::seconds(1));
+  }
+
+ private:
+  std::atomic<std::chrono::steady_clock::time_point> next_;
+};
+
+/// Makes libraries log through spdlog, and not straight to standard error, where a full pipe would stop the
+/// thread. Callers can cause their lines, so those are at `debug` unless they are fatal.
+void capture_library_logs();
 
 struct LogField {
   std::string_view name;

@@ -80,6 +80,11 @@ prometheus::Counter& refusals(const std::string& reason) {
   return family.Add({{"reason", reason}});
 }
 
+prometheus::Counter& connections_cut_off(const std::string& reason) {
+  static auto& family = counters("packraid_connections_cut_off_total", "Connections closed at a limit");
+  return family.Add({{"reason", reason}});
+}
+
 void set_gauge(const std::string& name, const std::string& help, double value,
                const prometheus::Labels& labels) {
   prometheus::BuildGauge().Name(name).Help(help).Register(registry()).Add(labels).Set(value);

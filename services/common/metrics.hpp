@@ -32,6 +32,7 @@ Metrics& metrics();
 prometheus::Histogram& call_seconds(const std::string& method);
 prometheus::Counter& calls_ended(const std::string& method, const std::string& code);
 prometheus::Counter& refusals(const std::string& reason);
+prometheus::Counter& connections_cut_off(const std::string& reason);
 
 /// For what is read off the server just before a scrape.
 void set_gauge(const std::string& name, const std::string& help, double value,

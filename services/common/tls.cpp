@@ -1,6 +1,8 @@
 #include "services/common/tls.hpp"
 
+#include <openssl/err.h>
 #include <openssl/pem.h>
+#include <openssl/ssl.h>
 
 #include <ctime>
 #include <memory>
@@ -25,6 +27,24 @@ auto first_in(const std::string& pem, Object* (*read)(BIO*, Object**, pem_passwo
                                                     release);
 }
 
+/// Why OpenSSL would not serve with this chain, as for a damaged link or a key that is too short; else null.
+const char* fault_in_chain(const std::string& chain) {
+  const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> context(SSL_CTX_new(TLS_server_method()),
+                                                                  SSL_CTX_free);
+  const std::unique_ptr<BIO, decltype(&BIO_free)> text(
+      BIO_new_mem_buf(chain.data(), static_cast<int>(chain.size())), BIO_free);
+  ERR_clear_error();
+  for (bool first = true;; first = false) {
+    const std::unique_ptr<X509, decltype(&X509_free)> link(
+        PEM_read_bio_X509(text.get(), nullptr, nullptr, nullptr), X509_free);
+    if (!link)
+      return ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE ? nullptr : "it is damaged";
+    const bool taken = first ? SSL_CTX_use_certificate(context.get(), link.get()) == 1
+                             : SSL_CTX_add1_chain_cert(context.get(), link.get()) == 1;
+    if (!taken) return "a key or signature in it is too weak, or of an unknown kind";
+  }
+}
+
 }  // namespace
 
 Result<std::string> read_certificates(const std::filesystem::path& file) {
@@ -47,6 +67,9 @@ Result<TlsIdentity> read_tls_identity(const std::filesystem::path& chain, const 
     return fail(Code::invalid_argument, "BAD_TLS", "{} is not the key of the first certificate in {}",
                 in_quotes(key.string()), in_quotes(chain.string()));
   }
+  if (const char* fault = fault_in_chain(identity.chain))
+    return fail(Code::invalid_argument, "BAD_TLS", "{} cannot be served: {}", in_quotes(chain.string()),
+                fault);
   std::tm end{};
   ASN1_TIME_to_tm(X509_get0_notAfter(certificate.get()), &end);
   identity.expires_at = std::chrono::sys_seconds(std::chrono::seconds(timegm(&end)));

@@ -6,12 +6,15 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <future>
+#include <mutex>
 
 #include "content/sessions/game_library.hpp"
 #include "services/access/tokens.hpp"
 #include "services/common/health.hpp"
 #include "services/common/metrics.hpp"
+#include "services/common/reflection.hpp"
 #include "services/server/loop.hpp"
+#include "services/server/renewable_channel.hpp"
 #include "services/session/recording_folder.hpp"
 #include "sim/core/fail.hpp"
 #include "wire/build_id.hpp"
@@ -26,6 +29,18 @@ constexpr std::chrono::seconds housekeeping_interval{1};
 
 Micros micros_of(Clock::time_point time) { return std::chrono::floor<Micros>(time.time_since_epoch()); }
 
+ConnectionSettings within_descriptors(const ServerSettings& settings) {
+  constexpr int own_files = 192;  // The ledger, content, gRPC's own, and connections that are closing.
+  const bool records = settings.sessions && !settings.sessions->recordings.empty();
+  const int fit = connections_that_fit(own_files + (records ? settings.sessions->host.most_sessions : 0));
+  ConnectionSettings connections = settings.connections;
+  if (fit < connections.max_connections) {
+    spdlog::info("max-connections is {}, since the limit on open files allows no more", fit);
+    connections.max_connections = fit;
+  }
+  return connections;
+}
+
 class RunningServer final : public Server {
  public:
   explicit RunningServer(ServerSettings settings) : settings_(std::move(settings)) {}
@@ -33,14 +48,19 @@ class RunningServer final : public Server {
   Status open() {
     if (settings_.raids) TRY(open_raids(*settings_.raids));
     if (settings_.sessions) TRY(open_sessions(*settings_.sessions));
+    for (const char* reason : cut_off_reasons) connections_cut_off(reason);  // So that a rate starts at 0.
     health_.add_routes(routes_);
+    add_reflection(routes_);
     guarded_ = gate_->guard(routes_);
     housekeeping_.emplace([this](Clock::time_point now) {
       health_.notify_watchers();
       gate_->sweep();
       return now + housekeeping_interval;
     });
-    grpc_ = TRY(GrpcServer::start(guarded_, settings_.grpc));
+    GrpcSettings grpc = settings_.grpc;
+    grpc.connections = connections_;
+    if (grpc.tls) certificate_expiry_ = grpc.tls->expires_at;
+    grpc_ = TRY(GrpcServer::start(guarded_, grpc));
     bound_.set_value(grpc_->own_address());
     return {};
   }
@@ -48,6 +68,7 @@ class RunningServer final : public Server {
   const std::string& address() const override { return grpc_->address(); }
   const Router& router() const override { return guarded_; }
   Gate& gate() const override { return *gate_; }
+  ConnectionLimits& connections() const override { return *connections_; }
   bool healthy() const override { return health_.serving("") == true && !grpc_->is_stuck(); }
   SessionHost* sessions() const override { return sessions_.get(); }
   std::shared_ptr<content::GameLibrary> games() const override { return games_; }
@@ -58,13 +79,18 @@ class RunningServer final : public Server {
 
   std::string scrape() const override {
     set_gauge("packraid_build_info", "Always 1", 1, {{"build", wire::build_id()}});
-    set_gauge("packraid_healthy", "0 if the ledger, the session loop or gRPC is stuck",
-              (!raids_ || raids_->healthy()) && (!sessions_ || is_ticking()) && !grpc_->is_stuck());
+    set_gauge("packraid_healthy", "0 if the ledger, the session loop, gRPC or a listener is stuck",
+              (!raids_ || raids_->healthy()) && (!sessions_ || is_ticking()) && !grpc_->is_stuck() &&
+                  connections_->is_accepting());
     set_gauge("packraid_draining", "1 once the server has been asked to stop", draining_);
     set_gauge("packraid_open_calls", "gRPC calls that are open, streams included", grpc_->open_calls());
-    if (const auto& tls = settings_.grpc.tls) {
+    const ConnectionLimits::Tally connections = connections_->tally();
+    set_gauge("packraid_connections", "Connections on all ports", connections.open);
+    set_gauge("packraid_busy_connections", "Those that carry a call with a token", connections.busy);
+    set_gauge("packraid_max_busy_connections", "How many may", connections.max_busy);
+    if (settings_.grpc.tls) {
       set_gauge("packraid_certificate_expiry_timestamp_seconds", "When the certificate in use expires",
-                to_seconds(tls->expires_at.time_since_epoch()));
+                to_seconds(certificate_expiry_.load().time_since_epoch()));
     }
     if (raids_) raids_->set_gauges();
     if (sessions_) {
@@ -77,11 +103,26 @@ class RunningServer final : public Server {
   }
 
   void reload_content() override {
-    if (!raids_) return spdlog::warn("only raid content can be reloaded, and this server runs no raids");
+    if (!raids_)
+      return spdlog::info("no content is reloaded: only raid content can be, and this server runs no raids");
     const Result<std::vector<std::string>> warnings = raids_->reload_content();
     if (!warnings)
       return spdlog::error("content refused; the old content stays in force:\n{}", warnings.error().message);
     for (const std::string& warning : *warnings) spdlog::warn("{}", warning);
+  }
+
+  void replace_certificate(TlsIdentity identity) override {
+    const std::chrono::sys_seconds expiry = identity.expires_at;
+    grpc_->replace_certificate(std::move(identity));
+    certificate_expiry_ = expiry;
+  }
+
+  void replace_raid_server_tls(client::TlsSettings tls) override {
+    const std::lock_guard lock(raid_server_tls_mutex_);
+    if (!raid_server_tls_ || raid_server_tls_->trusted == tls.trusted) return;
+    raid_server_tls_ = std::move(tls);
+    ++raid_server_tls_version_;
+    spdlog::info("trusted certificates reloaded");
   }
 
   void drain() override {
@@ -95,7 +136,8 @@ class RunningServer final : public Server {
   Status open_raids(const RaidSettings& settings) {
     raids_ = TRY(RaidService::open(settings));
     raids_->add_routes(routes_);
-    health_.add_service("packraid.v1.RaidService", [this] { return raids_->healthy(); });
+    health_.add_service("packraid.v1.RaidService",
+                        [this] { return raids_->healthy() && connections_->is_accepting(); });
     return {};
   }
 
@@ -111,7 +153,8 @@ class RunningServer final : public Server {
     sessions_->add_routes(routes_);
     session_loop_.emplace(
         [this](Clock::time_point now) { return Clock::time_point(sessions_->advance(micros_of(now))); });
-    health_.add_service("packraid.v1.SessionService", [this] { return is_ticking() && !draining_; });
+    health_.add_service("packraid.v1.SessionService",
+                        [this] { return is_ticking() && !draining_ && connections_->is_accepting(); });
     return {};
   }
 
@@ -124,13 +167,24 @@ class RunningServer final : public Server {
   std::shared_ptr<client::Channel> connect_to_raids() const {
     const SessionSettings& settings = *settings_.sessions;
     if (settings.raid_server.empty()) return connect_as(Role::service, "sessions");
-    return client::connect(settings.raid_server,
-                           {.token = tokens_for(Role::service, "sessions"), .tls = settings.raid_server_tls});
+    const auto connect = [this, &settings] {
+      const std::lock_guard lock(raid_server_tls_mutex_);
+      return client::connect(settings.raid_server,
+                             {.token = tokens_for(Role::service, "sessions"), .tls = raid_server_tls_});
+    };
+    return renewable_channel(connect, raid_server_tls_version_);
   }
 
   // Each member uses only those above it, and they stop from the bottom up.
   const ServerSettings settings_;
   std::atomic<bool> draining_ = false;
+  mutable std::mutex raid_server_tls_mutex_;
+  std::optional<client::TlsSettings> raid_server_tls_ =
+      settings_.sessions ? settings_.sessions->raid_server_tls : std::nullopt;
+  std::atomic<int> raid_server_tls_version_ = 0;
+  std::atomic<std::chrono::sys_seconds> certificate_expiry_;
+  const std::shared_ptr<ConnectionLimits> connections_ =
+      std::make_shared<ConnectionLimits>(within_descriptors(settings_));
   const std::unique_ptr<Gate> gate_ = Gate::open(settings_.gate);
   Router routes_;
   Router guarded_;

@@ -28,6 +28,7 @@ struct ServerSettings {
   GateSettings gate;
   std::optional<RaidSettings> raids;        ///< Empty to leave that service out.
   std::optional<SessionSettings> sessions;  ///< Likewise.
+  ConnectionSettings connections;           ///< The total is lowered to what the descriptors allow.
 };
 
 /// The services, with health and reflection, on one gRPC port. They run on their own threads until it is
@@ -42,9 +43,11 @@ class Server {
   /// Every call that is served, behind the gate, for other transports. They must stop before the server does.
   virtual const Router& router() const = 0;
   virtual Gate& gate() const = 0;
+  /// For the other transports to share, since they share the descriptors.
+  virtual ConnectionLimits& connections() const = 0;
   /// A connection to itself, for a part of this process that calls as a client does.
   virtual std::shared_ptr<client::Channel> connect_as(Role role, const std::string& subject) const = 0;
-  /// False if a loop is stuck, and while it drains.
+  /// False if a loop is stuck or connections cannot be accepted, and while it drains.
   virtual bool healthy() const = 0;
   /// In Prometheus's text format.
   virtual std::string scrape() const = 0;
@@ -53,6 +56,10 @@ class Server {
   virtual std::shared_ptr<content::GameLibrary> games() const = 0;
   /// Reads the raid content again, and logs the outcome.
   virtual void reload_content() = 0;
+  /// On a server with TLS: new connections get this certificate, and the others go on.
+  virtual void replace_certificate(TlsIdentity identity) = 0;
+  /// What new calls to `raid_server` trust.
+  virtual void replace_raid_server_tls(client::TlsSettings tls) = 0;
 
   /// Refuses new sessions from now on. Everything else is served as before.
   virtual void drain() = 0;

@@ -10,6 +10,7 @@ import uuid
 
 import websocket
 from conftest import Server
+from prometheus_client.parser import text_string_to_metric_families
 
 PATIENCE = 120
 
@@ -60,6 +61,11 @@ class AdminPort:
         response = connection.getresponse()
         return response.status, response.headers, response.read().decode()
 
+    def metric(self, name, **labels):
+        families = text_string_to_metric_families(self.get("/metrics")[2])
+        (value,) = [s.value for f in families for s in f.samples if (s.name, s.labels) == (name, labels)]
+        return value
+
     def connect(self, method, **options):
         url = f"ws://{self.address}/ws/packraid.v1.{method}"
         return websocket.create_connection(url, PATIENCE, http_no_proxy=["*"], **options)
@@ -96,10 +102,10 @@ class AdminPort:
 
 
 @contextlib.contextmanager
-def serving(program, folder, *args, admin="127.0.0.1:0"):
+def serving(program, folder, *args, admin="127.0.0.1:0", **popen):
     """Like the `serve` fixture, for a server that several tests share."""
     command = [program, "serve", "--listen", "127.0.0.1:0", *(["--admin", admin] if admin else []), *args]
-    server = Server(command, folder)
+    server = Server(command, folder, **popen)
     try:
         yield AdminPort(server, folder)
         server.stop()

@@ -52,10 +52,12 @@ def refusal(call, *args, **fields):
     return failure.value.code().name, dict(failure.value.trailing_metadata()).get("packraid-reason")
 
 
-def certificate(folder, name="tls", names="IP:127.0.0.1"):
-    """Makes a self-signed certificate for 30 days, and returns its file and its key's."""
+def certificate(
+    folder, name="tls", names="IP:127.0.0.1", days=30, kind="ec -pkeyopt ec_paramgen_curve:P-256"
+):
+    """Makes a self-signed certificate, and returns its file and its key's."""
     cert, key = folder / f"{name}.crt", folder / f"{name}.key"
-    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 30 -subj /CN=tests"
+    request = f"openssl req -x509 -newkey {kind} -nodes -days {days} -subj /CN=tests"
     more = ["-addext", f"subjectAltName={names}", "-out", cert, "-keyout", key]
     subprocess.run([*request.split(), *more], check=True, capture_output=True)
     return cert, key

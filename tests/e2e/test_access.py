@@ -122,7 +122,7 @@ def over_websocket(port, method, request, text):
 def test_the_table_has_every_call_and_route(port):
     assert set(METHODS) == set(TABLE)
     served = set(re.findall(r'packraid_calls_total\{.*method="([^"]+)"', port.get("/metrics")[2]))
-    assert served == set(TABLE) | OPEN_CALLS
+    assert served == set(TABLE) | OPEN_CALLS | {"ServerReflection/ServerReflectionInfo"}
     sources = "".join(path.read_text() for path in (ROOT / "console/server").glob("*.cpp"))
     assert set(re.findall(r'(?:path == |Bundled\{)"(/[^"]*)"', sources)) == OPEN_ROUTES
 

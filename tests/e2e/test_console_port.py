@@ -2,13 +2,13 @@
 
 import json
 import select
-import socket
 import time
 
 import pytest
 import websocket
 from admin_port import Refused, arena, eventually, receive, serving
 from credentials import certificate, token
+from proxies import nginx
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +79,61 @@ def test_under_dev_a_name_that_was_pointed_at_loopback_is_refused(dev, name):
         dev.connect("RaidService/GetClock", host=name, origin=f"http://{name}")
 
 
+def status_of_call(address, origin, **options):
+    try:
+        url = f"ws://{address}/ws/packraid.v1.RaidService/GetClock"
+        websocket.create_connection(url, 120, origin=origin, http_no_proxy=["*"], **options).close()
+    except websocket.WebSocketBadStatusException as refusal:
+        return refusal.status_code
+    return 101
+
+
+def proxy_to(port, setting):
+    upgrade = "proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection upgrade;"
+    return nginx(f"proxy_pass http://{port.address}; proxy_http_version 1.1; {upgrade} {setting}")
+
+
+@pytest.mark.parametrize(
+    "setting", ["Host $host", "Host $http_host", "Host $host:$server_port", "X-Forwarded-Host $host"]
+)
+def test_the_console_works_behind_nginx_and_still_for_no_other_site(guarded, setting):
+    with proxy_to(guarded, f"proxy_set_header {setting};") as address:
+        host = address.replace("127.0.0.1", "ops.example.test")
+        assert status_of_call(address, f"http://{host}", host=host) == 101
+        assert status_of_call(address, f"http://www.{host}", host=host) == 403
+
+
+@pytest.mark.parametrize(
+    "host, origin, status",
+    [
+        ("ops.example.test:443", "https://ops.example.test", 101),
+        ("OPS.example.test:80", "http://ops.example.test", 101),
+        ("[::1]:80", "http://[::1]", 101),
+        ("ops.example.test:443", "http://ops.example.test", 403),
+        ("ops.example.test:8443", "https://ops.example.test:8444", 403),
+        ("ops.example.test", "ftp://ops.example.test", 403),
+        ("ops.example.test", "https://ops.example.test@evil.test", 403),
+    ],
+)
+def test_origins_are_compared_as_origins(guarded, host, origin, status):
+    assert status_of_call(guarded.address, origin, host=host) == status
+
+
+def test_under_dev_no_header_stands_in_for_host(dev):
+    assert status_of_call(dev.address, "http://localhost:3000", host="localhost") == 403
+    assert status_of_call(dev.address, "http://evil.test", header={"X-Forwarded-Host": "evil.test"}) == 403
+
+
+def test_a_proxy_that_hides_the_host_needs_a_setting_which_the_log_names(program, tmp_path):
+    options = "--only", "raid", "--admin-origin", "HTTPS://ops.example.test:443/"
+    with (tmp_path / "log").open("w") as log, serving(program, tmp_path, *options, stderr=log) as port:
+        with proxy_to(port, "") as address:
+            assert status_of_call(address, "https://ops.example.test") == 101
+            assert status_of_call(address, "https://other.example.test") == 403
+    (line,) = [line for line in (tmp_path / "log").read_text().splitlines() if "other.example.test" in line]
+    assert "$http_host" in line and "--admin-origin" in line
+
+
 def test_outside_dev_a_browser_offers_its_token_as_a_subprotocol_and_plays_beside_bots(program, tmp_path):
     cert, key = certificate(tmp_path, names="DNS:game.example.test")
     with serving(program, tmp_path, "--only", "session", "--tls-cert", cert, "--tls-key", key) as port:
@@ -108,6 +163,7 @@ def test_outside_dev_a_browser_offers_its_token_as_a_subprotocol_and_plays_besid
         (["--admin", "127.0.0.1:0"], "NO_KEYS"),
         (["--dev", "--admin", "0.0.0.0:0"], "only on loopback"),
         (["--dev", "--admin", "127.0.0.1:70000"], "not an IP address and a port"),
+        (["--dev", "--admin-origin", "ops.example.test"], "not an origin"),
     ],
 )
 def test_an_unsafe_or_mistyped_admin_port_stops_the_start(packraid, args, complaint):
@@ -171,20 +227,6 @@ def test_an_oversized_message_closes_the_socket(dev):
     stream = dev.connect("RaidService/GetHideout")
     stream.sock.sendall(b"\x81\xff" + (300_000).to_bytes(8, "big") + bytes(4))
     assert close_frame(stream)[0] == 1009
-
-
-def test_connections_past_the_limit_are_turned_away_until_some_close(program, tmp_path):
-    with serving(program, tmp_path, "--dev", "--only", "raid") as port:
-        host, number = port.address.split(":")
-        silent = [socket.create_connection((host, int(number))) for _ in range(256)]
-        with socket.create_connection((host, int(number))) as extra:
-            assert extra.recv(100).startswith(b"HTTP/1.1 503")
-        for connection in silent:
-            connection.shutdown(socket.SHUT_WR)
-            while connection.recv(4096):
-                pass
-            connection.close()
-        assert port.get("/healthz")[0] == 200
 
 
 def test_calls_have_a_limit_of_their_own_and_are_told_when_the_server_stops(program, tmp_path):

@@ -102,8 +102,8 @@ def test_messages_and_rosters_have_their_sizes(serve, game):
     assert len(raids.AddRaccoons(hideout_id="den", recruits=[recruit] * room).raccoons) == room
 
 
-def test_silent_reflection_streams_cannot_take_a_thread_each(serve):
-    server = serve("--only", "raid")
+def test_silent_reflection_streams_count_against_their_address(serve):
+    server = serve("--only", "raid", "--player-streams", 20)
     reflect = server.channel.stream_stream("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo")
     silence = threading.Event()
     streams = [reflect(iter(silence.wait, True)) for _ in range(60)]

@@ -13,14 +13,7 @@ from admin_port import serving
 from credentials import KEY, Caller, certificate, refusal, token
 from packraid.v1 import session_pb2 as pb
 from player import Player, create_session
-from prometheus_client.parser import text_string_to_metric_families
 from raid_calls import Raids, ids, wait_until
-
-
-def metric(port, name, **labels):
-    families = text_string_to_metric_families(port.get("/metrics")[2])
-    (value,) = [s.value for f in families for s in f.samples if (s.name, s.labels) == (name, labels)]
-    return value
 
 
 def test_a_flag_beats_the_environment_which_beats_the_file(serve, tmp_path):
@@ -106,7 +99,7 @@ def test_metrics_count_what_happened(program, tmp_path):
         raids = Raids(caller)
         home = raids.CreateHideout(hideout_id="den")
         stream = raids.WatchEvents(hideout_id="den", cursor=home.cursor)
-        wait_until(lambda: metric(port, "packraid_watchers") == 1)
+        wait_until(lambda: port.metric("packraid_watchers") == 1)
         raids.DispatchRaid(hideout_id="den", target_id="junkyard", raccoon_ids=ids(home.raccoons))
         seen = next(count for count, event in enumerate(stream, 1) if event.HasField("raid_completed"))
         for _ in range(3):
@@ -114,29 +107,27 @@ def test_metrics_count_what_happened(program, tmp_path):
         player = Player(caller, create_session(caller))
         player.play_until(lambda: player.sequence > 10)
 
-        assert metric(port, "packraid_events_total") == seen + 1
-        assert metric(port, "packraid_watcher_lag_seconds_count") == seen
-        assert metric(port, "packraid_event_lateness_seconds_count") == seen - 1
-        assert metric(port, "packraid_commit_seconds_sum") > 0
-        assert metric(port, "packraid_refusals_total", reason="NO_TOKEN") == 3
-        assert (
-            metric(port, "packraid_calls_total", method="RaidService/GetClock", code="UNAUTHENTICATED") == 3
-        )
-        assert metric(port, "packraid_call_seconds_count", method="RaidService/DispatchRaid") == 1
-        assert (metric(port, "packraid_sessions"), metric(port, "packraid_seats")) == (1, 1)
-        assert metric(port, "packraid_tick_seconds_count") >= player.tick
-        expiry = metric(port, "packraid_certificate_expiry_timestamp_seconds")
+        assert port.metric("packraid_events_total") == seen + 1
+        assert port.metric("packraid_watcher_lag_seconds_count") == seen
+        assert port.metric("packraid_event_lateness_seconds_count") == seen - 1
+        assert port.metric("packraid_commit_seconds_sum") > 0
+        assert port.metric("packraid_refusals_total", reason="NO_TOKEN") == 3
+        assert port.metric("packraid_calls_total", method="RaidService/GetClock", code="UNAUTHENTICATED") == 3
+        assert port.metric("packraid_call_seconds_count", method="RaidService/DispatchRaid") == 1
+        assert (port.metric("packraid_sessions"), port.metric("packraid_seats")) == (1, 1)
+        assert port.metric("packraid_tick_seconds_count") >= player.tick
+        expiry = port.metric("packraid_certificate_expiry_timestamp_seconds")
         assert expiry == pytest.approx(time.time() + 30 * 86400, abs=3600)
 
-        overruns = metric(port, "packraid_tick_overruns_total")
+        overruns = port.metric("packraid_tick_overruns_total")
         for pause in 0.2, 1:
             with port.frozen():
                 time.sleep(pause)
             player.play_until(lambda start=player.sequence: player.sequence > start + 5)
-        assert metric(port, "packraid_tick_overruns_total") > overruns
-        assert metric(port, "packraid_skipped_ticks_total") >= 15
+        assert port.metric("packraid_tick_overruns_total") > overruns
+        assert port.metric("packraid_skipped_ticks_total") >= 15
         caller.channel.close()
-        wait_until(lambda: metric(port, "packraid_open_calls") == metric(port, "packraid_watchers") == 0)
+        wait_until(lambda: port.metric("packraid_open_calls") == port.metric("packraid_watchers") == 0)
 
 
 def test_health_fails_while_the_ledger_is_stuck_though_calls_are_answered(program, packraid, tmp_path):
@@ -145,7 +136,7 @@ def test_health_fails_while_the_ledger_is_stuck_though_calls_are_answered(progra
             intruder.execute("BEGIN IMMEDIATE")
             wait_until(lambda: port.get("/healthz")[0] == 503)
             assert packraid("health", "--server", port.grpc_address, status=1).stdout == "not serving\n"
-            assert metric(port, "packraid_healthy") == 0 < metric(port, "packraid_commit_failures_total")
+            assert port.metric("packraid_healthy") == 0 < port.metric("packraid_commit_failures_total")
             assert Raids(Caller(port.grpc_address, token())).ListTargets().targets
         wait_until(lambda: port.get("/healthz")[0] == 200)
 

@@ -2,11 +2,18 @@
 
 import re
 
+from google.protobuf import descriptor_pb2, descriptor_pool, empty_pb2
+from google.protobuf.unknown_fields import UnknownFieldSet
+
 
 def test_the_demo_tells_a_raid_from_the_three_streams_and_passes_both_cohorts(packraid):
     story = packraid("demo").stdout
     assert re.search(r"OnEncounterPending.*[Bb]ackup.*OnEncounterResolved.*OnRaidCompleted", story, re.S)
     assert "2 peers" in story and "4 peers" in story
+
+
+def field(message, number):
+    return [f.data for f in UnknownFieldSet(empty_pb2.Empty.FromString(message)) if f.field_number == number]
 
 
 def test_reflection_lists_the_services_and_health_knows_them(serve, packraid):
@@ -17,7 +24,14 @@ def test_reflection_lists_the_services_and_health_knows_them(serve, packraid):
     listed, described = reflect(iter([list_services, b"\x22" + bytes([len(symbol)]) + symbol]))
     for name in [b"packraid.v1.RaidService", symbol, b"grpc.health.v1.Health"]:
         assert name in listed
-    assert b"CreateSessionRequest" in described
+    pool = descriptor_pool.DescriptorPool()
+    files = [descriptor_pb2.FileDescriptorProto.FromString(f) for f in field(field(described, 4)[0], 1)]
+    for file in files:
+        pool.Add(file)
+    assert pool.FindServiceByName(symbol.decode()).methods_by_name["CreateSession"].input_type.fields
+    by_name = b"\x1a" + bytes([len(files[0].name)]) + files[0].name.encode()
+    found, missing = reflect(iter([by_name, b"\x22\x04Nope"]))
+    assert field(found, 4) == field(described, 4) and field(field(missing, 7)[0], 1) == [5]
 
     serving = b"\x08\x01"
     assert next(server.channel.unary_stream("/grpc.health.v1.Health/Watch")(b"")) == serving

@@ -3,12 +3,20 @@
 import base64
 import hmac
 import json
+import shutil
+import signal
+import ssl
+import subprocess
 import time
 
 import jwt
 import pytest
+from admin_port import serving
 from credentials import KEY, Caller, certificate, refusal, token
-from raid_calls import Raids
+from packraid.v1.session_pb2 import PlayEncounterRequest
+from packraid.v1.session_pb2_grpc import SessionServiceStub
+from player import Player, create_session
+from raid_calls import Raids, wait_until
 
 
 @pytest.fixture
@@ -168,6 +176,64 @@ def test_a_cohort_plays_against_a_server_with_tls(serve, packraid, tmp_path):
     server = serve("--only", "session", "--tls-cert", cert, "--tls-key", key, listen="127.0.0.2:0")
     options = "--server", server.address, "--tls-ca", cert, "--scenario", "smoke", "--peers", 2, "--json"
     assert [run["passed"] for run in json.loads(packraid("cohort", *options).stdout)["runs"]] == [True]
+
+
+def bad_pairs(folder):
+    cert, key = certificate(folder, "good")
+    (folder / "damaged.crt").write_text(cert.read_text() + cert.read_text()[:200])
+    expire = ["openssl", "x509", "-in", cert, "-signkey", key, "-days", "0", "-out", folder / "expired.crt"]
+    subprocess.run(expire, check=True, capture_output=True)
+    return {
+        "not the key of": (cert, certificate(folder, "other")[1]),
+        "damaged": (folder / "damaged.crt", key),
+        "too weak": certificate(folder, "weak", kind="rsa:512"),
+        "has expired": (folder / "expired.crt", key),
+    }
+
+
+def test_sighup_gives_new_connections_a_new_certificate_if_it_is_good(program, tmp_path):
+    old, new = certificate(tmp_path, "old"), certificate(tmp_path, "new", days=90)
+    in_use = shutil.copy(old[0], tmp_path / "tls.crt"), shutil.copy(old[1], tmp_path / "tls.key")
+    options, log = ("--only", "session", "--tls-cert", in_use[0], "--tls-key", in_use[1]), tmp_path / "log"
+    with log.open("w") as stderr, serving(program, tmp_path, *options, stderr=stderr) as port:
+
+        def install(pair, outcome):
+            for source, target in zip(pair, in_use):
+                shutil.copy(source, target)
+            port.process.send_signal(signal.SIGHUP)
+            wait_until(lambda: outcome in log.read_text())
+
+        def assert_serves(pair, days):
+            assert ssl.get_server_certificate(port.grpc_address.split(":")) == pair[0].read_text()
+            expiry = port.metric("packraid_certificate_expiry_timestamp_seconds")
+            assert expiry == pytest.approx(time.time() + days * 86400, abs=3600)
+
+        caller = Caller(port.grpc_address, token(), old[0])
+        player = Player(caller, create_session(caller))
+        for cause, pair in bad_pairs(tmp_path).items():
+            install(pair, cause)
+            assert_serves(old, 30)
+        install(new, "certificate reloaded")
+        assert_serves(new, 90)
+        assert create_session(Caller(port.grpc_address, token(), new[0]), "second").ticket
+        player.play_until(lambda start=player.tick: player.tick > start + 30)
+
+
+def test_sighup_makes_a_session_server_trust_the_raid_servers_new_certificate(serve, tmp_path):
+    cert, key = certificate(tmp_path)
+    trusted = shutil.copy(certificate(tmp_path, "earlier")[0], tmp_path / "ca.crt")
+    raids = serve("--only", "raid", "--tls-cert", cert, "--tls-key", key)
+    sessions = serve("--only", "session", "--raid-server", raids.address, "--tls-ca", trusted)
+    play = SessionServiceStub(sessions.channel).PlayEncounter
+
+    def reason():
+        request = PlayEncounterRequest(request_id=str(time.time()), hideout_id="nowhere", raid_id="raid-1")
+        return refusal(play, request, timeout=120)[1]
+
+    assert reason() != "HIDEOUT_NOT_FOUND"
+    shutil.copy(cert, trusted)
+    sessions.process.send_signal(signal.SIGHUP)
+    wait_until(lambda: reason() == "HIDEOUT_NOT_FOUND")
 
 
 def test_a_bad_certificate_stops_the_start(packraid, keys, tmp_path):

@@ -44,10 +44,10 @@ class Grpc : public ::testing::Test {
     channel = client::connect(server->address());
   }
 
-  Result<Text> say(const std::string& words) {
+  Result<Text> say(const std::string& words, const client::RetryPolicy& policy = {}) {
     Text text;
     text.set_value(words);
-    return client::Pending<Text>(channel, "/test.Service/Say", text).wait();
+    return client::Pending<Text>(channel, "/test.Service/Say", text, policy).wait();
   }
 
   std::unique_ptr<client::Call> open_echo() {
@@ -120,7 +120,7 @@ TEST_F(Grpc, EveryCancelledStreamIsClosedOnce) {
 TEST_F(Grpc, CallsOverTheLimitAreRefused) {
   serve({.most_calls = 1});
   const auto call = open_echo();
-  EXPECT_EQ(reason_of(say("one more")), "TOO_MANY_CALLS");
+  EXPECT_EQ(reason_of(say("one more", {.give_up_after = Millis::zero()})), "TOO_MANY_CALLS");
 }
 
 TEST_F(Grpc, StoppingTellsOpenStreamsWhy) {

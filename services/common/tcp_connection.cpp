@@ -1,0 +1,71 @@
+#include "services/common/tcp_connection.hpp"
+
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <linux/tcp.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+namespace packraid::services {
+namespace {
+
+std::optional<ino_t> socket_inode(int descriptor) {
+  struct stat file{};
+  if (fstat(descriptor, &file) != 0 || !S_ISSOCK(file.st_mode)) return std::nullopt;
+  return file.st_ino;
+}
+
+std::string ip_text(int family, const void* address) {
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  inet_ntop(family, address, text.data(), text.size());
+  return text.data();
+}
+
+}  // namespace
+
+TcpConnection::TcpConnection(int descriptor, const sockaddr_storage& peer)
+    : descriptor_(descriptor), inode_(socket_inode(descriptor)) {
+  if (peer.ss_family == AF_INET) {
+    const auto& v4 = reinterpret_cast<const sockaddr_in&>(peer);
+    port_ = ntohs(v4.sin_port);
+    network_ = host_ = ip_text(AF_INET, &v4.sin_addr);
+    return;
+  }
+  const auto& v6 = reinterpret_cast<const sockaddr_in6&>(peer);
+  port_ = ntohs(v6.sin6_port);
+  in6_addr address = v6.sin6_addr;
+  if (IN6_IS_ADDR_V4MAPPED(&address)) {
+    network_ = host_ = ip_text(AF_INET, &address.s6_addr[12]);
+    return;
+  }
+  host_ = ip_text(AF_INET6, &address);
+  std::fill_n(&address.s6_addr[8], 8, 0);
+  network_ = ip_text(AF_INET6, &address) + "/64";
+}
+
+void TcpConnection::cut_off() {
+  was_cut_off_ = true;
+  const int copy = fcntl(descriptor_, F_DUPFD_CLOEXEC, 0);  // It cannot change between the check and the use.
+  if (copy < 0) return;
+  if (is_this_socket(copy)) {
+    const linger drop_what_is_unsent{.l_onoff = 1, .l_linger = 0};
+    setsockopt(copy, SOL_SOCKET, SO_LINGER, &drop_what_is_unsent, sizeof drop_what_is_unsent);
+    shutdown(copy, SHUT_RDWR);
+  }
+  close(copy);
+}
+
+std::optional<std::int64_t> TcpConnection::bytes_received() const {
+  tcp_info counters{};
+  socklen_t size = sizeof counters;
+  if (getsockopt(descriptor_, IPPROTO_TCP, TCP_INFO, &counters, &size) != 0 || !is_open())
+    return std::nullopt;
+  return counters.tcpi_bytes_received;
+}
+
+bool TcpConnection::is_this_socket(int descriptor) const { return socket_inode(descriptor) == inode_; }
+
+}  // namespace packraid::services
