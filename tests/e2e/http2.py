@@ -37,7 +37,7 @@ def greet(address, source="127.0.0.1"):
 
 
 def calls(method, count, first=0):
-    """Calls with an empty request. The first of a connection spells its headers, and the rest refer to them."""
+    """Calls with an empty request. A connection's first spells its headers, and the rest refer to them."""
     fields = {":method": "POST", ":scheme": "http", ":path": method, ":authority": "tests"}
     fields |= {"content-type": "application/grpc", "te": "trailers"}
     spelt = b"".join(
