@@ -83,6 +83,13 @@ std::optional<raid::Raccoon> old_departed(const persistence::KeyedRecord& old) {
   return raccoon;
 }
 
+bool raid_bears_out(const LoggedEvent& event) {
+  const raid::Raid& raid = *event.raid;
+  if (event.kind == EventKind::raid_completed) return raid.haul.has_value();
+  if (event.kind == EventKind::encounter_resolved) return raid.encounter && raid.encounter->resolution;
+  return event.wave == 0 || (event.wave > 0 && event.wave < std::ssize(raid.waves));
+}
+
 std::optional<LoggedEvent> old_event(const persistence::KeyedRecord& old) {
   const auto record = parsed_as<v1::RaidEvent>(old.record);
   if (!record || record->hideout_id() != old.key.name) return std::nullopt;
@@ -101,9 +108,7 @@ std::optional<LoggedEvent> old_event(const persistence::KeyedRecord& old) {
     event.raid = old_shown_raid(record->raid());
     event.wave =
         record->backup_sent().wave() + record->backup_arrived().wave() + record->backup_returned().wave();
-    if (!event.raid || event.wave < 0 ||
-        event.wave >= std::max<std::int64_t>(1, std::ssize(event.raid->waves)))
-      return std::nullopt;
+    if (!event.raid || !raid_bears_out(event)) return std::nullopt;
   }
   return event;
 }

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <mutex>
-#include <random>
 #include <thread>
 
 #include "content/raids/load.hpp"
@@ -16,6 +15,7 @@
 #include "services/raid/raid_routes.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "wire/system_random.hpp"
 
 namespace packraid::services {
 namespace {
@@ -36,12 +36,6 @@ Result<Content> load_content(const std::filesystem::path& folder) {
 }
 
 Micros real_time() { return std::chrono::duration_cast<Micros>(Clock::now().time_since_epoch()); }
-
-Transaction::Seeds seeds_from_the_system() {
-  return [entropy = std::make_shared<std::random_device>("getentropy")] {
-    return std::uint64_t{(*entropy)()} << 32U | (*entropy)();
-  };
-}
 
 class RunningService final : public RaidService {
  public:
@@ -126,9 +120,8 @@ Result<std::unique_ptr<RaidService>> RaidService::open(const RaidSettings& setti
   TRY(check_ledger_is_not_lost(settings.data));
   auto store = TRY(
       persistence::open_sqlite_store(settings.data / persistence::ledger_file_name, format_1_conversion()));
-  auto ledger =
-      TRY(Ledger::open(std::move(store), loaded.game,
-                       {settings.time_scale, settings.retention, real_time, seeds_from_the_system()}));
+  auto ledger = TRY(Ledger::open(std::move(store), loaded.game,
+                                 {settings.time_scale, settings.retention, real_time, wire::system_random}));
   spdlog::info("the ledger in {} has logged {} events", in_quotes(settings.data.string()),
                ledger->end_of_log().number);
   if (const auto [raids, others] = ledger->set_aside(); raids + others > 0)

@@ -31,8 +31,8 @@ auto catching_bugs(const Work& work) -> decltype(work()) {
   }
 }
 
-/// The ledger inside one transaction, in the game's own terms. It checks the invariants of each hideout and
-/// raid that it reads or is about to store, and notes what is damaged.
+/// The ledger inside one transaction, in the game's own terms. It checks the invariants of each raid that it
+/// reads and of all that it is about to store, and notes what is damaged.
 class Transaction {
  public:
   using Seeds = std::function<std::uint64_t()>;

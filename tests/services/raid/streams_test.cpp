@@ -176,6 +176,29 @@ TEST_F(Streams, AQuietWatchOutlivesTheRetentionOfOthersEvents) {
   EXPECT_EQ(number_of(next(watch).cursor()), 9);
 }
 
+TEST_F(Streams, TheStorageQuotaStopsPlayersButNeitherTheStudioNorAnOutcome) {
+  settings.retention.max_hideout_bytes_a_day = 100;
+  start();
+  create("den");
+  Router as_player;
+  for (const char* name : {"ClaimLoot", "ReportLiveEncounter"}) {
+    as_player.bidirectional(
+        client::raid_method(name), [&, name](Caller caller, const std::shared_ptr<Stream>& stream) {
+          caller.role = name == std::string_view("ClaimLoot") ? Role::player : Role::service;
+          caller.subject = "den";
+          return Router::Opened(router.open(client::raid_method(name), caller, stream));
+        });
+  }
+  const auto side_door = must(GrpcServer::start(as_player, {}));
+  const RaidClient player(client::connect(side_door->address()));
+  const auto claim = testing::about<v1::ClaimLootRequest>("den");
+  EXPECT_EQ(reason_of(player.claim_loot(claim).wait()), "STORAGE_QUOTA");
+  EXPECT_EQ(
+      reason_of(player.report_live_encounter(testing::report("den", 1, 1, v1::LIVE_OUTCOME_WON)).wait()),
+      "RAID_NOT_FOUND");
+  EXPECT_EQ(reason_of(raids->claim_loot(claim).wait()), "ok");
+}
+
 TEST_F(Streams, OneOfFourWatchersStopsReadingDuringFiftyThousandEvents) {
   constexpr std::int64_t events = 50'000;
   Router counted;
