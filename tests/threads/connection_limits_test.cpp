@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "services/common/call_limits.hpp"
 #include "services/common/tcp_connection.hpp"
@@ -19,7 +20,7 @@ struct FakeConnection final : ClientConnection {
   bool is_open() const override { return open; }
 
   std::string from;
-  bool cut = false;
+  std::atomic<bool> cut = false;
   bool open = true;
   int calls = 0;
 };
@@ -36,7 +37,7 @@ TEST(ConnectionLimits, AtTheTotalTheAddressWithMostIdleConnectionsMakesWay) {
   std::vector<std::shared_ptr<FakeConnection>> flood(100);
   for (auto& connection : flood) connection = connect_from("flood", limits);
   EXPECT_FALSE(quiet->cut);
-  for (int i = 0; i < 100; ++i) EXPECT_EQ(flood[i]->cut, i < 93) << i;
+  for (int i = 0; i < 100; ++i) EXPECT_EQ(flood[i]->cut.load(), i < 93) << i;
 }
 
 TEST(ConnectionLimits, AmongEqualAddressesTheLongestIdleMakesWay) {
@@ -68,7 +69,7 @@ TEST(ConnectionLimits, InAnyOrderOfEventsTheTotalHoldsAndNoBusyConnectionIsCutOf
     open.push_back(connect_from(std::to_string(random.below(4)), limits));
     ASSERT_FALSE(open.back()->cut);
     for (const auto& connection : open) ASSERT_FALSE(connection->cut && connection->calls > 0);
-    std::erase_if(open, [](const auto& connection) { return connection->cut; });
+    std::erase_if(open, [](const auto& connection) { return connection->cut.load(); });
 
     FakeConnection& one = *open[random.below(open.size())];
     if (const auto event = random.below(10); event == 0) {
@@ -86,6 +87,26 @@ TEST(ConnectionLimits, InAnyOrderOfEventsTheTotalHoldsAndNoBusyConnectionIsCutOf
     ASSERT_LE(limits.tally().busy, 14);
   }
   EXPECT_GT(refused, 0);
+}
+
+TEST(ConnectionLimits, PortsOnThreadsOfTheirOwnShareOneTotal) {
+  ConnectionLimits limits({.max_connections = 8});
+  const auto player = connect_from("port 0", limits);
+  ASSERT_TRUE(limits.begin_call(*player).ok());
+  const auto serve_port = [&](int port) {
+    for (int i = 0; i < 500; ++i) {
+      const auto connection = connect_from("port " + std::to_string(port), limits);
+      if (limits.begin_call(*connection)) limits.end_call(*connection);
+      if (i % 3 == 0) limits.forget(*connection);
+      EXPECT_LE(limits.tally().open, 8);
+    }
+  };
+  {
+    const std::array ports{std::jthread(serve_port, 0), std::jthread(serve_port, 1),
+                           std::jthread(serve_port, 2)};
+  }
+  EXPECT_FALSE(player->cut);
+  EXPECT_EQ(limits.tally().busy, 1);
 }
 
 TEST(SlotlessCalls, PastTheTotalTheConnectionThatHoldsMostIsCutOff) {
