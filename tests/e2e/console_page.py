@@ -92,7 +92,7 @@ def sit_down(page, session):
     }
     page.driver.execute_script("sessionStorage.setItem('packraid.seat', JSON.stringify(arguments[0]))", seat)
     page.click("a[href='#play']")
-    page.driver.refresh()
+    page.reload()
     page.shows("#place", ",")
 
 

@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from admin_port import arena, eventually, serving
+from admin_port import Refused, arena, eventually, serving
 from console_page import (
     dispatch,
     eventful_game,
@@ -14,7 +14,9 @@ from console_page import (
     recruit,
     sit_down,
 )
+from credentials import token
 from relay import relaying
+from selenium.webdriver import Keys
 
 pytest_plugins = ["console_page"]
 
@@ -74,6 +76,20 @@ def test_a_dispatch_whose_reply_is_lost_is_sent_again_and_counts_once(tab, dev, 
     assert len(dev.call("RaidService/GetActiveRaids", {"hideoutId": "unanswered"})["raids"]) == 1
 
 
+def test_a_dispatch_that_is_rate_limited_waits_its_turn(tab, program, tmp_path):
+    with serving(program, tmp_path, "--only", "raid", "--trusted-rate", "2") as port:
+        tab.visit(port.url)
+        tab.type("#token", token(), Keys.ENTER)
+        tab.shows("#dispatch")
+        with pytest.raises(Refused) as refusal:
+            for _ in range(1000):
+                port.call("RaidService/GetClock", header=[f"Authorization: Bearer {token()}"])
+        assert refusal.value.reason == "RATE_LIMITED"
+        tab.click("#dispatch")
+        tab.shows(".raid")
+        assert tab.texts(".alert") == []
+
+
 def test_the_city_claims_nothing_while_the_server_is_frozen(tab, dev):
     tab.visit(dev.url)
     open_new_hideout(tab, "frozen")
@@ -110,3 +126,18 @@ def test_a_fight_says_that_its_server_is_lost(tab, program, tmp_path, fault):
             port.process.kill()
             port.process.wait()
             tab.shows("#goal", "cannot be reached")
+
+
+def test_a_fight_says_why_it_pauses_and_claims_no_outcome_that_did_not_count(tab, program, dev, tmp_path):
+    dev.change("RaidService/CreateHideout", hideoutId="apart")
+    raid = dispatch(dev, "apart", "Tank")
+    reach_phase(dev, raid, "ENCOUNTER_PENDING")
+    apart = "--only", "session", "--raid-server", dev.grpc_address, "--content", dev.folder / "game"
+    with serving(program, tmp_path, "--dev", *apart) as port:
+        tab.visit(port.url)
+        sit_down(tab, port.change("SessionService/PlayEncounter", **raid))
+        with dev.frozen():
+            tab.shows("#pause-notice", "paused")
+        dev.change("RaidService/ReportLiveEncounter", **raid, attempt=1, outcome="LIVE_OUTCOME_ABANDONED")
+        tab.heard("taken the encounter back")
+        assert tab.texts("#results") == []

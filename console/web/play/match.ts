@@ -47,7 +47,7 @@ export interface MatchListener {
 /** A session that the person plays in. */
 export class Match {
   readonly root: HTMLElement;
-  /** Whether the run has its results. */
+  /** Whether the run has been won or lost. One that ends otherwise claims neither: its farewell says why. */
   over = false;
   private readonly surface = new Surface();
   private readonly controls = new Controls(this.surface.canvas);
@@ -161,7 +161,7 @@ export class Match {
     if (self) this.pilot.confirm(frame, snapshot, self);
     for (const { command, reason, message } of frame.answers) if (command && reason) showError(message);
     if (!snapshot.run.notice) this.noNoticeAtMs = performance.now();
-    this.over = Boolean(snapshot.run.results);
+    this.over = ["VICTORY", "DEFEAT"].includes(snapshot.run.phase);
     refill(this.results, snapshot.run, () => [this.resultSheet(snapshot.run)]);
   }
 
@@ -173,7 +173,7 @@ export class Match {
   }
 
   private resultSheet({ results, phase }: RunState): Child {
-    if (!results) return undefined;
+    if (!results || !this.over) return undefined;
     const won = phase === "VICTORY";
     const { encounter } = this.seat;
     const leave = button(

@@ -81,6 +81,8 @@ export class PlayView implements View {
         ? playEncounter({ ...request, hideoutId: offer.hideoutId, raidId: offer.raidId })
         : createSession(request)
     ).finally(() => (this.order.value = undefined));
+    // Declined while the server was slow. Nobody joins, so the backup window resumes.
+    if (offer?.raidId !== this.chosen.offer?.raidId) return;
 
     const previous = this.match;
     this.sitDown({
