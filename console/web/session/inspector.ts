@@ -98,7 +98,10 @@ export class Inspector {
     const hint = this.chosenId
       ? `Enemy ${this.chosenId} is not alive. Click another.`
       : "Click an enemy, here or on the map.";
-    const objective = squads.find(({ pack }) => pack === chosen?.pack)?.objective;
+    // Where members choose alone, each leads a squad of its own.
+    const squad =
+      squads.find(({ leader }) => leader === chosen?.id) ?? squads.find(({ pack }) => pack === chosen?.pack);
+    const objective = squad?.objective;
     refill(this.why, [chosen ?? hint, objective], () => (chosen ? explain(chosen, objective) : [note(hint)]));
     const listed = enemies.slice(0, MOST_LISTED).map(({ id, type }) => ({ id, text: `${type} ${id}` }));
     refill(this.members, [listed, chosen?.id], () =>
