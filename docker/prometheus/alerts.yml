@@ -95,3 +95,15 @@ groups:
         expr: packraid_raids_set_aside + packraid_records_set_aside > 0
         labels: {severity: critical}
         annotations: {summary: Damaged records wait for a repair}
+
+      - alert: ConnectionsNearlyFull
+        expr: packraid_busy_connections / packraid_max_busy_connections > 0.85
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: More than 85% of the connections that may carry calls do}
+
+      - alert: ConnectionsCutOff
+        expr: sum without (reason) (rate(packraid_connections_cut_off_total[5m])) > 1
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: More than one connection a second is cut off}

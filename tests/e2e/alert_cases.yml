@@ -225,3 +225,32 @@ tests:
         exp_alerts:
           - exp_labels: {instance: bad, severity: critical}
             exp_annotations: {summary: Damaged records wait for a repair}
+
+  # 90% against 80%.
+  - interval: 1m
+    input_series:
+      - {series: 'packraid_busy_connections{instance="bad"}', values: 900+0x9}
+      - {series: 'packraid_max_busy_connections{instance="bad"}', values: 1000+0x9}
+      - {series: 'packraid_busy_connections{instance="good"}', values: 800+0x9}
+      - {series: 'packraid_max_busy_connections{instance="good"}', values: 1000+0x9}
+    alert_rule_test:
+      - {alertname: ConnectionsNearlyFull, eval_time: 4m}
+      - alertname: ConnectionsNearlyFull
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: warning}
+            exp_annotations: {summary: More than 85% of the connections that may carry calls do}
+
+  # Two reasons add up.
+  - interval: 1m
+    input_series:
+      - {series: 'packraid_connections_cut_off_total{instance="bad", reason="flood"}', values: 0+40x20}
+      - {series: 'packraid_connections_cut_off_total{instance="bad", reason="unread-replies"}', values: 0+40x20}
+      - {series: 'packraid_connections_cut_off_total{instance="good", reason="flood"}', values: 0+40x20}
+    alert_rule_test:
+      - {alertname: ConnectionsCutOff, eval_time: 9m}
+      - alertname: ConnectionsCutOff
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: warning}
+            exp_annotations: {summary: More than one connection a second is cut off}
