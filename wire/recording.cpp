@@ -46,17 +46,21 @@ std::string with_failed_check(std::string recording, int tick, const std::string
   return recording;
 }
 
-Result<std::string> TickEncoder::encode(const v1::RecordedTick& tick) {
-  const std::string payload = tick.SerializeAsString();
+Result<PendingTick> TickEncoder::encode(const v1::RecordedTick& tick) {
+  std::string payload = tick.SerializeAsString();
   if (payload.size() > max_tick_bytes) {
     return fail(Code::resource_exhausted, "TICK_TOO_LARGE", "a tick takes {} bytes; the limit is {}",
                 payload.size(), max_tick_bytes);
   }
   const bool is_key = key_due();
-  if (is_key) deflater_.reset();
   ticks_ = (is_key ? 0 : ticks_) + 1;
   bytes_ = (is_key ? 0 : bytes_) + payload.size();
-  return record_of(is_key ? RecordKind::key_tick : RecordKind::tick, deflater_, payload);
+  const std::size_t held_bytes = payload.capacity();
+  auto compress = [deflater = deflater_, is_key, kept = std::move(payload)] {
+    if (is_key) deflater->reset();
+    return record_of(is_key ? RecordKind::key_tick : RecordKind::tick, *deflater, kept);
+  };
+  return PendingTick{std::move(compress), held_bytes};
 }
 
 Status apply(const v1::RecordedCall& call, session::Session& session) {

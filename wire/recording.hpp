@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -26,16 +28,23 @@ std::string encode_mark(v1::RecordedMark mark);
 /// returned as it is.
 std::string with_failed_check(std::string recording, int tick, const std::string& text);
 
-/// Compresses the ticks of one recording. Each can be read as soon as it is written.
+/// A tick that is serialized, and still to be compressed.
+struct PendingTick {
+  /// Gives its record. Call it once, on any thread, after that of the tick before.
+  std::function<std::string()> compress;
+  std::size_t held_bytes = 0;
+};
+
+/// Encodes the ticks of one recording. Each can be read as soon as it is written.
 class TickEncoder {
  public:
   /// Whether the next tick's state has to start from nothing.
   bool key_due() const { return ticks_ % max_ticks_per_key == 0 || bytes_ >= max_bytes_per_key; }
   /// Fails with TICK_TOO_LARGE.
-  Result<std::string> encode(const v1::RecordedTick& tick);
+  Result<PendingTick> encode(const v1::RecordedTick& tick);
 
  private:
-  Deflater deflater_;
+  std::shared_ptr<Deflater> deflater_ = std::make_shared<Deflater>();
   // Since the last key frame.
   int ticks_ = 0;
   std::size_t bytes_ = 0;

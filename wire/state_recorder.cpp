@@ -104,7 +104,7 @@ constexpr ListWriter<squad::SquadStatus> squad_list{squad_hash, add_squad,
 
 }  // namespace
 
-Result<std::string> StateRecorder::encode(v1::RecordedTick& tick, const session::Session& session) {
+Result<PendingTick> StateRecorder::encode(v1::RecordedTick& tick, const session::Session& session) {
   if (encoder_.key_due()) baseline_ = {};
   v1::RecordedState& state = *tick.mutable_state();
   state.Clear();

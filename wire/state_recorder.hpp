@@ -13,8 +13,8 @@ namespace packraid::wire {
 /// Encodes the ticks of one session together with what there is to show of each: see `v1::RecordedState`.
 class StateRecorder {
  public:
-  /// The record of `tick`, which `session` has just run. Sets the tick's state. Fails with TICK_TOO_LARGE.
-  Result<std::string> encode(v1::RecordedTick& tick, const session::Session& session);
+  /// `session` has just run `tick`. Sets the tick's state. Fails with TICK_TOO_LARGE.
+  Result<PendingTick> encode(v1::RecordedTick& tick, const session::Session& session);
 
  private:
   /// What was last written. A list's items are kept as hashes, since few change and writing one is slow.

@@ -73,7 +73,7 @@ Status Replay::record_state(const services::Playback& playback) {
   }
   v1::RecordedTick tick;
   tick.set_state_hash(playback.hash());
-  states_.extend(TRY(recorder_.encode(tick, playback.session())));
+  states_.extend(TRY(recorder_.encode(tick, playback.session())).compress());
   return {};
 }
 

@@ -11,11 +11,14 @@ Result<Playback> Playback::open(std::string recording, content::GameLibrary& lib
   return open(TRY(wire::RecordingReader::open(std::move(recording))), &library);
 }
 
-Result<Playback> Playback::open(wire::RecordingReader recording, content::GameLibrary* library) {
+Result<Playback> Playback::open(wire::RecordingReader recording, content::GameLibrary* library) try {
   const std::shared_ptr<const content::Game> game = TRY(recorded_game(recording, library));
   const v1::RecordingHeader& header = recording.header();
   session::Session session = game->start(header.seed(), static_cast<int>(header.start_players()));
   return Playback(std::move(recording), std::move(session));
+} catch (const std::exception& error) {
+  return fail(Code::failed_precondition, "CONTENT_MISMATCH",
+              "the recorded session cannot be started here: {}", error.what());
 }
 
 Result<bool> Playback::play_on() {

@@ -7,13 +7,9 @@
 namespace packraid::services {
 namespace {
 
-/// Of the stages' layouts. Levels are shared, and so not counted.
-constexpr std::size_t held_layout_bytes = 16'384;
-
-bool append_bytes(const RecordingSink& sink, std::string bytes) {
-  const std::size_t held_bytes = bytes.capacity();
-  return sink.append([kept = std::move(bytes)]() mutable { return std::move(kept); }, held_bytes);
-}
+/// What a waiting recording holds besides its header and ticks: a compressor, and the stages' layouts. Levels
+/// are shared, and so not counted.
+constexpr std::size_t held_start_bytes = std::size_t{128} << 10U;
 
 }  // namespace
 
@@ -24,7 +20,7 @@ RecordedSession::RecordedSession(session::Session session, const v1::RecordingHe
   const auto start = [header, stages = stage_records(session_), levels = level_records(session_)] {
     return wire::encode_start(header) + stages() + levels();
   };
-  if (sink.append(start, header.ByteSizeLong() + held_layout_bytes))
+  if (sink.append(start, header.ByteSizeLong() + held_start_bytes))
     recording_ = Recording{header.session_id(), std::move(sink)};
 }
 
@@ -70,12 +66,12 @@ void RecordedSession::tick(bool last) {
 bool RecordedSession::record_tick(Recording& recording, bool last) {
   next_.set_state_hash(session_.hash());
   next_.set_last(last);
-  Result<std::string> record = recording.recorder.encode(next_, session_);
+  Result<wire::PendingTick> record = recording.recorder.encode(next_, session_);
   if (!record) {
     report_stopped_recording(recording.session_id, record.error().message);
     return false;
   }
-  const bool taken = append_bytes(recording.sink, *std::move(record));
+  const bool taken = recording.sink.append(std::move(record->compress), record->held_bytes);
   ++recording.ticks;
   recording.within_tick = false;
   return taken && !last;
@@ -89,7 +85,7 @@ void RecordedSession::end_by_fault(const std::string& what) noexcept {
     mark.set_tick(recording_->ticks + (recording_->within_tick || !next_.calls().empty() ? 1 : 0));
     mark.set_text(what);
     mark.mutable_calls()->Swap(next_.mutable_calls());
-    append_bytes(recording_->sink, wire::encode_mark(std::move(mark)));
+    recording_->sink.append([mark] { return wire::encode_mark(mark); }, mark.SpaceUsedLong());
   } catch (const std::exception& error) {
     report_stopped_recording(recording_->session_id, error.what());
   }

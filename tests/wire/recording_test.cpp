@@ -31,7 +31,7 @@ TEST(Recording, OneOfFormat1IsReadWhole) {
 std::string plain_ticks(int count) {
   TickEncoder encoder;
   std::string records;
-  for (int i = 0; i < count; ++i) records += testing::must(encoder.encode({}));
+  for (int i = 0; i < count; ++i) records += testing::must(encoder.encode({})).compress();
   return records;
 }
 
@@ -58,7 +58,8 @@ TEST(Recording, WhatWouldTakeUnboundedTimeOrMemoryIsRefused) {
 
   v1::RecordedTick crowded;
   crowded.mutable_state()->mutable_catalog_change()->set_size(4'000'000'000);
-  EXPECT_THAT(end_of_reading(testing::must(TickEncoder().encode(crowded))), HasSubstr("the state of tick 1"));
+  EXPECT_THAT(end_of_reading(testing::must(TickEncoder().encode(crowded)).compress()),
+              HasSubstr("the state of tick 1"));
 }
 
 TEST(Recording, LargeTicksGetKeyFramesSoonerAndOneThatIsTooLargeIsNotWritten) {
@@ -66,7 +67,7 @@ TEST(Recording, LargeTicksGetKeyFramesSoonerAndOneThatIsTooLargeIsNotWritten) {
   tick.mutable_state()->add_enemies()->set_why(std::string(max_bytes_per_key / 2, 'x'));
   TickEncoder encoder;
   std::string bytes = encode_start({});
-  for (int i = 0; i < 3; ++i) bytes += testing::must(encoder.encode(tick));
+  for (int i = 0; i < 3; ++i) bytes += testing::must(encoder.encode(tick)).compress();
   RecordingReader reader = testing::must(RecordingReader::open(bytes));
   EXPECT_EQ(reader.key_before(3), 3);
   for (int i = 0; i < 3; ++i) EXPECT_TRUE(testing::must(reader.next()));

@@ -94,7 +94,7 @@ class Recordings : public ::testing::Test {
     wire::TickEncoder encoder;
     while (auto tick = must(reader.next())) {
       change.tick(*tick, reader.position());
-      bytes += must(encoder.encode(*tick));
+      bytes += must(encoder.encode(*tick)).compress();
     }
     return bytes;
   }
