@@ -111,6 +111,24 @@ def test_a_recording_needs_neither_its_servers_game_nor_a_level_that_was_named_b
     assert (last["checkedTick"], last["marks"], last["unchecked"]) == (report["verified_ticks"], [], "")
 
 
+def test_a_stored_recording_of_format_2_shows_what_was_live_and_sets_its_game_up(dev):
+    """Never write the file again. Its hashes may come to differ, but what it shows may not."""
+    with upload(dev, (ROOT / "tests/e2e/fixtures/own-level-v2.recording").read_bytes()) as replay:
+        stage = seek(replay, 1)["stage"]
+        assert stage["cast"]["levels"] == ["own/arena.toml"] and stage["scenery"]["tops"]
+        for tick, state_hash, crawler_z in (161, "3424546247497127206", 9.78), (
+            41,
+            "5828398823514656598",
+            -3.11,
+        ):
+            status = seek(replay, tick)["status"]
+            crawler, spitter = status["enemies"]
+            assert (status["stateHash"], crawler["position"]["z"]) == (state_hash, pytest.approx(crawler_z))
+            assert (spitter["type"], spitter["why"]) == ("spitter", "It sees seat 0, the pack's target.")
+        last = checked(replay)
+    assert (last["lastTick"], last["damage"], last["unchecked"]) == (171, "", "") and last["checkedTick"] > 0
+
+
 def test_the_released_game_is_found_by_its_hash_whatever_the_game_is(packraid, changed_game):
     said = packraid("replay", RELEASED / "smoke.recording", "--content", changed_game, "--json").stdout
     assert json.loads(said)["verified_ticks"] == 172
