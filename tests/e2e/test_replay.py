@@ -111,14 +111,14 @@ def test_a_recording_needs_neither_its_servers_game_nor_a_level_that_was_named_b
     assert (last["checkedTick"], last["marks"], last["unchecked"]) == (report["verified_ticks"], [], "")
 
 
-def test_a_stored_recording_of_format_2_shows_what_was_live_and_sets_its_game_up(dev):
+def test_a_stored_recording_of_format_2_shows_what_happened_and_sets_its_game_up(dev):
     """Never write the file again. Its hashes may come to differ, but what it shows may not."""
     with upload(dev, (ROOT / "tests/e2e/fixtures/own-level-v2.recording").read_bytes()) as replay:
         stage = seek(replay, 1)["stage"]
         assert stage["cast"]["levels"] == ["own/arena.toml"] and stage["scenery"]["tops"]
-        for tick, state_hash, crawler_z in (161, "3424546247497127206", 9.78), (
+        for tick, state_hash, crawler_z in (161, "2631174473301896101", 9.78), (
             41,
-            "5828398823514656598",
+            "6236919207869253834",
             -3.11,
         ):
             status = seek(replay, tick)["status"]
