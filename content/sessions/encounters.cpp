@@ -65,7 +65,8 @@ EncounterSetups load_encounter_setups(const std::filesystem::path& folder, const
     }
     const Problems own = check_encounter_setup(*text, path.string(), base);
     for (const Problem& problem : own.all()) {
-      if (!inherited.contains(problem.place.key)) problems.add(problem);
+      const bool may_follow_from_error = problem.severity == Severity::warning && own.error_count() > 0;
+      if (!may_follow_from_error && !inherited.contains(problem.place.key)) problems.add(problem);
     }
     setups[name] = *text;
   }

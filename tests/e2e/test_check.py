@@ -22,11 +22,11 @@ def arena_game(game):
 
 @pytest.fixture
 def check(packraid, arena_game):
-    """The problems outside the raid files, a line each, without the game's folder."""
+    """The problems, a line each, without the game's folder."""
 
     def run(status):
         lines = packraid("check", arena_game.name, status=status).stdout.splitlines()[:-1]
-        return [line.removeprefix("game/") for line in lines if "raids/rules.toml" not in line]
+        return [line.removeprefix("game/") for line in lines]
 
     return run
 
@@ -46,6 +46,10 @@ def edit(path, old, new):
 
 def assert_lines(lines, *patterns):
     assert len(lines) == len(patterns) and all(map(re.search, patterns, lines)), "\n".join(lines)
+
+
+def test_the_default_game_has_no_problem(packraid):
+    assert packraid("check").stdout == "0 errors, 0 warnings\n"
 
 
 def test_a_stage_that_cannot_be_won_is_an_error_at_its_line(check, arena_game):
@@ -123,6 +127,7 @@ def test_each_thing_off_the_floor_is_one_error_at_its_line(check, arena_game):
     [
         ("sessions/packs.toml", "splinter = 25.0", "splinter = 50"),
         ("sessions/enemies.toml", "[enemies.spitter]", "[enemies.crawler]"),
+        ("encounters/aggressive_dog/easy.toml", "[[stages]]", "enemies.dog.base = 'crawlr'\n[[stages]]"),
     ],
 )
 def test_one_mistake_is_one_error(check, arena_game, file, old, new):

@@ -297,6 +297,7 @@ Result<DracoMesh> File::decode_draco(const Json& primitive) {
   const Json& packed = extension(primitive, "KHR_draco_mesh_compression");
   const Json& declared = *TRY(item("accessors", whole(member(member(primitive, "attributes"), "POSITION"))));
   const std::string_view source = TRY(view(whole(member(packed, "bufferView"))));
+  TRY(spend(source.size()));
   draco::DecoderBuffer input;
   input.Init(source.data(), source.size());
   const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&input);

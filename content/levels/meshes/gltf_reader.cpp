@@ -17,6 +17,7 @@ namespace {
 using Shape = std::vector<world::Triangle>;
 
 constexpr std::size_t max_instances = 1'000'000;
+constexpr std::size_t max_name_bytes = 256;
 /// What a primitive or a morph target counts for against the file's limit, however little it holds.
 constexpr std::size_t bytes_per_part = 256;
 
@@ -90,7 +91,8 @@ std::vector<std::size_t> indices_in(const Json& list) {
 
 std::string name_or(const Json& object, std::string_view list, std::size_t index) {
   const Json& name = member(object, "name");
-  return name.is_string() ? name.get<std::string>() : fmt::format("{}[{}]", list, index);
+  const bool is_usable = name.is_string() && name.get_ref<const std::string&>().size() <= max_name_bytes;
+  return is_usable ? name.get<std::string>() : fmt::format("{}[{}]", list, index);
 }
 
 /// Where the corners of a primitive's triangle are among its indices.
