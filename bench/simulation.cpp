@@ -45,7 +45,7 @@ class Match {
   Status tick() {
     for (const Bot& bot : bots_) TRY(session_.submit(bot.seat, bot.input));
     session_.tick();
-    return {};
+    return session_.check_invariants();  // As a server does.
   }
 
   void observe(netsim::Activity& activity) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <set>
 
 #include "tests/sim/session/fight/fight.hpp"
 #include "tests/support/results.hpp"
@@ -120,6 +121,60 @@ int seed_count() {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomPlay, ::testing::Range(0, seed_count()));
+
+/// Two stages that a careless party soon wins or loses.
+const std::string short_run = R"(
+  player = {rejoin_delay = 0.3, revive_time = 0.2, interact_reach = 4}
+  squads.choose_alone = true
+  [[stages]]
+  level = "a"
+  reward = 10
+  player_spawns = [[0, 0, 0]]
+  core = [0, 0, -7]
+  packs = [{pack = "mixed", at = [0, 0, 9], respawn = 1}, {pack = "siege", orders = "patrol", at = [9, 0, 9]}]
+  [[stages]]
+  level = "a"
+  player_spawns = [[5, 0, 5]]
+  core = [-3, 0, 5]
+  packs = [{pack = "brood", at = [0, 0, -9]}])";
+
+/// Any call that a host might make, by any of a dozen identities. Some are refused.
+void call_at_random(session::Session& session, Random& random) {
+  const Seat seat = seat_at(static_cast<int>(random.below(4)));
+  if (random.chance(0.03)) std::ignore = session.join(seat, {static_cast<std::uint32_t>(random.below(12))});
+  if (random.chance(0.004)) session.disconnect(seat);
+  if (random.chance(0.004)) session.leave(seat);
+  if (random.chance(session.results() ? 0.01 : 0.0001)) session.reset();
+  if (random.chance(0.0001)) session.end();
+  const Vec3 way{random.between(-1, 1), 0, random.between(-1, 1)};
+  std::ignore =
+      session.submit(seat, {.sequence = static_cast<std::uint32_t>(session.now().count() + 1),
+                            .move = flat(way) + (session.stage() == 0 ? Vec2{0, -0.2} : Vec2{-0.2, 0}),
+                            .aim = way,
+                            .buttons = static_cast<std::uint8_t>(random.below(8)),
+                            .weapon = static_cast<std::uint8_t>(random.below(3))});
+}
+
+TEST(Churn, OfPlayersThroughWholeRunsBreaksNoInvariant) {
+  const content::SessionContent content = must(content::parse_setup(short_run, "setup", shipped_content()));
+  const session::RunPlan plan =
+      must(content::plan_run(content, [](const std::string&, std::span<const world::AgentSize> agents) {
+        return open_field().bake({agents.begin(), agents.end()});
+      }));
+  std::set<CueKind> seen;
+  for (int seed = 0; seed < seed_count(); ++seed) {
+    session::Session session(content.rules, plan, seed);
+    Random random(seed);
+    for (int tick = 0; tick < 2000; ++tick) {
+      for (int call = 0; call < 4; ++call) call_at_random(session, random);
+      session.tick();
+      ASSERT_EQ(message_of(session.check_invariants()), "ok") << "seed " << seed;
+      for (const session::Cue& cue : session.cues()) seen.insert(cue.kind);
+    }
+  }
+  for (const CueKind kind : {CueKind::revive, CueKind::reward, CueKind::victory, CueKind::defeat})
+    EXPECT_TRUE(seen.contains(kind)) << name_of(kind);
+}
 
 TEST(Twins, AgreeAtEveryTickAlthoughOneIsReadAllTheTime) {
   for (const int seed : {101, 102}) {
