@@ -1,15 +1,11 @@
 #include "services/session/encounter_lease.hpp"
 
-#include <algorithm>
-
 namespace packraid::services {
 namespace {
 
 constexpr int renewals_per_lease = 4;
 /// The rest allows for the seconds that the ledger's clock skips in a crash.
 constexpr double safe_share_of_lease = 0.6;
-constexpr Millis min_retry_pause{50};
-constexpr Millis max_retry_pause{1000};
 /// A lease counts from when its renewal was sent, which a retry inside the client would hide.
 constexpr client::RetryPolicy one_try{.attempt_timeout = Millis(3000), .give_up_after = Millis::zero()};
 
@@ -39,11 +35,10 @@ std::optional<Result<Reply>> EncounterLease::poll(std::optional<client::Pending<
   if (!answer) return std::nullopt;
   call.reset();
   if (answer->ok() || is_ledgers_refusal(answer->error())) {
-    retry_pause_ = {};
+    backoff_.reset();
     return answer;
   }
-  retry_pause_ = std::clamp(2 * retry_pause_, min_retry_pause, max_retry_pause);
-  send_at_ = now + retry_pause_;
+  send_at_ = backoff_.next_attempt(now);
   return std::nullopt;
 }
 

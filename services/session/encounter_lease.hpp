@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "client/raid_client.hpp"
+#include "client/retry.hpp"
 
 namespace packraid::services {
 
@@ -37,7 +38,7 @@ class EncounterLease {
   std::string report_id_;
   Micros sent_at_{};
   Micros send_at_{};
-  Millis retry_pause_{};
+  client::Backoff backoff_;
   Micros confirmed_as_of_;
   bool confirmed_ = false;
 };

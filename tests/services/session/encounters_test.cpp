@@ -42,6 +42,51 @@ TEST(LiveEncounters, AWinWhileTheRaidServerIsFullIsShownOnceItCounts) {
   EXPECT_EQ(cues.back().number, cues.size());
 }
 
+TEST(LiveEncounters, AWinDuringAPartitionThatOutlastsTheLeaseCounts) {
+  SimulatedEncounter night;
+  Guest& guest = night.play();
+  night.link() = {.requests_cut = true, .replies_cut = true};
+  guest.peer.send(winning_shot);
+  night.run_for(12s);
+  EXPECT_FALSE(night.encounter().has_live());
+  EXPECT_EQ(guest.peer.view().phase, Phase::playing);
+
+  night.link() = {};
+  night.run_for(2s);
+  EXPECT_TRUE(night.encounter().result().passed());
+  EXPECT_EQ(guest.peer.view().phase, Phase::victory);
+}
+
+TEST(LiveEncounters, AGameStopsAndSaysWhyBeforeTheLedgerTakesTheEncounterBack) {
+  SimulatedEncounter night;
+  Guest& guest = night.play();
+  night.link() = {.requests_cut = true, .replies_cut = true};
+  night.run_until([&] { return night.status(night.session).run().has_notice(); });
+  night.run_for(3s);
+  EXPECT_TRUE(night.encounter().has_live());
+  guest.peer.send(winning_shot);
+  night.run_for(3s);
+  EXPECT_FALSE(saw_cue(guest, CueKind::shot));
+
+  night.link() = {};
+  night.run_until([&] { return guest.ended(); });
+  EXPECT_EQ(guest.peer.ending()->reason, "LEASE_LOST");
+  night.play().peer.send(winning_shot);
+  night.run_for(1s);
+  EXPECT_TRUE(night.encounter().result().passed());
+}
+
+TEST(LiveEncounters, DroppingOutOfAFightFailsItOnceTheSeatLapses) {
+  SimulatedEncounter night;
+  night.drop(night.play());
+  night.run_for(29s);
+  EXPECT_TRUE(night.encounter().has_live());
+  night.run_for(2s);
+  const v1::EncounterResult result = night.encounter().result();
+  EXPECT_TRUE(result.played_live());
+  EXPECT_GT(result.casualties_size(), 0);
+}
+
 TEST(LiveEncounters, AGameIsPausedWhileTheRaidServerRestartsAndThenGoesOn) {
   SimulatedEncounter night;
   Guest& guest = night.play();

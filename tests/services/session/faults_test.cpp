@@ -74,6 +74,10 @@ TEST_F(SessionFaults, ABrokenInvariantEndsThatSessionAloneAndItsRecordingHoldsWh
 
   auto playback = must(services::Playback::open(recordings.at(first.session_id()), *default_library()));
   while (playback.session().now() < last_sound) ASSERT_TRUE(must(playback.step()));
+  const auto recording = must(wire::RecordingReader::open(recordings.at(first.session_id())));
+  ASSERT_EQ(recording.marks().size(), 1);
+  EXPECT_EQ(recording.marks()[0].kind(), v1::RecordedMark::FAULT);
+  EXPECT_EQ(recording.marks()[0].tick(), last_sound.count() + 1);
 }
 
 TEST_F(SessionFaults, AnExceptionInATickEndsThatSessionAlone) {
@@ -95,10 +99,9 @@ TEST_F(SessionFaults, AnExceptionInAJoinEndsThatSessionAlone) {
 }
 
 TEST_F(SessionFaults, ASessionThatCannotStartIsRefused) {
-  SimulatedHost other(
-      {.dev = true, .record = [](const std::string&) -> std::function<void(std::string_view)> {
-         throw std::runtime_error("no sink");
-       }});
+  SimulatedHost other({.dev = true, .record = [](const std::string&) -> services::RecordingSink {
+                         throw std::runtime_error("no sink");
+                       }});
   v1::CreateSessionRequest request;
   request.set_setup(hunted_arena);
   EXPECT_EQ(reason_of(other.ask(other.calls().create_session(request))), "SESSION_FAULT");
