@@ -61,8 +61,11 @@ Result<Exit> run_proxy(const LinkOptions& options) {
 }
 
 /// What follows `--`, untouched: CLI11 would split an argument like "[a,b]" into a list.
-std::vector<std::string> command_as_typed(const LinkOptions& options) {
+Result<std::vector<std::string>> command_as_typed(const LinkOptions& options) {
   std::ifstream arguments("/proc/self/cmdline");
+  if (!arguments)
+    return fail(Code::failed_precondition, "NO_PROC",
+                "`netsim exec` reads its command from /proc, which is not mounted");
   std::vector<std::string> command;
   std::string word;
   while (std::getline(arguments, word, '\0') && word != "--") {
@@ -73,10 +76,11 @@ std::vector<std::string> command_as_typed(const LinkOptions& options) {
 
 Result<Exit> run_exec(const LinkOptions& options) {
   const netsim::LinkSettings settings = TRY(settings_from(options));
+  const std::vector<std::string> command = TRY(command_as_typed(options));
   const netsim::HeldSignals signals{SIGINT, SIGTERM, SIGHUP, SIGCHLD};
   const auto link = TRY(netsim::start_packet_link(settings));
   const auto child = TRY(netsim::Child::start({
-      .command = command_as_typed(options),
+      .command = command,
       .environment = {fmt::format("NETSIM_BIND={}", netsim::near_address),
                       "NETSIM_DIAL=" + netsim::far_address(0)},
   }));

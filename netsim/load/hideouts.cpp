@@ -1,6 +1,6 @@
 #include "netsim/load/hideouts.hpp"
 
-#include <random>
+#include "wire/system_random.hpp"
 
 namespace packraid::netsim {
 
@@ -12,8 +12,7 @@ LoadHideout hideout_with(std::string id, const google::protobuf::RepeatedPtrFiel
 }
 
 HideoutIds::HideoutIds(bool scattered) : scattered_(scattered) {
-  std::random_device entropy;
-  random_ = Random(std::uint64_t{entropy()} << 32U | entropy());
+  random_ = Random(wire::system_random());
   const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   run_ = fmt::format("{:x}{:04x}", now.time_since_epoch().count(), random_.below(0x10000));
 }

@@ -1,6 +1,7 @@
 #include "netsim/load/sessions.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "client/session_client.hpp"
 #include "netsim/load/party.hpp"
@@ -51,14 +52,14 @@ class SessionRun {
 
     tally_ = {.mishaps = std::move(tally_.mishaps)};
     for (Running& running : running_) running.party.restart_tick_rate();
-    const TcpBytes before = tcp_.read();
+    const TcpBytes before = TRY(tcp_.read());
     const Micros began = now();
     measuring_ = true;
     target_.progress(fmt::format("measuring {} sessions", running_.size()));
     TRY(play_for(load_.seconds, "playing"));
     seconds_ = to_seconds(now() - began);
     target_.progress(fmt::format("measured for {:.1f} s", seconds_));
-    const TcpBytes after = tcp_.read();
+    const TcpBytes after = TRY(tcp_.read());
     carried_ = {after.down - before.down, after.up - before.up};
     for (const Running& running : running_) note_tick_rate(running.party);
     return {};
@@ -133,7 +134,7 @@ class SessionRun {
         continue;
       }
       if (retired) ++to_open_;
-      if (measuring_) tcp_.read();
+      if (measuring_) std::ignore = tcp_.read();  // The reads around the measurement report a failure.
       running = running_.erase(running);
     }
   }

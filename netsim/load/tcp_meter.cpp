@@ -7,6 +7,8 @@
 #include <filesystem>
 #include <string>
 
+#include "sim/core/fail.hpp"
+
 namespace packraid::netsim {
 namespace {
 
@@ -18,9 +20,14 @@ bool read_option(int socket, int level, int name, Value& value) {
 
 }  // namespace
 
-TcpBytes TcpMeter::read() {
+Result<TcpBytes> TcpMeter::read() {
+  std::error_code error;
+  const std::filesystem::directory_iterator descriptors("/proc/self/fd", error);
+  if (error)
+    return fail(Code::failed_precondition, "NO_PROC", "counting TCP's bytes needs /proc/self/fd: {}",
+                error.message());
   std::map<std::uint64_t, TcpBytes> open;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+  for (const auto& entry : descriptors) {
     const int socket = std::stoi(entry.path().filename());
     tcp_info info{};
     std::uint64_t cookie = 0;

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <map>
 
+#include "sim/core/result.hpp"
+
 namespace packraid::netsim {
 
 /// What TCP carried: messages with their gRPC, HTTP/2 and TLS framing, without the headers of TCP and IP.
@@ -14,8 +16,9 @@ struct TcpBytes {
 /// Adds up the kernel's counters for all TCP connections of this process.
 class TcpMeter {
  public:
-  /// A connection that has closed counts as it was last read, so read just before closing one.
-  TcpBytes read();
+  /// A connection that has closed counts as it was last read, so read just before closing one. Fails with
+  /// NO_PROC.
+  Result<TcpBytes> read();
 
  private:
   TcpBytes total_;
