@@ -41,7 +41,7 @@ Result<Exit> measure_lag(const LagOptions& options) {
       TRY(options.link == "virtual" ? netsim::open_virtual_venue(link, library)
                                     : netsim::open_socket_venue(link, {.packet = options.link == "packet",
                                                                        .only = "session",
-                                                                       .program = "/proc/self/exe",
+                                                                       .program = content::program_path(),
                                                                        .content = content::shipped("content"),
                                                                        .scratch = scratch.path()}));
   TRY(venue->start_host());

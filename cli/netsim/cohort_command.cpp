@@ -64,6 +64,7 @@ Result<Exit> run_cohort(CohortOptions& options) {
   options.suite.content = options.content;
   options.suite.out = options.out;
   const netsim::SuiteReport report = TRY(netsim::run_suite(options.suite, show_progress));
+  for (const std::string& warning : report.warnings) fmt::print(stderr, "{}\n", warning);
   fmt::print("{}", options.json ? as_json(report) : as_text(report));
   std::fflush(stdout);
   if (!options.out.empty()) fmt::print(stderr, "Reports: {}\n", (options.suite.out / "report.html").string());

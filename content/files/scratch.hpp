@@ -1,8 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
+
+#include "sim/core/result.hpp"
 
 namespace packraid::content {
+
+/// A new empty temporary folder, with `purpose` in its name. Removing it is up to the caller.
+Result<std::filesystem::path> make_temporary_folder(std::string_view purpose);
 
 /// A new empty temporary folder, removed with all it holds when this goes. Throws if none can be made.
 class Scratch {

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "content/files/files.hpp"
+#include "netsim/cohort/bundle_inputs.hpp"
 #include "sim/core/fail.hpp"
+#include "wire/recording.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -46,39 +49,59 @@ fs::path recording_in(const fs::path& folder, std::size_t session) {
   return folder / fmt::format("session-{}.recording", session + 1);
 }
 
-std::string replay_command(const Job& job, const std::vector<Take>& takes, const RunReport& run) {
+/// So that the console and `replay` can go to where a check failed.
+std::string marked(std::string recording, std::size_t session, const RunReport& run) {
+  const auto failed = std::ranges::find_if(run.checks, [&](const Check& check) {
+    return !check.passed && check.tick > 0 && std::cmp_equal(check.session, session);
+  });
+  if (failed == run.checks.end()) return recording;
+  return wire::with_failed_check(std::move(recording), failed->tick, failed->name + ": " + failed->happened);
+}
+
+/// With the bundle in `folder`.
+void note_commands(const std::string& program, const fs::path& folder, const std::vector<Take>& takes,
+                   RunReport& run) {
+  run.play_again =
+      fmt::format("{} cohort --scenario {} --content {} --profile {} --link {} --peers {} --seed {}",
+                  shell_word(program), shell_word(folder / "scenario.toml"), shell_word(folder / "game"),
+                  shell_word(folder / "profile.toml"), run.link, run.peers, run.seed);
   const auto failed = std::ranges::find(run.checks, false, &Check::passed);
   const std::size_t session = failed != run.checks.end() ? failed->session : 0;
-  if (session >= takes.size() || takes[session].recording.empty()) return {};
-  std::string command =
-      fmt::format("{} replay {}", shell_word(job.program), shell_word(recording_in(run.bundle, session)));
-  if (job.content != content::shipped("content")) command += " --content " + shell_word(job.content);
-  if (failed != run.checks.end() && failed->tick > 0) command += fmt::format(" --tick {}", failed->tick);
-  return command;
+  if (session >= takes.size() || takes[session].recording.empty()) return;
+  run.recording = recording_in(folder, session);
+  run.replay = fmt::format("{} replay {}", shell_word(program), shell_word(run.recording));
+  if (failed != run.checks.end() && failed->tick > 0) run.replay += fmt::format(" --tick {}", failed->tick);
 }
 
 }  // namespace
 
-Status leave_bundle(const Job& job, const std::vector<Take>& takes, RunReport& run) {
+Status leave_bundle(const Job& job, const Scenario& scenario, const std::vector<Take>& takes,
+                    RunReport& run) {
   const fs::path folder =
       fs::path(job.bundles) / fmt::format("{}-{}-peers-seed-{}", run.scenario, run.peers, run.seed);
   std::error_code ignored;
   fs::remove_all(folder, ignored);  // Of an earlier run.
-  run.bundle = folder;
-  run.replay = replay_command(job, takes, run);
+  // The evidence is worth keeping even if an input has gone since the run began.
+  if (const Status copied = copy_inputs(job, scenario, folder); !copied) {
+    run.reason += fmt::format("{}The bundle lacks some of its inputs: {}", run.reason.empty() ? "" : "\n",
+                              copied.error().message);
+  }
+  note_commands("packraid", {}, takes, run);
   TRY(content::write_file(folder / "failure.txt",
-                          fmt::format("{}, on the {} link: {}\n{}", title_of(run), run.link,
-                                      name_of(run.outcome), trouble_in(run))));
+                          fmt::format("{}, on the {} link: {}\n{}Run these commands in this folder.\n",
+                                      title_of(run), run.link, name_of(run.outcome), trouble_in(run))));
+  run.bundle = folder;
+  note_commands(job.program, folder, takes, run);
 
   for (std::size_t session = 0; session < takes.size(); ++session) {
     const Take& take = takes[session];
-    if (!take.recording.empty()) TRY(content::write_file(recording_in(folder, session), take.recording));
+    if (!take.recording.empty())
+      TRY(content::write_file(recording_in(folder, session), marked(take.recording, session, run)));
     for (std::size_t peer = 0; peer < take.peers.size(); ++peer) {
       TRY(content::write_file(folder / fmt::format("session-{}-peer-{}.csv", session + 1, peer_name(peer)),
                               as_csv(take.peers[peer])));
     }
   }
-  fs::copy_file(job.scenario, folder / "scenario.toml", ignored);
   for (const fs::directory_entry& entry : fs::directory_iterator(job.scratch, ignored)) {
     if (entry.path().extension() == ".log")
       fs::copy_file(entry.path(), folder / entry.path().filename(), ignored);

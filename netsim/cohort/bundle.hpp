@@ -8,7 +8,8 @@
 
 namespace packraid::netsim {
 
-/// Saves the evidence of a run that did not pass, and notes in its report where it is and how to replay it.
-Status leave_bundle(const Job& job, const std::vector<Take>& takes, RunReport& run);
+/// Saves the evidence and the inputs of a run that did not pass. Notes in its report where they are, and how
+/// to replay it and to play it again.
+Status leave_bundle(const Job& job, const Scenario& scenario, const std::vector<Take>& takes, RunReport& run);
 
 }  // namespace packraid::netsim

@@ -101,6 +101,7 @@ class Director {
   }
 
   Status play(const Step& step) {
+    if (step.omission.extent == Omission::whole) return {};
     Mark mark;
     const Status done = step.verb == Verb::wait ? wait(step, mark) : carry_out(step);
     if (!done && done.error().reason == "PEER_FAILED") {
@@ -159,13 +160,12 @@ class Director {
   Error failure(const Step& step, std::string expected, std::string happened, std::optional<int> peer) {
     const std::string& label = scenario_.cases[case_].name;
     out_.checks.push_back({.kind = CheckKind::step,
-                           .name = fmt::format("Step {}, {}{}", &step - scenario_.steps.data() + 1,
-                                               name_of(step.verb), label.empty() ? "" : " [" + label + "]"),
+                           .name = scenario_.title_of(step) + (label.empty() ? "" : " [" + label + "]"),
                            .expected = std::move(expected),
                            .happened = std::move(happened),
                            .tick = cohort_.latest_tick().count(),
-                           .peer = peer ? peer_name(*peer) : "",
-                           .place = fmt::format("{}:{}", step.place.file, step.place.line),
+                           .seat = peer,
+                           .place = file_and_line(step.place),
                            .session = std::max(0, static_cast<int>(out_.takes.size()) - 1)});
     return {Code::aborted, "STEP_FAILED", "a step failed"};
   }
@@ -187,7 +187,8 @@ class Director {
     const Micros timeout = from_seconds<Micros>(to_seconds(step.timeout) * (is_raid ? raid_slowness_ : 1));
     if (TRY(cohort_.until(timeout, [&] { return std::ranges::all_of(peers, done); }))) return {};
     const int late = *std::ranges::find_if_not(peers, done);
-    return failure(step, fmt::format("{} {} within {:g} s", peer_name(late), expected, to_seconds(timeout)),
+    return failure(step,
+                   fmt::format("{} {} within {:g} s", peer_and_seat(late), expected, to_seconds(timeout)),
                    is_raid ? cohort_[late].raider->progress() : state_of(bot(late)), late);
   }
 
@@ -214,7 +215,6 @@ class Director {
 
   /// Until any peer's frames show the claim to hold.
   Status wait(const Step& step, Mark& mark) {
-    if (step.claim.about != about_session && !step.claim.peers.any_of_first(cohort_.size())) return {};
     Ticks from = cohort_.latest_tick() + Ticks(1);
     if (step.from)
       from = (step.from->mark == "start" ? Ticks{} : take().marks[step.from->mark].seen) + step.from->offset;
@@ -222,7 +222,7 @@ class Director {
     for (const int peer : cohort_.named({})) {
       const Trace& trace = bot(peer).log().trace;
       const std::size_t first = std::ranges::lower_bound(trace, from, {}, &Snapshot::tick) - trace.begin();
-      lookouts.push_back({&trace, Tally(step.claim, take().game->rules, from), first, from});
+      lookouts.push_back({&trace, Tally(step.claim, *take().game, from), first, from});
     }
     auto seer = lookouts.end();
     if (TRY(cohort_.until(step.timeout, [&] {
@@ -329,6 +329,7 @@ class Director {
   Status kill_host(const Step& step) {
     const PeerSet playing = release_streams();
     cohort_.venue().kill_host();
+    take().host_was_killed = true;
     return all_told(step, playing, "HOST_LOST");
   }
 

@@ -18,10 +18,10 @@ const Snapshot& one_before(const Trace& trace, Position at) {
 }
 
 /// A peer learns of things late and only from some ticks. The trace has the tick on which they happened.
-Ticks when_it_came_true(const Mark& mark, const session::Rules& rules, const Trace& trace) {
+Ticks when_it_came_true(const Mark& mark, const content::Game& game, const Trace& trace) {
   const Position seen = std::ranges::upper_bound(trace, mark.seen, {}, &Snapshot::tick);
   if (mark.awaited->has_totals()) {
-    Tally tally(*mark.awaited, rules, mark.awaited_from);
+    Tally tally(*mark.awaited, game, mark.awaited_from);
     for (auto at = first_from(trace, mark.awaited_from); at < seen; ++at) {
       tally.add(one_before(trace, at), *at);
       if (tally.holds()) return at->tick;
@@ -30,7 +30,7 @@ Ticks when_it_came_true(const Mark& mark, const session::Rules& rules, const Tra
   }
   Ticks earliest = mark.seen;
   for (auto at = std::make_reverse_iterator(seen); at != trace.rend(); ++at) {
-    Tally tally(*mark.awaited, rules, at->tick);
+    Tally tally(*mark.awaited, game, at->tick);
     tally.add(*at, *at);
     if (!tally.holds()) break;
     earliest = at->tick;
@@ -48,14 +48,27 @@ std::optional<Ticks> tick_of(const Moment& moment, const Take& take, const Trace
   const Mark& mark = take.marks.at(moment.mark);
   // A span stops short of a wait's mark, where something new began. It includes the tick of any other.
   if (mark.awaited == nullptr) return mark.seen + Ticks(1) + moment.offset;
-  return when_it_came_true(mark, take.game->rules, trace) + moment.offset;
+  return when_it_came_true(mark, *take.game, trace) + moment.offset;
+}
+
+/// A session with no member at all makes any count of their deeds zero.
+bool lacks_members(const Claim& claim, const Trace& trace) {
+  return std::ranges::any_of(claim.bounds,
+                             [](const Bound& bound) { return bound.measure->needs_members(); }) &&
+         std::ranges::all_of(trace, [](const Snapshot& one) { return one.enemies.empty(); });
+}
+
+Ticks last_tick_of(const Take& take, const Trace& trace) {
+  const auto end = take.marks.find("end");
+  return take.host_was_killed && end != take.marks.end() ? std::max(trace.back().tick, end->second.seen)
+                                                         : trace.back().tick;
 }
 
 }  // namespace
 
 std::optional<Check> judge(const Expectation& expectation, const Take& take, const Trace& trace) {
   const Claim& claim = expectation.claim;
-  if (claim.about != about_session && !claim.peers.any_of_first(take.peers.size())) return std::nullopt;
+  if (expectation.omission.extent == Omission::whole) return std::nullopt;
   const std::optional<Ticks> from = tick_of(expectation.from, take, trace);
   const std::optional<Ticks> to = tick_of(expectation.to, take, trace);
   if (!from || !to) return std::nullopt;
@@ -64,11 +77,12 @@ std::optional<Check> judge(const Expectation& expectation, const Take& take, con
   const Position last = first_from(trace, *to);
   Finding finding{.happened = "that span is empty", .tick = *from};
   if (first < last) {
-    Tally tally(claim, take.game->rules, {});
+    Tally tally(claim, *take.game, {});
     for (Position at = first; at != last; ++at) tally.add(one_before(trace, at), *at);
     finding = tally.finding();
   }
-  if (trace.back().tick + Ticks(1) < *to)
+  if (lacks_members(claim, trace)) finding = {.happened = "the session never had a member", .tick = *from};
+  if (last_tick_of(take, trace) + Ticks(1) < *to)
     finding = {.happened = "the session was over before that", .tick = trace.back().tick};
   return Check{
       .kind = CheckKind::expectation,
@@ -77,8 +91,9 @@ std::optional<Check> judge(const Expectation& expectation, const Take& take, con
       .expected = fmt::format("{}, in ticks {} to {}", describe(claim), from->count(), to->count() - 1),
       .happened = finding.happened,
       .tick = finding.holds ? 0 : finding.tick.count(),
-      .peer = finding.peer ? peer_name(*finding.peer) : "",
-      .place = fmt::format("{}:{}", expectation.place.file, expectation.place.line)};
+      .seat = finding.peer,
+      .place = file_and_line(expectation.place),
+      .measured = finding.measured};
 }
 
 }  // namespace packraid::netsim

@@ -8,7 +8,7 @@
 namespace packraid::netsim {
 
 /// The verdict on an expectation in one session. Empty if it says nothing of this one: its marks are in
-/// another, or were not reached, or it is about peers that the cohort does not have.
+/// another, or were not reached, or it is passed over.
 std::optional<Check> judge(const Expectation& expectation, const Take& take, const Trace& trace);
 
 }  // namespace packraid::netsim

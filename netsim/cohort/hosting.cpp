@@ -62,7 +62,7 @@ Status seat_everyone(Cohort& cohort, Take& take, const v1::CreateSessionReply& c
   }
   for (int peer = 0; peer < cohort.size(); ++peer) {
     cohort[peer].player->join();
-    TRY(wait_for(cohort, peer_name(peer) + " to be seated",
+    TRY(wait_for(cohort, peer_and_seat(peer) + " to be seated",
                  [&] { return cohort[peer].player->is_playing(); }));
   }
   return wait_for(cohort, "play to start", [&] {

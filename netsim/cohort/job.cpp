@@ -44,8 +44,9 @@ void from_json(const json& value, Profile& profile) {
              span_in(value.at(8))};
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, scenario, peers, link, profile, first_seed, seeds, draws_first, level,
-                                   server, tls, trusted, token, program, content, scratch, bundles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, scenario, name, may_skip, peers, link, profile, first_seed, seeds,
+                                   draws_first, level, server, tls, trusted, token, program, content, scratch,
+                                   bundles)
 
 // CBOR, because paths need not be UTF-8.
 Status write_job(const std::filesystem::path& file, const Job& job) {

@@ -11,6 +11,9 @@ namespace packraid::netsim {
 /// What one worker process plays: a scenario with one cohort size, for a range of seeds.
 struct Job {
   std::string scenario;  ///< Its file.
+  std::string name;
+  /// If the game turns out to lack a level or a spawn for it, it is skipped instead of stopping the suite.
+  bool may_skip = false;
   int peers = 2;
   std::string link;
   Profile profile;

@@ -6,6 +6,7 @@
 #include "client/raid_client.hpp"
 #include "client/session_client.hpp"
 #include "content/files/files.hpp"
+#include "content/raids/load.hpp"
 #include "content/sessions/game_library.hpp"
 #include "netsim/link/child.hpp"
 #include "netsim/link/shipped.hpp"
@@ -100,12 +101,75 @@ std::string why_not(const Scenario& scenario, const SuiteOptions& options,
   return {};
 }
 
+/// A shipped scenario may name an enemy, a level or a target that another game does not have.
+bool skips_misfits(const SuiteOptions& options) {
+  std::error_code ignored;
+  return options.scenarios.empty() && !fs::equivalent(options.content, content::shipped("content"), ignored);
+}
+
+/// Whether the game has the targets, raccoons and live encounters for a scenario's raids.
+Status check_raids(const Scenario& scenario, const fs::path& folder, const content::GameLibrary& library) {
+  content::Problems problems;
+  const raid::Game game = content::load_raid_rules(folder, problems);
+  TRY(problems.status());
+  for (const Step& step : scenario.steps) {
+    if (step.verb != Verb::raid) continue;
+    const raid::Target* target = TRY(raid::find_target(game, step.raid.target));
+    if (std::ranges::max(step.raid.crew) >= game.hideout.starters.size()) {
+      return fail(Code::invalid_argument, "BAD_CREW", "the starter roster has only {} raccoons",
+                  game.hideout.starters.size());
+    }
+    if (!scenario.uses(Verb::play_encounter)) continue;
+    for (const raid::Threat& threat : target->threats.entries)
+      TRY(library.encounter_setup(threat.id, raid::name_of(target->destination.difficulty)));
+  }
+  return {};
+}
+
+/// Each scenario with each cohort size. A shipped one that does not load in the user's game has its error.
+struct Entry {
+  std::string name;
+  int peers = 0;
+  Result<Scenario> scenario;
+};
+
+Result<std::vector<Entry>> load_entries(const SuiteOptions& options) {
+  content::Problems problems;
+  const content::SessionContent content = content::load_session_content(options.content, problems);
+  TRY(problems.status());
+  std::vector<Entry> entries;
+  std::map<std::string, fs::path> files;
+  for (const std::string& name : options.scenarios.empty() ? shipped_names("scenarios") : options.scenarios) {
+    for (const int peers : std::set(options.peers.begin(), options.peers.end())) {
+      Result<Scenario> scenario = load_scenario(name, content, {peers, options.level});
+      if (!scenario && !skips_misfits(options)) return scenario.error();
+      if (scenario && files.emplace(scenario->name, scenario->file).first->second != scenario->file) {
+        return fail(Code::invalid_argument, "BAD_SCENARIO", "two scenarios are called {}",
+                    in_quotes(scenario->name));
+      }
+      entries.push_back({scenario ? scenario->name : name, peers, std::move(scenario)});
+    }
+  }
+  return entries;
+}
+
+/// Not those of shipped scenarios, some of which have blind enemies on purpose.
+void note_warnings(const Scenario& scenario, SuiteReport& report) {
+  if (scenario.file.parent_path() == content::shipped("scenarios")) return;
+  for (const content::Problem& warning : scenario.warnings) {
+    const std::string line = describe(warning);
+    if (std::ranges::find(report.warnings, line) == report.warnings.end()) report.warnings.push_back(line);
+  }
+}
+
 void add_jobs(const Scenario& scenario, int peers, const SuiteOptions& options, const std::string& link,
               std::deque<Job>& jobs) {
   const int batch = link == "virtual" ? most_seeds_in_a_job : 1;
   const bool at_raid_server = !scenario.has_session() && !options.raid_server.empty();
   for (int done = 0; done < options.seeds; done += batch) {
     jobs.push_back({.scenario = scenario.file,
+                    .name = scenario.name,
+                    .may_skip = skips_misfits(options) && options.level.empty(),
                     .peers = peers,
                     .link = link,
                     .profile = options.profile,
@@ -123,23 +187,26 @@ void add_jobs(const Scenario& scenario, int peers, const SuiteOptions& options, 
 
 }  // namespace
 
+std::string misfit_of(const Error& error) {
+  constexpr std::string_view label = ": error: ";
+  const std::string first = error.message.substr(0, error.message.find('\n'));
+  const std::size_t place_end = error.reason == "BAD_SCENARIO" ? first.find(label) : std::string::npos;
+  return "it does not fit this game: " +
+         (place_end == std::string::npos ? first : first.substr(place_end + label.size()));
+}
+
+void note_skipped(const std::string& scenario, int peers, const std::string& reason, SuiteReport& report) {
+  report.skipped.push_back({.scenario = scenario,
+                            .peers = peers,
+                            .link = report.link,
+                            .seed = report.seed,
+                            .outcome = Outcome::skipped,
+                            .reason = reason});
+}
+
 Result<std::deque<Job>> plan_suite(const SuiteOptions& options, const fs::path& scratch,
                                    SuiteReport& report) {
-  content::Problems problems;
-  const content::SessionContent content = content::load_session_content(options.content, problems);
-  TRY(problems.status());
-  std::vector<std::pair<Scenario, int>> cast;
-  std::map<std::string, fs::path> files;
-  for (const std::string& name : options.scenarios.empty() ? shipped_names("scenarios") : options.scenarios) {
-    for (const int peers : std::set(options.peers.begin(), options.peers.end())) {
-      const Scenario& scenario =
-          cast.emplace_back(TRY(load_scenario(name, content, {peers, options.level})), peers).first;
-      if (files.emplace(scenario.name, scenario.file).first->second == scenario.file) continue;
-      return fail(Code::invalid_argument, "BAD_SCENARIO", "two scenarios are called {}",
-                  in_quotes(scenario.name));
-    }
-  }
-
+  const std::vector<Entry> entries = TRY(load_entries(options));
   const auto library = TRY(content::GameLibrary::open(options.content));
   report.build = wire::build_id();
   report.content_hash = TRY(library->game())->content_hash;
@@ -150,20 +217,20 @@ Result<std::deque<Job>> plan_suite(const SuiteOptions& options, const fs::path& 
   if (!options.server.empty()) deployment = TRY(ask_deployment(options, report));
 
   std::deque<Job> jobs;
-  for (const auto& [scenario, peers] : cast) {
-    const std::string reason = why_not(scenario, options, deployment);
+  for (const auto& [name, peers, scenario] : entries) {
+    std::string reason = scenario ? why_not(*scenario, options, deployment) : misfit_of(scenario.error());
+    if (reason.empty() && scenario->uses(Verb::raid) && !deployment) {
+      if (const Status fits = check_raids(*scenario, options.content, *library); !fits)
+        reason = misfit_of(fits.error());
+    }
     if (reason.empty()) {
-      add_jobs(scenario, peers, options, report.link, jobs);
+      note_warnings(*scenario, report);
+      add_jobs(*scenario, peers, options, report.link, jobs);
     } else if (options.scenarios.empty()) {
-      report.skipped.push_back({.scenario = scenario.name,
-                                .peers = peers,
-                                .link = report.link,
-                                .seed = options.seed,
-                                .outcome = Outcome::skipped,
-                                .reason = reason});
+      note_skipped(name, peers, reason, report);
     } else {
-      return fail(Code::failed_precondition, "CANNOT_PLAY", "{} cannot be played: {}",
-                  in_quotes(scenario.name), reason);
+      return fail(Code::failed_precondition, "CANNOT_PLAY", "{} cannot be played: {}", in_quotes(name),
+                  reason);
     }
   }
   return jobs;

@@ -60,7 +60,7 @@ Check check_events(Cohort& cohort, Logged& logged) {
       events += expected.size();
       if (stream.cursors == expected) continue;
       check.passed = false;
-      check.peer = peer_name(peer);
+      check.seat = peer;
       check.happened =
           fmt::format("{} of {} gave {} events, which are not the log's {}", name_of(stream.feed),
                       stream.hideout_id, stream.cursors.size(), expected.size());
@@ -100,7 +100,7 @@ Check check_resumed(const Raider& raider, int peer) {
           .passed = std::cmp_equal(resumed, raider.watched().size()),
           .expected = "each of its streams resumes",
           .happened = fmt::format("{} of {} did", resumed, raider.watched().size()),
-          .peer = peer_name(peer)};
+          .seat = peer};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 
 #include "services/session/playback.hpp"
@@ -23,7 +24,7 @@ void breach(Rulebook::Rule& rule, int session, Ticks tick, std::string happened,
   if (!std::exchange(rule.check.passed, false)) return;
   rule.check.happened = std::move(happened);
   rule.check.tick = tick.count();
-  rule.check.peer = peer ? peer_name(*peer) : "";
+  rule.check.seat = peer;
   rule.check.session = session;
 }
 
@@ -52,9 +53,13 @@ Snapshot snapshot_after(const Snapshot* before, const session::Session& session)
                .enemies = {session.enemies().begin(), session.enemies().end()},
                .cues = {session.cues().begin(), session.cues().end()},
                .results = session.results(),
-               .squads = session.squads()};
+               .squads = session.squads(),
+               .queries_in_a_tick = session.audit().path_queries,
+               .queries_in_a_call = session.audit().most_queries_in_a_call};
   for (const pack::Enemy& enemy : now.enemies) {
-    const std::optional<pack::Guidance> guidance = session.explain(enemy.id)->guidance;
+    const pack::Explanation explanation = session.explain(enemy.id).value();
+    now.flank_failures[enemy.id] = explanation.flank_failures;
+    const std::optional<pack::Guidance>& guidance = explanation.guidance;
     if (!guidance) continue;
     const Guided* last = before != nullptr ? before->guidance(enemy.id) : nullptr;
     now.guided.push_back({enemy.id, *guidance,
@@ -83,8 +88,12 @@ class Rulebook::Auditor {
 
   Trace finish() {
     for (std::size_t peer = 0; peer < next_frame_.size(); ++peer) {
-      if (next_frame_[peer] == take_.peers[peer].frames.size()) continue;
-      breach(book_.agreement_, number_, take_.peers[peer].trace[next_frame_[peer]].tick,
+      const auto unmatched = std::span(take_.peers[peer].trace).subspan(next_frame_[peer]);
+      if (unmatched.empty()) continue;
+      if (take_.host_was_killed && unmatched.front().tick > session_.now() &&
+          std::ranges::is_sorted(unmatched, {}, &Snapshot::tick))
+        continue;
+      breach(book_.agreement_, number_, unmatched.front().tick,
              "it got a frame that is out of order, or of a tick that the server never recorded", peer);
     }
     return std::move(trace_);
@@ -237,14 +246,24 @@ Trace Rulebook::compare_peers(const Take& take, int session) {
 
 std::vector<Check> Rulebook::checks() const {
   std::vector<const Rule*> rules;
-  if (had_recording_) rules = {&contact_, &budget_, &navmesh_, &agreement_, &replay_};
-  if (lacked_recording_) rules.push_back(&among_peers_);
+  if (had_recording_) rules = rules_of_recordings();
+  if (among_peers_.tested > 0) rules.push_back(&among_peers_);
   std::vector<Check> checks;
   for (const Rule* one : rules) {
     checks.push_back(one->check);
     if (one->check.passed) checks.back().happened = fmt::format("so in all {} {}", one->tested, one->unit);
   }
   return checks;
+}
+
+std::vector<PassedOver> Rulebook::passed_over() const {
+  std::vector<PassedOver> rules;
+  if (!lacked_recording_) return rules;
+  for (const Rule* one : rules_of_recordings())
+    rules.push_back({CheckKind::rule, one->check.name, "", "there is no recording of the session"});
+  if (among_peers_.tested == 0)
+    rules.push_back({CheckKind::rule, among_peers_.check.name, "", "no two peers got the same tick"});
+  return rules;
 }
 
 }  // namespace packraid::netsim

@@ -15,6 +15,8 @@ class Rulebook {
   Trace audit(const Take& take, int session, content::GameLibrary& library);
 
   std::vector<Check> checks() const;
+  /// The rules that there was no evidence for.
+  std::vector<PassedOver> passed_over() const;
   const std::vector<std::string>& final_hashes() const { return final_hashes_; }
 
   /// One rule: how often it was tested, and its first breach.
@@ -29,6 +31,9 @@ class Rulebook {
 
   static Rule rule(const char* name, const char* expected, const char* unit) {
     return {{CheckKind::rule, name, true, expected}, unit};
+  }
+  std::vector<const Rule*> rules_of_recordings() const {
+    return {&contact_, &budget_, &navmesh_, &agreement_, &replay_};
   }
   Trace compare_peers(const Take& take, int session);
 

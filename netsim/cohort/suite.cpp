@@ -1,12 +1,12 @@
 #include "netsim/cohort/suite.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <list>
 #include <thread>
 #include <tuple>
 
 #include "content/files/files.hpp"
+#include "content/files/scratch.hpp"
 #include "netsim/cohort/plan.hpp"
 #include "netsim/link/child.hpp"
 #include "netsim/link/link.hpp"
@@ -24,13 +24,6 @@ constexpr int most_attempts = 3;
 /// A cohort on sockets mostly waits.
 constexpr int socket_cohorts_per_core = 4;
 constexpr std::size_t most_result_bytes = std::size_t{1} << 30U;
-
-Result<fs::path> new_temporary_folder(std::string_view name) {
-  std::error_code ignored;
-  std::string path = fs::temp_directory_path(ignored) / fmt::format("packraid-{}-XXXXXX", name);
-  if (mkdtemp(path.data()) != nullptr) return fs::absolute(path);
-  return fail(Code::failed_precondition, "CANNOT_WRITE", "cannot make the folder {}", in_quotes(path));
-}
 
 /// Keeps as many workers going as are allowed, until every job has its runs.
 class WorkerPool {
@@ -89,9 +82,13 @@ class WorkerPool {
   }
 
   Status collect(const Worker& worker, const std::function<void(const Progress&)>& on_progress) {
-    for (RunReport& run : TRY(runs_of(worker))) {
+    Result<std::vector<RunReport>> runs = runs_of(worker);
+    std::error_code ignored;
+    fs::remove_all(worker.job.scratch, ignored);
+    if (!runs) return skip(worker.job, runs.error());
+    for (RunReport& run : *runs) {
       run.attempts = worker.attempt;
-      const bool again = run.outcome == Outcome::invalid && worker.attempt < most_attempts;
+      const bool again = run.may_be_retried() && worker.attempt < most_attempts;
       progress_.finished += again ? 0 : 1;
       Progress now = progress();
       now.just_finished = &run;
@@ -100,8 +97,13 @@ class WorkerPool {
       if (again) waiting_.push_back({worker.job, worker.attempt + 1});
       if (!again) report_.runs.push_back(std::move(run));
     }
-    std::error_code ignored;
-    fs::remove_all(worker.job.scratch, ignored);
+    return {};
+  }
+
+  Status skip(const Job& job, const Error& refusal) {
+    if (!job.may_skip || (refusal.reason != "BAD_LEVEL" && refusal.reason != "BAD_STAGE")) return refusal;
+    progress_.total -= job.seeds;
+    if (job.draws_first) note_skipped(job.name, job.peers, misfit_of(refusal), report_);
     return {};
   }
 
@@ -121,7 +123,7 @@ class WorkerPool {
     std::vector<RunReport> aborted;
     aborted.reserve(job.seeds);
     for (int i = 0; i < job.seeds; ++i) {
-      aborted.push_back({.scenario = fs::path(job.scenario).stem(),
+      aborted.push_back({.scenario = job.name,
                          .peers = job.peers,
                          .link = job.link,
                          .seed = job.first_seed + i,
@@ -134,8 +136,7 @@ class WorkerPool {
     Progress now = progress_;
     now.elapsed_s = to_seconds(steady_now() - began_);
     for (const Worker& worker : working_) {
-      now.playing.push_back(
-          fmt::format("{}/{}", fs::path(worker.job.scenario).stem().string(), worker.job.peers));
+      now.playing.push_back(fmt::format("{}/{}", worker.job.name, worker.job.peers));
     }
     return now;
   }
@@ -180,19 +181,20 @@ Result<SuiteReport> run_in(const fs::path& scratch, const SuiteOptions& options,
   const int workers =
       options.jobs > 0 ? options.jobs : cores * (report.link == "virtual" ? 1 : socket_cohorts_per_core);
   const fs::path bundles =
-      options.out.empty() ? TRY(new_temporary_folder("bundles")) : options.out / "bundles";
+      options.out.empty() ? TRY(content::make_temporary_folder("bundles")) : options.out / "bundles";
   const Status ran = WorkerPool(std::move(jobs), scratch, bundles, options.connection.token, report)
                          .run(workers, on_progress);
   std::error_code ignored;
   if (options.out.empty() && report.passed()) {
     fs::remove_all(bundles, ignored);
-    for (RunReport& run : report.runs) run.bundle = run.replay = "";
+    for (RunReport& run : report.runs) run.bundle = run.recording = run.replay = run.play_again = "";
   }
   fs::remove(bundles, ignored);  // If it is empty.
   TRY(ran);
 
-  std::ranges::sort(report.runs, {},
-                    [](const RunReport& run) { return std::tie(run.scenario, run.peers, run.seed); });
+  const auto order = [](const RunReport& run) { return std::tie(run.scenario, run.peers, run.seed); };
+  std::ranges::sort(report.runs, {}, order);
+  std::ranges::sort(report.skipped, {}, order);
   report.took_s = to_seconds(steady_now() - began);
   if (!options.out.empty()) TRY(write_reports(report, options.out));
   return report;
@@ -202,7 +204,7 @@ Result<SuiteReport> run_in(const fs::path& scratch, const SuiteOptions& options,
 
 Result<SuiteReport> run_suite(const SuiteOptions& options,
                               const std::function<void(const Progress&)>& on_progress) {
-  const fs::path scratch = TRY(new_temporary_folder("cohort"));
+  const fs::path scratch = TRY(content::make_temporary_folder("cohort"));
   Result<SuiteReport> report =
       run_in(scratch, settled(options), on_progress ? on_progress : [](const Progress&) {});
   std::error_code ignored;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/channel.hpp"
+#include "content/files/files.hpp"
 #include "netsim/link/profile.hpp"
 #include "netsim/report/report.hpp"
 
@@ -26,7 +27,8 @@ struct SuiteOptions {
   std::string raid_server;  ///< Of the deployed raid service, if it is elsewhere.
   client::ChannelSettings connection;  ///< To those two. Its token must be a backend's or an operator's.
   std::filesystem::path out;  ///< For reports and bundles. Empty: only bundles, in a new temporary folder.
-  std::filesystem::path program = "/proc/self/exe";  ///< packraid, which runs the workers and the hosts.
+  std::filesystem::path program =
+      content::program_path();  ///< packraid, which runs the workers and the hosts.
 };
 
 struct Progress {

@@ -27,7 +27,8 @@ struct Take {
   std::string raid_id;
   std::map<std::string, Mark> marks;  ///< With "end" only if the script got to the end of this session.
   std::vector<PeerLog> peers;
-  std::string recording;  ///< Empty on a host that is not the cohort's own.
+  bool host_was_killed = false;  ///< Its recording may then lack the last ticks that peers saw.
+  std::string recording;         ///< Empty on a host that is not the cohort's own.
 };
 
 }  // namespace packraid::netsim

@@ -5,8 +5,7 @@
 #include "content/files/files.hpp"
 #include "netsim/cohort/bundle.hpp"
 #include "netsim/cohort/director.hpp"
-#include "netsim/cohort/expectations.hpp"
-#include "netsim/cohort/rules.hpp"
+#include "netsim/cohort/verdict.hpp"
 #include "netsim/report/map.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/state_hash.hpp"
@@ -68,51 +67,6 @@ void draw_maps(const Take& take, const Trace& trace, RunReport& run) {
   }
 }
 
-/// Adds the verdicts on the expectations and the rules. Returns each session's trace.
-std::vector<Trace> judge_takes(const Scenario& scenario, const std::vector<Take>& takes,
-                               content::GameLibrary& library, bool played, RunReport& run) {
-  Rulebook rules;
-  std::vector<Trace> traces;
-  for (const Take& take : takes) {
-    const int session = static_cast<int>(traces.size());
-    const Trace& trace = traces.emplace_back(rules.audit(take, session, library));
-    for (const Expectation& expectation : scenario.expectations) {
-      std::optional<Check> check = trace.empty() ? std::nullopt : judge(expectation, take, trace);
-      if (!check) continue;
-      check->session = session;
-      run.checks.push_back(*std::move(check));
-    }
-  }
-  const bool judged = std::ranges::count(run.checks, CheckKind::expectation, &Check::kind) > 0;
-  if (played && !judged && !scenario.expectations.empty() &&
-      std::ranges::all_of(run.checks, &Check::passed)) {
-    run.checks.push_back({.kind = CheckKind::rule,
-                          .name = "At least one expectation is judged",
-                          .expected = "an expectation about peers that this cohort has",
-                          .happened = fmt::format("none applies to {} peers", run.peers)});
-  }
-  for (const Check& check : rules.checks()) run.checks.push_back(check);
-  run.final_hashes = rules.final_hashes();
-  return traces;
-}
-
-/// A check that failed stands, whatever else went wrong: it is never explained away, and never tried again.
-void conclude(const Status& played, RunReport& run) {
-  if (!played) run.reason = fmt::format("{} ({})", played.error().message, played.error().reason);
-  if (!std::ranges::all_of(run.checks, &Check::passed) || (played && !run.left_behind.empty())) {
-    run.outcome = played || !run.must_fail ? Outcome::failed : Outcome::aborted;
-  } else if (!played) {
-    run.outcome = Outcome::aborted;
-  } else if (run.measured.starved()) {
-    run.outcome = Outcome::invalid;
-    run.reason = fmt::format(
-        "The machine was too busy: the link's timers ran {:.0f} ms late at p95 and {:.0f} ms at worst.",
-        run.measured.timer_late_p95_ms, run.measured.timer_late_max_ms);
-  } else {
-    run.outcome = Outcome::passed;
-  }
-}
-
 Result<RunReport> play_once(const Job& job, const Scenario& scenario, const Library& library,
                             std::uint64_t seed) {
   const Micros started = steady_now();
@@ -124,7 +78,7 @@ Result<RunReport> play_once(const Job& job, const Scenario& scenario, const Libr
   // The venue comes first: baking a level starts threads, after which no network can be entered.
   const Result<std::unique_ptr<Venue>> opened = open_venue(job, scenario, link, library);
   if (!opened) {
-    conclude(opened.error(), run);
+    conclude(opened.error(), {}, run);
     return run;
   }
   Venue& venue = **opened;
@@ -147,16 +101,16 @@ Result<RunReport> play_once(const Job& job, const Scenario& scenario, const Libr
   }
 
   const std::vector<Trace> traces =
-      judge_takes(scenario, performance.takes, *library, performance.played.ok(), run);
+      judge_run(scenario, performance.takes, *library, performance.played.ok(), run);
   summarise_latency(performance.takes, run);
-  conclude(performance.played, run);
+  conclude(performance.played, venue.starvation(), run);
   if ((job.draws_first && seed == job.first_seed) || !run.as_intended()) {
     plot_latency(performance.takes, began, run);
     for (std::size_t i = 0; i < traces.size(); ++i) draw_maps(performance.takes[i], traces[i], run);
   }
   const bool is_routine = run.must_fail && run.as_intended() && !(job.draws_first && seed == job.first_seed);
-  if (run.outcome != Outcome::passed && run.outcome != Outcome::invalid && !is_routine)
-    TRY(leave_bundle(job, performance.takes, run));
+  if (run.outcome != Outcome::passed && !run.may_be_retried() && !is_routine)
+    TRY(leave_bundle(job, scenario, performance.takes, run));
   run.took_s = to_seconds(steady_now() - started);
   return run;
 }

@@ -21,6 +21,9 @@ class Histogram {
   std::uint64_t total_ = 0;
 };
 
+/// A process that stands still for longer than this has been starved.
+constexpr double max_stall_ms = 750;
+
 /// What a link did to the traffic that it carried, by its clock. Links without packets count chunks.
 struct Measured {
   std::uint64_t packets = 0;
@@ -39,7 +42,7 @@ struct Measured {
   double timer_late_max_ms = 0;
 
   /// Whether the link's own timers ran so late that it did not keep to its profile.
-  bool starved() const { return timer_late_p95_ms > 15 || timer_late_max_ms > 750; }
+  bool starved() const { return timer_late_p95_ms > 15 || timer_late_max_ms > max_stall_ms; }
 };
 
 struct Meter {

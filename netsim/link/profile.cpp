@@ -55,6 +55,20 @@ Result<Profile> load_profile(const std::string& name_or_file, const fs::path& be
   return profile;
 }
 
+std::string as_toml(const Profile& profile) {
+  std::string text = fmt::format("version = {}\n", profile_version);
+  const auto add = [&](std::string_view key, double value) { text += fmt::format("{} = {}\n", key, value); };
+  add("delay_ms", to_millis(profile.delay));
+  add("jitter_ms", to_millis(profile.jitter));
+  add("loss_percent", profile.loss * 100);
+  add("burst_packets", profile.burst_packets);
+  if (profile.bits_per_second > 0) add("bandwidth_kbit_s", profile.bits_per_second / 1000);
+  if (profile.black_hole_after) add("black_hole_after_s", to_seconds(*profile.black_hole_after));
+  if (profile.black_hole_for) add("black_hole_for_s", to_seconds(*profile.black_hole_for));
+  if (profile.reset_after) add("reset_after_s", to_seconds(*profile.reset_after));
+  return text;
+}
+
 std::string describe(const Profile& profile) {
   std::string text = fmt::format("{:g} ms ± {:g} ms, {:g}% loss", to_millis(profile.delay),
                                  to_millis(profile.jitter), profile.loss * 100);

@@ -27,6 +27,9 @@ struct Profile {
 
 Result<Profile> load_profile(const std::string& name_or_file, const std::filesystem::path& beside = {});
 
+/// As a file that `load_profile` reads.
+std::string as_toml(const Profile& profile);
+
 /// "75 ms ± 15 ms, 1% loss each way"
 std::string describe(const Profile& profile);
 

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "netsim/report/report.hpp"
+#include "netsim/report/summary.hpp"
+#include "netsim/scenario/peers.hpp"
 
 namespace packraid::netsim {
 
@@ -14,11 +15,41 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Outcome, {{Outcome::aborted, "aborted"},
                                        {Outcome::failed, "failed"},
                                        {Outcome::invalid, "invalid"},
                                        {Outcome::skipped, "skipped"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, kind, name, passed, expected, happened, tick, peer, place, session)
+
+void to_json(json& value, const Check& check) {
+  value = {{"kind", check.kind},
+           {"name", check.name},
+           {"passed", check.passed},
+           {"expected", check.expected},
+           {"happened", check.happened},
+           {"tick", check.tick},
+           {"peer", check.seat ? peer_name(*check.seat) : ""},
+           {"seat", check.seat ? json(*check.seat) : json()},
+           {"place", check.place},
+           {"session", check.session},
+           {"measured", check.measured}};
+}
+
+void from_json(const json& value, Check& check) {
+  const json& seat = value.at("seat");
+  check = {value.at("kind"),
+           value.at("name"),
+           value.at("passed"),
+           value.at("expected"),
+           value.at("happened"),
+           value.at("tick"),
+           seat.is_null() ? std::nullopt : std::optional(seat.get<int>()),
+           value.at("place"),
+           value.at("session"),
+           value.at("measured")};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PassedOver, kind, name, place, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunReport, scenario, about, peers, link, seed, must_fail, content_hash,
-                                   outcome, reason, attempts, checks, left_behind, bundle, replay, measured,
-                                   input_to_frame_p50_ms, input_to_frame_p95_ms, input_to_frame_p99_ms,
-                                   played_s, took_s, final_hashes, latency, maps)
+                                   outcome, reason, attempts, checks, passed_over, left_behind, bundle,
+                                   recording, replay, play_again, measured, input_to_frame_p50_ms,
+                                   input_to_frame_p95_ms, input_to_frame_p99_ms, played_s, took_s,
+                                   final_hashes, latency, maps)
 
 namespace {
 
@@ -44,8 +75,19 @@ std::string as_json(const SuiteReport& suite) {
   for (const RunReport& run : suite.skipped) {
     skipped.push_back({{"scenario", run.scenario}, {"peers", run.peers}, {"reason", run.reason}});
   }
+  json failures = json::array();
+  for (const FailureGroup& group : group_failures(suite)) {
+    failures.push_back({{"scenario", group.first->scenario},
+                        {"peers", group.first->peers},
+                        {"check", group.check},
+                        {"place", group.place},
+                        {"runs", group.runs},
+                        {"rate_percent", group.rate_percent()},
+                        {"seeds", group.seeds}});
+  }
   return dump({{"version", report_version},
                {"passed", suite.passed()},
+               {"reason", suite.reason()},
                {"cleanup_errors", suite.cleanup_errors()},
                {"interrupted", suite.interrupted},
                {"build", suite.build},
@@ -56,6 +98,8 @@ std::string as_json(const SuiteReport& suite) {
                {"seed", suite.seed},
                {"took_s", suite.took_s},
                {"runs", std::move(runs)},
+               {"warnings", suite.warnings},
+               {"failures", std::move(failures)},
                {"skipped", std::move(skipped)}},
               2) +
          "\n";

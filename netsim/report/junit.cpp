@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "netsim/report/markup.hpp"
-#include "netsim/report/report.hpp"
+#include "netsim/report/summary.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -29,6 +29,14 @@ std::string test_case(const RunReport& run) {
                      run.link, escaped(title_of(run)), run.took_s, body);
 }
 
+std::string skipped_case(const PassedOverIn& one) {
+  return fmt::format(
+      "    <testcase classname=\"cohort.{}.passed_over\" name=\"{}, {} peers: {}\"><skipped "
+      "message=\"{}\"/></testcase>\n",
+      one.run->link, escaped(one.run->scenario), one.run->peers, escaped(one.item->name),
+      escaped(describe(*one.item)));
+}
+
 std::string property(std::string_view name, std::string_view value) {
   return fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", name, escaped(value));
 }
@@ -39,13 +47,14 @@ std::string as_junit(const SuiteReport& suite) {
   std::vector<RunReport> runs = suite.runs;
   // A CI system must not show green for a suite that failed as a whole.
   if (!suite.passed() && std::ranges::all_of(runs, &RunReport::as_intended)) {
-    runs.push_back({.scenario = "the suite",
-                    .link = suite.link,
-                    .reason = suite.interrupted ? "It was interrupted." : "No run passed."});
+    runs.push_back({.scenario = "the suite", .link = suite.link, .reason = suite.reason()});
   }
   std::string cases;
   for (const RunReport& run : runs) cases += test_case(run);
   for (const RunReport& run : suite.skipped) cases += test_case(run);
+  const std::vector<PassedOverIn> passed_over = all_passed_over(suite);
+  for (const PassedOverIn& one : passed_over) cases += skipped_case(one);
+  const std::size_t skipped = suite.skipped.size() + passed_over.size();
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
   <testsuite name="packraid cohort" tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}">
@@ -54,8 +63,8 @@ std::string as_junit(const SuiteReport& suite) {
 {}  </testsuite>
 </testsuites>
 )",
-                     runs.size() + suite.skipped.size(), std::ranges::count_if(runs, is_failure),
-                     std::ranges::count_if(runs, is_error), suite.skipped.size(), suite.took_s,
+                     runs.size() + skipped, std::ranges::count_if(runs, is_failure),
+                     std::ranges::count_if(runs, is_error), skipped, suite.took_s,
                      property("build", suite.build) + property("content_hash", suite.content_hash) +
                          property("link", suite.link) + property("profile", suite.profile),
                      cases);

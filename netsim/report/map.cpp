@@ -90,7 +90,7 @@ std::string draw_end(const content::LevelDrawing& drawing, EntityId id, const St
   if (!seat) return svg;
   return svg + fmt::format(
                    R"(<text x="{:.1f}" y="{:.1f}" font-size="11" fill="#fff" text-anchor="middle">{}</text>)",
-                   at.x, at.y + 4, peer_name(seat->value));
+                   at.x, at.y + 4, seat->value);
 }
 
 }  // namespace

@@ -22,18 +22,27 @@ struct Check {
   bool passed = false;
   std::string expected;
   std::string happened;
-  int tick = 0;  ///< 0 where no tick applies.
-  std::string peer;
-  std::string place;  ///< FILE:LINE
-  int session = 0;    ///< Which of the run's sessions, from 0.
+  int tick = 0;             ///< 0 where no tick applies.
+  std::optional<int> seat;  ///< Of the peer that it concerns.
+  std::string place;        ///< FILE:LINE
+  int session = 0;          ///< Which of the run's sessions, from 0.
+  bool measured = true;     ///< Else it failed for want of anything to measure.
+};
+
+/// A step, an expectation or a rule that a run left out, in whole or in part.
+struct PassedOver {
+  CheckKind kind{};
+  std::string name;
+  std::string place;
+  std::string reason;
 };
 
 enum class Outcome : std::uint8_t {
   passed,
   failed,   ///< A check did not hold.
-  invalid,  ///< The machine was too busy for the link to keep to its profile.
+  invalid,  ///< The machine was too busy for the link, the bots or the host to keep time.
   aborted,  ///< It could not be played to a verdict.
-  skipped,  ///< It cannot be played on this link or server.
+  skipped,  ///< It cannot be played on this link, server or game.
 };
 
 /// Seconds into the run, and milliseconds from an input to the frame that showed it.
@@ -53,9 +62,12 @@ struct RunReport {
   std::string reason;  ///< Why it was invalid, aborted or skipped.
   int attempts = 1;
   std::vector<Check> checks;
+  std::vector<PassedOver> passed_over;
   std::vector<std::string> left_behind;
-  std::string bundle;  ///< The folder with the evidence of a failure.
-  std::string replay;  ///< The command that replays it.
+  std::string bundle;      ///< The folder with the evidence of a failure.
+  std::string recording;   ///< In the bundle: of the session that failed.
+  std::string replay;      ///< The command that replays it.
+  std::string play_again;  ///< The command that plays the scenario again from the bundle.
 
   Measured measured;
   double input_to_frame_p50_ms = 0;
@@ -69,8 +81,10 @@ struct RunReport {
   std::vector<std::vector<LatencyPoint>> latency;  ///< For each peer.
   std::vector<std::string> maps;                   ///< SVG, for each level played.
 
-  /// It passed; or it is meant to fail, and did so by its own expectations and nothing else.
+  /// It passed; or it is meant to fail, and did so by what its own expectations measured and nothing else.
   bool as_intended() const;
+  /// It is invalid, and another try would hide nothing: no check failed that was not meant to.
+  bool may_be_retried() const;
 };
 
 struct SuiteReport {
@@ -84,9 +98,12 @@ struct SuiteReport {
   double took_s = 0;
   std::vector<RunReport> runs;
   std::vector<RunReport> skipped;
+  std::vector<std::string> warnings;  ///< About the user's own scenario files.
 
   /// Every run went as intended, and at least one really passed.
   bool passed() const;
+  /// Why not, as a sentence. Empty if it passed.
+  std::string reason() const;
   int cleanup_errors() const;
 };
 
@@ -95,6 +112,8 @@ const char* name_of(Outcome outcome);
 std::string title_of(const RunReport& run);
 /// What was expected, what happened, when and to whom, a line each.
 std::string describe(const Check& check);
+/// On one line.
+std::string describe(const PassedOver& item);
 /// Everything that went wrong in a run, and how to replay it.
 std::string trouble_in(const RunReport& run);
 

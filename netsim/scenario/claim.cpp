@@ -55,9 +55,9 @@ std::string describe(const Claim& claim) {
   return text;
 }
 
-Tally::Tally(const Claim& claim, const session::Rules& rules, Ticks since)
+Tally::Tally(const Claim& claim, const content::Game& game, Ticks since)
     : claim_(&claim),
-      rules_(&rules),
+      game_(&game),
       since_(since),
       has_levels_(!std::ranges::all_of(claim.bounds, is_total)) {}
 
@@ -66,7 +66,7 @@ void Tally::add(const Snapshot& before, const Snapshot& now) {
   enrol(now);
   last_ = now.tick;
   for (auto& [subject, row] : rows_) {
-    const Sample sample{*rules_, before, now, since_, subject, claim_->peers};
+    const Sample sample{*game_, before, now, since_, subject, claim_->peers};
     add_totals(row, sample);
     if (has_levels_) add_levels(row, sample);
   }
@@ -80,11 +80,11 @@ void Tally::enrol(const Snapshot& snapshot) {
   if (claim_->about == about_session) add_row({}, [] { return "the session"; });
   for (const session::Player& player : snapshot.players) {
     if (claim_->about != about_peer || !claim_->peers.has(player.seat.value)) continue;
-    add_row(entity_of(player.seat), [&] { return "peer " + peer_name(player.seat.value); });
+    add_row(entity_of(player.seat), [&] { return "peer " + peer_and_seat(player.seat.value); });
   }
   for (const pack::Enemy& enemy : snapshot.enemies) {
-    if (claim_->about != about_member || enemy.type >= rules_->enemies.size()) continue;
-    const std::string& type = rules_->enemies[enemy.type].name;
+    if (claim_->about != about_member || enemy.type >= game_->rules.enemies.size()) continue;
+    const std::string& type = game_->rules.enemies[enemy.type].name;
     if (!claim_->type.empty() && claim_->type != type) continue;
     add_row(enemy.id, [&] { return fmt::format("{} {}", type, enemy.id.value); });
   }
@@ -127,7 +127,7 @@ bool Tally::holds(const Row& row) const {
   for (std::size_t i = 0; i < claim_->bounds.size(); ++i) {
     if (is_total(claim_->bounds[i]) && !claim_->bounds[i].allows(row.totals[i])) return false;
   }
-  return !has_levels_ || (row.decided && row.miss == 0);
+  return was_measured(row) && row.miss == 0;
 }
 
 Tally::Row Tally::sum() const {
@@ -152,14 +152,18 @@ bool Tally::holds() const {
 Finding Tally::finding() const {
   if (claim_->need == Need::together && !rows_.empty()) return finding_for({}, sum());
   const bool verdict = holds();
-  for (const auto& [subject, row] : rows_) {
-    if (counts(row) && holds(row) == verdict) return finding_for(subject, row);
+  for (const bool measured : {true, false}) {
+    for (const auto& [subject, row] : rows_) {
+      if (counts(row) && holds(row) == verdict && was_measured(row) == measured)
+        return finding_for(subject, row);
+    }
   }
   return {.happened = "there was no such subject to measure", .tick = last_};
 }
 
 Finding Tally::finding_for(EntityId subject, const Row& row) const {
-  Finding finding{.holds = holds(row), .happened = row.label + ":", .tick = last_};
+  Finding finding{
+      .holds = holds(row), .happened = row.label + ":", .tick = last_, .measured = was_measured(row)};
   for (std::size_t i = 0; i < claim_->bounds.size(); ++i) {
     const Measure& measure = *claim_->bounds[i].measure;
     const std::string value = measure.kind == Measure::total ? show(measure, row.totals[i])

@@ -47,13 +47,14 @@ struct Finding {
   std::string happened;
   Ticks tick{};
   std::optional<int> peer;
+  bool measured = false;  ///< Else it fails for want of anything to measure.
 };
 
 /// Judges a claim over the snapshots that it is fed, in order.
 class Tally {
  public:
-  /// `claim` and `rules` must outlive it. Cues before `since` do not count.
-  Tally(const Claim& claim, const session::Rules& rules, Ticks since);
+  /// `claim` and `game` must outlive it. Cues before `since` do not count.
+  Tally(const Claim& claim, const content::Game& game, Ticks since);
 
   void add(const Snapshot& before, const Snapshot& now);
   /// False also when there was nothing to measure.
@@ -74,12 +75,13 @@ class Tally {
   void add_totals(Row& row, const Sample& sample) const;
   void add_levels(Row& row, const Sample& sample) const;
   bool counts(const Row& row) const;
+  bool was_measured(const Row& row) const { return !has_levels_ || row.decided; }
   bool holds(const Row& row) const;
   Row sum() const;
   Finding finding_for(EntityId subject, const Row& row) const;
 
   const Claim* claim_;
-  const session::Rules* rules_;
+  const content::Game* game_;
   Ticks since_;
   Ticks last_{};
   bool has_levels_;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "sim/world/terrain.hpp"
+
 namespace packraid::netsim {
 namespace {
 
@@ -88,6 +90,28 @@ Value distance(const Sample& at) {
   return nearest;
 }
 
+/// Whether floor that the member fits on leads to one of the peers. Cover comes and goes, and does not count.
+Value can_reach(const Sample& at) {
+  const pack::Enemy* enemy = at.now.enemy(at.subject);
+  if (enemy == nullptr) return std::nullopt;
+  const world::Terrain terrain(at.game.plan.stages.at(at.now.stage).level);
+  const pack::EnemyType& type = at.game.rules.enemies.at(enemy->type);
+  const std::optional<world::Agent> agent = terrain.level().agent_of(session::agent_size(type));
+  const std::optional<world::NavPoint> feet = agent ? terrain.project(*agent, enemy->position) : std::nullopt;
+  if (!agent || !feet) return 0;
+  // A wider member cannot stand as near to a wall as a player can.
+  const world::Reach beside{0.1F + 2 * std::max(0.0F, type.radius - at.game.rules.player.radius), 1};
+  return value_of(std::ranges::any_of(at.now.players, [&](const Player& player) {
+    return at.peers.has(player.seat.value) &&
+           terrain.project_reachable(*agent, *feet, player.position, beside);
+  }));
+}
+
+Value flank_failures(const Sample& at) {
+  const auto found = at.now.flank_failures.find(at.subject);
+  return found != at.now.flank_failures.end() ? Value(found->second) : std::nullopt;
+}
+
 // Cues
 
 /// Whether the subject, or for the session anyone, has this part in the cue.
@@ -147,7 +171,7 @@ Value guidance_error(const Sample& at) {
 Value guidance_off_grid(const Sample& at) {
   const Guided* guided = at.now.guidance(at.subject);
   if (guided == nullptr) return std::nullopt;
-  const float cell = at.rules.tactics.guidance_cell;
+  const float cell = at.game.rules.tactics.guidance_cell;
   const Vec2 centre = flat(guided->guidance.centre);
   return glm::distance(centre, (glm::floor(centre / cell) + 0.5F) * cell);
 }
@@ -230,6 +254,7 @@ Value stages_cleared(const Sample& at) {
 constexpr std::uint8_t about_entity = about_member | about_peer;
 constexpr std::uint8_t about_any = about_entity | about_session;
 constexpr bool server_only = true;
+constexpr bool may_be_negative = true;
 
 std::vector<Measure> list_measures() {
   using enum Measure::Kind;
@@ -253,12 +278,13 @@ std::vector<Measure> list_measures() {
       {"target", about_member, word, target, false, peer_words()},
       {"sees", about_member, flag, sees},
       {"distance", about_member, number, distance},
+      {"can_reach", about_member, flag, can_reach},
       {"windups", about_member | about_session, total, count<windup>},
       {"cancels", about_member | about_session, total, count<cancel>},
       {"launches", about_member | about_session, total, count<launch>},
       {"strikes", about_member | about_session, total, count<strike>},
       {"impacts", about_member | about_session, total, count<impact>},
-      {"shots_in_flight", about_member | about_session, total, shots_in_flight},
+      {"shots_in_flight", about_member | about_session, total, shots_in_flight, false, {}, may_be_negative},
       {"stuns", about_member | about_session, total, count<stun, &Cue::target>},
       {"deaths", about_member | about_session, total, count<death, &Cue::target>},
       {"lootings", about_any, total, count<loot>},
@@ -268,8 +294,9 @@ std::vector<Measure> list_measures() {
       {"guidance_switches", about_member, total, guidance_switches, server_only},
       {"guidance_error", about_member, number, guidance_error, server_only},
       {"guidance_off_grid", about_member, number, guidance_off_grid, server_only},
-      {"closed_on_objective", about_member, total, closed_on_objective, server_only},
+      {"closed_on_objective", about_member, total, closed_on_objective, server_only, {}, may_be_negative},
       {"items_gained", about_member, total, items_gained, server_only},
+      {"flank_failures", about_member, number, flank_failures, server_only},
 
       {"shield", about_peer, number, of_peer<&Player::shield>},
       {"down", about_peer, flag, of_peer<&Player::down>},
@@ -290,6 +317,8 @@ std::vector<Measure> list_measures() {
       {"players", about_session, number, [](const Sample& at) { return value_of(at.now.players.size()); }},
       {"enemies", about_session, number, [](const Sample& at) { return value_of(at.now.enemies.size()); }},
       {"stages_cleared", about_session, number, stages_cleared},
+      {"queries_in_a_tick", about_session, number, of_session<&Snapshot::queries_in_a_tick>, server_only},
+      {"queries_in_a_call", about_session, number, of_session<&Snapshot::queries_in_a_call>, server_only},
       {"catalog_pois", about_session, number, catalog_pois, server_only},
       {"catalog_spread", about_session, number, catalog_spread, server_only},
       {"splinter", about_session, number, splinter, server_only},

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "content/sessions/game_library.hpp"
 #include "netsim/scenario/peers.hpp"
 #include "netsim/scenario/snapshot.hpp"
-#include "sim/session/rules.hpp"
 
 namespace packraid::netsim {
 
@@ -18,7 +18,7 @@ enum About : std::uint8_t { about_session = 1, about_member = 2, about_peer = 4 
 
 /// One subject at one tick.
 struct Sample {
-  const session::Rules& rules;
+  const content::Game& game;
   const Snapshot& before;
   const Snapshot& now;
   Ticks since;       ///< Cues before this tick do not count.
@@ -42,6 +42,12 @@ struct Measure {
   std::optional<double> (*read)(const Sample&);
   bool server_only = false;
   std::vector<std::string> words;  ///< Values are indices into these.
+  bool may_be_negative = false;    ///< Of a total.
+
+  /// Its words are "nobody" and then the peers' letters.
+  bool names_a_peer() const { return !words.empty() && words.front() == "nobody"; }
+  /// Whether it counts what members do or suffer, and so is zero in a session that has none.
+  bool needs_members() const { return about == (about_member | about_session); }
 };
 
 std::span<const Measure> all_measures();

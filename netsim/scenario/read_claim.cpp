@@ -117,7 +117,7 @@ PeerSet read_peers(const content::Table& table, PeerSet fallback) {
     for (const std::string& one : table.texts("peers")) text += squeezed(one);
   }
   if (text == "all") return {};
-  if (text == "others") return {0xFFFE};
+  if (text == "others") return other_peers;
   std::erase(text, ',');
   PeerSet peers{0};
   const auto is_peer = [](char c) { return c >= 'a' && c < 'a' + most_peers; };

@@ -6,6 +6,7 @@
 #include "content/files/files.hpp"
 #include "content/files/toml_draft.hpp"
 #include "netsim/link/shipped.hpp"
+#include "netsim/scenario/omissions.hpp"
 #include "netsim/scenario/read_claim.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -20,6 +21,7 @@ using content::Table;
 constexpr int scenario_version = 1;
 constexpr std::size_t most_file_bytes = std::size_t{1} << 20U;
 constexpr std::size_t most_entries = 500;
+constexpr std::size_t max_name_bytes = 200;
 constexpr double most_seconds = 600;
 constexpr PeerSet only_a{1};
 
@@ -192,23 +194,50 @@ class ScriptReader {
   std::map<std::string, int> sessions_{{"start", every_session}, {"end", every_session}};  ///< Of each mark.
 };
 
+/// The file that a stage is played on, unless that is one of the game's levels.
+std::optional<fs::path> level_file_of(const std::string& written, const Scenario& scenario,
+                                      const Casting& casting) {
+  if (scenario.any_level && !casting.level.empty()) return fs::absolute(casting.level);
+  if (written.find_first_of("./") == std::string::npos) return std::nullopt;
+  return scenario.file.parent_path() / written;
+}
+
+std::vector<NamedLevel> read_level_files(const Table& root, const Scenario& scenario,
+                                         const Casting& casting) {
+  std::vector<Table> owners = root.tables("cases");
+  owners.push_back(root);
+  std::vector<NamedLevel> levels;
+  for (const Table& owner : owners) {
+    for (const Table& stage : owner.table("setup").tables("stages")) {
+      if (const auto file = level_file_of(stage.text("level"), scenario, casting))
+        levels.push_back({stage.place().key, *file});
+    }
+  }
+  return levels;
+}
+
+/// It names the folders of bundles.
+std::string read_name(const Table& root, const fs::path& file) {
+  std::string name = root.text("name", file.stem());
+  if (root.has("name") && (name.empty() || name.size() > max_name_bytes ||
+                           name.find_first_of(std::string_view("/\0", 2)) != std::string::npos)) {
+    root.error("name", fmt::format("must have 1 to {} bytes, and no slash", max_name_bytes));
+  }
+  return name;
+}
+
 /// The text that the server gets: play starts when the whole cohort is in, and level files are found from
 /// anywhere.
-std::string setup_text(std::string_view source, std::size_t index, const content::SessionContent& content,
-                       const Scenario& scenario, const Casting& casting) {
-  content::TomlDraft draft(source);
+std::string setup_text(std::size_t index, const content::SessionContent& content, const Scenario& scenario,
+                       const Casting& casting) {
+  content::TomlDraft draft(scenario.source);
   draft.merge("setup");
   draft.merge(fmt::format("cases[{}].setup", index));
   draft.set("run", "start_players", casting.peers);
   if (casting.peers > content.rules.seats) draft.set("player", "seats", casting.peers);
   for (std::size_t stage = 0; stage < content.run.stages.size(); ++stage) {
-    const std::string& own = content.run.stages[stage].level_name;
-    const std::string path = fmt::format("stages[{}]", stage);
-    if (scenario.any_level && !casting.level.empty()) {
-      draft.set(path, "level", fs::absolute(casting.level).string());
-    } else if (own.find_first_of("./") != std::string::npos) {
-      draft.set(path, "level", (scenario.file.parent_path() / own).string());
-    }
+    if (const auto file = level_file_of(content.run.stages[stage].level_name, scenario, casting))
+      draft.set(fmt::format("stages[{}]", stage), "level", file->string());
   }
   return draft.text();
 }
@@ -252,6 +281,14 @@ std::vector<Case> read_cases(const Table& root, const content::SessionContent& c
 
 const std::string& name_of(Verb verb) { return verb_names().at(static_cast<std::size_t>(verb)); }
 
+std::string file_and_line(const content::Place& place) {
+  return fmt::format("{}:{}", place.file, place.line);
+}
+
+std::string Scenario::title_of(const Step& step) const {
+  return fmt::format("Step {}, {}", &step - steps.data() + 1, name_of(step.verb));
+}
+
 bool Scenario::uses(Verb verb) const { return std::ranges::find(steps, verb, &Step::verb) != steps.end(); }
 
 bool Scenario::has_session() const {
@@ -270,12 +307,13 @@ Result<Scenario> load_scenario(const std::string& name_or_file, const content::S
                 "{} is for a newer packraid; this one reads version {}", in_quotes(path.string()),
                 scenario_version);
   }
-  Scenario scenario{.name = path.stem(),
+  Scenario scenario{.name = read_name(root, path),
                     .file = fs::absolute(path),
                     .about = root.text("about", ""),
                     .must_fail = root.flag("must_fail", false),
                     .any_level = root.flag("any_level", false),
-                    .cases = read_cases(root, content)};
+                    .cases = read_cases(root, content),
+                    .source = source};
   ScriptReader reader(scenario.cases.front().content.rules, scenario.file.parent_path());
   for (const Table& table : read_list(root, "steps")) scenario.steps.push_back(reader.read_step(table));
   for (const Table& table : read_list(root, "expect"))
@@ -283,10 +321,13 @@ Result<Scenario> load_scenario(const std::string& name_or_file, const content::S
   check_whole(scenario, root);
   file.report_unknown_keys();
   TRY(problems.status("BAD_SCENARIO"));
+  scenario.warnings = problems.all();
+  find_omissions(scenario, casting.peers);
+  scenario.level_files = read_level_files(root, scenario, casting);
 
   for (std::size_t i = 0; i < scenario.cases.size() && (root.has("setup") || root.has("cases")); ++i) {
     Case& one = scenario.cases[i];
-    one.setup = setup_text(source, i, one.content, scenario, casting);
+    one.setup = setup_text(i, one.content, scenario, casting);
     one.content = TRY(content::parse_setup(one.setup, path.string(), content));
   }
   return scenario;

@@ -65,6 +65,21 @@ struct RaidOrder {
 
 enum class RaidStage : std::uint8_t { dispatched, encounter, backup_sent, resolved, home };
 
+/// What a run passes over of a step or an expectation, and why.
+struct Omission {
+  enum Extent : std::uint8_t {
+    none,
+    some_peers,  ///< It applies to those of its peers that the cohort has.
+    verdict,     ///< It is played or judged, but no value could break it.
+    whole,
+  };
+
+  Extent extent = none;
+  std::string reason;
+
+  bool leaves_a_verdict() const { return extent == none || extent == some_peers; }
+};
+
 /// One line of the script. Which fields count depends on the verb.
 struct Step {
   Verb verb{};
@@ -73,6 +88,7 @@ struct Step {
   bool background = false;
   Micros timeout{};
   std::string mark;
+  Omission omission;
 
   Goal goal;
   FireOrder fire;
@@ -93,6 +109,7 @@ struct Expectation {
   Claim claim;
   Moment from;
   Moment to;
+  Omission omission;
 };
 
 /// One setup to play the script in.
@@ -100,6 +117,12 @@ struct Case {
   std::string name;
   std::string setup;                ///< As TOML for the server. Empty for its default run.
   content::SessionContent content;  ///< The same, as read here.
+};
+
+/// A stage that is played on a level file, not on one of the game's levels.
+struct NamedLevel {
+  std::string stage;  ///< Its table in the scenario, as in "cases[0].setup.stages[1]".
+  std::filesystem::path file;
 };
 
 struct Scenario {
@@ -111,7 +134,12 @@ struct Scenario {
   std::vector<Case> cases;  ///< At least one.
   std::vector<Step> steps;
   std::vector<Expectation> expectations;
+  std::string source;  ///< The text of the file.
+  std::vector<NamedLevel> level_files;
+  std::vector<content::Problem> warnings;
 
+  /// "Step 3, wait", for one of `steps`.
+  std::string title_of(const Step& step) const;
   bool uses(Verb verb) const;
   bool has_session() const;
   /// Else its first session, if it has one, is that of an encounter.
@@ -130,5 +158,8 @@ Result<Scenario> load_scenario(const std::string& name_or_file, const content::S
 
 /// As it is written in files.
 const std::string& name_of(Verb verb);
+
+/// "FILE:LINE"
+std::string file_and_line(const content::Place& place);
 
 }  // namespace packraid::netsim

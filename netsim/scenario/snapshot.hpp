@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -29,6 +30,9 @@ struct Snapshot {
   // No frame has these.
   std::vector<Guided> guided;
   squad::Report squads;
+  std::map<EntityId, int> flank_failures;
+  int queries_in_a_tick = 0;  ///< For paths.
+  int queries_in_a_call = 0;  ///< The most that one member's turn took.
 
   const session::Player* player(EntityId id) const {
     const auto found = std::ranges::find(players, seat_of(id), &session::Player::seat);

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <thread>
 
+#include "client/session_client.hpp"
 #include "content/files/files.hpp"
 #include "netsim/link/child.hpp"
 #include "netsim/link/packet_link.hpp"
@@ -21,6 +22,7 @@ using namespace std::chrono_literals;
 /// How often the bots look at their connections.
 constexpr Micros polling_interval = 4ms;
 constexpr Micros most_time_to_start_or_stop = 120s;
+constexpr client::RetryPolicy status_policy{10s, 10s};
 constexpr std::size_t most_log_bytes = std::size_t{16} << 20U;
 
 bool is_free(const std::string& host, int port) {
@@ -70,10 +72,16 @@ class SocketVenue final : public Venue {
   }
   Micros now() const override { return steady_now(); }
   bool owns_host() const override { return settings_.server.empty(); }
-  void kill_host() override { host_.reset(); }
+
+  void kill_host() override {
+    note_skipped_ticks();
+    host_.reset();
+  }
 
   Status pass_time() override {
+    const Micros due = now() + polling_interval;
     std::this_thread::sleep_for(polling_interval);
+    if (link_) longest_stall_ = std::max(longest_stall_, now() - due);
     if (!host_ || !host_->status()) return {};
     const std::string said = log();
     return fail(Code::internal, "HOST_DIED", "the host exited with status {}; its last words were {}",
@@ -100,6 +108,7 @@ class SocketVenue final : public Venue {
 
   std::vector<std::string> close() override {
     if (!host_) return {};
+    note_skipped_ticks();
     host_->signal(SIGTERM);
     for (const Micros deadline = now() + most_time_to_start_or_stop; !host_->status() && now() < deadline;) {
       std::this_thread::sleep_for(polling_interval);
@@ -113,12 +122,29 @@ class SocketVenue final : public Venue {
     return left;
   }
 
+  std::string starvation() const override {
+    if (const Measured link = link_->measured(); link.starved()) {
+      return fmt::format("the link's timers ran {:.0f} ms late at p95 and {:.0f} ms at worst",
+                         link.timer_late_p95_ms, link.timer_late_max_ms);
+    }
+    if (to_millis(longest_stall_) > max_stall_ms)
+      return fmt::format("the bots stood still for {:.0f} ms", to_millis(longest_stall_));
+    return skipped_ticks_ > 0 ? fmt::format("the host gave up {} ticks", skipped_ticks_) : "";
+  }
+
   Result<std::string> recording(const std::string& session_id) const override {
     return content::read_file(settings_.scratch / "recordings" / (session_id + ".recording"),
                               wire::most_recording_bytes);
   }
 
  private:
+  void note_skipped_ticks() {
+    if (!host_ || host_->status() || settings_.only == "raid") return;
+    const Result<v1::HostStatus> status =
+        client::SessionClient(connect_directly(), status_policy).host_status().wait();
+    if (status) skipped_ticks_ += status->skipped_ticks();
+  }
+
   std::string host_address() const {
     return owns_host() ? fmt::format("{}:{}", host_name_, port_) : settings_.server;
   }
@@ -155,6 +181,8 @@ class SocketVenue final : public Venue {
   std::string host_name_;
   int port_ = 0;
   int starts_ = 0;
+  Micros longest_stall_{};
+  std::uint64_t skipped_ticks_ = 0;
   std::unique_ptr<Link> link_;
   std::vector<std::string> dialled_;
   std::unique_ptr<Child> host_;

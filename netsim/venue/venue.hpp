@@ -40,6 +40,9 @@ class Venue {
   virtual Status start_host() = 0;
   /// Stops the host, and names whatever of it is left.
   virtual std::vector<std::string> close() = 0;
+  /// After `close`: how the link, the bots or a host of the cohort's own fell behind the clock. Empty if none
+  /// did.
+  virtual std::string starvation() const = 0;
   /// After `close`.
   virtual Result<std::string> recording(const std::string& session_id) const = 0;
 };

@@ -22,6 +22,7 @@ class VirtualVenue final : public Venue {
   std::shared_ptr<client::Channel> connect_directly() override { return link_->connect_directly(); }
   Micros now() const override { return link_->now(); }
   bool owns_host() const override { return true; }
+  std::string starvation() const override { return {}; }
 
   Status pass_time() override {
     link_->run_for(virtual_step);

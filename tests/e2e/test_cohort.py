@@ -13,15 +13,8 @@ from xml.etree import ElementTree
 
 import grpc
 import pytest
+from cohorts import SCENARIOS, STROLL, failed_checks
 from packraid.v1 import session_pb2, session_pb2_grpc
-
-SCENARIOS = {path.stem for path in (Path(__file__).parents[2] / "netsim/scenarios").glob("*.toml")}
-
-STROLL = """
-[setup]
-player.health = 100000
-stages = [{ level = "arena", goal = "none", packs = [{ pack = "spitters", spawn = "north" }] }]
-"""
 
 
 @pytest.fixture
@@ -97,7 +90,7 @@ def test_the_whole_suite_passes_on_the_packet_link(cohort, tmp_path):
     assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == (str(len(runs)), "0", "0")
     page = (tmp_path / "out/report.html").read_text()
     assert page.count("<section") == len(runs)
-    assert not re.search(r"src=|href=\"[^#]", page)
+    assert not re.search(r"src=|href=\"(?!#|bundles/)", page)
 
 
 def test_hosts_are_killed_and_connections_dropped_on_the_proxy_link_too(cohort):
@@ -109,6 +102,7 @@ def test_the_suite_passes_on_the_virtual_link(cohort):
     report = cohort("--link", "virtual")
     assert {run["scenario"] for run in report["skipped"]} == {"raid-night", "live-encounter"}
     assert len(report["runs"]) == 2 * (len(SCENARIOS) - 2)
+    assert not any(run["passed_over"] for run in report["runs"])
 
 
 def test_a_seed_repeats_exactly_on_the_virtual_link(cohort):
@@ -205,18 +199,33 @@ def test_hunt_plays_on_a_bare_mesh(cohort, packraid, tmp_path):
     assert "empty.obj" in packraid("cohort", "--link", "virtual", "--level", "empty.obj", status=2).stderr
 
 
-@pytest.mark.parametrize("seconds, outcome", [(">= 0", "passed"), ("< 0", "failed")])
-def test_a_starved_run_is_tried_again_but_a_failed_one_never(started, seconds, outcome):
-    script = "steps = [{ do = 'pause', seconds = 6 }]\nexpect = [{ that = 'it', seconds = '%s' }]" % seconds
-    process, worker, _ = started(script)
-    for _ in range(3):  # At least one of these catches the link with something on its way.
-        time.sleep(0.5)
-        os.kill(worker, signal.SIGSTOP)
-        time.sleep(1)
-        os.kill(worker, signal.SIGCONT)
+def stall(*pids):
+    """Stands in for a machine that gives these processes no time for a while."""
+    time.sleep(0.3)
+    for pid in pids:
+        os.kill(pid, signal.SIGSTOP)
+    time.sleep(1.5)
+    for pid in pids:
+        os.kill(pid, signal.SIGCONT)
+
+
+def test_a_starved_run_is_tried_again(started):
+    process, worker, _ = started("steps = [{ do = 'wait', seconds = 3 }]")
+    stall(worker)
     run = json.loads(process.communicate()[0])["runs"][0]
-    assert run["outcome"] == outcome
-    assert (run["attempts"] > 1) == (outcome == "passed")
+    assert (run["outcome"], run["attempts"] > 1) == ("passed", True)
+
+
+@pytest.mark.parametrize("starved", [["host"], ["worker", "host"]])
+def test_a_check_that_fails_on_a_starved_machine_is_invalid_and_never_tried_again(started, starved):
+    script = "steps = [{ do = 'pause', seconds = 3 }]\nexpect = [{ that = 'it', enemies = 0 }]"
+    process, worker, host = started(script)
+    stall(*({"worker": worker, "host": host}[name] for name in starved))
+    run = json.loads(process.communicate()[0])["runs"][0]
+    assert (process.returncode, run["outcome"], run["attempts"]) == (1, "invalid", 1)
+    assert run["reason"].startswith("The machine was too busy")
+    assert [check["name"] for check in failed_checks(run)] == ["it"]
+    assert Path(run["recording"]).exists()
 
 
 @pytest.mark.parametrize("victim", ["host", "worker", "suite"])
@@ -244,6 +253,7 @@ def test_against_a_production_server_only_what_it_allows_is_played(cohort, serve
     report = cohort("--server", server.address, "--peers", 2)
     assert [(run["scenario"], run["link"]) for run in report["runs"]] == [("smoke", "proxy")]
     assert {run["scenario"] for run in report["skipped"]} == SCENARIOS - {"smoke"}
+    assert "The path budget holds" in [rule["name"] for rule in report["runs"][0]["passed_over"]]
 
 
 def test_a_server_of_another_build_never_passes(packraid):

@@ -89,9 +89,9 @@ TEST(Expectations, PeersNarrowWhatAMemberIsMeasuredAgainst) {
 TEST(Expectations, AFailureSaysWhatWhenAndWho) {
   const Check check = verdict("peers = 'all', damage_taken = '<= 5'").value();
   EXPECT_EQ(check.expected, "each peer: damage_taken <= 5, in ticks 1 to 60");
-  EXPECT_EQ(check.happened, "peer B: damage_taken 20");
+  EXPECT_EQ(check.happened, "peer B (seat 1): damage_taken 20");
   EXPECT_EQ(check.tick, 40);
-  EXPECT_EQ(check.peer, "B");
+  EXPECT_EQ(check.seat, 1);
 }
 
 TEST(Expectations, NothingHoldsForWantOfEvidence) {

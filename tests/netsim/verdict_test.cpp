@@ -1,3 +1,5 @@
+#include "netsim/cohort/verdict.hpp"
+
 #include <gmock/gmock.h>
 
 #include "content/files/files.hpp"
@@ -63,6 +65,15 @@ TEST_F(Evidence, ARecordingThatStopsShortIsCaught) {
   EXPECT_THAT(breaches(), HasSubstr("never recorded"));
 }
 
+TEST_F(Evidence, OnlyAKilledHostMayLeaveItsLastTicksUnrecorded) {
+  take.recording.resize(take.recording.size() * 19 / 20);
+  take.host_was_killed = true;
+  EXPECT_EQ(breaches(), "");
+  std::ranges::reverse(take.peers[0].frames);
+  std::ranges::reverse(take.peers[0].trace);
+  EXPECT_THAT(breaches(), HasSubstr("out of order"));
+}
+
 RunReport run_that(Outcome outcome, bool must_fail = false, CheckKind failing = CheckKind::expectation) {
   return {.must_fail = must_fail,
           .outcome = outcome,
@@ -81,6 +92,28 @@ TEST(Suites, PassOnlyIfEveryRunWentAsIntendedAndOneReallyPassed) {
   EXPECT_FALSE(passes({fine, run_that(Outcome::aborted, true)}));
   EXPECT_FALSE(passes({fine, run_that(Outcome::invalid)}));
   EXPECT_FALSE((SuiteReport{.interrupted = true, .runs = {fine}}.passed()));
+}
+
+RunReport on_a_starved_machine(RunReport run, const Status& played = {}) {
+  conclude(played, "the host gave up 20 ticks", run);
+  return run;
+}
+
+TEST(Starvation, ExcusesOnlyWhatDependsOnTime) {
+  EXPECT_EQ(on_a_starved_machine(run_that(Outcome::failed)).outcome, Outcome::invalid);
+  EXPECT_EQ(on_a_starved_machine(run_that(Outcome::failed, false, CheckKind::step)).outcome,
+            Outcome::invalid);
+  EXPECT_EQ(on_a_starved_machine({}, Error{Code::deadline_exceeded, "TIMED_OUT", ""}).outcome,
+            Outcome::invalid);
+  EXPECT_EQ(on_a_starved_machine(run_that(Outcome::failed, false, CheckKind::rule)).outcome, Outcome::failed);
+  EXPECT_EQ(on_a_starved_machine({.left_behind = {"a port"}}).outcome, Outcome::failed);
+  EXPECT_EQ(on_a_starved_machine({}, Error{Code::internal, "HOST_DIED", ""}).outcome, Outcome::aborted);
+}
+
+TEST(Starvation, NoSecondTryHidesAFailedCheck) {
+  EXPECT_TRUE(on_a_starved_machine(run_that(Outcome::passed)).may_be_retried());
+  EXPECT_TRUE(on_a_starved_machine(run_that(Outcome::failed, true)).may_be_retried());
+  EXPECT_FALSE(on_a_starved_machine(run_that(Outcome::failed)).may_be_retried());
 }
 
 TEST(Reports, AScenariosWordsStayText) {

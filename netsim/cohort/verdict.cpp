@@ -1,0 +1,115 @@
+#include "netsim/cohort/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "netsim/cohort/expectations.hpp"
+#include "netsim/cohort/rules.hpp"
+
+namespace packraid::netsim {
+namespace {
+
+void list_omissions(const Scenario& scenario, RunReport& run) {
+  for (const Step& step : scenario.steps) {
+    if (step.omission.extent == Omission::none) continue;
+    run.passed_over.push_back(
+        {CheckKind::step, scenario.title_of(step), file_and_line(step.place), step.omission.reason});
+  }
+  for (const Expectation& one : scenario.expectations) {
+    if (one.omission.extent == Omission::none) continue;
+    run.passed_over.push_back(
+        {CheckKind::expectation, one.that, file_and_line(one.place), one.omission.reason});
+  }
+}
+
+/// For an expectation that applies to this cohort, and yet got no verdict in any session.
+void note_unjudged(const Expectation& expectation, bool script_ended, RunReport& run) {
+  const std::string place = file_and_line(expectation.place);
+  if (!script_ended) {
+    run.passed_over.push_back(
+        {CheckKind::expectation, expectation.that, place, "the run stopped before the end of its span"});
+    return;
+  }
+  run.checks.push_back({.kind = CheckKind::expectation,
+                        .name = expectation.that,
+                        .expected = describe(expectation.claim),
+                        .happened = "no session has both ends of its span",
+                        .place = place,
+                        .measured = false});
+}
+
+void require_own_verdict(const Scenario& scenario, RunReport& run) {
+  const auto is_left_out = [](const Expectation& one) { return one.omission.extent == Omission::whole; };
+  const auto can_fail = [](const Expectation& one) { return one.omission.leaves_a_verdict(); };
+  const auto is_a_test = [](const Step& step) {
+    return (step.verb == Verb::wait || step.verb == Verb::raid) && step.omission.leaves_a_verdict();
+  };
+  if (!scenario.expectations.empty() && std::ranges::all_of(scenario.expectations, is_left_out)) {
+    run.checks.push_back({.kind = CheckKind::rule,
+                          .name = "At least one expectation is judged",
+                          .expected = "an expectation about peers that this cohort has",
+                          .happened = fmt::format("none applies to {} peers", run.peers),
+                          .measured = false});
+  } else if (std::ranges::none_of(scenario.expectations, can_fail) &&
+             std::ranges::none_of(scenario.steps, is_a_test)) {
+    run.checks.push_back({.kind = CheckKind::rule,
+                          .name = "The run judges something of its own",
+                          .expected = "an expectation, a wait or a raid that could fail",
+                          .happened = fmt::format("with {} peers, every one is passed over", run.peers),
+                          .measured = false});
+  }
+}
+
+}  // namespace
+
+std::vector<Trace> judge_run(const Scenario& scenario, std::span<const Take> takes,
+                             content::GameLibrary& library, bool played, RunReport& run) {
+  const bool script_ended = played && std::ranges::count(run.checks, CheckKind::step, &Check::kind) == 0;
+  list_omissions(scenario, run);
+  Rulebook rules;
+  std::vector<Trace> traces;
+  std::vector<bool> judged(scenario.expectations.size());
+  for (const Take& take : takes) {
+    const int session = static_cast<int>(traces.size());
+    const Trace& trace = traces.emplace_back(rules.audit(take, session, library));
+    for (std::size_t i = 0; i < judged.size() && !trace.empty(); ++i) {
+      std::optional<Check> check = judge(scenario.expectations[i], take, trace);
+      if (!check) continue;
+      check->session = session;
+      run.checks.push_back(*std::move(check));
+      judged[i] = true;
+    }
+  }
+  for (std::size_t i = 0; i < judged.size(); ++i) {
+    const Expectation& expectation = scenario.expectations[i];
+    if (!judged[i] && expectation.omission.extent != Omission::whole)
+      note_unjudged(expectation, script_ended, run);
+  }
+  if (script_ended) require_own_verdict(scenario, run);
+  for (const Check& check : rules.checks()) run.checks.push_back(check);
+  for (const PassedOver& rule : rules.passed_over()) run.passed_over.push_back(rule);
+  run.final_hashes = rules.final_hashes();
+  return traces;
+}
+
+void conclude(const Status& played, const std::string& starvation, RunReport& run) {
+  if (!played) run.reason = fmt::format("{} ({})", played.error().message, played.error().reason);
+  // Steps and expectations depend on when inputs arrive. These faults do not, so no busy machine excuses
+  // them.
+  const bool left_something = played && !run.left_behind.empty();
+  const bool is_inexcusable = left_something || (!played && played.error().reason == "HOST_DIED") ||
+                              std::ranges::any_of(run.checks, [](const Check& one) {
+                                return !one.passed && one.kind == CheckKind::rule;
+                              });
+  if (!starvation.empty() && !is_inexcusable) {
+    run.outcome = Outcome::invalid;
+    run.reason = fmt::format("The machine was too busy: {}.{}{}", starvation, played ? "" : " ", run.reason);
+  } else if (!std::ranges::all_of(run.checks, &Check::passed) || left_something) {
+    run.outcome = played || !run.must_fail ? Outcome::failed : Outcome::aborted;
+  } else {
+    run.outcome = played ? Outcome::passed : Outcome::aborted;
+  }
+}
+
+}  // namespace packraid::netsim
