@@ -327,9 +327,10 @@ class Director {
   }
 
   Status kill_host(const Step& step) {
+    take().killed_after = cohort_.latest_tick();
+    TRY(await_recording(cohort_, take(), cohort_.latest_tick()));
     const PeerSet playing = release_streams();
     cohort_.venue().kill_host();
-    take().host_was_killed = true;
     return all_told(step, playing, "HOST_LOST");
   }
 

@@ -60,8 +60,8 @@ bool lacks_members(const Claim& claim, const Trace& trace) {
 
 Ticks last_tick_of(const Take& take, const Trace& trace) {
   const auto end = take.marks.find("end");
-  return take.host_was_killed && end != take.marks.end() ? std::max(trace.back().tick, end->second.seen)
-                                                         : trace.back().tick;
+  return take.killed_after && end != take.marks.end() ? std::max(trace.back().tick, end->second.seen)
+                                                      : trace.back().tick;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "wire/build_id.hpp"
+#include "wire/recording_reader.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -120,6 +121,15 @@ Status end_session(Cohort& cohort, const Take& take) {
         ask_again = cohort.venue().now() + 3s;
     }
     return std::ranges::all_of(cohort.named({}), [&](int peer) { return has_ended(*cohort[peer].player); });
+  });
+}
+
+Status await_recording(Cohort& cohort, const Take& take, Ticks tick) {
+  return wait_for(cohort, "the host to write its recording", [&] {
+    Result<std::string> bytes = cohort.venue().recording(take.session_id);
+    if (!bytes) return false;
+    const Result<wire::RecordingReader> reader = wire::RecordingReader::open(*std::move(bytes));
+    return reader && reader->tick_count() >= tick.count();
   });
 }
 

@@ -19,6 +19,9 @@ Status begin_encounter(Cohort& cohort, Take& take, int peer, content::GameLibrar
 /// Has the owner end the session, unless it is over. Links must be up.
 Status end_session(Cohort& cohort, const Take& take);
 
+/// A host writes its recordings some time after the tick, and what it has not written dies with it.
+Status await_recording(Cohort& cohort, const Take& take, Ticks tick);
+
 /// Moves the peers' logs into the take, and drops their streams.
 void collect_logs(Cohort& cohort, Take& take);
 

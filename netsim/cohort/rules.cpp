@@ -90,7 +90,7 @@ class Rulebook::Auditor {
     for (std::size_t peer = 0; peer < next_frame_.size(); ++peer) {
       const auto unmatched = std::span(take_.peers[peer].trace).subspan(next_frame_[peer]);
       if (unmatched.empty()) continue;
-      if (take_.host_was_killed && unmatched.front().tick > session_.now() &&
+      if (take_.may_lack(session_.now() + Ticks(1)) && unmatched.front().tick > session_.now() &&
           std::ranges::is_sorted(unmatched, {}, &Snapshot::tick))
         continue;
       breach(book_.agreement_, number_, unmatched.front().tick,
@@ -223,7 +223,10 @@ Trace Rulebook::audit(const Take& take, int session, content::GameLibrary& libra
     ++replay_.tested;
     auditor.check_tick();
   }
-  if (!stepped) breach(replay_, session, playback->session().now(), stepped.error().message);
+  const bool is_torn_by_kill = !stepped && stepped.error().reason == "RECORDING_DAMAGED" &&
+                               take.may_lack(playback->session().now() + Ticks(1));
+  if (!stepped && !is_torn_by_kill)
+    breach(replay_, session, playback->session().now(), stepped.error().message);
   final_hashes_.push_back(fmt::format("{:016x}", playback->session().hash()));
   return auditor.finish();
 }

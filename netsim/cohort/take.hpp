@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,8 +28,11 @@ struct Take {
   std::string raid_id;
   std::map<std::string, Mark> marks;  ///< With "end" only if the script got to the end of this session.
   std::vector<PeerLog> peers;
-  bool host_was_killed = false;  ///< Its recording may then lack the last ticks that peers saw.
-  std::string recording;         ///< Empty on a host that is not the cohort's own.
+  /// If its host was killed: the last tick that the recording must have. Peers may have seen a few more.
+  std::optional<Ticks> killed_after;
+  std::string recording;  ///< Empty on a host that is not the cohort's own.
+
+  bool may_lack(Ticks tick) const { return killed_after && tick > *killed_after; }
 };
 
 }  // namespace packraid::netsim

@@ -43,7 +43,7 @@ class Venue {
   /// After `close`: how the link, the bots or a host of the cohort's own fell behind the clock. Empty if none
   /// did.
   virtual std::string starvation() const = 0;
-  /// After `close`.
+  /// As far as it is written. It is whole after `close`.
   virtual Result<std::string> recording(const std::string& session_id) const = 0;
 };
 

@@ -77,7 +77,7 @@ def test_a_moved_bundle_plays_again_to_the_same_hashes(packraid, program, projec
 
     (again,) = run_its_command("Play again", "--out", tmp_path / "again")["runs"]
     assert (again["scenario"], again["final_hashes"]) == ("chase", first["final_hashes"])
-    assert again["measured"] == first["measured"]
+    assert {**again["measured"], "bytes": 0} == {**first["measured"], "bytes": 0}  # Paths cross the link.
     assert [c["happened"] for c in failed_checks(again)] == [c["happened"] for c in failed_checks(first)]
     assert run_its_command("Replay")["passed"]
     assert (moved / "scenario-as-written.toml").read_text() == SCENARIO

@@ -67,7 +67,9 @@ TEST_F(Evidence, ARecordingThatStopsShortIsCaught) {
 
 TEST_F(Evidence, OnlyAKilledHostMayLeaveItsLastTicksUnrecorded) {
   take.recording.resize(take.recording.size() * 19 / 20);
-  take.host_was_killed = true;
+  take.killed_after = take.peers[0].trace.back().tick;
+  EXPECT_THAT(breaches(), HasSubstr("never recorded"));
+  take.killed_after = Ticks(30);
   EXPECT_EQ(breaches(), "");
   std::ranges::reverse(take.peers[0].frames);
   std::ranges::reverse(take.peers[0].trace);
