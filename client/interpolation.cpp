@@ -55,6 +55,11 @@ void Interpolation::add(wire::View view, Micros arrived_at) {
   // What came before a stage or a reset lies in another place.
   if (!frames_.empty() && (view.epoch != frames_.back().epoch || view.stage != frames_.back().stage))
     frames_.clear();
+  // A paused game repeats its last tick, and its clock falls behind this one for good.
+  if (!frames_.empty() && view.tick == frames_.back().tick) {
+    frames_.pop_back();
+    transits_.clear();
+  }
   transits_.push_back(arrived_at - time_of(view));
   frames_.push_back(std::move(view));
   if (transits_.size() > remembered_transits) transits_.pop_front();

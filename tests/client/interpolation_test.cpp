@@ -1,0 +1,34 @@
+#include "client/interpolation.hpp"
+
+#include <gtest/gtest.h>
+
+namespace packraid::client {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Frames every two ticks, drawn at every tick. Returns how many of the drawings did not move.
+int frozen_drawings(Interpolation& interpolation, Micros& now, Ticks& tick, Ticks span) {
+  int frozen = 0;
+  for (const Ticks end = tick + span; tick < end; ++tick, now += std::chrono::ceil<Micros>(Ticks(1))) {
+    if (tick.count() % 2 == 0) interpolation.add({.tick = tick}, now);
+    frozen += interpolation.at(now).frozen ? 1 : 0;
+  }
+  return frozen;
+}
+
+TEST(Interpolation, IsSmoothAgainSoonAfterAPause) {
+  Interpolation interpolation(20ms);
+  Micros now{};
+  Ticks tick{};
+  EXPECT_EQ(frozen_drawings(interpolation, now, tick, 5s), 0);
+  for (const Micros end = now + 10s; now < end; now += 200ms) {
+    interpolation.add({.tick = tick}, now);  // A paused game repeats its last tick.
+    interpolation.at(now);
+  }
+  frozen_drawings(interpolation, now, tick, 1s);
+  EXPECT_EQ(frozen_drawings(interpolation, now, tick, 5s), 0);
+}
+
+}  // namespace
+}  // namespace packraid::client
