@@ -266,3 +266,31 @@ def test_each_limit_is_named(check, gltf):
     assert "more than 1000000 instances" in refusal([{"mesh": 2, "extensions": instanced}], 1_000_001)
     assert "more than 2000000 triangles" in refusal([{"mesh": 1}], 6_000_003)
     assert "unpacks to more than" in refusal([{"mesh": 1}], 4_000_000_000)
+
+
+@pytest.mark.parametrize("unused", [[], None])
+def test_a_transform_that_is_left_empty_counts_as_absent(check, gltf, unused):
+    gltf.node.update(matrix=unused, translation=[5, 0, 0], rotation=unused, scale=unused)
+    assert extent(check(gltf)) == (2, 5, 15)
+
+
+@pytest.mark.parametrize("key, count", [("translation", 4), ("rotation", 3), ("matrix", 17)])
+def test_a_transform_of_the_wrong_length_is_refused_by_name(check, gltf, key, count):
+    gltf.node[key] = [1] * count
+    assert f'the {key} of "Floor"' in check(gltf, refused=True)
+
+
+@pytest.mark.parametrize("flags_and_metadata", [b"\0\0", b"\0\x80\0\0\0"])
+@pytest.mark.parametrize(
+    "method, counts",
+    [(b"\0", b"\x80\x80\x80\x01\x03"), (b"\1", b"\0\x80\x80\x40\x80\x80\x80\x01")],
+    ids=["sequential", "edgebreaker"],
+)
+def test_draco_data_that_declares_too_many_faces_is_refused_before_it_is_decoded(
+    check, gltf, method, counts, flags_and_metadata
+):
+    """Only its counts are there, of 2^21 faces, so decoding it would find it damaged."""
+    view = gltf.view([b"DRACO\2\2\1" + method + flags_and_metadata + counts], "B")
+    packed = {"bufferView": view, "attributes": {"POSITION": 0}}
+    gltf.primitive["extensions"] = {"KHR_draco_mesh_compression": packed}
+    assert "more than 2000000 triangles" in check(gltf, refused=True)

@@ -1,6 +1,9 @@
 #include "content/levels/meshes/gltf_file.hpp"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <meshoptimizer.h>
 #include <openssl/evp.h>
 
@@ -99,6 +102,24 @@ bool is_meshopt_layout(const Json& mode, const Json& filter, std::size_t count, 
   return stride > 0 && stride <= max_stride && stride % 4 == 0 &&
          (filter.is_null() || filter == "NONE" || filter == "EXPONENTIAL" ||
           (filter == "OCTAHEDRAL" && stride <= 8) || (filter == "QUATERNION" && stride == 8));
+}
+
+/// The faces that Draco data declares, for which the library takes memory before it looks at the rest. 0 if
+/// they cannot be read, or if it is older than the bitstream 2.2 that glTF prescribes.
+std::uint32_t declared_draco_faces(draco::DecoderBuffer input) {
+  draco::DracoHeader header{};
+  if (!draco::PointCloudDecoder::DecodeHeader(&input, &header).ok()) return 0;
+  if (DRACO_BITSTREAM_VERSION(header.version_major, header.version_minor) < DRACO_BITSTREAM_VERSION(2, 2))
+    return 0;
+  if (draco::GeometryMetadata unused; (header.flags & METADATA_FLAG_MASK) != 0)
+    draco::MetadataDecoder().DecodeGeometryMetadata(&input, &unused);
+  if (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING) {
+    std::uint8_t traversal = 0;
+    std::uint32_t vertices = 0;
+    if (!input.Decode(&traversal) || !draco::DecodeVarint(&vertices, &input)) return 0;
+  }
+  std::uint32_t faces = 0;
+  return draco::DecodeVarint(&faces, &input) ? faces : 0;
 }
 
 }  // namespace
@@ -300,6 +321,7 @@ Result<DracoMesh> File::decode_draco(const Json& primitive) {
   TRY(spend(source.size()));
   draco::DecoderBuffer input;
   input.Init(source.data(), source.size());
+  TRY(check_triangle_count(declared_draco_faces(input)));
   const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&input);
   const auto id = static_cast<std::uint32_t>(whole(member(member(packed, "attributes"), "POSITION")));
   const draco::PointAttribute* attribute =

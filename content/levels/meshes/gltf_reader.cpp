@@ -71,15 +71,26 @@ aiMatrix4x4 compose(const aiVector3D& translation, const aiQuaternion& rotation,
          aiMatrix4x4::Scaling(scale, scaled);
 }
 
-aiMatrix4x4 transform_of(const Json& node) {
-  if (node.contains("matrix")) {
-    const auto m = member(node, "matrix").get<std::array<float, 16>>();
-    return {m[0], m[4], m[8],  m[12], m[1], m[5], m[9],  m[13],
-            m[2], m[6], m[10], m[14], m[3], m[7], m[11], m[15]};
+/// Some exporters write what a node does not use as null or as an empty list.
+template <std::size_t count>
+Result<std::array<float, count>> numbers_or(const Json& node, std::string_view name, std::string_view key,
+                                            const std::array<float, count>& fallback) {
+  const Json& written = member(node, key);
+  if (written.empty()) return fallback;
+  if (written.is_array() && written.size() == count && std::ranges::all_of(written, &Json::is_number))
+    return written.get<std::array<float, count>>();
+  return bad_mesh("it is damaged: the {} of {} is not {} numbers", key, in_quotes(name, 64), count);
+}
+
+Result<aiMatrix4x4> transform_of(const Json& node, std::string_view name) {
+  if (!member(node, "matrix").empty()) {
+    const auto m = TRY(numbers_or<16>(node, name, "matrix", {}));
+    return aiMatrix4x4(m[0], m[4], m[8], m[12], m[1], m[5], m[9], m[13], m[2], m[6], m[10], m[14], m[3], m[7],
+                       m[11], m[15]);
   }
-  const auto t = node.value("translation", std::array<float, 3>{0, 0, 0});
-  const auto r = node.value("rotation", std::array<float, 4>{0, 0, 0, 1});
-  const auto s = node.value("scale", std::array<float, 3>{1, 1, 1});
+  const auto t = TRY(numbers_or<3>(node, name, "translation", {0, 0, 0}));
+  const auto r = TRY(numbers_or<4>(node, name, "rotation", {0, 0, 0, 1}));
+  const auto s = TRY(numbers_or<3>(node, name, "scale", {1, 1, 1}));
   return compose({t[0], t[1], t[2]}, {r[3], r[0], r[1], r[2]}, {s[0], s[1], s[2]});
 }
 
@@ -144,8 +155,9 @@ class Reader {
     if (nodes.size() > max_scene_nodes) return bad_mesh("the scene has more than {} nodes", max_scene_nodes);
     SceneGraph graph;
     for (const Json& node : nodes) {
-      graph.nodes.push_back({name_or(node, "nodes", graph.nodes.size()), transform_of(node),
-                             indices_in(member(node, "children")), node.contains("mesh"),
+      const std::string name = name_or(node, "nodes", graph.nodes.size());
+      const aiMatrix4x4 transform = TRY(transform_of(node, name));
+      graph.nodes.push_back({name, transform, indices_in(member(node, "children")), node.contains("mesh"),
                              member(extension(node, "KHR_node_visibility"), "visible") == false});
     }
     const Json& scenes = member(file_.root(), "scenes");
