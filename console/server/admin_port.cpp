@@ -16,8 +16,8 @@
 
 #include "console/server/guard.hpp"
 #include "console/server/socket_call.hpp"
+#include "services/common/connections/tcp_listener.hpp"
 #include "services/common/logging.hpp"
-#include "services/common/tcp_listener.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "console/server/site.hpp"
-#include "services/common/connection_limits.hpp"
+#include "services/common/connections/connection_limits.hpp"
 
 namespace packraid::console {
 

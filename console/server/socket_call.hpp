@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "console/server/site.hpp"
-#include "services/common/call_limits.hpp"
-#include "services/common/tcp_connection.hpp"
+#include "services/common/connections/call_limits.hpp"
+#include "services/common/connections/tcp_connection.hpp"
 
 namespace packraid::console {
 

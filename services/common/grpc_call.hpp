@@ -10,8 +10,8 @@
 #include <optional>
 #include <string>
 
+#include "services/common/connections/message_watch.hpp"
 #include "services/common/inflate.hpp"
-#include "services/common/message_watch.hpp"
 #include "services/common/metrics.hpp"
 #include "services/common/router.hpp"
 

@@ -16,13 +16,13 @@
 #include <thread>
 #include <unordered_map>
 
-#include "services/common/call_limits.hpp"
-#include "services/common/flood_watch.hpp"
+#include "services/common/connections/call_limits.hpp"
+#include "services/common/connections/flood_watch.hpp"
+#include "services/common/connections/tcp_listener.hpp"
 #include "services/common/grpc_call.hpp"
 #include "services/common/grpc_credentials.hpp"
 #include "services/common/logging.hpp"
 #include "services/common/nap.hpp"
-#include "services/common/tcp_listener.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "wire/system_random.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "services/common/connection_limits.hpp"
+#include "services/common/connections/connection_limits.hpp"
 #include "services/common/router.hpp"
 #include "services/common/tls.hpp"
 #include "sim/core/time.hpp"

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "services/common/message_watch.hpp"
+#include "services/common/connections/message_watch.hpp"
 
 namespace packraid::services {
 

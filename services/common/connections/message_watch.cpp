@@ -1,4 +1,4 @@
-#include "services/common/message_watch.hpp"
+#include "services/common/connections/message_watch.hpp"
 
 #include <utility>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "services/common/tcp_listener.hpp"
+#include "services/common/connections/tcp_listener.hpp"
 
 #include <linux/tcp.h>
 #include <netdb.h>

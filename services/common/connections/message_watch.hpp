@@ -7,8 +7,8 @@
 #include <optional>
 #include <unordered_map>
 
+#include "services/common/connections/tcp_connection.hpp"
 #include "services/common/stream.hpp"
-#include "services/common/tcp_connection.hpp"
 
 namespace packraid::services {
 

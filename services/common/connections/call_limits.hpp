@@ -4,7 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "services/common/connection_limits.hpp"
+#include "services/common/connections/connection_limits.hpp"
 
 // The calls that a transport holds, in two pools, so that those with no token cannot crowd out the others.
 namespace packraid::services {

@@ -1,4 +1,4 @@
-#include "services/common/flood_watch.hpp"
+#include "services/common/connections/flood_watch.hpp"
 
 #include <pthread.h>
 

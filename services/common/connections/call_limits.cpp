@@ -1,4 +1,4 @@
-#include "services/common/call_limits.hpp"
+#include "services/common/connections/call_limits.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "services/common/tcp_connection.hpp"
+#include "services/common/connections/tcp_connection.hpp"
 
 #include <arpa/inet.h>
 #include <fcntl.h>

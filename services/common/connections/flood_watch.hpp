@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "services/common/tcp_listener.hpp"
+#include "services/common/connections/tcp_listener.hpp"
 
 namespace packraid::services {
 

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "services/common/connection_limits.hpp"
+#include "services/common/connections/connection_limits.hpp"
 
 namespace packraid::services {
 

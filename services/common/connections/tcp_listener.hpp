@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "services/common/tcp_connection.hpp"
+#include "services/common/connections/tcp_connection.hpp"
 
 namespace packraid::services {
 

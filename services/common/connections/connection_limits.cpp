@@ -1,4 +1,4 @@
-#include "services/common/connection_limits.hpp"
+#include "services/common/connections/connection_limits.hpp"
 
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
