@@ -3,6 +3,7 @@
 #include "cli/connection_options.hpp"
 #include "console/server/guard.hpp"
 #include "netsim/link/private_network.hpp"
+#include "services/common/connections/address.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -108,7 +109,7 @@ Result<services::ServerSettings> ServeOptions::server_settings() const {
   settings.grpc.listen = listen;
   settings.grpc.tls = TRY(identity_for(*this));
   for (const std::string& address : {advertise, raid_server}) {
-    if (!address.empty()) TRY(services::host_of(address));
+    if (!address.empty()) TRY(services::split_address(address));
   }
   if (only != "session") settings.raids = {data, content, time_scale};
   if (only == "raid") return settings;

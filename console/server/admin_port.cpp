@@ -11,11 +11,11 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
-#include <charconv>
 #include <thread>
 
 #include "console/server/guard.hpp"
 #include "console/server/socket_call.hpp"
+#include "services/common/connections/address.hpp"
 #include "services/common/connections/tcp_listener.hpp"
 #include "services/common/logging.hpp"
 #include "sim/core/fail.hpp"
@@ -175,16 +175,12 @@ class Exchange final : public Connection, public std::enable_shared_from_this<Ex
 };
 
 Result<tcp::endpoint> parse_endpoint(const std::string& listen) {
-  const std::size_t colon = std::min(listen.rfind(':'), listen.size());
-  std::string host = lower_case(listen.substr(0, colon));
-  if (host == "localhost") host = "127.0.0.1";
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  error_code bad_host;
-  const asio::ip::address address = asio::ip::make_address(host, bad_host);
-  std::uint16_t port = 0;
-  const char* end = listen.data() + listen.size();
-  const auto [stop, bad_port] = std::from_chars(std::min(listen.data() + colon + 1, end), end, port);
-  if (!bad_host && bad_port == std::errc() && stop == end) return tcp::endpoint(address, port);
+  if (const Result<services::HostAndPort> parts = services::split_address(lower_case(listen))) {
+    error_code bad_host;
+    const auto address =
+        asio::ip::make_address(parts->host == "localhost" ? "127.0.0.1" : parts->host, bad_host);
+    if (!bad_host) return tcp::endpoint(address, parts->port);
+  }
   return fail(Code::invalid_argument, "BAD_ADDRESS",
               "the admin address {} is not an IP address and a port, such as 127.0.0.1:7480",
               in_quotes(listen));
@@ -211,7 +207,7 @@ class OpenPort final : public AdminPort {
       return fail(Code::unavailable, "CANNOT_LISTEN", "the console cannot listen on {}: {}",
                   in_quotes(address), port.error().message);
     }
-    address_ = fmt::format("{}:{}", address.substr(0, address.rfind(':')), *port);
+    address_ = services::with_port(address, *port);
     thread_ = std::jthread([this] { io_.run(); });
     listener_.start(std::bind_front(&OpenPort::serve, this, endpoint.protocol()));
     return {};

@@ -10,12 +10,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <charconv>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
 
+#include "services/common/connections/address.hpp"
 #include "services/common/connections/call_limits.hpp"
 #include "services/common/connections/flood_watch.hpp"
 #include "services/common/connections/tcp_listener.hpp"
@@ -69,13 +69,13 @@ void tune_socket(int descriptor, const GrpcSettings& settings) {
 
 /// Returns HOST:PORT, with the port that was bound. As is usual with gRPC, either wildcard stands for both.
 Result<std::string> bind_port(TcpListener& listener, const std::string& address) {
-  const std::string host = TRY(host_of(address));
-  const int wanted = std::stoi(address.substr(host.size() + 1));
-  const bool is_wildcard = host == "0.0.0.0" || host == "[::]";
-  const std::string bare = host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
-  Result<int> port = listener.bind(is_wildcard ? "::" : bare, wanted);
-  if (!port && is_wildcard) port = listener.bind("0.0.0.0", wanted);
-  if (port) return fmt::format("{}:{}", host, *port);
+  constexpr std::string_view scheme = "dns:///";  // gRPC's own servers take a client's way of writing it.
+  const HostAndPort wanted =
+      TRY(split_address(address.substr(address.starts_with(scheme) ? scheme.size() : 0)));
+  const bool is_wildcard = wanted.host == "0.0.0.0" || wanted.host == "::";
+  Result<int> port = listener.bind(is_wildcard ? "::" : wanted.host, wanted.port);
+  if (!port && is_wildcard) port = listener.bind("0.0.0.0", wanted.port);
+  if (port) return with_port(address, *port);
   return fail(port.error().code, port.error().reason, "cannot listen on {}: {}", in_quotes(address),
               port.error().message);
 }
@@ -305,18 +305,6 @@ class QueueServer final : public GrpcServer {
 };
 
 }  // namespace
-
-Result<std::string> host_of(const std::string& address) {
-  const std::size_t colon = address.rfind(':');
-  const char* end = address.data() + address.size();
-  std::uint16_t port = 0;
-  if (colon != std::string::npos && colon > 0) {
-    const auto parsed = std::from_chars(address.data() + colon + 1, end, port);
-    if (parsed.ec == std::errc() && parsed.ptr == end) return address.substr(0, colon);
-  }
-  return fail(Code::invalid_argument, "BAD_ADDRESS", "{} is not HOST:PORT, such as 127.0.0.1:7400",
-              in_quotes(address));
-}
 
 Result<std::unique_ptr<GrpcServer>> GrpcServer::start(const Router& router, const GrpcSettings& settings) {
   static std::once_flag once;

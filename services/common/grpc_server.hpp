@@ -24,9 +24,6 @@ struct GrpcSettings {
   std::shared_ptr<ConnectionLimits> connections;
 };
 
-/// The HOST of HOST:PORT. Fails with BAD_ADDRESS.
-Result<std::string> host_of(const std::string& address);
-
 /// Serves a router over gRPC, from one completion queue and one thread. An error reaches the
 /// client as its status code, the message "REASON: message" and the trailer `packraid-reason`.
 class GrpcServer {
