@@ -3,7 +3,7 @@
 import contextlib
 import socket
 
-DATA, HEADERS, SETTINGS = 0, 1, 4
+DATA, HEADERS, SETTINGS, WINDOW_UPDATE = 0, 1, 4, 8
 END_STREAM, END_HEADERS = 1, 4
 PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
 
@@ -36,19 +36,33 @@ def greet(address, source="127.0.0.1"):
     return connection
 
 
-def calls(method, count, first=0):
+def literal(text):
+    """A header's name or value, of up to 16 kB."""
+    rest = len(text) - 127
+    return bytes([len(text)] if rest < 0 else [127, rest & 127 | 128, rest >> 7]) + text.encode()
+
+
+def calls(method, count, first=0, **metadata):
     """Calls with an empty request. A connection's first spells its headers, and the rest refer to them."""
     fields = {":method": "POST", ":scheme": "http", ":path": method, ":authority": "tests"}
-    fields |= {"content-type": "application/grpc", "te": "trailers"}
-    spelt = b"".join(
-        b"\x40" + b"".join(bytes([len(t)]) + t.encode() for t in pair) for pair in fields.items()
-    )
+    fields |= {"content-type": "application/grpc", "te": "trailers", **metadata}
+    spelt = b"".join(b"\x40" + literal(name) + literal(value) for name, value in fields.items())
     referred = bytes(0x80 | index for index in range(61 + len(fields), 61, -1))
     return b"".join(
         frame(HEADERS, END_HEADERS, 2 * number + 1, referred if number else spelt)
         + frame(DATA, END_STREAM, 2 * number + 1, bytes(5))
         for number in range(first, first + count)
     )
+
+
+def count_replies(connection, expected):
+    """Reads until so many messages have come, or the connection ends."""
+    count = 0
+    with contextlib.suppress(ConnectionError), connection.makefile("rb") as incoming:
+        while count < expected and (header := incoming.read(9)):
+            payload = incoming.read(int.from_bytes(header[:3], "big"))
+            count += header[3] == DATA and bool(payload)
+    return count
 
 
 def send_until_cut_off(connection, pieces):

@@ -149,6 +149,14 @@ def test_a_backend_may_make_thousands_of_calls_at_once(serve):
     assert {call.code() for call in calls} == {grpc.StatusCode.OK}
 
 
+def test_a_backend_may_begin_a_new_connection_with_thousands_of_calls(serve):
+    server = serve("--only", "raid")
+    calls = http2.calls("/packraid.v1.RaidService/GetClock", 18_000, authorization=f"Bearer {token()}")
+    with http2.greet(server.address) as connection:
+        connection.sendall(http2.frame(http2.WINDOW_UPDATE, payload=(1 << 30).to_bytes(4, "big")) + calls)
+        assert http2.count_replies(connection, 18_000) == 18_000
+
+
 @pytest.mark.parametrize("method", [CHECK, REFLECT, "/packraid.v1.SessionService/Play"])
 def test_a_huge_message_is_refused_before_it_has_arrived(serve, method):
     server = serve("--only", "session")
@@ -215,6 +223,10 @@ def test_the_port_may_be_given_by_name_or_in_ipv6_and_keeps_its_limits(serve, tm
     assert refusal(server.channel.unary_unary(CHECK), bytes(300 << 20))[1] == "MESSAGE_TOO_LARGE"
     server.stop()
     assert re.search(f'reason="NO_TOKEN" address="({seen_as})"', (tmp_path / "log").read_text())
+
+
+def test_the_port_may_be_given_as_a_grpc_target(serve):
+    assert newcomer_is_served(serve("--only", "raid", listen="dns:///localhost:0").address)
 
 
 def test_libraries_log_through_the_server_so_that_a_full_pipe_stops_nothing(serve):

@@ -11,6 +11,12 @@ constexpr std::chrono::milliseconds max_read_without_token{60};
 constexpr std::chrono::milliseconds max_read_with_token{600};
 /// With less from any one connection, the time went to many, as in a rush of TLS handshakes.
 constexpr std::int64_t min_flood_bytes = std::int64_t{64} << 10U;
+constexpr std::chrono::milliseconds max_wait_for_token{500};
+
+void cut_off_flood(TcpConnection& sender) {
+  sender.cut_off();
+  report_cut_off(sender.network(), "flood");
+}
 
 }  // namespace
 
@@ -25,6 +31,7 @@ void FloodWatch::check() {
   if (const std::uint64_t returns = returns_; std::exchange(returns_seen_, returns) != returns) {
     cpu_time_then_ = cpu_time;
     received_then_.clear();
+    resume_or_cut_off_paused();
   }
   const std::chrono::nanoseconds spent = cpu_time - cpu_time_then_;
   if (spent < long_read) return;
@@ -33,10 +40,28 @@ void FloodWatch::check() {
 
   const std::shared_ptr<TcpConnection> sender = heaviest_sender();
   if (!sender || (sender->has_shown_token() && spent < max_read_with_token)) return;
-  sender->cut_off();
-  report_cut_off(sender->network(), "flood");
+  if (!sender->has_shown_token() && sender->pause()) {
+    paused_.push_back({sender});
+  } else {
+    cut_off_flood(*sender);
+  }
   cpu_time_then_ = cpu_time;
   received_then_.clear();
+}
+
+void FloodWatch::resume_or_cut_off_paused() {
+  const auto now = std::chrono::steady_clock::now();
+  for (Paused& paused : std::exchange(paused_, {})) {
+    if (paused.connection->was_cut_off()) continue;
+    if (!paused.deadline) paused.deadline = now + max_wait_for_token;
+    if (paused.connection->has_shown_token()) {
+      paused.connection->resume();
+    } else if (now >= *paused.deadline) {
+      cut_off_flood(*paused.connection);
+    } else {
+      paused_.push_back(std::move(paused));
+    }
+  }
 }
 
 std::chrono::nanoseconds FloodWatch::reader_cpu_time() const {

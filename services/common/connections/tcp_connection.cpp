@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <linux/filter.h>
 #include <linux/tcp.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -46,16 +47,29 @@ TcpConnection::TcpConnection(int descriptor, const sockaddr_storage& peer)
   network_ = ip_text(AF_INET6, &address) + "/64";
 }
 
+bool TcpConnection::pause() {
+  return with_socket([](int descriptor) {
+    sock_filter keep_nothing{.code = BPF_RET | BPF_K};
+    const sock_fprog filter{.len = 1, .filter = &keep_nothing};
+    return setsockopt(descriptor, SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof filter);
+  });
+}
+
+void TcpConnection::resume() {
+  const bool resumed = with_socket([](int descriptor) {
+    const int unused = 0;
+    return setsockopt(descriptor, SOL_SOCKET, SO_DETACH_FILTER, &unused, sizeof unused);
+  });
+  if (!resumed) cut_off();
+}
+
 void TcpConnection::cut_off() {
   was_cut_off_ = true;
-  const int copy = fcntl(descriptor_, F_DUPFD_CLOEXEC, 0);  // It cannot change between the check and the use.
-  if (copy < 0) return;
-  if (is_this_socket(copy)) {
+  with_socket([](int descriptor) {
     const linger drop_what_is_unsent{.l_onoff = 1, .l_linger = 0};
-    setsockopt(copy, SOL_SOCKET, SO_LINGER, &drop_what_is_unsent, sizeof drop_what_is_unsent);
-    shutdown(copy, SHUT_RDWR);
-  }
-  close(copy);
+    setsockopt(descriptor, SOL_SOCKET, SO_LINGER, &drop_what_is_unsent, sizeof drop_what_is_unsent);
+    return shutdown(descriptor, SHUT_RDWR);
+  });
 }
 
 std::optional<std::int64_t> TcpConnection::bytes_received() const {
@@ -67,5 +81,14 @@ std::optional<std::int64_t> TcpConnection::bytes_received() const {
 }
 
 bool TcpConnection::is_this_socket(int descriptor) const { return socket_inode(descriptor) == inode_; }
+
+bool TcpConnection::with_socket(int (*use)(int descriptor)) const {
+  if (!is_open()) return false;  // Closing a copy of some file would release this process's locks on it.
+  const int copy = fcntl(descriptor_, F_DUPFD_CLOEXEC, 0);
+  if (copy < 0) return false;
+  const bool done = is_this_socket(copy) && use(copy) == 0;
+  close(copy);
+  return done;
+}
 
 }  // namespace packraid::services

@@ -28,6 +28,11 @@ class TcpConnection final : public ClientConnection {
   void note_token() { has_shown_token_ = true; }
   bool has_shown_token() const { return has_shown_token_; }
 
+  /// Has the kernel drop what arrives, which the client then sends again. False if it would not.
+  bool pause();
+  void resume();
+
+  /// It does nothing while the process is out of descriptors, so the listener repeats it.
   void cut_off() override;
   bool was_cut_off() const { return was_cut_off_; }
   bool is_open() const override { return is_this_socket(descriptor_); }
@@ -36,6 +41,8 @@ class TcpConnection final : public ClientConnection {
 
  private:
   bool is_this_socket(int descriptor) const;
+  /// Calls `use` with a descriptor that cannot change meanwhile. False if there is none, or `use` fails.
+  bool with_socket(int (*use)(int descriptor)) const;
 
   const int descriptor_;
   const std::optional<ino_t> inode_;

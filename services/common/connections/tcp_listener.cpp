@@ -159,6 +159,7 @@ void TcpListener::forget(int descriptor) {
 void TcpListener::forget_closed() {
   std::vector<int> closed;
   for (const auto& [descriptor, connection] : by_descriptor_) {
+    if (connection->was_cut_off()) connection->cut_off();
     if (!connection->is_open()) closed.push_back(descriptor);
   }
   for (const int descriptor : closed) forget(descriptor);
