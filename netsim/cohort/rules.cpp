@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <span>
 #include <tuple>
 
@@ -32,7 +33,7 @@ std::string text_of(Vec3 point) { return fmt::format("[{:.2f}, {:.2f}, {:.2f}]",
 
 bool same_cue(const Cue& a, const Cue& b) {
   const auto fields = [](const Cue& cue) {
-    return std::tie(cue.number, cue.tick, cue.kind, cue.source, cue.target, cue.amount);
+    return std::tie(cue.number, cue.kind, cue.source, cue.target, cue.amount);
   };
   return fields(a) == fields(b);
 }
@@ -74,7 +75,12 @@ Snapshot snapshot_after(const Snapshot* before, const session::Session& session)
 class Rulebook::Auditor {
  public:
   Auditor(Rulebook& book, const Take& take, int number, const session::Session& session)
-      : book_(book), take_(take), number_(number), session_(session), next_frame_(take.peers.size()) {}
+      : book_(book),
+        take_(take),
+        number_(number),
+        session_(session),
+        next_frame_(take.peers.size()),
+        owed_cues_(take.peers.size()) {}
 
   void check_tick() {
     trace_.push_back(snapshot_after(trace_.empty() ? nullptr : &trace_.back(), session_));
@@ -181,15 +187,35 @@ class Rulebook::Auditor {
         ++book_.agreement_.tested;
         if (!truth) truth = wire::snapshot_of(session_);
         const client::Update& got = frames[next].update;
+        truth->phase = may_be_held_back() && got.snapshot.phase == session::Phase::playing
+                           ? got.snapshot.phase
+                           : now().phase;
         if (got.snapshot != *truth)
           breach(book_.agreement_, number_, now().tick, difference(got.snapshot, *truth), peer);
-        if (!frames[next].follows_on) continue;
-        const std::vector<Cue> raised = cues_after(frames[next - 1].update.snapshot.tick);
-        if (std::ranges::equal(got.cues, raised, same_cue)) continue;
-        breach(book_.agreement_, number_, now().tick,
-               fmt::format("its {} cues are not the server's {}", got.cues.size(), raised.size()), peer);
+        if (!frames[next].follows_on) owed_cues_[peer].clear();
+        if (frames[next].follows_on) check_cues(peer, got, frames[next - 1].update.snapshot.tick);
       }
     }
+  }
+
+  /// Peers are shown the last phase and cues of an encounter only once the ledger has its outcome.
+  bool may_be_held_back() const { return !take_.raid_id.empty() && now().results; }
+
+  void check_cues(std::size_t peer, const client::Update& got, Ticks last_frame) {
+    std::vector<Cue>& owed = owed_cues_[peer];
+    std::ranges::copy(cues_after(last_frame), std::back_inserter(owed));
+    const bool is_held_back = got.snapshot.phase != now().phase;
+    const auto due =
+        std::span(owed).first(is_held_back ? std::min(owed.size(), got.cues.size()) : owed.size());
+    // One that was held back bears the tick on which it was let go.
+    const auto is_it = [&](const Cue& sent, const Cue& raised) {
+      return same_cue(sent, raised) && (sent.tick == raised.tick || may_be_held_back());
+    };
+    if (!std::ranges::equal(got.cues, due, is_it)) {
+      breach(book_.agreement_, number_, now().tick,
+             fmt::format("its {} cues are not the server's {}", got.cues.size(), due.size()), peer);
+    }
+    owed.erase(owed.begin(), owed.begin() + std::ssize(due));
   }
 
   std::vector<Cue> cues_after(Ticks tick) const {
@@ -207,6 +233,7 @@ class Rulebook::Auditor {
   Trace trace_;
   std::deque<world::Terrain> terrains_;  ///< Of the last few ticks: cover comes and goes.
   std::vector<std::size_t> next_frame_;
+  std::vector<std::vector<Cue>> owed_cues_;  ///< Raised, and not yet in a frame of that peer.
 };
 
 Trace Rulebook::audit(const Take& take, int session, content::GameLibrary& library) {
