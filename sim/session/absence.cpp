@@ -68,12 +68,25 @@ Ticks delay_for(const Game& game, const pack::Member& nearest, const Player& pla
   return from_seconds<Ticks>(std::min(seconds, to_seconds(max_rejoin_delays * delay)));
 }
 
+/// After a short drop some of what the hit stands for is still under way, and must not land twice.
+void land_missed_hit(Game& game, Player& player, pack::Event hit) {
+  pack::Horde& horde = game.stage->horde;
+  pack::Field field = game.field();
+  --field.now;  // Projectiles have yet to fly in this tick.
+  for (pack::Member& member : horde.members) {
+    if (member.alive && member.assault && member.assault->victim == player.seat)
+      pack::cancel_attack(member, field);
+  }
+  if (const auto in_flight = pack::hit_under_way(horde, field, player.seat)) hit.amount -= in_flight->amount;
+  if (hit.amount > 0) hurt_player(game, player, hit);
+}
+
 void end_absence(Game& game, Player& player) {
   Avatar& avatar = game.avatar(player);
   Absence absence = std::exchange(avatar.absence, std::nullopt).value();
   avatar.credit = {};
   if (game.phase != Phase::playing) return;
-  if (absence.hit) hurt_player(game, player, *absence.hit);
+  if (absence.hit) land_missed_hit(game, player, *absence.hit);
   if (player.down) return;
   alert_packs_in_sight(game, player, absence);
   for (const auto& [pack, distance] : absence.alerted) {

@@ -29,6 +29,36 @@ TEST(Absence, APlayerIsUnhurtWhileAwayAndWhatWasUnderWayLandsOnItsReturn) {
   }
 }
 
+TEST(Absence, HoweverShortMakesEachAttackLandOnce) {
+  for (const std::string attack : {"strike", "bolt", "shell"}) {
+    const session::Session model =
+        Fight(
+            {.packs = "{members = [{type = 'spitter', at = [0, 0, 6]}]}",
+             .tuning = fmt::format("enemies.spitter = {{attack = '{}', speed = 0, cooldown = 60}}", attack)})
+            .session;
+    const auto damage_taken = [&](std::optional<Ticks> drops_after, Ticks away) {
+      Fight fight(session::Session(model.rules(), model.plan(), 1), 1);
+      EXPECT_TRUE(fight.run_until_cue(CueKind::windup, 1));
+      if (drops_after) {
+        fight.run(to_seconds(*drops_after));
+        fight.session.disconnect(Seat{0});
+        fight.run(to_seconds(away));
+        come_back(fight);
+      }
+      fight.run(2);
+      return fight.player(0).score.damage_taken;
+    };
+    const int staying = damage_taken({}, {});
+    ASSERT_GT(staying, 0);
+    for (Ticks after{}; after < Ticks{36}; after += Ticks{2}) {
+      for (const Ticks away : {Ticks{0}, Ticks{1}, Ticks{5}}) {
+        EXPECT_EQ(damage_taken(after, away), staying)
+            << attack << ", away for " << away.count() << " ticks, " << after.count() << " after the windup";
+      }
+    }
+  }
+}
+
 TEST(Absence, BanksNoStepsAndRechargesNeitherShieldNorWeapon) {
   Fight fight({.packs = "{members = [{type = 'crawler', at = [0, 0, 1.2]}]}",
                .tuning = "enemies.crawler.health = 1"});
