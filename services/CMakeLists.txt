@@ -1,7 +1,7 @@
 packraid_folder(services_common common
   PUBLIC packraid_core packraid_proto prometheus
   PRIVATE packraid_content_files gRPC::grpc++ ZLIB::ZLIB absl::synchronization spdlog::spdlog
-          nlohmann_json::nlohmann_json OpenSSL::Crypto)
+          nlohmann_json::nlohmann_json OpenSSL::SSL)
 packraid_folder(services_access access
   PUBLIC packraid_services_common
   PRIVATE packraid_raid packraid_content_files cpp-jwt::cpp-jwt spdlog::spdlog)
