@@ -24,6 +24,13 @@ std::string shell_word(const std::string& text) {
   return word + "'";
 }
 
+/// It is printed, to be copied from a terminal.
+std::string folder_name_of(const RunReport& run) {
+  std::string name = fmt::format("{}-{}-peers-seed-{}", run.scenario, run.peers, run.seed);
+  std::ranges::replace_if(name, [](unsigned char c) { return std::iscntrl(c) != 0; }, '_');
+  return name;
+}
+
 std::string as_csv(const PeerLog& log) {
   std::string csv = "tick,received_ms,last_input,entity,x,y,z,health,shield,intent,action\n";
   for (std::size_t i = 0; i < log.trace.size(); ++i) {
@@ -77,8 +84,7 @@ void note_commands(const std::string& program, const fs::path& folder, const std
 
 Status leave_bundle(const Job& job, const Scenario& scenario, const std::vector<Take>& takes,
                     RunReport& run) {
-  const fs::path folder =
-      fs::path(job.bundles) / fmt::format("{}-{}-peers-seed-{}", run.scenario, run.peers, run.seed);
+  const fs::path folder = fs::path(job.bundles) / folder_name_of(run);
   std::error_code ignored;
   fs::remove_all(folder, ignored);  // Of an earlier run.
   // The evidence is worth keeping even if an input has gone since the run began.

@@ -6,6 +6,7 @@
 
 #include "netsim/cohort/expectations.hpp"
 #include "netsim/cohort/rules.hpp"
+#include "netsim/scenario/omissions.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -42,9 +43,7 @@ void note_unjudged(const Expectation& expectation, bool script_ended, RunReport&
 void require_own_verdict(const Scenario& scenario, RunReport& run) {
   const auto is_left_out = [](const Expectation& one) { return one.omission.extent == Omission::whole; };
   const auto can_fail = [](const Expectation& one) { return one.omission.leaves_a_verdict(); };
-  const auto is_a_test = [](const Step& step) {
-    return (step.verb == Verb::wait || step.verb == Verb::raid) && step.omission.leaves_a_verdict();
-  };
+  const auto is_a_test = [&](const Step& step) { return is_a_check(step, run.peers); };
   if (!scenario.expectations.empty() && std::ranges::all_of(scenario.expectations, is_left_out)) {
     run.checks.push_back({.kind = CheckKind::rule,
                           .name = "At least one expectation is judged",
@@ -53,11 +52,12 @@ void require_own_verdict(const Scenario& scenario, RunReport& run) {
                           .measured = false});
   } else if (std::ranges::none_of(scenario.expectations, can_fail) &&
              std::ranges::none_of(scenario.steps, is_a_test)) {
-    run.checks.push_back({.kind = CheckKind::rule,
-                          .name = "The run judges something of its own",
-                          .expected = "an expectation, a wait or a raid that could fail",
-                          .happened = fmt::format("with {} peers, every one is passed over", run.peers),
-                          .measured = false});
+    run.checks.push_back(
+        {.kind = CheckKind::rule,
+         .name = "The run judges something of its own",
+         .expected = "an expectation, a wait or a raid that could fail",
+         .happened = fmt::format("with {} peers, each is passed over or only lets time pass", run.peers),
+         .measured = false});
   }
 }
 

@@ -254,10 +254,10 @@ Value stages_cleared(const Sample& at) {
 constexpr std::uint8_t about_entity = about_member | about_peer;
 constexpr std::uint8_t about_any = about_entity | about_session;
 constexpr bool server_only = true;
-constexpr bool may_be_negative = true;
 
 std::vector<Measure> list_measures() {
   using enum Measure::Kind;
+  using enum Measure::Range;
   using enum CueKind;
   using pack::Enemy;
   return {
@@ -290,10 +290,10 @@ std::vector<Measure> list_measures() {
       {"lootings", about_any, total, count<loot>},
 
       {"guided_to", about_member, word, guided_to, server_only, peer_words()},
-      {"guided_for", about_member, number, guided_for, server_only},
+      {"guided_for", about_member, number, guided_for, server_only, {}, may_be_unset},
       {"guidance_switches", about_member, total, guidance_switches, server_only},
-      {"guidance_error", about_member, number, guidance_error, server_only},
-      {"guidance_off_grid", about_member, number, guidance_off_grid, server_only},
+      {"guidance_error", about_member, number, guidance_error, server_only, {}, may_be_unset},
+      {"guidance_off_grid", about_member, number, guidance_off_grid, server_only, {}, may_be_unset},
       {"closed_on_objective", about_member, total, closed_on_objective, server_only, {}, may_be_negative},
       {"items_gained", about_member, total, items_gained, server_only},
       {"flank_failures", about_member, number, flank_failures, server_only},
@@ -316,13 +316,13 @@ std::vector<Measure> list_measures() {
       {"stage", about_session, number, [](const Sample& at) { return value_of(at.now.stage + 1); }},
       {"players", about_session, number, [](const Sample& at) { return value_of(at.now.players.size()); }},
       {"enemies", about_session, number, [](const Sample& at) { return value_of(at.now.enemies.size()); }},
-      {"stages_cleared", about_session, number, stages_cleared},
+      {"stages_cleared", about_session, number, stages_cleared, false, {}, may_be_unset},
       {"queries_in_a_tick", about_session, number, of_session<&Snapshot::queries_in_a_tick>, server_only},
       {"queries_in_a_call", about_session, number, of_session<&Snapshot::queries_in_a_call>, server_only},
       {"catalog_pois", about_session, number, catalog_pois, server_only},
       {"catalog_spread", about_session, number, catalog_spread, server_only},
-      {"splinter", about_session, number, splinter, server_only},
-      {"shared_objectives", about_session, number, shared_objectives, server_only},
+      {"splinter", about_session, number, splinter, server_only, {}, may_be_unset},
+      {"shared_objectives", about_session, number, shared_objectives, server_only, {}, may_be_unset},
       {"corpse_objectives", about_session, number, corpse_objectives, server_only},
   };
 }

@@ -42,7 +42,8 @@ struct Measure {
   std::optional<double> (*read)(const Sample&);
   bool server_only = false;
   std::vector<std::string> words;  ///< Values are indices into these.
-  bool may_be_negative = false;    ///< Of a total.
+  /// Of a total or a number. One that may be unset has a value only at times, such as once a run is over.
+  enum Range : std::uint8_t { zero_or_more, may_be_negative, may_be_unset } range = zero_or_more;
 
   /// Its words are "nobody" and then the peers' letters.
   bool names_a_peer() const { return !words.empty() && words.front() == "nobody"; }

@@ -28,16 +28,15 @@ bool rules_out_absent_peer(const Bound& bound, int peers) {
 }
 
 bool allows_every_value(const Bound& bound, int peers) {
-  // Any claim about `seconds` at least says that the session lasted through its span.
-  const bool starts_from_zero = bound.measure->kind == Measure::total && !bound.measure->may_be_negative &&
-                                bound.measure->name != "seconds";
-  return (starts_from_zero && bound.low <= 0 && std::isinf(bound.high)) ||
+  const Measure& measure = *bound.measure;
+  const bool is_amount = measure.kind == Measure::total || measure.kind == Measure::number;
+  return (is_amount && measure.range == Measure::zero_or_more && bound.low <= 0 && std::isinf(bound.high)) ||
          rules_out_absent_peer(bound, peers);
 }
 
 /// A wait is over as soon as it holds, and its totals start at zero.
 bool holds_at_once(const Bound& bound, int peers) {
-  return (bound.measure->kind == Measure::total && bound.allows(0)) || rules_out_absent_peer(bound, peers);
+  return (bound.measure->kind == Measure::total && bound.allows(0)) || allows_every_value(bound, peers);
 }
 
 Omission omission_of(const Claim& claim, int peers, bool (*is_trivial)(const Bound&, int)) {
@@ -64,6 +63,15 @@ Omission omission_of(const Step& step, int peers) {
 }
 
 }  // namespace
+
+bool is_a_check(const Step& step, int peers) {
+  const auto comes_with_time = [&](const Bound& bound) {
+    return bound.measure->name == "seconds" || holds_at_once(bound, peers);
+  };
+  if (!step.omission.leaves_a_verdict()) return false;
+  return step.verb == Verb::raid ||
+         (step.verb == Verb::wait && !std::ranges::all_of(step.claim.bounds, comes_with_time));
+}
 
 void find_omissions(Scenario& scenario, int peers) {
   std::set<std::string> unset_marks;

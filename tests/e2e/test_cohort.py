@@ -210,7 +210,7 @@ def stall(*pids):
 
 
 def test_a_starved_run_is_tried_again(started):
-    process, worker, _ = started("steps = [{ do = 'wait', seconds = 3 }]")
+    process, worker, _ = started("steps = [{ do = 'wait', seconds = 3, players = 2 }]")
     stall(worker)
     run = json.loads(process.communicate()[0])["runs"][0]
     assert (run["outcome"], run["attempts"] > 1) == ("passed", True)
@@ -277,7 +277,7 @@ def test_where_there_is_no_tun_device_the_default_is_the_proxy_and_says_so(progr
         command = ["unshare", "--mount", "--map-root-user", "sh", "-c", hide, "sh", program, "cohort", *args]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
-    options = ["--peers", "2", *scenario("steps = [{ do = 'wait', seconds = 1 }]")]
+    options = ["--peers", "2", *scenario("steps = [{ do = 'wait', players = 2 }]")]
     assert without_tun(*options).stdout.startswith("proxy link (the packet link cannot open /dev/net/tun")
     refused = without_tun("--link", "packet", *options)
     assert refused.returncode == 2 and "/dev/net/tun" in refused.stderr

@@ -32,6 +32,10 @@ NOTHING_JUDGED = {
     "absent-peer": "steps = [{ do = 'wait', peers = 'H', down = true }]",
     "wait-for-zero": "steps = [{ do = 'wait', deaths = 0 }]",
     "any-total": PAUSE + "expect = [{ that = 'it', members = 'all', windups = '>= 0' }]",
+    "any-number": PAUSE + "expect = [{ that = 'it', enemies = '>= 0' }]",
+    "any-span": PAUSE + "expect = [{ that = 'it', seconds = '>= 0' }]",
+    "wait-for-any-number": "steps = [{ do = 'wait', peers = 'all', health = '>= 0' }]",
+    "wait-for-time": "steps = [{ do = 'wait', seconds = 1 }]\nexpect = [{ that = 'it', shots = '>= 0' }]",
     "not-absent-peer": PAUSE + "expect = [{ that = 'it', members = 'all', target = 'not D' }]",
     "mark-of-absent-peer": """
         steps = [{ do = 'wait', peers = 'D', down = true, mark = 'fell' }, { do = 'pause', seconds = 1 }]
@@ -203,7 +207,13 @@ def test_the_page_of_must_fail_alone_gives_the_reason_the_recording_and_the_seat
     assert [(check["peer"], check["seat"]) for check in failed_checks(run)] == [("B", 1)]
 
 
+def test_a_scenarios_name_sends_no_control_character_to_the_terminal(packraid, write):
+    script = 'name = "a\\u001b[2J"\n' + PAUSE + "expect = [{ that = 'it', enemies = 0 }]"
+    done = packraid("cohort", "--link", "virtual", "--peers", 2, "--out", "out", *write(script), status=1)
+    assert "Bundle: " in done.stdout and "\x1b" not in done.stdout + done.stderr
+
+
 def test_a_scenario_whose_enemy_cannot_hit_is_warned_of_once(packraid, write):
-    wide = write("steps = [{ do = 'wait', seconds = 0.1 }]", setup=SETUP + "enemies.crawler.radius = 1.2")
+    wide = write("steps = [{ do = 'wait', enemies = 4 }]", setup=SETUP + "enemies.crawler.radius = 1.2")
     said = packraid("cohort", "--link", "virtual", "--peers", "1,2", *wide).stderr
     assert len(re.findall(r"mine.toml:\d+: warning: setup.enemies.crawler", said)) == 1
