@@ -9,7 +9,8 @@ constexpr int replayed_at_once = 256;
 
 void add_loot(raid::Loot& pile, const raid::Loot& loot, int sign) {
   for (const auto& [item, amount] : loot) {
-    if ((pile[item] += sign * amount) == 0) pile.erase(item);
+    pile[item] += sign * amount;
+    if (pile[item] == 0) pile.erase(item);
   }
 }
 

@@ -66,14 +66,15 @@ TEST(Toml, NotANumberIsOutsideEveryRange) {
 
 TEST(Toml, DotsInCommentsAndStringsAreNoPartsOfAKey) {
   const std::string dots(40, '.');
-  std::string deep = "a";
+  std::string deep = "\nba";
   for (int i = 0; i < 40; ++i) deep += ".'#'";
+  deep += " = 1";
   for (const std::string& text :
        {"a = 1.0  # metres " + dots, "a = 'wait" + dots + "'", R"(a = "\")" + dots + '"',
         "a = '''\n" + dots + "\n''''", R"(a = """"#)" + dots + R"(\"""""")", "'" + dots + "' = 'C:\\'"}) {
     Problems problems;
     EXPECT_TRUE(TomlFile(text, "a.toml", problems).parsed()) << text;
-    EXPECT_FALSE(TomlFile(text + "\nb" + deep + " = 1", "a.toml", problems).parsed()) << text;
+    EXPECT_FALSE(TomlFile(text + deep, "a.toml", problems).parsed()) << text;
     EXPECT_THAT(lines(problems), ElementsAre(HasSubstr("more than 32 parts"))) << text;
   }
 }
