@@ -44,6 +44,7 @@ class ListeningPort {
     const sockaddr_in address{
         .sin_family = AF_INET, .sin_port = htons(port_), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     const int client = socket(AF_INET, SOCK_STREAM, 0);
+    if (client < 0) throw std::runtime_error("no socket");
     EXPECT_EQ(connect(client, reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [this] { return !accepted_.empty(); });
