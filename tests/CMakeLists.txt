@@ -56,5 +56,7 @@ foreach(test ${e2e_tests})
                        ENVIRONMENT "PACKRAID=$<TARGET_FILE:packraid>;PACKRAID_SANITIZERS=${sanitizers}")
 endforeach()
 
+# The longest start first.
+set_tests_properties(e2e.test_live_encounters e2e.test_compose e2e.test_console_play PROPERTIES COST 100)
 # Links keep real time, and a run on a starved machine is invalid.
 set_tests_properties(e2e.test_cohort PROPERTIES RUN_SERIAL ON TIMEOUT 1500)

@@ -32,6 +32,15 @@ class Page:
         self.driver.get(url)
         self.driver.execute_script(KEEP_ALERTS)
 
+    def replace_tab(self):
+        """Forgets what the tab kept. Clearing its storage would not, since its page may write to it again."""
+        old = self.driver.current_window_handle
+        self.driver.switch_to.new_window("tab")
+        new = self.driver.current_window_handle
+        self.driver.switch_to.window(old)
+        self.driver.close()
+        self.driver.switch_to.window(new)
+
     def reload(self):
         self.driver.refresh()
         self.driver.execute_script(KEEP_ALERTS)

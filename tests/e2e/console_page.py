@@ -53,8 +53,7 @@ def dev(program, tmp_path_factory):
 def tab(browser):
     """The browser, for a test that chooses its server and may see connections fail."""
     yield browser
-    browser.driver.execute_script("if (location.host) sessionStorage.clear()")
-    browser.driver.get("about:blank")
+    browser.replace_tab()
 
 
 @pytest.fixture

@@ -57,7 +57,13 @@ def test_the_package_holds_the_program_with_its_data_and_names_its_libraries(pac
     output("dpkg-deb", "--extract", packages["packraid"], tmp_path)
     usr = tmp_path / "usr"
     assert sorted(os.listdir(usr)) == ["bin", "share"]
-    assert sorted(os.listdir(usr / "share/packraid")) == ["console", "content", "profiles", "scenarios"]
+    assert sorted(os.listdir(usr / "share/packraid")) == [
+        "console",
+        "content",
+        "profiles",
+        "released",
+        "scenarios",
+    ]
     assert (usr / "share/doc/packraid/docs/deploy.md").is_file()
     depends = output("dpkg-deb", "--field", packages["packraid"], "Depends")
     assert "libgrpc++" in depends and "libsqlite3" in depends and "-dev" not in depends
