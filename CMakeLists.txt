@@ -30,6 +30,10 @@ endif()
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME runtime)
 include(cmake/dependencies.cmake)
 include(cmake/folders.cmake)
+if(PACKRAID_SANITIZE_THREADS)
+  # TSan cannot follow a fence. Without Asio's it assumes less order between threads, not more.
+  target_compile_definitions(Boost::headers INTERFACE BOOST_ASIO_DISABLE_FENCED_BLOCK)
+endif()
 
 add_subdirectory(sim)
 add_subdirectory(proto)

@@ -22,6 +22,9 @@
 #include "tests/content/raids/small_content.hpp"
 #include "tests/threads/direct_channel.hpp"
 
+/// Embree guards its own allocations with spin locks, which TSan cannot see in Debian's library.
+extern "C" const char* __tsan_default_suppressions() { return "called_from_lib:libembree"; }
+
 namespace packraid::testing {
 namespace {
 
@@ -137,6 +140,8 @@ class Logged {
 class Threads : Logged, public SharedServices {};
 
 TEST_F(Threads, RaidersPlayersAndOperatorsShareTheServices) {
+  // Protobuf makes its descriptors at first use, behind a guard that TSan cannot see in Debian's library.
+  ASSERT_TRUE(v1::RaidEvent::descriptor() && v1::Frame::descriptor());
   std::vector<std::future<std::int64_t>> raiders;
   std::vector<std::future<float>> walkers;
   for (const std::string name : {"ash", "birch"}) {
