@@ -151,10 +151,9 @@ def test_a_backend_may_make_thousands_of_calls_at_once(serve):
 
 def test_a_backend_may_begin_a_new_connection_with_thousands_of_calls(serve):
     server = serve("--only", "raid")
-    calls = http2.calls("/packraid.v1.RaidService/GetClock", 18_000, authorization=f"Bearer {token()}")
+    calls = http2.call_frames("/packraid.v1.RaidService/GetClock", 18_000, authorization=f"Bearer {token()}")
     with http2.greet(server.address) as connection:
-        connection.sendall(http2.frame(http2.WINDOW_UPDATE, payload=(1 << 30).to_bytes(4, "big")) + calls)
-        assert http2.count_replies(connection, 18_000) == 18_000
+        assert http2.count_replies(connection, list(calls)) == 18_000
 
 
 @pytest.mark.parametrize("method", [CHECK, REFLECT, "/packraid.v1.SessionService/Play"])
