@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from credentials import KEY, Caller, token
+from programs import generate_python_client
 
 ROOT = Path(__file__).resolve().parents[2]
 GENERATED = tempfile.TemporaryDirectory()
@@ -16,14 +17,8 @@ KEYS = Path(GENERATED.name) / "keys"
 
 def pytest_configure():
     """Generates the Python client from proto/ alone, so that tests can import packraid.v1."""
-    out = GENERATED.name
-    plugin = f"--plugin=protoc-gen-grpc={shutil.which('grpc_python_plugin')}"
-    protos = (ROOT / "proto/packraid").rglob("*.proto")
-    subprocess.run(
-        ["protoc", "-I", ROOT / "proto", plugin, f"--python_out={out}", f"--grpc_out={out}", *protos],
-        check=True,
-    )
-    sys.path.insert(0, out)
+    generate_python_client(ROOT, GENERATED.name)
+    sys.path.insert(0, GENERATED.name)
     KEYS.write_text(KEY)
 
 

@@ -2,16 +2,10 @@
 
 import os
 import re
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
-
-def output(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+from programs import generate_python_client, run
 
 
 def assert_raided_and_walked(printed):
@@ -20,23 +14,16 @@ def assert_raided_and_walked(printed):
 
 
 def run_python_example(tree, server, scratch):
-    """On code generated from the tree's own proto/."""
-    plugin = f"--plugin=protoc-gen-grpc={shutil.which('grpc_python_plugin')}"
-    protos = (tree / "proto/packraid").rglob("*.proto")
-    output(
-        "protoc", "-I", tree / "proto", plugin, f"--python_out={scratch}", f"--grpc_out={scratch}", *protos
-    )
+    generate_python_client(tree, scratch)
     example = tree / "examples/python/first_client.py"
-    return output(sys.executable, "-B", example, server.address, env={"PYTHONPATH": scratch})
+    return run(sys.executable, "-B", example, server.address, env={"PYTHONPATH": scratch}).stdout
 
 
 def run_cpp_example(tree, server, scratch, program):
     """Against the package that the program's build installs."""
     prefix, build = scratch / "installed", scratch / "example"
-    output("cmake", "--install", Path(program).parents[1], "--prefix", prefix)
+    run("cmake", "--install", Path(program).parents[1], "--prefix", prefix)
     flags = f"-DCMAKE_CXX_FLAGS={os.environ.get('PACKRAID_SANITIZERS', '')}"
-    output(
-        "cmake", "-GNinja", "-S", tree / "examples/cpp", "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}", flags
-    )
-    output("cmake", "--build", build)
-    return output(build / "first_client", server.address, prefix / "share/packraid/content")
+    run("cmake", "-GNinja", "-S", tree / "examples/cpp", "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}", flags)
+    run("cmake", "--build", build)
+    return run(build / "first_client", server.address, prefix / "share/packraid/content").stdout

@@ -3,10 +3,10 @@
 import json
 import re
 import subprocess
-import urllib.request
 
 import pytest
 import yaml
+from programs import fetch
 from stack import ROOT, Stack, read_compose
 
 PROMETHEUS = ROOT / "docker/prometheus"
@@ -26,10 +26,9 @@ def promtool(*args, stdin=None):
 def scraped(program, tmp_path_factory):
     """/metrics of each of the compose file's servers."""
     stack = Stack(program, tmp_path_factory.mktemp("stack"))
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
         stack.up()
-        return [direct.open(f"{url}/metrics", timeout=60).read().decode() for url in stack.admin.values()]
+        return [fetch(f"{url}/metrics").decode() for url in stack.admin.values()]
     finally:
         stack.kill()
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 from credentials import refusal
-from example_clients import assert_raided_and_walked, output, run_cpp_example, run_python_example
+from example_clients import assert_raided_and_walked, run_cpp_example, run_python_example
 from google.protobuf import descriptor_pb2, descriptor_pool, json_format, message_factory
+from programs import run
 
 ROOT = Path(__file__).resolve().parents[2]
 RELEASE = ROOT / "tests/released/88900e9"
@@ -25,7 +26,7 @@ NEARLY_STILL = 0.01  # The ledger's first deadline is then 104 s away.
 
 def describe_api(tree, scratch):
     protos = (tree / "proto/packraid").rglob("*.proto")
-    output("protoc", "-I", tree / "proto", "--include_imports", f"-o{scratch / 'api'}", *protos)
+    run("protoc", "-I", tree / "proto", "--include_imports", f"-o{scratch / 'api'}", *protos)
     return descriptor_pb2.FileDescriptorSet.FromString((scratch / "api").read_bytes()).file
 
 

@@ -2,11 +2,10 @@
 
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
-from example_clients import output
+from programs import run
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -20,14 +19,12 @@ def test_the_program_works_in_a_root_with_no_proc(program, tmp_path, command, pr
         pytest.skip("the sanitizers themselves need /proc")
     (tmp_path / "link").symlink_to(program)
     script = f"mount -t tmpfs none /proc && exec ./link {command}"
-    assert printed in output("unshare", "--map-root-user", "--mount", "sh", "-c", script, cwd=tmp_path)
+    assert printed in run("unshare", "--map-root-user", "--mount", "sh", "-c", script, cwd=tmp_path).stdout
 
 
 def test_a_clone_with_autocrlf_has_the_same_bytes(tmp_path):
     def git(*args):
-        subprocess.run(
-            ["git", "-c", "core.autocrlf=true", *args], cwd=tmp_path, check=True, capture_output=True
-        )
+        run("git", "-c", "core.autocrlf=true", *args, cwd=tmp_path)
 
     folders = ["scripts", "docker", "content/game", "tests/released"]
     for folder in folders:
@@ -37,4 +34,4 @@ def test_a_clone_with_autocrlf_has_the_same_bytes(tmp_path):
     git("add", ".")
     git("checkout-index", "--all", "--prefix=clone/")
     for folder in folders:
-        output("diff", "--recursive", "--brief", ROOT / folder, tmp_path / "clone" / folder)
+        run("diff", "--recursive", "--brief", ROOT / folder, tmp_path / "clone" / folder)

@@ -6,7 +6,6 @@ import re
 import secrets
 import shutil
 import subprocess
-import urllib.request
 
 import grpc
 import pytest
@@ -15,6 +14,7 @@ from credentials import Caller
 from packraid.v1 import raid_pb2, session_pb2
 from packraid.v1.session_pb2_grpc import SessionServiceStub
 from player import Player, create_session
+from programs import fetch
 from raid_calls import Raids, ids, make_encounters_certain, wait_until
 from stack import ROOT
 from test_live_encounters import DOG, win
@@ -95,11 +95,6 @@ def failure(call, *args, **fields):
         return dict(error.trailing_metadata()).get("packraid-reason", error.code().name)
 
 
-def session_metrics():
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    return direct.open("http://127.0.0.1:7481/metrics", timeout=60).read().decode()
-
-
 def test_the_first_start_is_healthy_confined_and_plays(deployment):
     deployment.up()
     assert deployment.run("docker compose exec -T raid id -u") == "10001\n"
@@ -165,7 +160,7 @@ def test_the_runbooks_upgrade_keeps_a_live_encounters_win(deployment):
     request = session_pb2.PlayEncounterRequest(request_id="live", hideout_id="den", raid_id=pending.raid_id)
     player = Player(owner, SessionServiceStub(owner.channel).PlayEncounter(request, timeout=120))
     upgrade = deployment.start(commands("runbook.md", "Upgrade"))
-    player.play_until(lambda: "packraid_draining 1" in session_metrics())
+    player.play_until(lambda: b"packraid_draining 1" in fetch("http://127.0.0.1:7481/metrics"))
     began = player.tick
     player.play_until(lambda: player.tick > began + 15 * 30)  # Longer than a lease.
     win(player)
