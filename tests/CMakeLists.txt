@@ -48,6 +48,7 @@ packraid_tests(threads FOLDERS threads
 packraid_tests(netsim FOLDERS netsim LIBRARIES packraid_netsim)
 
 # End to end: the built program, driven from Python. Debian's interpreter is the one that has Debian's gRPC.
+add_library(failing_accept MODULE e2e/failing_accept.cpp)
 file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/test_*.py)
 foreach(test ${e2e_tests})
   cmake_path(GET test STEM name)

@@ -63,10 +63,17 @@ class Server:
         self.has_tests_keys = not ({"--dev", "--keys"} & set(command) or "env" in popen)
         command = [*command, *(["--keys", KEYS] if self.has_tests_keys else [])]
         self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True, **popen)
+        self.log_path = getattr(popen.get("stderr"), "name", None)
         line = self.process.stdout.readline()
-        assert line.startswith("listening on "), f"serve exited with {self.process.wait()}"
+        assert line.startswith("listening on "), self.describe_exit()
         self.address = line.split()[-1]
         self.channel = Caller(self.address, token()).channel
+
+    def describe_exit(self):
+        """With the end of a log that went to a file, where pytest would not show a sanitizer's report."""
+        status = self.process.wait()
+        log = Path(self.log_path).read_text(errors="replace") if self.log_path else ""
+        return f"serve exited with {status}\n{log[-20_000:]}"
 
     def kill(self):
         self.process.kill()
@@ -77,7 +84,7 @@ class Server:
         if self.process.returncode is None:
             self.process.send_signal(signal.SIGCONT)
             self.process.send_signal(signal.SIGINT)
-            assert self.process.wait(60) == 0
+            assert self.process.wait(60) == 0, self.describe_exit()
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import resource
+import shutil
 import signal
 import socket
 import ssl
@@ -69,16 +70,41 @@ def test_silent_connections_cannot_use_up_the_descriptors(program, tmp_path):
         wait_until(lambda: port.metric("packraid_connections") < 20)
 
 
-def test_health_fails_while_nothing_can_be_accepted_and_then_the_port_recovers(serve, tmp_path):
+@pytest.fixture
+def out_of_descriptors(program, tmp_path, monkeypatch):
+    """`with out_of_descriptors(server)`, a server that was started after this fixture can accept nothing."""
+
+    @contextlib.contextmanager
+    def by_the_limit(server):
+        limit = resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE)
+        resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (3, limit[1]))
+        yield
+        resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, limit)
+
+    @contextlib.contextmanager
+    def for_accept_alone(_):
+        (tmp_path / "no-descriptors").touch()
+        yield
+        (tmp_path / "no-descriptors").unlink()
+
+    if not os.environ.get("PACKRAID_SANITIZERS"):
+        return by_the_limit
+    # UBSan opens a pipe to check an object's type, and calls a sound object invalid when it cannot.
+    shutil.copy(Path(program).parents[1] / "tests/libfailing_accept.so", tmp_path)
+    monkeypatch.setenv("LD_PRELOAD", "./libfailing_accept.so")  # It cannot hold a path with spaces.
+    monkeypatch.setenv("ASAN_OPTIONS", "verify_asan_link_order=0", prepend=":")  # It calls ASan's accept4.
+    return for_accept_alone
+
+
+def test_health_fails_while_nothing_can_be_accepted_and_then_the_port_recovers(
+    serve, out_of_descriptors, tmp_path
+):
     with (tmp_path / "log").open("w") as log:
         server = serve("--only", "raid", stderr=log)
     check = server.channel.unary_unary(CHECK)
     assert check(b"") == SERVING
-    limit = resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE)
-    resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (3, limit[1]))
-    with http2.dial(server.address):
+    with out_of_descriptors(server), http2.dial(server.address):
         wait_until(lambda: check(b"") == NOT_SERVING)
-        resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, limit)
     assert newcomer_is_served(server.address)
     wait_until(lambda: check(b"") == SERVING)
     assert "cannot accept a connection: Too many open files" in (tmp_path / "log").read_text()
