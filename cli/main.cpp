@@ -5,10 +5,12 @@
 #include <exception>
 
 #include "cli/commands.hpp"
+#include "client/channel.hpp"
 #include "wire/build_id.hpp"
 
 int main(int argc, char** argv) try {
   using namespace packraid::cli;
+  packraid::client::keep_openssl_at_exit();
   spdlog::set_default_logger(spdlog::stderr_logger_mt("packraid"));
 
   const Command program("packraid", "An authoritative game server for timed raids and co-op sessions.",

@@ -59,6 +59,10 @@ struct ChannelSettings {
   Millis keepalive_timeout{10'000};
 };
 
+/// Stops OpenSSL from freeing its state at exit, when gRPC's threads may still use it, and crash or leak.
+/// `connect` does so for TLS. A program that uses OpenSSL before then calls this first.
+void keep_openssl_at_exit();
+
 /// A gRPC channel to HOST:PORT with a TCP connection of its own. It connects on the first call.
 std::shared_ptr<Channel> connect(const std::string& address, const ChannelSettings& settings = {});
 

@@ -2,6 +2,7 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
+#include <openssl/crypto.h>
 
 #include <algorithm>
 #include <deque>
@@ -142,7 +143,9 @@ grpc::ChannelArguments arguments_for(const ChannelSettings& settings) {
 }
 
 std::shared_ptr<grpc::ChannelCredentials> credentials_for(const std::optional<TlsSettings>& tls) {
-  return tls ? grpc::SslCredentials({.pem_root_certs = tls->trusted}) : grpc::InsecureChannelCredentials();
+  if (!tls) return grpc::InsecureChannelCredentials();
+  keep_openssl_at_exit();
+  return grpc::SslCredentials({.pem_root_certs = tls->trusted});
 }
 
 /// gRPC aborts on a header that is not printable ASCII, as a token read with its line end is.
@@ -277,6 +280,8 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
 };
 
 }  // namespace
+
+void keep_openssl_at_exit() { OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr); }
 
 std::shared_ptr<Channel> connect(const std::string& address, const ChannelSettings& settings) {
   // Debian builds Abseil with deadlock detection on, which slows every call.

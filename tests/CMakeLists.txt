@@ -37,7 +37,7 @@ packraid_tests(pack FOLDERS sim/pack sim/squad sim/session content/sessions
 
 # Serving sessions
 packraid_tests(serving FOLDERS services/common services/session services/server wire client
-               LIBRARIES packraid_services_server packraid_netsim_link)
+               LIBRARIES packraid_services_server packraid_netsim_link OpenSSL::Crypto)
 
 # Code that is shared between threads, with no gRPC in between, so that TSan can judge it
 packraid_tests(threads FOLDERS threads
@@ -48,7 +48,6 @@ packraid_tests(threads FOLDERS threads
 packraid_tests(netsim FOLDERS netsim LIBRARIES packraid_netsim)
 
 # End to end: the built program, driven from Python. Debian's interpreter is the one that has Debian's gRPC.
-add_library(failing_accept MODULE e2e/failing_accept.cpp)
 file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/test_*.py)
 foreach(test ${e2e_tests})
   cmake_path(GET test STEM name)
@@ -56,6 +55,11 @@ foreach(test ${e2e_tests})
   set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 900
                        ENVIRONMENT "PACKRAID=$<TARGET_FILE:packraid>;PACKRAID_SANITIZERS=${sanitizers}")
 endforeach()
+
+# Libraries that a test puts into the program, with the `preload` fixture
+add_library(failing_accept MODULE e2e/preloads/failing_accept.cpp)
+add_library(openssl_at_exit MODULE e2e/preloads/openssl_at_exit.cpp)
+target_link_libraries(openssl_at_exit PRIVATE OpenSSL::Crypto)
 
 # The longest start first.
 set_tests_properties(e2e.test_live_encounters e2e.test_compose e2e.test_console_play PROPERTIES COST 100)

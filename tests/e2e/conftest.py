@@ -53,6 +53,18 @@ def game(tmp_path):
     return Path(shutil.copytree(ROOT / "content/game", tmp_path / "game"))
 
 
+@pytest.fixture
+def preload(program, tmp_path, monkeypatch):
+    """Puts a library of preloads/ into the programs that the test then starts in its scratch folder."""
+
+    def load(name):
+        shutil.copy(Path(program).parents[1] / f"tests/lib{name}.so", tmp_path)
+        monkeypatch.setenv("LD_PRELOAD", f"./lib{name}.so")  # It cannot hold a path with spaces.
+        monkeypatch.setenv("ASAN_OPTIONS", "verify_asan_link_order=0", prepend=":")  # None hides ASan's code.
+
+    return load
+
+
 class Server:
     """`packraid serve`, with the tests' keys unless it has --dev, keys or an environment of its own.
 

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import resource
-import shutil
 import signal
 import socket
 import ssl
@@ -71,7 +70,7 @@ def test_silent_connections_cannot_use_up_the_descriptors(program, tmp_path):
 
 
 @pytest.fixture
-def out_of_descriptors(program, tmp_path, monkeypatch):
+def out_of_descriptors(preload, tmp_path):
     """`with out_of_descriptors(server)`, a server that was started after this fixture can accept nothing."""
 
     @contextlib.contextmanager
@@ -90,9 +89,7 @@ def out_of_descriptors(program, tmp_path, monkeypatch):
     if not os.environ.get("PACKRAID_SANITIZERS"):
         return by_the_limit
     # UBSan opens a pipe to check an object's type, and calls a sound object invalid when it cannot.
-    shutil.copy(Path(program).parents[1] / "tests/libfailing_accept.so", tmp_path)
-    monkeypatch.setenv("LD_PRELOAD", "./libfailing_accept.so")  # It cannot hold a path with spaces.
-    monkeypatch.setenv("ASAN_OPTIONS", "verify_asan_link_order=0", prepend=":")  # It calls ASan's accept4.
+    preload("failing_accept")
     return for_accept_alone
 
 

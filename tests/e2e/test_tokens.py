@@ -236,6 +236,14 @@ def test_sighup_makes_a_session_server_trust_the_raid_servers_new_certificate(se
     wait_until(lambda: reason() == "HIDEOUT_NOT_FOUND")
 
 
+def test_openssl_still_works_while_a_server_with_tls_exits(serve, preload, tmp_path):
+    cert, key = certificate(tmp_path)
+    preload("openssl_at_exit")
+    server = serve("--only", "raid", "--tls-cert", cert, "--tls-key", key, stderr=subprocess.PIPE)
+    server.stop()
+    assert "OpenSSL works at exit" in server.process.stderr.read()
+
+
 def test_a_bad_certificate_stops_the_start(packraid, keys, tmp_path):
     cert, key = certificate(tmp_path)
     _, other_key = certificate(tmp_path, "other")
