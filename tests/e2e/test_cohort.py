@@ -98,11 +98,14 @@ def test_hosts_are_killed_and_connections_dropped_on_the_proxy_link_too(cohort):
     assert [(run["link"], run["passed"]) for run in report["runs"]] == [("proxy", True)] * 2
 
 
-def test_the_suite_passes_on_the_virtual_link(cohort):
+def test_the_suite_passes_on_the_virtual_link_and_ends_in_the_pinned_states(cohort):
+    """A line of the fixture is a scenario, its peers, and the last state hash of each of its sessions."""
     report = cohort("--link", "virtual")
     assert {run["scenario"] for run in report["skipped"]} == {"raid-night", "live-encounter"}
     assert len(report["runs"]) == 2 * (len(SCENARIOS) - 2)
     assert not any(run["passed_over"] for run in report["runs"])
+    ended = [" ".join([run["scenario"], str(run["peers"]), *run["final_hashes"]]) for run in report["runs"]]
+    assert ended == (Path(__file__).parent / "fixtures/pinned-hashes.txt").read_text().splitlines()
 
 
 def test_a_seed_repeats_exactly_on_the_virtual_link(cohort):
