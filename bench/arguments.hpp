@@ -13,8 +13,7 @@ inline Result<int> count_from(std::string_view name, std::string_view text, int 
   int count = 0;
   const auto [end, problem] = std::from_chars(text.begin(), text.end(), count);
   if (problem == std::errc() && end == text.end() && count >= 1 && count <= most) return count;
-  return fail(Code::invalid_argument, "BAD_ARGUMENT", "{} is {}; it must be 1 to {}", name, in_quotes(text),
-              most);
+  return fail("BAD_ARGUMENT", "{} is {}; it must be 1 to {}", name, in_quotes(text), most);
 }
 
 /// Prints a benchmark's line of JSON or its error, and returns the exit status.

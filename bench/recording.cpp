@@ -8,6 +8,8 @@
 #include "content/files/files.hpp"
 #include "netsim/load/skirmish.hpp"
 #include "services/session/recorded_session.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "wire/session_messages.hpp"
 #include "wire/state_reader.hpp"
 
@@ -69,8 +71,7 @@ Result<std::string> measure_showing(std::string recording) {
 
 Result<std::string> measure_recording(std::span<char*> arguments) {
   if (arguments.size() != 4 && arguments.size() != 5)
-    return fail(Code::invalid_argument, "BAD_ARGUMENT",
-                "usage: bench_recording SESSIONS ENEMIES SECONDS [FILE]");
+    return fail("BAD_ARGUMENT", "usage: bench_recording SESSIONS ENEMIES SECONDS [FILE]");
   const int sessions = TRY(count_from("SESSIONS", arguments[1], 200));
   const int enemies = TRY(count_from("ENEMIES", arguments[2], 1024));
   const int seconds = TRY(count_from("SECONDS", arguments[3], 3600));

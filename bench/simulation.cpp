@@ -8,6 +8,8 @@
 #include "content/files/files.hpp"
 #include "content/sessions/game_library.hpp"
 #include "netsim/load/skirmish.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::bench {
 namespace {
@@ -89,8 +91,7 @@ Result<Cost> play(std::vector<Match>& matches, Ticks duration) {
 }
 
 Result<std::string> measure_simulation(std::span<char*> arguments) {
-  if (arguments.size() != 4)
-    return fail(Code::invalid_argument, "BAD_ARGUMENT", "usage: bench_simulation SESSIONS ENEMIES SECONDS");
+  if (arguments.size() != 4) return fail("BAD_ARGUMENT", "usage: bench_simulation SESSIONS ENEMIES SECONDS");
   const int sessions = TRY(count_from("SESSIONS", arguments[1], 1000));
   const int enemies = TRY(count_from("ENEMIES", arguments[2], 1024));
   const int seconds = TRY(count_from("SECONDS", arguments[3], 600));

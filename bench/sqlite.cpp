@@ -4,6 +4,8 @@
 
 #include "bench/arguments.hpp"
 #include "persistence/database.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::bench {
 namespace {
@@ -12,11 +14,10 @@ constexpr int rows_in_commit = 3;
 constexpr std::size_t row_bytes = 100;
 
 Result<std::string> measure_commits(std::span<char*> arguments) {
-  if (arguments.size() != 3)
-    return fail(Code::invalid_argument, "BAD_ARGUMENT", "usage: bench_sqlite NEW_FILE SECONDS");
+  if (arguments.size() != 3) return fail("BAD_ARGUMENT", "usage: bench_sqlite NEW_FILE SECONDS");
   const std::chrono::seconds duration(TRY(count_from("SECONDS", arguments[2], 600)));
   if (std::filesystem::exists(arguments[1]))
-    return fail(Code::already_exists, "BAD_ARGUMENT", "{} exists already", in_quotes(arguments[1]));
+    return fail("BAD_ARGUMENT", "{} exists already", in_quotes(arguments[1]));
   persistence::Database database = TRY(persistence::Database::open(arguments[1], {}, {}));
   TRY(database.attempt([&] {
     database.run_script(

@@ -13,6 +13,7 @@
 #include "content/sessions/stage_check.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {
@@ -116,7 +117,7 @@ void warn_of_unplayable_encounters(const fs::path& folder, const raid::Game& gam
 
 Result<Exit> check(const fs::path& folder) {
   if (std::error_code error; !fs::is_directory(folder, error)) {
-    return fail(Code::not_found, "NOT_A_FOLDER", "{} is not a folder", in_quotes(folder.string()));
+    return fail("NOT_A_FOLDER", "{} is not a folder", in_quotes(folder.string()));
   }
   content::Problems problems;
   const raid::Game game = content::load_raid_game(folder, problems);

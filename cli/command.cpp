@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {
@@ -32,7 +33,7 @@ Status read_environment(const Option::Variables& variables) {
     try {
       option->add_result(std::string(value))->run_callback();
     } catch (const CLI::Error& error) {
-      return fail(Code::invalid_argument, "BAD_SETTINGS", "in {}: {}", variable, error.what());
+      return fail("BAD_SETTINGS", "in {}: {}", variable, error.what());
     }
   }
   return {};

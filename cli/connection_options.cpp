@@ -5,8 +5,8 @@
 #include "content/files/files.hpp"
 #include "services/access/tokens.hpp"
 #include "services/common/tls.hpp"
-#include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {

@@ -9,6 +9,7 @@
 #include "content/sessions/game_library.hpp"
 #include "netsim/bots/lag_probe.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {

@@ -9,6 +9,7 @@
 #include "services/session/recorded_game.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
 #include "wire/session_messages.hpp"
 #include "wire/state_reader.hpp"
@@ -51,8 +52,8 @@ Result<services::Playback> open_playback(const wire::RecordingReader& recording,
       TRY(content::GameLibrary::open(folder.empty() ? content::shipped("content").string() : folder));
   if (stands_alone) {
     if (const auto named = services::matching_game(recording.header(), *library); !named) {
-      return fail(named.error().code, named.error().reason,
-                  "{}. Leave out --content: this recording carries its own game", named.error().message);
+      return reworded(named.error(), "{}. Leave out --content: this recording carries its own game",
+                      named.error().message);
     }
   }
   return services::Playback::open(recording.from_start(), library.get());
@@ -98,8 +99,7 @@ Result<ReplayOutcome> verify(const wire::RecordingReader& recording, const std::
 
 Result<ReplayOutcome> examine(const wire::RecordingReader& recording, const ReplayOptions& options) {
   if (options.no_verify && recording.format() == 1) {
-    return Error{Code::invalid_argument, "NO_RECORDED_STATE",
-                 "a recording of format 1 holds no state to show; leave out --no-verify"};
+    return fail("NO_RECORDED_STATE", "a recording of format 1 holds no state to show; leave out --no-verify");
   }
   const int tick = options.tick > 0 ? options.tick : options.explains() ? recording.tick_count() : 0;
   ReplayOutcome outcome = options.no_verify ? ReplayOutcome() : TRY(verify(recording, options.content, tick));
@@ -114,8 +114,7 @@ Result<ReplayOutcome> examine(const wire::RecordingReader& recording, const Repl
     outcome.moment_is_recorded = true;
   }
   if (outcome.moment || (found && found->failure)) return outcome;
-  return fail(Code::out_of_range, "NO_SUCH_TICK", "there is no tick {}: the recording has {}", tick,
-              recording.tick_count());
+  return fail("NO_SUCH_TICK", "there is no tick {}: the recording has {}", tick, recording.tick_count());
 }
 
 Status keep_only(int member, v1::SessionStatus& moment) {
@@ -123,8 +122,8 @@ Status keep_only(int member, v1::SessionStatus& moment) {
   for (const v1::EnemyStatus& enemy : moment.enemies()) living.push_back(enemy.id());
   const auto found = std::ranges::find(living, member);
   if (found == living.end()) {
-    return fail(Code::not_found, "NO_SUCH_ENEMY", "no member {} is alive at tick {}; the living are: {}",
-                member, moment.tick(), fmt::join(living, ", "));
+    return fail("NO_SUCH_ENEMY", "no member {} is alive at tick {}; the living are: {}", member,
+                moment.tick(), fmt::join(living, ", "));
   }
   v1::EnemyStatus kept = moment.enemies(static_cast<int>(found - living.begin()));
   moment.clear_enemies();

@@ -113,13 +113,13 @@ Status outcome_of(const Rpc& rpc, const std::string& address) {
     case Code::cancelled:
     case Code::internal:
     case Code::unknown:
-      return fail(Code::unavailable, "UNREACHABLE", "no connection to {}: {}", in_quotes(address), message);
+      return fail("UNREACHABLE", "no connection to {}: {}", in_quotes(address), message);
     case Code::deadline_exceeded:
-      return fail(code, "TIMED_OUT", "{} did not answer in time", in_quotes(address));
+      return fail("TIMED_OUT", "{} did not answer in time", in_quotes(address));
     case Code::unimplemented:
-      return fail(code, "UNKNOWN_METHOD", "{} does not serve this call", in_quotes(address));
+      return fail("UNKNOWN_METHOD", "{} does not serve this call", in_quotes(address));
     default:
-      return fail(code, "TRANSPORT", "the call to {} failed: {}", in_quotes(address), message);
+      return with_code(code, fail("TRANSPORT", "the call to {} failed: {}", in_quotes(address), message));
   }
 }
 

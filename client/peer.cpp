@@ -2,6 +2,7 @@
 
 #include "client/session_client.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::client {
@@ -52,11 +53,10 @@ std::vector<Update> Peer::poll() {
   if (!call_) return updates;
 
   if (const std::optional<Status> status = call_->ended()) {
-    lose_stream(status->ok() ? Error{Code::data_loss, "MALFORMED_REPLY", "the stream ended with no farewell"}
+    lose_stream(status->ok() ? fail("MALFORMED_REPLY", "the stream ended with no farewell")
                              : status->error());
   } else if (channel_->now() - heard_at_ > options_.most_silence) {
-    lose_stream(fail(Code::unavailable, "UNREACHABLE", "the server has been silent for {} ms",
-                     options_.most_silence.count()));
+    lose_stream(fail("UNREACHABLE", "the server has been silent for {} ms", options_.most_silence.count()));
   } else if (snapshot_.tick > acknowledged_ && channel_->now() - sent_at_ >= most_ack_delay) {
     flush();
   }
@@ -114,7 +114,7 @@ void Peer::lose_stream(const Error& error) {
     state_ = PeerState::rejoining;
     lost_at_ = now;
   }
-  ending_ = Ending{error.reason == "UNREACHABLE" ? "HOST_LOST" : error.reason, error.message};
+  ending_ = Ending{has_reason(error, "UNREACHABLE") ? "HOST_LOST" : error.reason, error.message};
   next_attempt_ = backoff_.next_attempt(now);
   if (leaving_ || !is_transient(error) || now - lost_at_ >= options_.rejoin_for) finish(*ending_);
 }

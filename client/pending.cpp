@@ -1,5 +1,7 @@
 #include "client/pending.hpp"
 
+#include "sim/core/fail.hpp"
+
 namespace packraid::client {
 
 Exchange::Exchange(std::shared_ptr<Channel> channel, std::string method, std::string request,
@@ -29,7 +31,7 @@ const std::optional<Result<std::string>>& Exchange::poll() {
   if (reply_) {
     outcome_ = std::move(*reply_);
   } else if (status->ok()) {
-    outcome_ = Error{Code::data_loss, "MALFORMED_REPLY", "the server ended the call with no reply"};
+    outcome_ = fail("MALFORMED_REPLY", "the server ended the call with no reply");
   } else if (!is_transient(status->error()) || next_attempt_ - first_attempt_ > policy_.give_up_after) {
     outcome_ = status->error();
   }

@@ -7,6 +7,7 @@
 
 #include "client/channel.hpp"
 #include "client/retry.hpp"
+#include "sim/core/fail.hpp"
 
 namespace packraid::client {
 
@@ -43,8 +44,7 @@ template <class Message>
 Result<Message> parse_reply(const std::string& bytes) {
   Message message;
   if (message.ParseFromString(bytes)) return message;
-  return Error{Code::data_loss, "MALFORMED_REPLY",
-               "the server's reply is not a valid " + message.GetTypeName()};
+  return fail("MALFORMED_REPLY", "{}", "the server's reply is not a valid " + message.GetTypeName());
 }
 
 /// A reply on its way. Poll it from a game loop, or wait for it.

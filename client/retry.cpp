@@ -1,27 +1,31 @@
 #include "client/retry.hpp"
 
 #include <algorithm>
-#include <array>
-#include <string_view>
 
 #include "sim/core/random.hpp"
+#include "sim/core/reasons.hpp"
 
 namespace packraid::client {
 namespace {
 
-// A call that the network or a proxy cut off is `unavailable`, whatever the transport called it.
-constexpr std::array transient_codes{Code::unavailable, Code::deadline_exceeded, Code::aborted};
+/// This decides for a reason that is newer than this client. A call that the network or a proxy cut off is
+/// `unavailable`, whatever the transport called it.
+constexpr bool is_transient_code(Code code) {
+  return code == Code::unavailable || code == Code::deadline_exceeded || code == Code::aborted;
+}
 
-// Limits that lift by themselves. A lost connection's streams count until the server notices the loss.
-// HOST_BUSY and TOO_MANY_SESSIONS are not here: they last minutes, and the caller may know another host.
-constexpr std::array<std::string_view, 3> transient_reasons{"RATE_LIMITED", "TOO_MANY_CALLS",
-                                                            "TOO_MANY_STREAMS"};
+static_assert(std::ranges::none_of(reasons,
+                                   [](const Reason& reason) {
+                                     return !reason.meaning.empty() && is_transient_code(reason.code) &&
+                                            reason.retry == Retry::no;
+                                   }),
+              "released clients retry these codes, whatever the table says");
 
 }  // namespace
 
 bool is_transient(const Error& error) {
-  return std::ranges::count(transient_codes, error.code) > 0 ||
-         std::ranges::count(transient_reasons, error.reason) > 0;
+  const Reason* known = find_reason(error.reason);
+  return is_transient_code(error.code) || (known != nullptr && known->retry == Retry::yes);
 }
 
 Micros Backoff::next_attempt(Micros now) {

@@ -5,7 +5,7 @@
 
 namespace packraid::client {
 
-/// Whether the same request may succeed later. Calls, watches and seats all retry by this one table.
+/// Whether the same request may succeed later. Calls, watches and seats all retry by this.
 bool is_transient(const Error& error);
 
 /// The pauses between attempts: each about twice the last, and spread out, so that clients which failed

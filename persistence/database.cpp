@@ -14,21 +14,21 @@ Error last_error(sqlite3* connection) {
   const char* message = sqlite3_errmsg(connection);
   switch (sqlite3_errcode(connection)) {
     case SQLITE_BUSY:
-      return fail(Code::unavailable, "LEDGER_LOCKED", "another process has locked the ledger; try again");
+      return fail("LEDGER_LOCKED", "another process has locked the ledger; try again");
     case SQLITE_FULL:
-      return fail(Code::unavailable, "DISK_FULL", "the ledger's disk is full; try again when it has space");
+      return fail("DISK_FULL", "the ledger's disk is full; try again when it has space");
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-      return fail(Code::data_loss, "LEDGER_DAMAGED", "the ledger is damaged: {}", message);
+      return fail("LEDGER_DAMAGED", "the ledger is damaged: {}", message);
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:
     case SQLITE_READONLY: {
       const int cause = sqlite3_system_errno(connection);
-      return fail(Code::unavailable, "STORAGE_FAILED", "the ledger's storage failed: {}",
+      return fail("STORAGE_FAILED", "the ledger's storage failed: {}",
                   cause != 0 ? std::strerror(cause) : message);
     }
     default:
-      return fail(Code::internal, "LEDGER_FAILED", "SQLite refused: {}", message);
+      return fail("LEDGER_FAILED", "SQLite refused: {}", message);
   }
 }
 

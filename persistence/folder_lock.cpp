@@ -9,13 +9,13 @@
 #include "persistence/sqlite_store.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::persistence {
 
 Result<FolderLock> FolderLock::take(const std::filesystem::path& folder) {
   const auto unusable = [&](const std::string& cause) {
-    return fail(Code::failed_precondition, "DATA_FOLDER_UNUSABLE", "cannot keep data in {}: {}",
-                in_quotes(folder.string()), cause);
+    return fail("DATA_FOLDER_UNUSABLE", "cannot keep data in {}: {}", in_quotes(folder.string()), cause);
   };
   std::error_code error;
   std::filesystem::create_directories(folder, error);
@@ -29,8 +29,8 @@ Result<FolderLock> FolderLock::take(const std::filesystem::path& folder) {
   give_to_owner_of_folder(file);
   if (flock(fileno(lock.file_.get()), LOCK_EX | LOCK_NB) == 0) return lock;
   if (errno != EWOULDBLOCK) return unusable(std::strerror(errno));
-  return fail(Code::failed_precondition, "DATA_FOLDER_IN_USE",
-              "another server is already using the data folder {}", in_quotes(folder.string()));
+  return fail("DATA_FOLDER_IN_USE", "another server is already using the data folder {}",
+              in_quotes(folder.string()));
 }
 
 }  // namespace packraid::persistence

@@ -11,6 +11,7 @@
 #include "persistence/schema.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::persistence {
 namespace {
@@ -21,7 +22,7 @@ namespace fs = std::filesystem;
 constexpr std::array file_suffixes{"-journal", "-shm", "-wal", ""};
 
 Error cannot(std::string_view verb, const fs::path& path, std::string_view cause) {
-  return fail(Code::unavailable, "STORAGE_FAILED", "cannot {} {}: {}", verb, in_quotes(path.string()), cause);
+  return fail("STORAGE_FAILED", "cannot {} {}: {}", verb, in_quotes(path.string()), cause);
 }
 
 Status sync_to_disk(const fs::path& path) {
@@ -46,7 +47,7 @@ Status check_not_mounted_alone(const fs::path& ledger) {
   if (statx(AT_FDCWD, ledger.c_str(), 0, 0, &file) != 0 || (file.stx_attributes & STATX_ATTR_MOUNT_ROOT) == 0)
     return {};
   return fail(
-      Code::failed_precondition, "LEDGER_MOUNTED_ALONE",
+      "LEDGER_MOUNTED_ALONE",
       "{} is a mount of its own, so the latest commits, which are kept in a file beside it, would be lost "
       "with the container; mount the whole folder {} instead",
       in_quotes(fs::absolute(ledger).string()), in_quotes(fs::absolute(ledger).parent_path().string()));
@@ -60,7 +61,7 @@ Status check_pages(const fs::path& ledger) {
     if (rows.next()) verdict = rows.bytes(0);
   }));
   if (verdict == "ok") return {};
-  return fail(Code::data_loss, "LEDGER_DAMAGED", "the ledger is damaged: {}", in_quotes(verdict));
+  return fail("LEDGER_DAMAGED", "the ledger is damaged: {}", in_quotes(verdict));
 }
 
 Status copy_ledger(const fs::path& ledger, const fs::path& copy) {
@@ -68,8 +69,8 @@ Status copy_ledger(const fs::path& ledger, const fs::path& copy) {
   const std::string name = fs::absolute(copy);  // Or one that starts with "file:" would be read as a URI.
   const Status copied = database.attempt([&] { database.run("VACUUM INTO ?", name); });
   if (copied) return sync_to_disk(copy);
-  return fail(copied.error().code, copied.error().reason, "cannot copy {} to {}: {}",
-              in_quotes(ledger.string()), in_quotes(copy.string()), copied.error().message);
+  return reworded(copied.error(), "cannot copy {} to {}: {}", in_quotes(ledger.string()),
+                  in_quotes(copy.string()), copied.error().message);
 }
 
 Status make_single_file(const fs::path& ledger) {

@@ -4,6 +4,7 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::persistence {
 namespace {
@@ -95,10 +96,10 @@ constexpr std::array all_steps{version_1, version_2};
 Status check_version(Database& database, std::int64_t version, std::int64_t newest) {
   const bool is_new = version == 0 && database.integer("SELECT count(*) FROM sqlite_schema") == 0;
   if (!is_new && (version < 1 || database.integer("PRAGMA application_id") != application_id)) {
-    return fail(Code::failed_precondition, "NOT_A_LEDGER", "the file is some other program's database");
+    return fail("NOT_A_LEDGER", "the file is some other program's database");
   }
   if (version > newest) {
-    return fail(Code::failed_precondition, "LEDGER_TOO_NEW",
+    return fail("LEDGER_TOO_NEW",
                 "the ledger has schema version {} and this release knows only up to {}; run a newer release",
                 version, newest);
   }
@@ -128,7 +129,7 @@ Status migrate(Database& database, std::span<const std::string_view> steps,
 
 Result<Database> open_to_read(const std::filesystem::path& file) {
   const auto about_file = [&](const Error& error) {
-    return fail(error.code, error.reason, "cannot read {}: {}", in_quotes(file.string()), error.message);
+    return reworded(error, "cannot read {}: {}", in_quotes(file.string()), error.message);
   };
   std::error_code missing;
   if (std::filesystem::file_size(file, missing) == 0 || missing)

@@ -5,6 +5,7 @@
 #include "persistence/schema.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::persistence {
 namespace {
@@ -282,7 +283,7 @@ Result<std::unique_ptr<Store>> open_sqlite_store(const std::filesystem::path& fi
   Result<std::unique_ptr<Store>> store = open_store(file, conversion, settings);
   if (store) return store;
   const Error& error = store.error();
-  return fail(error.code, error.reason, "cannot open {}: {}", in_quotes(file.string()), error.message);
+  return reworded(error, "cannot open {}: {}", in_quotes(file.string()), error.message);
 }
 
 Result<std::unique_ptr<Store>> read_sqlite_store(const std::filesystem::path& file,

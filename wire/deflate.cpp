@@ -62,9 +62,9 @@ void Inflater::reset() { inflateReset(stream_.get()); }
 Result<std::string> Inflater::expand(std::string_view piece, std::size_t max_bytes) {
   std::string expanded;
   if (pump(*stream_, inflate, piece, max_bytes, expanded) != Z_OK)
-    return Error{Code::data_loss, "BAD_COMPRESSION", "cannot be decompressed"};
+    return fail("BAD_COMPRESSION", "cannot be decompressed");
   if (expanded.size() > max_bytes)
-    return fail(Code::data_loss, "BAD_COMPRESSION", "holds more than the limit of {} bytes", max_bytes);
+    return fail("BAD_COMPRESSION", "holds more than the limit of {} bytes", max_bytes);
   return expanded;
 }
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "packraid/v1/session.pb.h"
-#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "wire/frame_delta.hpp"
 
 namespace packraid::wire {

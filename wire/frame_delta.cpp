@@ -4,6 +4,7 @@
 
 #include "packraid/v1/session.pb.h"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::wire {
 namespace {
@@ -33,7 +34,7 @@ Result<std::vector<EntityRow>> survivors(std::span<const EntityRow> before, cons
 }  // namespace
 
 Error malformed_frame(const v1::Frame& frame, std::string_view what) {
-  return fail(Code::data_loss, "MALFORMED_FRAME", "the frame of tick {} {}", frame.tick(), what);
+  return fail("MALFORMED_FRAME", "the frame of tick {} {}", frame.tick(), what);
 }
 
 void write_delta(std::span<const EntityRow> before, std::span<const EntityRow> after, v1::Frame& frame) {

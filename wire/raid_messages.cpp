@@ -307,15 +307,15 @@ raid::Raid from_message(const v1::Raid& message) {
 Result<raid::Class> read_class(v1::RaccoonClass kind) {
   if (kind != v1::RACCOON_CLASS_UNSPECIFIED && v1::RaccoonClass_IsValid(kind))
     return from_api<raid::Class>(kind);
-  return fail(Code::invalid_argument, "BAD_CLASS",
-              "raccoon_class is {}; it must be Scout, Hauler or Distractor", static_cast<int>(kind));
+  return fail("BAD_CLASS", "raccoon_class is {}; it must be Scout, Hauler or Distractor",
+              static_cast<int>(kind));
 }
 
 Result<raid::LiveOutcome> read_outcome(v1::LiveOutcome outcome) {
   if (outcome != v1::LIVE_OUTCOME_UNSPECIFIED && v1::LiveOutcome_IsValid(outcome))
     return from_api<raid::LiveOutcome>(outcome);
-  return fail(Code::invalid_argument, "BAD_OUTCOME",
-              "outcome is {}; it must be won, lost, abandoned or interrupted", static_cast<int>(outcome));
+  return fail("BAD_OUTCOME", "outcome is {}; it must be won, lost, abandoned or interrupted",
+              static_cast<int>(outcome));
 }
 
 raid::PerStat<int> read_stats(const v1::RaccoonStats& stats) {
@@ -323,15 +323,15 @@ raid::PerStat<int> read_stats(const v1::RaccoonStats& stats) {
 }
 
 Result<raid::Loot> read_loot(const Repeated<v1::LootStack>& stacks) {
-  if (stacks.empty()) return fail(Code::invalid_argument, "BAD_LOOT", "name at least one item");
+  if (stacks.empty()) return fail("BAD_LOOT", "name at least one item");
   raid::Loot loot;
   for (const v1::LootStack& stack : stacks) {
     if (stack.amount() <= 0) {
-      return fail(Code::invalid_argument, "BAD_LOOT", "the amount of {} is {}; it must be positive",
-                  in_quotes(stack.item()), stack.amount());
+      return fail("BAD_LOOT", "the amount of {} is {}; it must be positive", in_quotes(stack.item()),
+                  stack.amount());
     }
     if (!loot.emplace(stack.item(), stack.amount()).second) {
-      return fail(Code::invalid_argument, "BAD_LOOT", "{} is listed twice", in_quotes(stack.item()));
+      return fail("BAD_LOOT", "{} is listed twice", in_quotes(stack.item()));
     }
   }
   return loot;

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "wire/recording.hpp"
 #include "wire/session_messages.hpp"
 
@@ -46,8 +47,7 @@ void write_markers(const world::Markers& markers, v1::RecordedLevel& out) {
 }
 
 Error out_of_range(std::string_view what) {
-  return fail(Code::data_loss, "RECORDING_DAMAGED", "the recording is damaged: a level has {} out of range",
-              what);
+  return fail("RECORDING_DAMAGED", "the recording is damaged: a level has {} out of range", what);
 }
 
 /// False for NaN too.

@@ -1,6 +1,7 @@
 #include "wire/recording.hpp"
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "sim/session/session.hpp"
 #include "wire/session_messages.hpp"
 
@@ -49,8 +50,7 @@ std::string with_failed_check(std::string recording, int tick, const std::string
 Result<PendingTick> TickEncoder::encode(const v1::RecordedTick& tick) {
   std::string payload = tick.SerializeAsString();
   if (payload.size() > max_tick_bytes) {
-    return fail(Code::resource_exhausted, "TICK_TOO_LARGE", "a tick takes {} bytes; the limit is {}",
-                payload.size(), max_tick_bytes);
+    return fail("TICK_TOO_LARGE", "a tick takes {} bytes; the limit is {}", payload.size(), max_tick_bytes);
   }
   const bool is_key = key_due();
   ticks_ = (is_key ? 0 : ticks_) + 1;
@@ -64,8 +64,7 @@ Result<PendingTick> TickEncoder::encode(const v1::RecordedTick& tick) {
 }
 
 Status apply(const v1::RecordedCall& call, session::Session& session) {
-  if (call.seat() >= most_seats)
-    return fail(Code::invalid_argument, "BAD_SEAT", "there is no seat {}", call.seat());
+  if (call.seat() >= most_seats) return fail("BAD_SEAT", "there is no seat {}", call.seat());
   const Seat seat{static_cast<std::uint8_t>(call.seat())};
   switch (call.kind()) {
     case v1::RecordedCall::INPUT:
@@ -85,8 +84,7 @@ Status apply(const v1::RecordedCall& call, session::Session& session) {
       session.end();
       return {};
     default:
-      return fail(Code::invalid_argument, "BAD_REQUEST", "call {} is not known",
-                  static_cast<int>(call.kind()));
+      return fail("BAD_REQUEST", "call {} is not known", static_cast<int>(call.kind()));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "sim/core/fail.hpp"
 #include "sim/core/state_hash.hpp"
 
 namespace packraid::wire {
@@ -36,10 +37,10 @@ std::string frame_record(std::string_view body) {
 
 Result<std::string_view> unframe_record(std::string_view bytes) {
   if (bytes.size() < record_framing_bytes || bytes.size() - record_framing_bytes < word_at(bytes, 0))
-    return Error{Code::data_loss, "RECORDING_DAMAGED", "is cut short"};
+    return fail("RECORDING_DAMAGED", "is cut short");
   const std::string_view body = bytes.substr(record_framing_bytes, word_at(bytes, 0));
   if (checksum(body) != word_at(bytes, word_bytes))
-    return Error{Code::data_loss, "RECORDING_DAMAGED", "does not match its checksum"};
+    return fail("RECORDING_DAMAGED", "does not match its checksum");
   return body;
 }
 

@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "sim/session/plan.hpp"
 
 namespace packraid::wire {
 namespace {
 
-Error flaw(std::string how) { return {Code::data_loss, "RECORDING_DAMAGED", std::move(how)}; }
+Error flaw(std::string how) { return fail("RECORDING_DAMAGED", "{}", std::move(how)); }
 
 Error damage_at(std::size_t offset, std::string_view what, const Error& how) {
   return flaw(fmt::format("the recording is damaged at byte {}: {} {}", offset, what, how.message));
@@ -40,14 +41,13 @@ RecordingReader::RecordingReader(std::shared_ptr<std::string> bytes, Index index
 
 Result<RecordingReader> RecordingReader::open(std::string bytes) {
   if (!bytes.starts_with(recording_magic) || bytes.size() < first_record_offset) {
-    return Error{Code::invalid_argument, "NOT_A_RECORDING",
-                 "this is not a packraid recording, or its line ends were converted as if it were text"};
+    return fail("NOT_A_RECORDING",
+                "this is not a packraid recording, or its line ends were converted as if it were text");
   }
   const std::uint32_t version = word_at(bytes, recording_magic.size());
   if (version > recording_version) {
-    return fail(Code::failed_precondition, "RECORDING_TOO_NEW",
-                "the recording has format {}, and this packraid reads up to format {}", version,
-                recording_version);
+    return fail("RECORDING_TOO_NEW", "the recording has format {}, and this packraid reads up to format {}",
+                version, recording_version);
   }
   RecordingReader reader(std::make_shared<std::string>(std::move(bytes)), {.format = std::max(version, 1U)});
   if (const Status read = reader.read_header(); !read)

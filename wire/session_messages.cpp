@@ -114,8 +114,8 @@ void write_input(const session::Input& input, v1::PlayerInput& out) {
 Result<session::Input> read_input(const v1::PlayerInput& input) {
   if (!std::in_range<std::uint8_t>(input.buttons()) || !std::in_range<std::uint8_t>(input.weapon()) ||
       !std::in_range<Ticks::rep>(input.viewed_tick())) {
-    return fail(Code::invalid_argument, "BAD_INPUT",
-                "input {} has buttons, a weapon or a viewed tick out of range", input.sequence());
+    return fail("BAD_INPUT", "input {} has buttons, a weapon or a viewed tick out of range",
+                input.sequence());
   }
   return session::Input{.sequence = input.sequence(),
                         .move = {input.move_x(), input.move_z()},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "wire/frame_delta.hpp"
 #include "wire/session_messages.hpp"
 
@@ -78,8 +79,7 @@ Result<RecordedMoment> StateReader::at(int tick) {
   in_step_ = false;
   while (recording_.position() < tick) {
     if (recording_.position() == recording_.tick_count() && !recording_.damage()) {
-      return fail(Code::out_of_range, "NO_SUCH_TICK", "there is no tick {}: the recording has {}", tick,
-                  recording_.tick_count());
+      return fail("NO_SUCH_TICK", "there is no tick {}: the recording has {}", tick, recording_.tick_count());
     }
     TRY(read_next());
   }
@@ -92,7 +92,7 @@ Status StateReader::read_next() {
   const int number = recording_.position();
   if (recording_.key_before(number) == number) sum_ = {};
   if (!add(tick.state())) {
-    return fail(Code::data_loss, "RECORDING_DAMAGED",
+    return fail("RECORDING_DAMAGED",
                 "the recording is damaged: the state of tick {} does not follow from the one before", number);
   }
   sum_.status.set_tick(number);

@@ -9,6 +9,7 @@
 #include "netsim/cohort/suite.hpp"
 #include "services/server/server.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {

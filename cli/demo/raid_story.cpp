@@ -6,6 +6,7 @@
 #include "cli/raids/wording.hpp"
 #include "client/raid_client.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {
@@ -33,7 +34,7 @@ Roles cast(const v1::CreateHideoutReply& hideout) {
 
 Result<v1::RaidEvent> next_event(client::EventWatch& watch) {
   std::optional<v1::RaidEvent> event = TRY(watch.wait(most_wait));
-  if (!event) return Error{Code::deadline_exceeded, "TIMED_OUT", "the raid's next event did not come"};
+  if (!event) return fail("TIMED_OUT", "the raid's next event did not come");
   return *std::move(event);
 }
 
@@ -90,7 +91,7 @@ Status tell_raid_story(const std::shared_ptr<client::Channel>& channel) {
     if (event.raid().has_encounter()) return {};
     fmt::print("  A quiet night. They go again.\n");
   }
-  return fail(Code::aborted, "NO_ENCOUNTER", "{} raids in a row met nothing", most_raids);
+  return fail("NO_ENCOUNTER", "{} raids in a row met nothing", most_raids);
 }
 
 }  // namespace packraid::cli

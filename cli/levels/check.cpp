@@ -8,6 +8,7 @@
 #include "content/levels/reach.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "sim/world/terrain.hpp"
 
 namespace packraid::cli {

@@ -4,7 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "content/levels/load.hpp"
-#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 

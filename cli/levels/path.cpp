@@ -7,6 +7,7 @@
 #include "cli/levels/level_commands.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "sim/world/terrain.hpp"
 
 namespace packraid::cli {
@@ -76,14 +77,12 @@ Result<Exit> answer_lines(const world::Terrain& terrain, bool as_json) {
     Vec3 goal{};
     if (std::string rest;
         !(words >> start.x >> start.y >> start.z >> goal.x >> goal.y >> goal.z) || words >> rest) {
-      return fail(Code::invalid_argument, "BAD_LINE",
-                  "line {} is {}; expected six numbers with spaces between: x y z x y z", number,
+      return fail("BAD_LINE", "line {} is {}; expected six numbers with spaces between: x y z x y z", number,
                   in_quotes(line));
     }
     print_route(route_between(terrain, start, goal), as_json);
   }
-  if (!std::cin.eof())
-    return fail(Code::invalid_argument, "BAD_LINE", "line {} is longer than {} bytes", number, longest_line);
+  if (!std::cin.eof()) return fail("BAD_LINE", "line {} is longer than {} bytes", number, longest_line);
   return Exit::fine;
 }
 

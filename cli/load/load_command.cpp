@@ -10,6 +10,7 @@
 #include "netsim/load/sessions.hpp"
 #include "netsim/load/watchers.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {

@@ -10,6 +10,7 @@
 #include "netsim/cohort/worker.hpp"
 #include "netsim/scenario/peers.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {
@@ -56,7 +57,7 @@ Result<Exit> run_cohort(CohortOptions& options) {
     return Exit::fine;
   }
   if (!options.suite.raid_server.empty() && options.suite.server.empty()) {
-    return fail(Code::invalid_argument, "BAD_CALL", "--raid-server needs --server");
+    return fail("BAD_CALL", "--raid-server needs --server");
   }
   options.suite.profile = TRY(options.profile.profile());
   if (!options.suite.server.empty()) options.suite.connection = TRY(options.connection.settings());

@@ -8,6 +8,7 @@
 #include "netsim/link/proxy_link.hpp"
 #include "netsim/link/signals.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {
@@ -63,9 +64,7 @@ Result<Exit> run_proxy(const LinkOptions& options) {
 /// What follows `--`, untouched: CLI11 would split an argument like "[a,b]" into a list.
 Result<std::vector<std::string>> command_as_typed(const LinkOptions& options) {
   std::ifstream arguments("/proc/self/cmdline");
-  if (!arguments)
-    return fail(Code::failed_precondition, "NO_PROC",
-                "`netsim exec` reads its command from /proc, which is not mounted");
+  if (!arguments) return fail("NO_PROC", "`netsim exec` reads its command from /proc, which is not mounted");
   std::vector<std::string> command;
   std::string word;
   while (std::getline(arguments, word, '\0') && word != "--") {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 
@@ -24,8 +25,8 @@ Result<netsim::Profile> ProfileOptions::profile() const {
   if (loss_->given()) profile.loss = loss_percent_ / 100;
   if (delay_->given() || jitter_->given() || loss_->given()) profile.name = "custom";
   if (profile.jitter > profile.delay) {
-    return fail(Code::invalid_argument, "BAD_PROFILE", "--jitter {:g} is more than the delay of {:g} ms",
-                jitter_ms_, to_millis(profile.delay));
+    return fail("BAD_PROFILE", "--jitter {:g} is more than the delay of {:g} ms", jitter_ms_,
+                to_millis(profile.delay));
   }
   return profile;
 }

@@ -9,6 +9,7 @@
 #include "content/raids/load.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "sim/raid/forecast.hpp"
 
 namespace packraid::cli {
@@ -47,11 +48,10 @@ Result<Raccoon> parse_member(const std::string& text, const std::vector<Raccoon>
   }
   const std::vector<std::string> parts = split(lower_case(text), '/');
   if (parts.size() < 2)
-    return fail(Code::invalid_argument, "BAD_CREW", "no starter is named {}{}", in_quotes(text),
-                suggest(text, known));
+    return fail("BAD_CREW", "no starter is named {}{}", in_quotes(text), suggest(text, known));
 
-  const Error malformed = fail(Code::invalid_argument, "BAD_CREW",
-                               "{} is not a class and five stats, such as scout/9/8/3/6/5", in_quotes(text));
+  const Error malformed =
+      fail("BAD_CREW", "{} is not a class and five stats, such as scout/9/8/3/6/5", in_quotes(text));
   const auto* const kind = std::ranges::find(raid::class_names, parts.front());
   if (kind == raid::class_names.end() || parts.size() != 1 + raid::all_stats.size()) return malformed;
   Raccoon made_up{.name = text, .kind = static_cast<raid::Class>(kind - raid::class_names.begin())};

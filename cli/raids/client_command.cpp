@@ -4,6 +4,7 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "sim/raid/raccoon.hpp"
 
 namespace packraid::cli {
@@ -23,11 +24,11 @@ Result<std::string> id_by_name(const v1::GetHideoutReply& hideout, const std::st
   }
   if (matches.size() == 1) return matches.front();
   if (matches.empty()) {
-    return fail(Code::not_found, "RACCOON_NOT_FOUND", "no living raccoon of hideout {} is named {}{}",
+    return fail("RACCOON_NOT_FOUND", "no living raccoon of hideout {} is named {}{}",
                 in_quotes(hideout.hideout_id()), in_quotes(name), suggest(name, known));
   }
-  return fail(Code::invalid_argument, "NAME_AMBIGUOUS", "both {} and {} are named {}; give the id",
-              matches[0], matches[1], in_quotes(name));
+  return fail("NAME_AMBIGUOUS", "both {} and {} are named {}; give the id", matches[0], matches[1],
+              in_quotes(name));
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "content/raids/load.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {
@@ -37,10 +38,9 @@ Result<Json> parse_line(std::string_view line) {
       return !too_deep;
     });
     if (!too_deep) return parsed;
-    return fail(Code::invalid_argument, "BAD_CASE", "the JSON is nested more than {} deep", most_depth);
+    return fail("BAD_CASE", "the JSON is nested more than {} deep", most_depth);
   } catch (const Json::exception& error) {
-    return fail(Code::invalid_argument, "BAD_CASE", "each line must be one JSON object, in UTF-8: {}",
-                in_quotes(error.what()));
+    return fail("BAD_CASE", "each line must be one JSON object, in UTF-8: {}", in_quotes(error.what()));
   }
 }
 
@@ -140,8 +140,7 @@ Result<Exit> explain_all(std::istream& input, const raid::Game& game, bool as_js
   for (; input.getline(buffer.data(), std::ssize(buffer)); ++line) {
     std::string_view text(buffer.data(), input.gcount() - (input.eof() ? 0 : 1));
     if (text.find('\0') != std::string_view::npos) {
-      return fail(Code::invalid_argument, "BAD_CASE",
-                  "line {} is not UTF-8 (it looks like UTF-16); save the cases as UTF-8", line);
+      return fail("BAD_CASE", "line {} is not UTF-8 (it looks like UTF-16); save the cases as UTF-8", line);
     }
     text = without_byte_order_mark(text);
     if (text.find_first_not_of(" \t\r") == std::string_view::npos) continue;
@@ -152,12 +151,9 @@ Result<Exit> explain_all(std::istream& input, const raid::Game& game, bool as_js
     // A line out for each case in, so that a script can pair them up.
     if (as_json) fmt::print("{}\n", Json{{"line", line}, {"error", outcome.error().message}}.dump());
   }
-  if (input.bad())
-    return fail(Code::not_found, "FILE_UNREADABLE", "cannot read the cases: {}", std::strerror(errno));
-  if (!input.eof())
-    return fail(Code::invalid_argument, "BAD_CASE", "line {} has more than {} bytes", line, most_line_bytes);
-  if (!worst)
-    return fail(Code::invalid_argument, "NO_CASES", "there are no cases; give one JSON object on each line");
+  if (input.bad()) return fail("FILE_UNREADABLE", "cannot read the cases: {}", std::strerror(errno));
+  if (!input.eof()) return fail("BAD_CASE", "line {} has more than {} bytes", line, most_line_bytes);
+  if (!worst) return fail("NO_CASES", "there are no cases; give one JSON object on each line");
   return *worst;
 }
 
@@ -169,8 +165,7 @@ Result<Exit> explain(const ExplainOptions& options) {
   if (options.file.empty() || options.file == "-") return explain_all(std::cin, game, options.json);
   std::ifstream file(options.file, std::ios::binary);
   if (!file)
-    return fail(Code::not_found, "FILE_UNREADABLE", "cannot read {}: {}", in_quotes(options.file),
-                std::strerror(errno));
+    return fail("FILE_UNREADABLE", "cannot read {}: {}", in_quotes(options.file), std::strerror(errno));
   return explain_all(file, game, options.json);
 }
 

@@ -28,9 +28,7 @@ class Value {
   bool given() const { return value_ != nullptr; }
 
   void error(const std::string& message) const {
-    if (!problem_)
-      problem_ =
-          fail(Code::invalid_argument, "BAD_CASE", "{}: {}", path_.empty() ? "the case" : path_, message);
+    if (!problem_) problem_ = fail("BAD_CASE", "{}: {}", path_.empty() ? "the case" : path_, message);
   }
 
   Value operator[](const std::string& key) const {

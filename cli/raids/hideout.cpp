@@ -5,6 +5,7 @@
 #include "cli/raids/wording.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/raid_messages.hpp"
 
 namespace packraid::cli {
@@ -69,7 +70,7 @@ Result<v1::LootStack> parse_stack(const std::string& text) {
   std::int64_t amount = 0;
   if (equals == std::string::npos || std::from_chars(text.data() + equals + 1, end, amount).ptr != end ||
       amount <= 0) {
-    return fail(Code::invalid_argument, "BAD_LOOT", "{} is not ITEM=AMOUNT, such as fish=3", in_quotes(text));
+    return fail("BAD_LOOT", "{} is not ITEM=AMOUNT, such as fish=3", in_quotes(text));
   }
   v1::LootStack stack;
   stack.set_item(lower_case(text.substr(0, equals)));

@@ -7,6 +7,7 @@
 #include "cli/raids/wording.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/raid_messages.hpp"
 
 namespace packraid::cli {

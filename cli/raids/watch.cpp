@@ -9,6 +9,7 @@
 #include "cli/raids/client_command.hpp"
 #include "cli/raids/wording.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {

@@ -5,6 +5,7 @@
 #include "client/pending.hpp"
 #include "grpc/health/v1/health.pb.h"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {

@@ -13,6 +13,7 @@
 #include "services/raid/repair.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {

@@ -10,6 +10,7 @@
 #include "services/common/logging.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
 
 namespace packraid::cli {
@@ -36,7 +37,7 @@ Result<services::TlsIdentity> renewed_identity(const ServeOptions& options) {
   services::TlsIdentity identity = TRY(services::read_tls_identity(options.tls_cert, options.tls_key));
   if (identity.expires_at > std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()))
     return identity;
-  return fail(Code::invalid_argument, "BAD_TLS", "{} has expired", in_quotes(options.tls_cert));
+  return fail("BAD_TLS", "{} has expired", in_quotes(options.tls_cert));
 }
 
 void reload_certificate(services::Server& server, const ServeOptions& options) {

@@ -6,6 +6,7 @@
 #include "services/common/connections/address.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 constexpr const char* dev_admin_address = "127.0.0.1:7480";
 
 Error beyond_loopback(const std::string& address) {
-  return fail(Code::invalid_argument, "DEV_IS_LOOPBACK_ONLY",
+  return fail("DEV_IS_LOOPBACK_ONLY",
               "--dev asks for no token, so it listens only on loopback, such as {}, and not on {}",
               default_address, in_quotes(address));
 }
@@ -21,24 +22,23 @@ Error beyond_loopback(const std::string& address) {
 Result<std::shared_ptr<services::KeyFile>> keys_for(const ServeOptions& options) {
   if (!options.dev && !options.keys.empty()) return services::KeyFile::open(options.keys);
   if (!options.dev) {
-    return Error{Code::invalid_argument, "NO_KEYS",
-                 "there is no default secret: make one with `packraid keys init --keys FILE` and serve with "
-                 "--keys FILE, or try things out on this machine with --dev"};
+    return fail("NO_KEYS",
+                "there is no default secret: make one with `packraid keys init --keys FILE` and serve with "
+                "--keys FILE, or try things out on this machine with --dev");
   }
   if (!options.keys.empty())
-    return Error{Code::invalid_argument, "BAD_SETTINGS",
-                 "--dev checks no token, so --keys would guard nothing"};
+    return fail("BAD_SETTINGS", "--dev checks no token, so --keys would guard nothing");
   if (console::is_loopback(options.listen) || netsim::in_private_network()) return {nullptr};
   return beyond_loopback(options.listen);
 }
 
 Result<std::optional<services::TlsIdentity>> identity_for(const ServeOptions& options) {
   if (options.tls_cert.empty() != options.tls_key.empty())
-    return Error{Code::invalid_argument, "BAD_TLS", "--tls-cert and --tls-key go together"};
+    return fail("BAD_TLS", "--tls-cert and --tls-key go together");
   if (!options.tls_cert.empty())
     return std::optional(TRY(services::read_tls_identity(options.tls_cert, options.tls_key)));
   if (!options.tls) return {std::nullopt};
-  return Error{Code::invalid_argument, "BAD_TLS", "--tls needs --tls-cert and --tls-key"};
+  return fail("BAD_TLS", "--tls needs --tls-cert and --tls-key");
 }
 
 void add_limits(ServeOptions& options, Settings& settings) {
@@ -125,8 +125,7 @@ Result<std::optional<console::ConsoleSettings>> ServeOptions::console_settings()
   if (asked_for ? lower_case(admin) == "off" : !dev) return {std::nullopt};
   if (dev && asked_for && !console::is_loopback(admin)) return beyond_loopback(admin);
   if (!admin_origin.empty() && !console::parse_origin(admin_origin)) {
-    return fail(Code::invalid_argument, "BAD_SETTINGS",
-                "admin-origin {} is not an origin, such as https://ops.example.com:8443",
+    return fail("BAD_SETTINGS", "admin-origin {} is not an origin, such as https://ops.example.com:8443",
                 in_quotes(admin_origin));
   }
   return {console::ConsoleSettings{.listen = asked_for ? admin : dev_admin_address,

@@ -8,6 +8,7 @@
 #include "cli/server/settings.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {
@@ -30,7 +31,7 @@ void with_keys(const Command& command, std::string& file, std::function<Result<E
   command.on_run([settings, &file, action = std::move(action)]() -> Result<Exit> {
     TRY(settings->read_file(OtherKeys::skipped));
     if (!file.empty()) return action();
-    return Error{Code::invalid_argument, "NO_KEYS", "name the file of keys with --keys or PACKRAID_KEYS"};
+    return fail("NO_KEYS", "name the file of keys with --keys or PACKRAID_KEYS");
   });
 }
 
@@ -39,7 +40,7 @@ Result<Exit> print_token(const TokenOptions& options) {
   const auto role = static_cast<services::Role>(std::ranges::find(services::role_names, options.role) -
                                                 services::role_names.begin());
   if (role == services::Role::player && options.subject.empty())
-    return Error{Code::invalid_argument, "BAD_SUBJECT", "a player's token needs --subject: its hideout's id"};
+    return fail("BAD_SUBJECT", "a player's token needs --subject: its hideout's id");
   const std::string subject = options.subject.empty() ? options.role : options.subject;
   TRY(services::check_subject(subject));
   const auto expires_at = services::WallTime::clock::now() + std::chrono::seconds(options.lifetime_s);

@@ -20,6 +20,7 @@
 #include "services/common/logging.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::console {
 namespace {
@@ -181,8 +182,7 @@ Result<tcp::endpoint> parse_endpoint(const std::string& listen) {
         asio::ip::make_address(parts->host == "localhost" ? "127.0.0.1" : parts->host, bad_host);
     if (!bad_host) return tcp::endpoint(address, parts->port);
   }
-  return fail(Code::invalid_argument, "BAD_ADDRESS",
-              "the admin address {} is not an IP address and a port, such as 127.0.0.1:7480",
+  return fail("BAD_ADDRESS", "the admin address {} is not an IP address and a port, such as 127.0.0.1:7480",
               in_quotes(listen));
 }
 
@@ -204,8 +204,9 @@ class OpenPort final : public AdminPort {
   Status listen(const std::string& address, const tcp::endpoint& endpoint) {
     const Result<int> port = listener_.bind(endpoint.address().to_string(), endpoint.port());
     if (!port) {
-      return fail(Code::unavailable, "CANNOT_LISTEN", "the console cannot listen on {}: {}",
-                  in_quotes(address), port.error().message);
+      // Scripts know this by its exit status, 1.
+      return with_code(Code::unavailable, fail("CANNOT_LISTEN", "the console cannot listen on {}: {}",
+                                               in_quotes(address), port.error().message));
     }
     address_ = services::with_port(address, *port);
     thread_ = std::jthread([this] { io_.run(); });

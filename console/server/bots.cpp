@@ -12,6 +12,7 @@
 #include "client/peer.hpp"
 #include "console/server/companion.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::console {
 namespace {
@@ -139,13 +140,12 @@ class RunningBots final : public Bots {
   Status check_room(const BotOrder& order) const {
     const std::size_t free_seats = order.rules.seats - order.seated;
     if (order.count > free_seats) {
-      return fail(Code::resource_exhausted, "SESSION_FULL", "{} bots were asked for, and {} seats are free",
-                  order.count, free_seats);
+      return fail("SESSION_FULL", "{} bots were asked for, and {} seats are free", order.count, free_seats);
     }
     std::size_t playing = 0;
     for (const auto& [ticket, account] : accounts_) playing += account.count;
     if (playing + order.count > most_bots) {
-      return fail(Code::resource_exhausted, "TOO_MANY_BOTS",
+      return fail("TOO_MANY_BOTS",
                   "{} bots are playing, and the limit is {}: stop some in the console's Watch tab", playing,
                   most_bots);
     }

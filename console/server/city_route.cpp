@@ -1,7 +1,7 @@
 #include "console/server/routes.hpp"
 #include "content/levels/load.hpp"
 #include "services/session/scenery.hpp"
-#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::console {
 namespace {

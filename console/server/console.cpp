@@ -8,7 +8,7 @@
 #include "console/server/routes.hpp"
 #include "content/files/files.hpp"
 #include "services/server/server.hpp"
-#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::console {
 namespace {

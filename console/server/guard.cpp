@@ -60,7 +60,7 @@ Status check_site(const SiteHeaders& headers, const SiteRules& rules) {
   if (rules.dev && !is_loopback(headers.host) &&
       !(rules.origin && names_origin(headers.host, *rules.origin))) {
     return fail(
-        Code::permission_denied, "BAD_HOST",
+        "BAD_HOST",
         "under --dev the console answers to localhost, and not to {}; if that is your proxy, give its "
         "origin with --admin-origin",
         in_quotes(headers.host));
@@ -68,7 +68,7 @@ Status check_site(const SiteHeaders& headers, const SiteRules& rules) {
   const std::optional<Origin> origin = parse_origin(headers.origin);
   if (headers.origin.empty() || (origin && is_own_origin(*origin, headers, rules))) return {};
   return fail(
-      Code::permission_denied, "BAD_ORIGIN",
+      "BAD_ORIGIN",
       "a page from {} may not use the console at {}; if that is your proxy, have it pass Host on (nginx: "
       "proxy_set_header Host $http_host), or give its origin with --admin-origin",
       in_quotes(headers.origin), in_quotes(headers.host));

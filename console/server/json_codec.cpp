@@ -27,8 +27,7 @@ Result<JsonCodec> JsonCodec::for_method(const std::string& method) {
   std::string name = method.substr(1);
   std::ranges::replace(name, '/', '.');
   const pb::MethodDescriptor* found = pb::DescriptorPool::generated_pool()->FindMethodByName(name);
-  if (found == nullptr)
-    return fail(Code::unimplemented, "UNKNOWN_METHOD", "{} is not served here", in_quotes(method));
+  if (found == nullptr) return fail("UNKNOWN_METHOD", "{} is not served here", in_quotes(method));
   JsonCodec codec;
   codec.request_type_ = found->input_type()->full_name();
   codec.reply_type_ = found->output_type()->full_name();
@@ -39,8 +38,8 @@ Result<std::string> JsonCodec::read_request(const std::string& json) const {
   std::string bytes;
   const auto status = pb::util::JsonToBinaryString(resolver(), "/" + request_type_, json, &bytes);
   if (status.ok()) return bytes;
-  return fail(Code::invalid_argument, "MALFORMED_REQUEST", "the request is not a {} in JSON: {}",
-              request_type_, in_quotes(status.message().as_string()));
+  return fail("MALFORMED_REQUEST", "the request is not a {} in JSON: {}", request_type_,
+              in_quotes(status.message().as_string()));
 }
 
 Result<std::string> JsonCodec::write_reply(const std::string& bytes) const {
@@ -49,8 +48,7 @@ Result<std::string> JsonCodec::write_reply(const std::string& bytes) const {
   std::string json;
   const auto status = pb::util::BinaryToJsonString(resolver(), "/" + reply_type_, bytes, &json, options);
   if (status.ok()) return json;
-  return fail(Code::internal, "MALFORMED_REPLY", "a {} cannot be written as JSON: {}", reply_type_,
-              status.message().as_string());
+  return fail("INTERNAL", "a {} cannot be written as JSON: {}", reply_type_, status.message().as_string());
 }
 
 std::string failure_json(const Error& error) {

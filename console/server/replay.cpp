@@ -4,6 +4,7 @@
 
 #include "services/session/recorded_game.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "wire/frame_delta.hpp"
 #include "wire/session_messages.hpp"
 
@@ -67,7 +68,7 @@ Result<bool> Replay::check_next_tick() {
 
 Status Replay::record_state(const services::Playback& playback) {
   if (states_.recording().size_bytes() > wire::most_recording_bytes) {
-    return fail(Code::resource_exhausted, "RECORDING_TOO_LARGE",
+    return fail("RECORDING_TOO_LARGE",
                 "its state has filled {} MiB; `packraid replay` explains the later ticks",
                 wire::most_recording_bytes >> 20U);
   }

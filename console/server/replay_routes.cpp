@@ -6,6 +6,7 @@
 #include "content/files/files.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::console {
 namespace {
@@ -64,8 +65,7 @@ class Scrubber : public std::enable_shared_from_this<Scrubber> {
   Status obey(const v1::ReplayRequest& request) {
     if (request.has_tick()) return show(request.tick());
     if (replay_ || (!request.has_name() && !request.has_part())) {
-      return Error{Code::invalid_argument, "BAD_REQUEST",
-                   "send a name or the parts of a file, and then only ticks"};
+      return fail("BAD_REQUEST", "send a name or the parts of a file, and then only ticks");
     }
     return request.has_name() ? read_named(request.name()) : append(request.part());
   }
@@ -75,8 +75,7 @@ class Scrubber : public std::enable_shared_from_this<Scrubber> {
     std::error_code missing;
     if (settings_.folder.empty() || file != name || file.extension() != extension ||
         name.find('\0') != std::string::npos || !fs::exists(settings_.folder / file, missing)) {
-      return fail(Code::not_found, "NO_SUCH_RECORDING", "this server has no recording named {}",
-                  in_quotes(name));
+      return fail("NO_SUCH_RECORDING", "this server has no recording named {}", in_quotes(name));
     }
     bytes_ = TRY(content::read_file(settings_.folder / file, wire::most_recording_bytes));
     return {};
@@ -84,7 +83,7 @@ class Scrubber : public std::enable_shared_from_this<Scrubber> {
 
   Status append(const std::string& part) {
     if (bytes_.size() + part.size() > most_upload_bytes) {
-      return fail(Code::resource_exhausted, "RECORDING_TOO_LARGE",
+      return fail("RECORDING_TOO_LARGE",
                   "an upload may have {} MiB; put a larger recording in the folder of --record",
                   most_upload_bytes >> 20U);
     }
@@ -136,8 +135,8 @@ class ReplayListener final : public services::StreamListener {
     Result<v1::ReplayRequest> request = services::parse_request<v1::ReplayRequest>(bytes);
     if (!request) return scrubber_->refuse(request.error());
     if (++scrubber_->waiting_requests > most_waiting_requests) {
-      return scrubber_->refuse(fail(Code::resource_exhausted, "TOO_MANY_MESSAGES",
-                                    "over {} requests are waiting", most_waiting_requests));
+      return scrubber_->refuse(
+          fail("TOO_MANY_MESSAGES", "over {} requests are waiting", most_waiting_requests));
     }
     background_([scrubber = scrubber_, asked = *std::move(request)] { scrubber->answer(asked); });
   }
@@ -164,7 +163,7 @@ void add_replay_routes(services::Router& router, const ReplaySettings& settings,
   const auto open_replays = std::make_shared<int>();
   router.bidirectional(console_method("Replay"), [=](const Caller&, auto stream) -> services::Router::Opened {
     if (*open_replays >= most_replays)
-      return fail(Code::resource_exhausted, "TOO_MANY_REPLAYS", "{} replays are open already", most_replays);
+      return fail("TOO_MANY_REPLAYS", "{} replays are open already", most_replays);
     return {std::make_unique<ReplayListener>(
         std::make_shared<Scrubber>(settings, std::move(stream), background), background, open_replays)};
   });

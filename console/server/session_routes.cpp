@@ -7,6 +7,7 @@
 #include "console/server/scenery.hpp"
 #include "services/session/session_host.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "sim/session/session.hpp"
 
 namespace packraid::console {
@@ -25,7 +26,7 @@ Result<const session::Session*> find_session(Sessions sessions, const std::strin
   for (const LiveSession& live : sessions) {
     if (live.ticket == ticket) return &live.session;
   }
-  return Error{Code::not_found, "BAD_TICKET", "no session here has this ticket: it ended or expired"};
+  return fail("BAD_TICKET", "no session here has this ticket: it ended or expired");
 }
 
 v1::ListSessionsReply list_sessions(Sessions sessions, const Bots& bots) {
@@ -48,8 +49,7 @@ Status describe_stage(Sessions sessions, const v1::GetStageRequest& request, con
   const session::Session& session = *TRY(find_session(sessions, request.ticket()));
   const std::vector<session::StagePlan>& stages = session.plan().stages;
   if (request.index() >= stages.size()) {
-    return fail(Code::invalid_argument, "BAD_REQUEST", "there is no stage {}: they are 0 to {}",
-                request.index(), stages.size() - 1);
+    return fail("BAD_REQUEST", "there is no stage {}: they are 0 to {}", request.index(), stages.size() - 1);
   }
   background([respond, layout = layout_of(session, request.index()),
               level = stages[request.index()].level]() mutable {
@@ -61,10 +61,9 @@ Status describe_stage(Sessions sessions, const v1::GetStageRequest& request, con
 
 Result<v1::AddBotsReply> add_bots(Sessions sessions, const v1::AddBotsRequest& request, Bots& bots) {
   const session::Session& session = *TRY(find_session(sessions, request.ticket()));
-  if (request.count() == 0) return Error{Code::invalid_argument, "BAD_REQUEST", "count must be at least 1"};
+  if (request.count() == 0) return fail("BAD_REQUEST", "count must be at least 1");
   if (request.request_id().size() > max_bot_request_id_bytes) {
-    return fail(Code::invalid_argument, "BAD_REQUEST", "request_id may have {} bytes",
-                max_bot_request_id_bytes);
+    return fail("BAD_REQUEST", "request_id may have {} bytes", max_bot_request_id_bytes);
   }
   TRY(bots.add({.ticket = request.ticket(),
                 .content_hash = request.content_hash(),

@@ -12,6 +12,7 @@
 #include "console/server/lane.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::console {
 namespace {
@@ -165,8 +166,7 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
   Status choose_link(std::string_view query) {
     if (query.empty()) return {};
     if (query != "?link=standard")
-      return fail(Code::invalid_argument, "BAD_REQUEST", "the only query is ?link=standard, not {}",
-                  in_quotes(query));
+      return fail("BAD_REQUEST", "the only query is ?link=standard, not {}", in_quotes(query));
     path_.emplace(netsim::Profile(), Random(now().count()), meter_, now());
     up_.impair(*path_, netsim::Direction::up);
     down_.impair(*path_, netsim::Direction::down);
@@ -224,8 +224,7 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
       deadline_.cancel();
     }
     if (up_.size() >= most_delayed_messages || up_.bytes() >= most_delayed_bytes) {
-      return Error{Code::resource_exhausted, "TOO_MANY_MESSAGES",
-                   "more was sent than the simulated link holds"};
+      return fail("TOO_MANY_MESSAGES", "more was sent than the simulated link holds");
     }
     up_.push(socket_.got_text() ? TRY(codec_.read_request(message)) : message, now());
     return {};

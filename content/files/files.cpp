@@ -16,14 +16,13 @@ Result<std::string> read_file(const std::filesystem::path& path, std::size_t mos
   const std::string name = in_quotes(path.string());
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) return fail(Code::not_found, "FILE_UNREADABLE", "cannot read {}: {}", name, error.message());
+  if (error) return fail("FILE_UNREADABLE", "cannot read {}: {}", name, error.message());
   if (size > most_bytes) {
-    return fail(Code::invalid_argument, "FILE_TOO_LARGE", "{} has {} bytes; the limit is {}", name, size,
-                most_bytes);
+    return fail("FILE_TOO_LARGE", "{} has {} bytes; the limit is {}", name, size, most_bytes);
   }
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
-    return fail(Code::not_found, "FILE_UNREADABLE", "cannot read {}: {}", name, std::strerror(errno));
+    return fail("FILE_UNREADABLE", "cannot read {}: {}", name, std::strerror(errno));
   }
   return bytes;
 }
@@ -33,8 +32,7 @@ Status write_file(const std::filesystem::path& path, std::string_view bytes) {
   std::filesystem::create_directories(path.parent_path(), ignored);
   std::ofstream file(path, std::ios::binary);
   if (file.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush()) return {};
-  return fail(Code::invalid_argument, "FILE_UNWRITABLE", "cannot write {}: {}", in_quotes(path.string()),
-              std::strerror(errno));
+  return fail("FILE_UNWRITABLE", "cannot write {}: {}", in_quotes(path.string()), std::strerror(errno));
 }
 
 std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder) {

@@ -15,12 +15,10 @@ Result<std::filesystem::path> make_temporary_folder(std::string_view purpose) {
   std::error_code error;
   const std::filesystem::path parent = std::filesystem::temp_directory_path(error);
   if (error)
-    return fail(Code::failed_precondition, "CANNOT_WRITE",
-                "there is no folder for temporary files; check TMPDIR: {}", error.message());
+    return fail("CANNOT_WRITE", "there is no folder for temporary files; check TMPDIR: {}", error.message());
   std::string path = std::filesystem::absolute(parent / fmt::format("packraid-{}-XXXXXX", purpose));
   if (mkdtemp(path.data()) != nullptr) return std::filesystem::path(path);
-  return fail(Code::failed_precondition, "CANNOT_WRITE", "cannot make the folder {}: {}", in_quotes(path),
-              std::strerror(errno));
+  return fail("CANNOT_WRITE", "cannot make the folder {}: {}", in_quotes(path), std::strerror(errno));
 }
 
 Scratch::Scratch() {

@@ -8,6 +8,7 @@
 #include "content/levels/reach.hpp"
 #include "content/levels/survey.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "sim/world/shapes.hpp"
 #include "sim/world/terrain.hpp"
 
@@ -67,8 +68,7 @@ class Loader {
     const auto broken = std::erase_if(
         triangles(), [](const Triangle& t) { return !is_finite(t.a) || !is_finite(t.b) || !is_finite(t.c); });
     if (triangles().empty())
-      return fail(Code::invalid_argument, "BAD_MESH",
-                  "every triangle has a coordinate that is NaN or infinite");
+      return fail("BAD_MESH", "every triangle has a coordinate that is NaN or infinite");
     if (broken > 0)
       warn(fmt::format("left out {} triangle(s) with a coordinate that is NaN or infinite", broken));
     return {};
@@ -124,8 +124,7 @@ class Loader {
          file_.scale || file_.source.bounds}};
     for (const auto& [suspicion, overruled] : signs) {
       if (!suspicion) continue;
-      if (suspicion->strong && !overruled)
-        return Error{Code::invalid_argument, "BAD_MESH", suspicion->message};
+      if (suspicion->strong && !overruled) return fail("BAD_MESH", "{}", suspicion->message);
       warn(suspicion->message);
       likely_causes_ += "; " + suspicion->message;
     }
@@ -147,14 +146,12 @@ class Loader {
   Result<SharedLevel> bake(std::span<const world::AgentSize> agents) {
     const bool chose_cell = file_.source.cell_size_m > 0;
     Result<SharedLevel> baked = world::Level::bake(std::move(file_.source), agents);
-    if (!baked)
-      return fail(baked.error().code, baked.error().reason, "{}{}", baked.error().message, likely_causes_);
+    if (!baked) return reworded(baked.error(), "{}{}", baked.error().message, likely_causes_);
     const world::Level& level = **baked;
     const world::Agent agent = narrowest_agent(level);
     if (level.island_areas_m2(agent).empty()) {
-      return fail(Code::invalid_argument, "NO_FLOOR",
-                  "there is no floor for an agent of radius {} m and height {} m{}", agents[agent].radius_m,
-                  agents[agent].height_m,
+      return fail("NO_FLOOR", "there is no floor for an agent of radius {} m and height {} m{}",
+                  agents[agent].radius_m, agents[agent].height_m,
                   !likely_causes_.empty() ? likely_causes_
                                           : "; the faces' winding may be reversed (`--flip-winding`), Z may "
                                             "be up (`--up z`), or the units may not be metres (`--scale`)");

@@ -4,8 +4,8 @@
 #include "content/levels/meshes/assimp_reader.hpp"
 #include "content/levels/meshes/gltf_reader.hpp"
 #include "content/levels/meshes/scene_graph.hpp"
-#include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::content {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "content/levels/level_file.hpp"
 #include "content/levels/mesh.hpp"
-#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::content {
 

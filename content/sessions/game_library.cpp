@@ -5,6 +5,7 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/state_hash.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::content {
 namespace {
@@ -45,8 +46,7 @@ Result<std::string> GameLibrary::encounter_setup(const std::string& threat,
                                                  const std::string& difficulty) const {
   const std::string name = encounter_file(threat, difficulty);
   if (const auto found = encounters_.find(name); found != encounters_.end()) return found->second;
-  return fail(Code::failed_precondition, "NO_ENCOUNTER_PACK",
-              "this encounter cannot be played: the content has no {}", in_quotes(name));
+  return fail("NO_ENCOUNTER_PACK", "this encounter cannot be played: the content has no {}", in_quotes(name));
 }
 
 Result<std::shared_ptr<const Game>> GameLibrary::game(const std::string& setup) {

@@ -8,6 +8,7 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/state_hash.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::content {
 namespace {
@@ -70,7 +71,7 @@ SessionContent load_session_content(const std::filesystem::path& folder, Problem
 SessionContent parse_session_content(const RuleFiles& files, Problems& problems) {
   const auto text_of = [&](const std::filesystem::path& name) -> Result<std::string> {
     if (const auto file = files.find(name.string()); file != files.end()) return file->second;
-    return fail(Code::not_found, "FILE_UNREADABLE", "this file is missing");
+    return fail("FILE_UNREADABLE", "this file is missing");
   };
   return read_rule_files({}, text_of, problems);
 }
@@ -104,8 +105,7 @@ Result<std::filesystem::path> stage_level_path(const std::filesystem::path& fold
     names.push_back(file.stem().string());
     if (lower_case(names.back()) == lower_case(level)) return file;
   }
-  return fail(Code::invalid_argument, "BAD_LEVEL", "there is no level {}{}", in_quotes(level),
-              suggest(level, names));
+  return fail("BAD_LEVEL", "there is no level {}{}", in_quotes(level), suggest(level, names));
 }
 
 Result<std::shared_ptr<const world::Level>> bake_stage_level(const std::filesystem::path& folder,

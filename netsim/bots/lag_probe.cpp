@@ -8,6 +8,7 @@
 #include "client/session_client.hpp"
 #include "content/sessions/game_library.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -141,7 +142,7 @@ Result<LagHiding> probe_lag(Venue& venue, content::GameLibrary& library, int pee
       return Error{Code::aborted, ending.reason, ending.message};
     }
   }
-  if (corrections.empty()) return Error{Code::unavailable, "UNREACHABLE", "no peer received a frame"};
+  if (corrections.empty()) return fail("UNREACHABLE", "no peer received a frame");
   std::ranges::sort(corrections);
   seen.correction_p99_m = corrections[corrections.size() * 99 / 100];
   seen.correction_max_m = corrections.back();

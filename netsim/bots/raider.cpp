@@ -4,6 +4,7 @@
 #include <array>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 
@@ -22,7 +23,7 @@ void Raider::watch(const v1::CreateHideoutReply& hideout) {
 Status Raider::start(const RaidOrder& order) {
   const std::size_t roster = hideout_.raccoons_size();
   if (std::ranges::max(order.crew) >= roster) {
-    return fail(Code::invalid_argument, "BAD_CREW", "the starter roster has only {} raccoons", roster);
+    return fail("BAD_CREW", "the starter roster has only {} raccoons", roster);
   }
   target_ = order.target;
   crew_.clear();

@@ -7,6 +7,7 @@
 #include "content/files/files.hpp"
 #include "netsim/cohort/bundle_inputs.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "wire/recording.hpp"
 
 namespace packraid::netsim {

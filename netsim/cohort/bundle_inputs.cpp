@@ -10,6 +10,7 @@
 #include "content/sessions/encounters.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {

@@ -1,6 +1,7 @@
 #include "netsim/cohort/cohort.hpp"
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 
@@ -16,7 +17,7 @@ Result<bool> Cohort::until(Micros timeout, const std::function<bool()>& done) {
       const Status polled = poll(peer);
       if (polled) continue;
       culprit_ = peer;
-      return fail(Code::aborted, "PEER_FAILED", "{} ({})", polled.error().message, polled.error().reason);
+      return fail("PEER_FAILED", "{} ({})", polled.error().message, polled.error().reason);
     }
   }
   return true;

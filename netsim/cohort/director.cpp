@@ -5,6 +5,7 @@
 #include "netsim/cohort/hosting.hpp"
 #include "netsim/cohort/raiding.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -104,7 +105,7 @@ class Director {
     if (step.omission.extent == Omission::whole) return {};
     Mark mark;
     const Status done = step.verb == Verb::wait ? wait(step, mark) : carry_out(step);
-    if (!done && done.error().reason == "PEER_FAILED") {
+    if (!done && has_reason(done.error(), "PEER_FAILED")) {
       return failure(step, "every peer plays on", done.error().message, cohort_.culprit());
     }
     TRY(done);
@@ -167,7 +168,7 @@ class Director {
                            .seat = peer,
                            .place = file_and_line(step.place),
                            .session = std::max(0, static_cast<int>(out_.takes.size()) - 1)});
-    return {Code::aborted, "STEP_FAILED", "a step failed"};
+    return fail("STEP_FAILED", "a step failed");
   }
 
   Status order(const Step& step, const std::function<void(PlayerBot&)>& give) {

@@ -5,6 +5,7 @@
 #include "client/session_client.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
 #include "wire/recording_reader.hpp"
 
@@ -22,7 +23,7 @@ client::SessionClient host_of(const Cohort& cohort) {
 
 Status wait_for(Cohort& cohort, std::string_view what, const std::function<bool()>& done) {
   if (TRY(cohort.until(patience, done))) return {};
-  return fail(Code::deadline_exceeded, "TIMED_OUT", "waited {} s for {}", patience.count(), what);
+  return fail("TIMED_OUT", "waited {} s for {}", patience.count(), what);
 }
 
 bool has_ended(const PlayerBot& bot) {
@@ -31,7 +32,7 @@ bool has_ended(const PlayerBot& bot) {
 
 Result<bool> is_hosted(Cohort& cohort, const Take& take) {
   const Result<v1::SessionStatus> status = cohort.await(host_of(cohort).session_status(take.ticket));
-  if (!status && status.error().reason != "BAD_TICKET") return status.error();
+  if (!status && !has_reason(status.error(), "BAD_TICKET")) return status.error();
   return status.ok();
 }
 
@@ -79,8 +80,8 @@ Status seat_everyone(Cohort& cohort, Take& take, const v1::CreateSessionReply& c
 Status check_build(Cohort& cohort) {
   const v1::HostStatus host = TRY(cohort.await(host_of(cohort).host_status()));
   if (host.build() == wire::build_id()) return {};
-  return fail(Code::failed_precondition, "OTHER_BUILD", "the server is build {} and this is \"{}\"",
-              in_quotes(host.build()), wire::build_id());
+  return fail("OTHER_BUILD", "the server is build {} and this is \"{}\"", in_quotes(host.build()),
+              wire::build_id());
 }
 
 Status begin_session(Cohort& cohort, Take& take, const std::string& setup, std::uint64_t seed) {

@@ -4,6 +4,7 @@
 
 #include "content/files/files.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -60,7 +61,7 @@ Result<Job> read_job(const std::filesystem::path& file) {
   try {
     return json::from_cbor(bytes).get<Job>();
   } catch (const json::exception& error) {
-    return fail(Code::invalid_argument, "BAD_JOB", "this is not a job that `cohort` wrote: {}", error.what());
+    return fail("BAD_JOB", "this is not a job that `cohort` wrote: {}", error.what());
   }
 }
 

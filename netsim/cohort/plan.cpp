@@ -13,6 +13,7 @@
 #include "netsim/scenario/scenario.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
 
 namespace packraid::netsim {
@@ -37,12 +38,13 @@ Result<Deployment> ask_deployment(const SuiteOptions& options, SuiteReport& repo
               .host_status()
               .wait());
   if (host.build() != report.build) {
-    return fail(Code::aborted, "OTHER_BUILD",
-                "the server is build {} and this is \"{}\", so no run could pass", in_quotes(host.build()),
-                report.build);
+    // A failed check, with exit status 1, and not a wrong call.
+    return with_code(Code::aborted,
+                     fail("OTHER_BUILD", "the server is build {} and this is \"{}\", so no run could pass",
+                          in_quotes(host.build()), report.build));
   }
   if (host.content_hash() != report.content_hash) {
-    return fail(Code::failed_precondition, "CONTENT_MISMATCH",
+    return fail("CONTENT_MISMATCH",
                 "the server has content {} and this has \"{}\": name its folder with --content",
                 in_quotes(host.content_hash()), report.content_hash);
   }
@@ -62,7 +64,7 @@ Status try_packet_link(const SuiteOptions& options, const fs::path& scratch) {
   if (probe->wait() == 0) return {};
   std::string said = TRY(content::read_file(log, 65'536));
   said = said.substr(0, said.rfind(" ("));
-  return Error{Code::failed_precondition, "PACKET_LINK_UNAVAILABLE", said.substr(said.find(' ') + 1)};
+  return fail("PACKET_LINK_UNAVAILABLE", "{}", said.substr(said.find(' ') + 1));
 }
 
 Status choose_link(const SuiteOptions& options, const fs::path& scratch, SuiteReport& report) {
@@ -70,8 +72,7 @@ Status choose_link(const SuiteOptions& options, const fs::path& scratch, SuiteRe
   if (!options.server.empty()) {
     if (report.link.empty()) report.link = "proxy";
     if (report.link == "proxy") return {};
-    return fail(Code::invalid_argument, "BAD_LINK",
-                "the {} link cannot reach a deployed server: use the proxy link", report.link);
+    return fail("BAD_LINK", "the {} link cannot reach a deployed server: use the proxy link", report.link);
   }
   if (options.link == "packet") return try_packet_link(options, scratch);
   if (!options.link.empty()) return {};
@@ -116,8 +117,7 @@ Status check_raids(const Scenario& scenario, const fs::path& folder, const conte
     if (step.verb != Verb::raid) continue;
     const raid::Target* target = TRY(raid::find_target(game, step.raid.target));
     if (std::ranges::max(step.raid.crew) >= game.hideout.starters.size()) {
-      return fail(Code::invalid_argument, "BAD_CREW", "the starter roster has only {} raccoons",
-                  game.hideout.starters.size());
+      return fail("BAD_CREW", "the starter roster has only {} raccoons", game.hideout.starters.size());
     }
     if (!scenario.uses(Verb::play_encounter)) continue;
     for (const raid::Threat& threat : target->threats.entries)
@@ -144,8 +144,7 @@ Result<std::vector<Entry>> load_entries(const SuiteOptions& options) {
       Result<Scenario> scenario = load_scenario(name, content, {peers, options.level});
       if (!scenario && !skips_misfits(options)) return scenario.error();
       if (scenario && files.emplace(scenario->name, scenario->file).first->second != scenario->file) {
-        return fail(Code::invalid_argument, "BAD_SCENARIO", "two scenarios are called {}",
-                    in_quotes(scenario->name));
+        return fail("BAD_SCENARIO", "two scenarios are called {}", in_quotes(scenario->name));
       }
       entries.push_back({scenario ? scenario->name : name, peers, std::move(scenario)});
     }
@@ -190,7 +189,7 @@ void add_jobs(const Scenario& scenario, int peers, const SuiteOptions& options, 
 std::string misfit_of(const Error& error) {
   constexpr std::string_view label = ": error: ";
   const std::string first = error.message.substr(0, error.message.find('\n'));
-  const std::size_t place_end = error.reason == "BAD_SCENARIO" ? first.find(label) : std::string::npos;
+  const std::size_t place_end = has_reason(error, "BAD_SCENARIO") ? first.find(label) : std::string::npos;
   return "it does not fit this game: " +
          (place_end == std::string::npos ? first : first.substr(place_end + label.size()));
 }
@@ -229,8 +228,7 @@ Result<std::deque<Job>> plan_suite(const SuiteOptions& options, const fs::path& 
     } else if (options.scenarios.empty()) {
       note_skipped(name, peers, reason, report);
     } else {
-      return fail(Code::failed_precondition, "CANNOT_PLAY", "{} cannot be played: {}", in_quotes(name),
-                  reason);
+      return fail("CANNOT_PLAY", "{} cannot be played: {}", in_quotes(name), reason);
     }
   }
   return jobs;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -47,7 +48,7 @@ Status read_log(Cohort& cohort, const v1::CreateHideoutReply& hideout, Logged& l
     }
     return true;
   }));
-  return in_time ? read : fail(Code::deadline_exceeded, "TIMED_OUT", "the host's event log did not arrive");
+  return in_time ? read : fail("TIMED_OUT", "the host's event log did not arrive");
 }
 
 Check check_events(Cohort& cohort, Logged& logged) {

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "services/session/playback.hpp"
+#include "sim/core/reasons.hpp"
 #include "sim/session/movement.hpp"
 #include "sim/world/terrain.hpp"
 
@@ -250,7 +251,7 @@ Trace Rulebook::audit(const Take& take, int session, content::GameLibrary& libra
     ++replay_.tested;
     auditor.check_tick();
   }
-  const bool is_torn_by_kill = !stepped && stepped.error().reason == "RECORDING_DAMAGED" &&
+  const bool is_torn_by_kill = !stepped && has_reason(stepped.error(), "RECORDING_DAMAGED") &&
                                take.may_lack(playback->session().now() + Ticks(1));
   if (!stepped && !is_torn_by_kill)
     breach(replay_, session, playback->session().now(), stepped.error().message);

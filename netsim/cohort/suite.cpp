@@ -13,6 +13,7 @@
 #include "netsim/link/signals.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -101,7 +102,8 @@ class WorkerPool {
   }
 
   Status skip(const Job& job, const Error& refusal) {
-    if (!job.may_skip || (refusal.reason != "BAD_LEVEL" && refusal.reason != "BAD_STAGE")) return refusal;
+    if (!job.may_skip || (!has_reason(refusal, "BAD_LEVEL") && !has_reason(refusal, "BAD_STAGE")))
+      return refusal;
     progress_.total -= job.seeds;
     if (job.draws_first) note_skipped(job.name, job.peers, misfit_of(refusal), report_);
     return {};

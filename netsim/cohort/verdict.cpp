@@ -7,6 +7,7 @@
 #include "netsim/cohort/expectations.hpp"
 #include "netsim/cohort/rules.hpp"
 #include "netsim/scenario/omissions.hpp"
+#include "sim/core/reasons.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -98,7 +99,7 @@ void conclude(const Status& played, const std::string& starvation, RunReport& ru
   // Steps and expectations depend on when inputs arrive. These faults do not, so no busy machine excuses
   // them.
   const bool left_something = played && !run.left_behind.empty();
-  const bool is_inexcusable = left_something || (!played && played.error().reason == "HOST_DIED") ||
+  const bool is_inexcusable = left_something || (!played && has_reason(played.error(), "HOST_DIED")) ||
                               std::ranges::any_of(run.checks, [](const Check& one) {
                                 return !one.passed && one.kind == CheckKind::rule;
                               });

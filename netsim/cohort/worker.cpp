@@ -7,8 +7,8 @@
 #include "netsim/cohort/director.hpp"
 #include "netsim/cohort/verdict.hpp"
 #include "netsim/report/map.hpp"
-#include "sim/core/fail.hpp"
 #include "sim/core/state_hash.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {

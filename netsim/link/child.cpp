@@ -58,8 +58,7 @@ Result<std::unique_ptr<Child>> Child::start(const ChildSettings& settings) {
   const std::vector<char*> arguments = pointers_to(command);
   const std::vector<char*> variables = pointers_to(environment);
   const auto cannot_run = [&](int error) {
-    return fail(Code::not_found, "CANNOT_RUN", "cannot run {}: {}", in_quotes(command.at(0)),
-                std::strerror(error));
+    return fail("CANNOT_RUN", "cannot run {}: {}", in_quotes(command.at(0)), std::strerror(error));
   };
 
   std::array<int, 2> ends{};

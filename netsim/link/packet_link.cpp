@@ -14,6 +14,7 @@
 #include "netsim/link/packet.hpp"
 #include "netsim/link/path.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -193,8 +194,7 @@ class PacketLink final : public Link {
 
 Result<std::unique_ptr<Link>> start_packet_link(const LinkSettings& settings) {
   if (settings.peers > most_far_addresses) {
-    return fail(Code::invalid_argument, "TOO_MANY_PEERS", "the packet link carries at most {} peers",
-                most_far_addresses);
+    return fail("TOO_MANY_PEERS", "the packet link carries at most {} peers", most_far_addresses);
   }
   return std::unique_ptr<Link>(std::make_unique<PacketLink>(TRY(enter_private_network()), settings));
 }

@@ -14,6 +14,7 @@
 #include <string_view>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -21,8 +22,7 @@ namespace {
 constexpr std::string_view device_name = "netsim0";
 
 Error refused(std::string_view what) {
-  return fail(Code::failed_precondition, "PACKET_LINK_UNAVAILABLE", "the packet link cannot {}: {}", what,
-              std::strerror(errno));
+  return fail("PACKET_LINK_UNAVAILABLE", "the packet link cannot {}: {}", what, std::strerror(errno));
 }
 
 Status write_setting(const char* path, std::string_view text) {

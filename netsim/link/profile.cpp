@@ -4,6 +4,7 @@
 #include "netsim/link/shipped.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -44,9 +45,8 @@ Result<Profile> load_profile(const std::string& name_or_file, const fs::path& be
   content::Problems problems;
   const content::TomlFile file(path, problems);
   if (file.root().integer("version", {1, 1e6}, profile_version) > profile_version) {
-    return fail(Code::invalid_argument, "BAD_PROFILE",
-                "{} is for a newer packraid; this one reads version {}", in_quotes(path.string()),
-                profile_version);
+    return fail("BAD_PROFILE", "{} is for a newer packraid; this one reads version {}",
+                in_quotes(path.string()), profile_version);
   }
   Profile profile = read_profile(file.root());
   profile.name = path.stem();

@@ -18,6 +18,7 @@
 #include "netsim/link/stall_queue.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -40,16 +41,13 @@ Result<std::vector<tcp::endpoint>> resolve(asio::io_context& io, const std::stri
   std::uint16_t number = 0;
   const auto [end, problem] = std::from_chars(port.data(), port.data() + port.size(), number);
   if (problem != std::errc() || end != port.data() + port.size() || colon == 0) {
-    return fail(Code::invalid_argument, "BAD_ADDRESS", "{} is not HOST:PORT, with a port up to 65535",
-                in_quotes(address));
+    return fail("BAD_ADDRESS", "{} is not HOST:PORT, with a port up to 65535", in_quotes(address));
   }
   std::string host = address.substr(0, colon);
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   error_code error;
   const auto found = tcp::resolver(io).resolve(host, port, tcp::resolver::numeric_service, error);
-  if (error)
-    return fail(Code::invalid_argument, "BAD_ADDRESS", "cannot resolve {}: {}", in_quotes(host),
-                error.message());
+  if (error) return fail("BAD_ADDRESS", "cannot resolve {}: {}", in_quotes(host), error.message());
   return std::vector<tcp::endpoint>(found.begin(), found.end());
 }
 
@@ -189,14 +187,12 @@ class AsioProxy final : public ProxyLink {
         peers_.push_back({Path(settings.profile, random.fork(), meter_, steady_now()),
                           tcp::acceptor(io_, local), asio::steady_timer(io_), asio::steady_timer(io_)});
       } catch (const boost::system::system_error& error) {
-        return fail(Code::failed_precondition, "CANNOT_LISTEN", "cannot listen on {}: {}", in_quotes(listen),
-                    error.code().message());
+        return fail("CANNOT_LISTEN", "cannot listen on {}: {}", in_quotes(listen), error.code().message());
       }
       Peer& peer = peers_.back();
       peer.bound = peer.acceptor.local_endpoint();
       if (is_own_address(peer.bound)) {
-        return fail(Code::invalid_argument, "BAD_ADDRESS", "the proxy would forward to itself at {}",
-                    in_quotes(to));
+        return fail("BAD_ADDRESS", "the proxy would forward to itself at {}", in_quotes(to));
       }
       accept(peer);
       schedule_reset(peer);

@@ -26,8 +26,8 @@ Result<fs::path> find_shipped_or_own(std::string_view folder, const std::string&
   const std::string name = lower_case(name_or_file);
   if (std::ranges::binary_search(known, name)) return content::shipped(folder) / (name + ".toml");
   if (std::error_code ignored; fs::exists(beside / name_or_file, ignored)) return beside / name_or_file;
-  return fail(Code::not_found, "NOT_FOUND", "{} is neither a file nor one of the shipped {}{}",
-              in_quotes(name_or_file), folder, suggest(name_or_file, known));
+  return fail("NOT_FOUND", "{} is neither a file nor one of the shipped {}{}", in_quotes(name_or_file),
+              folder, suggest(name_or_file, known));
 }
 
 }  // namespace packraid::netsim

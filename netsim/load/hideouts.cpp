@@ -1,5 +1,6 @@
 #include "netsim/load/hideouts.hpp"
 
+#include "sim/core/try.hpp"
 #include "wire/system_random.hpp"
 
 namespace packraid::netsim {

@@ -7,6 +7,7 @@
 #include "netsim/load/load.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/random.hpp"
+#include "sim/core/try.hpp"
 
 // What the raid loads share.
 namespace packraid::netsim {

@@ -27,8 +27,8 @@ Status make_room_for_connections(int count) {
   getrlimit(RLIMIT_NOFILE, &limit);
   limit.rlim_cur = limit.rlim_max;
   if (limit.rlim_max >= needed && setrlimit(RLIMIT_NOFILE, &limit) == 0) return {};
-  return fail(Code::invalid_argument, "TOO_MANY_CONNECTIONS",
-              "{} connections need {} open files, and `ulimit -Hn` allows {}", count, needed, limit.rlim_max);
+  return fail("TOO_MANY_CONNECTIONS", "{} connections need {} open files, and `ulimit -Hn` allows {}", count,
+              needed, limit.rlim_max);
 }
 
 }  // namespace packraid::netsim

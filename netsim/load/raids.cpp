@@ -5,6 +5,8 @@
 
 #include "netsim/link/meter.hpp"
 #include "netsim/load/hideouts.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -68,7 +70,7 @@ class RaidRun {
     std::ranges::move(TRY(create_hideouts(target_, first, ids_, trial)), std::back_inserter(unused_));
     const std::int64_t starters = std::ssize(unused_.front().raccoons);
     if (starters == 0 || places_.empty())
-      return fail(Code::failed_precondition, "NOTHING_TO_DISPATCH", "the game has no starters or no targets");
+      return fail("NOTHING_TO_DISPATCH", "the game has no starters or no targets");
     const double likely = dispatches_per_creation * load_.seconds * per(trial, to_seconds(now() - began));
     const std::int64_t dispatches = load_.count > 0 ? load_.count : std::llround(likely);
     const std::int64_t wanted = std::min(dispatches / starters + load_.clients, most_prepared_hideouts);

@@ -7,6 +7,7 @@
 #include "netsim/load/party.hpp"
 #include "netsim/load/tcp_meter.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {

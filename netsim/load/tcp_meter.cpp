@@ -23,9 +23,7 @@ bool read_option(int socket, int level, int name, Value& value) {
 Result<TcpBytes> TcpMeter::read() {
   std::error_code error;
   const std::filesystem::directory_iterator descriptors("/proc/self/fd", error);
-  if (error)
-    return fail(Code::failed_precondition, "NO_PROC", "counting TCP's bytes needs /proc/self/fd: {}",
-                error.message());
+  if (error) return fail("NO_PROC", "counting TCP's bytes needs /proc/self/fd: {}", error.message());
   std::map<std::uint64_t, TcpBytes> open;
   for (const auto& entry : descriptors) {
     const int socket = std::stoi(entry.path().filename());

@@ -7,6 +7,8 @@
 
 #include "netsim/link/meter.hpp"
 #include "netsim/load/hideouts.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -130,17 +132,16 @@ class WatcherRun {
       place_ = place.target_id();
     }
     if (raid_time_ <= longest_raid) return {};
-    return fail(Code::failed_precondition, "RAIDS_TOO_SLOW",
-                "no raid takes under {} s on this server; raise its --time-scale", longest_raid.count());
+    return fail("RAIDS_TOO_SLOW", "no raid takes under {} s on this server; raise its --time-scale",
+                longest_raid.count());
   }
 
   Status open_watchers() {
     const double out_at_once = load_.events_per_second / events_per_raid * (to_seconds(raid_time_) + 1);
     const int crews = 1 + static_cast<int>(out_at_once / load_.watchers);
     if (crews > most_crews) {
-      return fail(Code::invalid_argument, "TOO_FEW_WATCHERS",
-                  "{:g} events a second need at least {} watchers", load_.events_per_second,
-                  1 + static_cast<int>(out_at_once / most_crews));
+      return fail("TOO_FEW_WATCHERS", "{:g} events a second need at least {} watchers",
+                  load_.events_per_second, 1 + static_cast<int>(out_at_once / most_crews));
     }
     HideoutIds ids(false);
     const std::vector<LoadHideout> hideouts =
@@ -159,9 +160,8 @@ class WatcherRun {
     for (LoadHideout& hideout : staffed) {
       client::EventWatch watch(target_.connect(), client::Feed::all_events, hideout.id, cursor);
       if (!TRY(watch.wait(most_event_wait))) {
-        return fail(Code::unavailable, "NO_EVENTS",
-                    "watcher {} heard nothing for {} s; is the server out of files?", watchers_.size() + 1,
-                    most_event_wait.count());
+        return fail("NO_EVENTS", "watcher {} heard nothing for {} s; is the server out of files?",
+                    watchers_.size() + 1, most_event_wait.count());
       }
       watchers_.push_back({std::move(hideout), std::move(watch)});
       if (progress.due(now())) target_.progress(fmt::format("connecting: {} watchers", watchers_.size()));

@@ -10,6 +10,7 @@
 #include "netsim/scenario/read_claim.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "sim/session/input.hpp"
 
 namespace packraid::netsim {
@@ -303,9 +304,8 @@ Result<Scenario> load_scenario(const std::string& name_or_file, const content::S
   const content::TomlFile file(source, path.string(), problems);
   const Table root = file.root();
   if (root.integer("version", {1, 1e6}, scenario_version) > scenario_version) {
-    return fail(Code::invalid_argument, "BAD_SCENARIO",
-                "{} is for a newer packraid; this one reads version {}", in_quotes(path.string()),
-                scenario_version);
+    return fail("BAD_SCENARIO", "{} is for a newer packraid; this one reads version {}",
+                in_quotes(path.string()), scenario_version);
   }
   Scenario scenario{.name = read_name(root, path),
                     .file = fs::absolute(path),

@@ -12,6 +12,7 @@
 #include "netsim/venue/venue.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/recording.hpp"
 
 namespace packraid::netsim {
@@ -84,8 +85,7 @@ class SocketVenue final : public Venue {
     if (link_) longest_stall_ = std::max(longest_stall_, now() - due);
     if (!host_ || !host_->status()) return {};
     const std::string said = log();
-    return fail(Code::internal, "HOST_DIED", "the host exited with status {}; its last words were {}",
-                *host_->status(),
+    return fail("HOST_DIED", "the host exited with status {}; its last words were {}", *host_->status(),
                 in_quotes(said.substr(said.size() - std::min<std::size_t>(said.size(), 400)), 400));
   }
 
@@ -103,7 +103,7 @@ class SocketVenue final : public Venue {
       port_ = std::stoi(said.substr(at + greeting.size() + host_name_.size() + 1));
       return {};
     }
-    return fail(Code::deadline_exceeded, "HOST_SILENT", "the host did not start to listen");
+    return fail("HOST_SILENT", "the host did not start to listen");
   }
 
   std::vector<std::string> close() override {

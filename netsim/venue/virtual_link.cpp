@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "netsim/link/stall_queue.hpp"
+#include "sim/core/fail.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 /// What HTTP/2 and gRPC put around a message.
 constexpr std::size_t framing_bytes = 14;
 
-Error cut_off() { return {Code::unavailable, "UNREACHABLE", "the connection was lost"}; }
+Error cut_off() { return fail("UNREACHABLE", "the connection was lost"); }
 
 /// Both ends of one call.
 struct CallState {
@@ -251,7 +252,7 @@ class SimulatedNetwork final : public VirtualLink {
   void tend_calls(Connection& connection) const {
     for (const std::shared_ptr<CallState>& call : connection.calls) {
       if (!call->ended && call->deadline && *call->deadline <= now_) {
-        call->ended = Error{Code::deadline_exceeded, "TIMED_OUT", "the call took too long"};
+        call->ended = fail("TIMED_OUT", "the call took too long");
         connection.up.unsent.push_back({Message::cancel, call});
       }
       if (call->finished) call->close_at_server();

@@ -4,6 +4,7 @@
 #include "netsim/venue/virtual_link.hpp"
 #include "services/session/session_host.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -57,7 +58,7 @@ class VirtualVenue final : public Venue {
 
   Result<std::string> recording(const std::string& session_id) const override {
     if (recordings_.contains(session_id)) return recordings_.at(session_id);
-    return fail(Code::internal, "NO_RECORDING", "the host did not record session {}", session_id);
+    return fail("NO_RECORDING", "the host did not record session {}", session_id);
   }
 
  private:

@@ -6,6 +6,7 @@
 #include "services/access/tokens.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::services {
 namespace {
@@ -19,8 +20,8 @@ Result<Claims> claims_of(const Caller& caller, const Keys& keys) {
   constexpr std::string_view scheme = "bearer ";
   const std::string_view header = caller.authorization;
   if (lower_case(header.substr(0, scheme.size())) != scheme) {
-    return Error{Code::unauthenticated, "NO_TOKEN",
-                 "this call needs the header `authorization: Bearer TOKEN`; `packraid token` makes one"};
+    return fail("NO_TOKEN",
+                "this call needs the header `authorization: Bearer TOKEN`; `packraid token` makes one");
   }
   return verify_token(keys, trimmed(header.substr(scheme.size())), WallTime::clock::now());
 }
@@ -58,8 +59,7 @@ class Passes {
       const Result<Claims> claims = claims_of(call->caller(), *keys);
       if (claims) continue;
       // UNAVAILABLE, since that is what makes a client resume.
-      call->finish(
-          fail(Code::unavailable, "TOKEN_LAPSED", "{}; resume with a new one", claims.error().message));
+      call->finish(fail("TOKEN_LAPSED", "{}; resume with a new one", claims.error().message));
     }
   }
 
@@ -98,8 +98,8 @@ class OpenGate final : public Gate {
     void on_message(std::string_view message) override {
       if (call_->caller().role != Role::player || messages_.take(Rate::Time::clock::now()))
         return inner_->on_message(message);
-      call_->finish(fail(Code::resource_exhausted, "TOO_MANY_MESSAGES",
-                         "this stream is over its {} messages a second", most_messages_));
+      call_->finish(
+          fail("TOO_MANY_MESSAGES", "this stream is over its {} messages a second", most_messages_));
     }
     void on_half_close() override { inner_->on_half_close(); }
     void on_drained() override { inner_->on_drained(); }
@@ -143,7 +143,7 @@ class OpenGate final : public Gate {
       pass = {claims.expires_at, keys};
     }
     if (policy.admits(caller.role)) return quotas_.open(caller, Rate::Time::clock::now());
-    return fail(Code::permission_denied, "WRONG_ROLE", "the role {} may not call {}",
+    return fail("WRONG_ROLE", "the role {} may not call {}",
                 role_names.at(static_cast<std::size_t>(caller.role)), policy.method);
   }
 

@@ -12,6 +12,7 @@
 #include "content/files/files.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/system_random.hpp"
 
 namespace packraid::services {
@@ -22,8 +23,7 @@ constexpr std::size_t least_secret_bytes = 32;  // RFC 7518 asks this of HS256.
 constexpr std::size_t most_keys = 8;
 
 Error too_many_keys(const std::filesystem::path& file) {
-  return fail(Code::invalid_argument, "BAD_KEYS",
-              "{} can hold at most {} keys; `packraid keys retire` drops all but the first",
+  return fail("BAD_KEYS", "{} can hold at most {} keys; `packraid keys retire` drops all but the first",
               in_quotes(file.string()), most_keys);
 }
 
@@ -36,7 +36,7 @@ Result<Keys> read_keys(const std::filesystem::path& file) {
   const bool looks_secret =
       name.size() >= least_secret_bytes && name.find_first_of("/.") == std::string::npos;
   if (std::error_code unknown; looks_secret && !exists(file, unknown))
-    return Error{Code::invalid_argument, "BAD_KEYS", "--keys takes the name of a file, and not a secret"};
+    return fail("BAD_KEYS", "--keys takes the name of a file, and not a secret");
   const std::string text = TRY(content::read_file(file, most_key_file_bytes));
   std::istringstream lines{std::string(without_byte_order_mark(text))};
   Keys keys;
@@ -45,7 +45,7 @@ Result<Keys> read_keys(const std::filesystem::path& file) {
     const std::string_view key = trimmed(line);
     if (key.empty() || key.starts_with('#')) continue;
     if (key.size() < least_secret_bytes || !std::ranges::all_of(key, fits_secret)) {
-      return fail(Code::invalid_argument, "BAD_KEYS",
+      return fail("BAD_KEYS",
                   "line {} of {} is not a key: one has at least {} ASCII characters, and no spaces", number,
                   in_quotes(file.string()), least_secret_bytes);
     }
@@ -53,7 +53,7 @@ Result<Keys> read_keys(const std::filesystem::path& file) {
   }
   if (keys.size() > most_keys) return too_many_keys(file);
   if (!keys.empty()) return keys;
-  return fail(Code::invalid_argument, "BAD_KEYS", "{} holds no key", in_quotes(file.string()));
+  return fail("BAD_KEYS", "{} holds no key", in_quotes(file.string()));
 }
 
 Status write_keys(const std::filesystem::path& file, const Keys& keys) {
@@ -75,8 +75,7 @@ Status write_keys(const std::filesystem::path& file, const Keys& keys) {
   if (out >= 0) close(out);
   if (written) return {};
   if (out >= 0) unlink(draft.c_str());
-  return fail(Code::invalid_argument, "FILE_UNWRITABLE", "cannot write {}: {}", in_quotes(file.string()),
-              std::strerror(cause));
+  return fail("FILE_UNWRITABLE", "cannot write {}: {}", in_quotes(file.string()), std::strerror(cause));
 }
 
 std::string new_key() { return wire::system_random_hex(least_secret_bytes); }

@@ -17,11 +17,10 @@ Status Quotas::open(const Caller& caller, Rate::Time now) {
   const std::lock_guard lock(mutex_);
   Account& account = accounts_.try_emplace(account_name(caller), Account{Rate(rate)}).first->second;
   if (!trusted && account.open >= limits_.player_streams) {
-    return fail(Code::resource_exhausted, "TOO_MANY_STREAMS",
-                "this caller has {} calls open, which is its limit", account.open);
+    return fail("TOO_MANY_STREAMS", "this caller has {} calls open, which is its limit", account.open);
   }
   if (!account.calls.take(now)) {
-    return fail(Code::resource_exhausted, "RATE_LIMITED", "this caller is over its {} calls a second", rate);
+    return fail("RATE_LIMITED", "this caller is over its {} calls a second", rate);
   }
   ++account.open;
   return {};

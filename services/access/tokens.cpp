@@ -7,6 +7,7 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/core/time.hpp"
+#include "sim/core/try.hpp"
 #include "sim/raid/raccoon.hpp"
 
 namespace packraid::services {
@@ -23,7 +24,7 @@ constexpr double most_skew_s = 60;
 constexpr double latest_expiry_s = 4'103'000'000;
 constexpr const char* audience = "packraid";
 
-Error bad_token(std::string why) { return {Code::unauthenticated, "BAD_TOKEN", std::move(why)}; }
+Error bad_token(std::string why) { return fail("BAD_TOKEN", "{}", std::move(why)); }
 
 struct Algorithm {
   const char* name;
@@ -84,16 +85,14 @@ Result<WallTime> expiry_of(json& payload, WallTime now) {
   if (!end.is_number() || end > latest_expiry_s)
     return bad_token("the token needs an `exp`, in seconds since 1970 and before the year 2100");
   if (end > now_s) return WallTime(from_seconds<WallTime::duration>(end.get<double>()));
-  return fail(Code::unauthenticated, "TOKEN_EXPIRED", "the token expired {:.0f} s ago",
-              now_s - end.get<double>());
+  return fail("TOKEN_EXPIRED", "the token expired {:.0f} s ago", now_s - end.get<double>());
 }
 
 }  // namespace
 
 Status check_subject(std::string_view subject) {
   if (raid::is_name(subject, most_subject_bytes)) return {};
-  return fail(Code::invalid_argument, "BAD_SUBJECT",
-              "a token's `sub` must be a string of 1 to {} bytes, with no control characters",
+  return fail("BAD_SUBJECT", "a token's `sub` must be a string of 1 to {} bytes, with no control characters",
               most_subject_bytes);
 }
 

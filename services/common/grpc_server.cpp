@@ -25,6 +25,7 @@
 #include "services/common/nap.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/system_random.hpp"
 
 namespace packraid::services {
@@ -76,8 +77,7 @@ Result<std::string> bind_port(TcpListener& listener, const std::string& address)
   Result<int> port = listener.bind(is_wildcard ? "::" : wanted.host, wanted.port);
   if (!port && is_wildcard) port = listener.bind("0.0.0.0", wanted.port);
   if (port) return with_port(address, *port);
-  return fail(port.error().code, port.error().reason, "cannot listen on {}: {}", in_quotes(address),
-              port.error().message);
+  return reworded(port.error(), "cannot listen on {}: {}", in_quotes(address), port.error().message);
 }
 
 void set_up_grpc() {
@@ -104,8 +104,7 @@ class QueueServer final : public GrpcServer {
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
     thread_ = std::thread([this] { drain_queue(); });
-    if (!server_)
-      return fail(Code::failed_precondition, "CANNOT_LISTEN", "cannot listen on {}", own_address_);
+    if (!server_) return fail("CANNOT_LISTEN", "cannot listen on {}", own_address_);
 
     for (const RawMethod& method : methods_) await_client(method);
     watcher_ = std::jthread([this](const std::stop_token& stop) { watch_sockets(stop); });
@@ -207,7 +206,7 @@ class QueueServer final : public GrpcServer {
   Status admit(Entry& entry) {
     if (stopping_) return server_stopping();
     if (entry.connection && entry.connection->was_cut_off())
-      return Error{Code::unavailable, "UNREACHABLE", "the connection was cut off"};
+      return fail("UNREACHABLE", "the connection was cut off");
     if (needs_no_token(entry.call->route())) return {};
     TRY(slots_.take(entry.connection.get()));
     entry.has_slot = true;

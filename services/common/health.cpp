@@ -44,13 +44,12 @@ std::optional<bool> Health::serving(const std::string& service) const {
 }
 
 void Health::add_routes(Router& router) {
-  router.unary<Request, Response>("/grpc.health.v1.Health/Check",
-                                  [this](const Caller&, const Request& request, Responder<Response> respond) {
-                                    if (const std::optional<bool> now = serving(request.service()))
-                                      return respond(response_for(now));
-                                    respond(fail(Code::not_found, "UNKNOWN_SERVICE", "{} is not served here",
-                                                 in_quotes(request.service())));
-                                  });
+  router.unary<Request, Response>(
+      "/grpc.health.v1.Health/Check",
+      [this](const Caller&, const Request& request, Responder<Response> respond) {
+        if (const std::optional<bool> now = serving(request.service())) return respond(response_for(now));
+        respond(fail("UNKNOWN_SERVICE", "{} is not served here", in_quotes(request.service())));
+      });
 
   router.server_stream<Request>("/grpc.health.v1.Health/Watch", [this](const Caller&, const Request& request,
                                                                        std::shared_ptr<Stream> stream) {

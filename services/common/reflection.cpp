@@ -6,6 +6,7 @@
 #include <set>
 
 #include "grpc/reflection/v1alpha/reflection.pb.h"
+#include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
 namespace packraid::services {
@@ -76,8 +77,7 @@ class ReflectionCall final : public StreamListener {
     if (!question || message.size() > max_question_bytes)
       return stream_->finish(malformed_request(Question::descriptor()->full_name()));
     if (++unread_ > max_unread_answers) {
-      return stream_->finish(
-          Error{Code::resource_exhausted, "TOO_MANY_MESSAGES", "the earlier answers have not been read"});
+      return stream_->finish(fail("TOO_MANY_MESSAGES", "the earlier answers have not been read"));
     }
     Answer answer = answer_to(*question, services_);
     answer.set_valid_host(question->host());

@@ -22,8 +22,7 @@ class RequestReader final : public StreamListener {
     if (!rest_) rest_ = listener_or_finish(handle_(caller_, message, stream_), *stream_);
   }
   void on_half_close() override {
-    if (!rest_)
-      stream_->finish(Error{Code::invalid_argument, "MALFORMED_REQUEST", "the call had no request"});
+    if (!rest_) stream_->finish(fail("MALFORMED_REQUEST", "the call had no request"));
   }
   void on_drained() override {
     if (rest_) rest_->on_drained();
@@ -42,10 +41,10 @@ class RequestReader final : public StreamListener {
 }  // namespace
 
 Error malformed_request(const std::string& type_name) {
-  return {Code::invalid_argument, "MALFORMED_REQUEST", "the request is not a valid " + type_name};
+  return fail("MALFORMED_REQUEST", "{}", "the request is not a valid " + type_name);
 }
 
-Error server_stopping() { return {Code::unavailable, "SERVER_STOPPING", "the server is shutting down"}; }
+Error server_stopping() { return fail("SERVER_STOPPING", "the server is shutting down"); }
 
 void Router::bidirectional(std::string method, Handler open) {
   methods_[std::move(method)] = std::move(open);
@@ -61,9 +60,9 @@ void Router::after_request(std::string method, RequestHandler handle) {
 std::unique_ptr<StreamListener> Router::open(const std::string& method, const Caller& caller,
                                              const std::shared_ptr<Stream>& stream) const {
   const auto found = methods_.find(method);
-  return listener_or_finish(found != methods_.end() ? found->second(caller, stream)
-                                                    : fail(Code::unimplemented, "UNKNOWN_METHOD",
-                                                           "{} is not served here", in_quotes(method)),
+  return listener_or_finish(found != methods_.end()
+                                ? found->second(caller, stream)
+                                : fail("UNKNOWN_METHOD", "{} is not served here", in_quotes(method)),
                             *stream);
 }
 

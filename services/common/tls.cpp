@@ -10,6 +10,7 @@
 #include "content/files/files.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::services {
 namespace {
@@ -50,7 +51,7 @@ const char* fault_in_chain(const std::string& chain) {
 Result<std::string> read_certificates(const std::filesystem::path& file) {
   std::string pem = TRY(content::read_file(file, most_pem_bytes));
   if (first_in(pem, PEM_read_bio_X509, X509_free)) return pem;
-  return fail(Code::invalid_argument, "BAD_TLS", "{} holds no PEM certificate", in_quotes(file.string()));
+  return fail("BAD_TLS", "{} holds no PEM certificate", in_quotes(file.string()));
 }
 
 Result<TlsIdentity> read_tls_identity(const std::filesystem::path& chain, const std::filesystem::path& key) {
@@ -60,16 +61,15 @@ Result<TlsIdentity> read_tls_identity(const std::filesystem::path& chain, const 
   const auto certificate = first_in(identity.chain, PEM_read_bio_X509, X509_free);
   const auto secret = first_in(identity.key, PEM_read_bio_PrivateKey, EVP_PKEY_free);
   if (!secret) {
-    return fail(Code::invalid_argument, "BAD_TLS", "{} holds no PEM private key that is free of a passphrase",
+    return fail("BAD_TLS", "{} holds no PEM private key that is free of a passphrase",
                 in_quotes(key.string()));
   }
   if (X509_check_private_key(certificate.get(), secret.get()) != 1) {
-    return fail(Code::invalid_argument, "BAD_TLS", "{} is not the key of the first certificate in {}",
-                in_quotes(key.string()), in_quotes(chain.string()));
+    return fail("BAD_TLS", "{} is not the key of the first certificate in {}", in_quotes(key.string()),
+                in_quotes(chain.string()));
   }
   if (const char* fault = fault_in_chain(identity.chain))
-    return fail(Code::invalid_argument, "BAD_TLS", "{} cannot be served: {}", in_quotes(chain.string()),
-                fault);
+    return fail("BAD_TLS", "{} cannot be served: {}", in_quotes(chain.string()), fault);
   std::tm end{};
   ASN1_TIME_to_tm(X509_get0_notAfter(certificate.get()), &end);
   identity.expires_at = std::chrono::sys_seconds(std::chrono::seconds(timegm(&end)));

@@ -11,6 +11,7 @@
 #include "services/raid/format_1.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::services {
 namespace {
@@ -40,8 +41,7 @@ bool is_there(const fs::path& path) {
 
 Status check_new_name(const fs::path& backup) {
   if (!is_there(backup)) return {};
-  return fail(Code::already_exists, "BACKUP_EXISTS", "{} is there already; name a new file",
-              in_quotes(backup.string()));
+  return fail("BACKUP_EXISTS", "{} is there already; name a new file", in_quotes(backup.string()));
 }
 
 /// A ledger with no epoch is given a new one when it is next served.
@@ -67,8 +67,8 @@ Status list_as_set_aside(const fs::path& ledger, const std::vector<LedgerFault>&
 Status check_faults_are_listed(const fs::path& backup, const std::vector<LedgerFault>& faults) {
   const auto fault = std::ranges::find(faults, false, &LedgerFault::set_aside);
   if (fault == faults.end()) return {};
-  return fail(Code::data_loss, "LEDGER_DAMAGED", "{} has been damaged since it was made: {}",
-              in_quotes(backup.string()), fault->message);
+  return fail("LEDGER_DAMAGED", "{} has been damaged since it was made: {}", in_quotes(backup.string()),
+              fault->message);
 }
 
 }  // namespace
@@ -93,8 +93,7 @@ Status check_ledger_is_not_lost(const fs::path& data) {
     return file.path().filename().string().starts_with("replaced-");
   };
   if (!is_empty && !(missing && std::ranges::any_of(fs::directory_iterator(data), was_replaced))) return {};
-  return fail(Code::failed_precondition, "LEDGER_LOST",
-              "{} is {}: restore a backup, or clear the folder to start a new game",
+  return fail("LEDGER_LOST", "{} is {}: restore a backup, or clear the folder to start a new game",
               in_quotes(ledger.string()), is_empty ? "empty" : "missing after a restore");
 }
 

@@ -2,6 +2,7 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/raid_messages.hpp"
 
 namespace packraid::services {
@@ -64,8 +65,7 @@ Result<std::vector<raid::RaccoonId>> group_of(const Transaction& transaction, Hi
 
 Result<Receipt> apply_change(Transaction& transaction, const v1::CreateHideoutRequest& request) {
   if (transaction.tables().hideout(request.hideout_id())) {
-    return fail(Code::already_exists, "HIDEOUT_EXISTS", "there is already a hideout {}",
-                in_quotes(request.hideout_id()));
+    return fail("HIDEOUT_EXISTS", "there is already a hideout {}", in_quotes(request.hideout_id()));
   }
   Hideout hideout;
   return enrol(transaction, request.hideout_id(), hideout, transaction.game().hideout.starters,

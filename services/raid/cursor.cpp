@@ -14,8 +14,7 @@ Result<Cursor> parse_cursor(std::string_view text) {
   const char* dot = std::from_chars(text.begin(), text.end(), cursor.epoch, 16).ptr;
   if (dot != text.end()) std::from_chars(dot + 1, text.end(), cursor.number);
   if (cursor.number >= 0 && to_string(cursor) == text) return cursor;
-  return fail(Code::invalid_argument, "BAD_CURSOR", "{} is not a cursor that this service gave out",
-              in_quotes(text));
+  return fail("BAD_CURSOR", "{} is not a cursor that this service gave out", in_quotes(text));
 }
 
 }  // namespace packraid::services

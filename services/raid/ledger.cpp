@@ -6,6 +6,7 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::services {
 namespace {
@@ -21,8 +22,7 @@ Status check_form(const Change& change) {
   if (change.request_id) TRY(check_id("request_id", *change.request_id));
   TRY(check_id("hideout_id", change.hideout_id));
   if (change.arguments.size() <= most_argument_bytes) return {};
-  return fail(Code::resource_exhausted, "REQUEST_TOO_LARGE",
-              "the request has about {} bytes; the limit is {}", change.arguments.size(),
+  return fail("REQUEST_TOO_LARGE", "the request has about {} bytes; the limit is {}", change.arguments.size(),
               most_argument_bytes);
 }
 
@@ -101,8 +101,8 @@ Result<std::string> Ledger::apply_once(Transaction& transaction, const Change& c
   std::string digest = digest_of(change.arguments);
   if (std::optional<StoredRequest> first = TRY(transaction.request(id))) {
     if (first->digest == digest) return reply_from(transaction, change, std::move(first->outcome));
-    return fail(Code::invalid_argument, "REQUEST_ID_REUSED",
-                "request_id {} was already used for a different request", in_quotes(*change.request_id));
+    return fail("REQUEST_ID_REUSED", "request_id {} was already used for a different request",
+                in_quotes(*change.request_id));
   }
   if (change.limited_by_quota) TRY(quota_.check(change.hideout_id, settings_.real_time()));
   // A refusal is kept too, or a delayed copy of the request could succeed after its sender was told no.
@@ -202,7 +202,7 @@ v1::GetClockReply Ledger::clock() const {
 
 Result<persistence::EventPage> Ledger::events(const persistence::EventFilter& filter, std::int64_t after) {
   if (after < head_.forgotten_through) {
-    return fail(Code::out_of_range, "CURSOR_TOO_OLD",
+    return fail("CURSOR_TOO_OLD",
                 "events after cursor {} are no longer kept; read the state again, and watch from its cursor",
                 to_string(Cursor{head_.epoch, after}));
   }
@@ -218,7 +218,7 @@ Result<persistence::EventPage> Ledger::events(const persistence::EventFilter& fi
     }
     if (is_damaged(shown)) found_by_reads_.emplace(key_of(*row), shown.error().message);
     if (row == page.events.begin()) {
-      return fail(Code::out_of_range, "EVENT_LOST",
+      return fail("EVENT_LOST",
                   "the event at cursor {} cannot be read; read the state again, and watch from its cursor",
                   cursor);
     }

@@ -43,8 +43,7 @@ LedgerThread::~LedgerThread() {
 Status LedgerThread::has_room() const {
   const std::scoped_lock lock(mutex_);
   if (changes_.size() + jobs_.size() < most_waiting) return {};
-  return fail(Code::unavailable, "LEDGER_BUSY", "{} calls are already waiting for the ledger; try again",
-              most_waiting);
+  return fail("LEDGER_BUSY", "{} calls are already waiting for the ledger; try again", most_waiting);
 }
 
 void LedgerThread::submit(Change change, Done done) {

@@ -7,6 +7,7 @@
 #include "services/raid/json_size.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/raid_messages.hpp"
 
 namespace packraid::services {
@@ -26,15 +27,13 @@ struct Page {
 template <class Request>
 Result<Page> page_of(const Transaction& transaction, const Request& request) {
   if (request.page_size() < 0)
-    return fail(Code::invalid_argument, "BAD_PAGE", "page_size is {}; it must not be negative",
-                request.page_size());
+    return fail("BAD_PAGE", "page_size is {}; it must not be negative", request.page_size());
   Page page{.size =
                 request.page_size() == 0 ? usual_page_size : std::min(request.page_size(), most_page_size)};
   if (request.page_token().empty()) return page;
   const Result<Cursor> token = parse_cursor(request.page_token());
   if (!token || token->epoch != transaction.head().epoch) {
-    return fail(Code::invalid_argument, "BAD_PAGE", "{} is not a page token of this ledger",
-                in_quotes(request.page_token()));
+    return fail("BAD_PAGE", "{} is not a page token of this ledger", in_quotes(request.page_token()));
   }
   page.first_key = token->number;
   return page;

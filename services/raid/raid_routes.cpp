@@ -1,6 +1,7 @@
 #include "services/raid/raid_routes.hpp"
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::services {
 namespace {
@@ -29,7 +30,7 @@ Result<std::int64_t> starting_position(const std::string& text, Cursor end_of_lo
   if (text.empty()) return end_of_log.number;
   const Cursor cursor = TRY(parse_cursor(text));
   if (cursor.epoch == end_of_log.epoch && cursor.number <= end_of_log.number) return cursor.number;
-  return fail(Code::out_of_range, "CURSOR_FROM_ANOTHER_LEDGER",
+  return fail("CURSOR_FROM_ANOTHER_LEDGER",
               "cursor {} is from another ledger, or from before a restore; read the state again, and watch "
               "from its cursor",
               text);

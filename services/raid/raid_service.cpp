@@ -15,6 +15,7 @@
 #include "services/raid/raid_routes.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/system_random.hpp"
 
 namespace packraid::services {
@@ -48,8 +49,7 @@ class RunningService final : public RaidService {
         raid_route("ReloadContent"),
         [this](const Caller&, const v1::ReloadContentRequest&, Responder<v1::ReloadContentReply> respond) {
           if (reloading_for_call_.exchange(true)) {
-            return respond(fail(Code::unavailable, "RELOAD_IN_PROGRESS",
-                                "content is already being reloaded; try again"));
+            return respond(fail("RELOAD_IN_PROGRESS", "content is already being reloaded; try again"));
           }
           reloader_ = std::jthread([this, respond] {
             const Result<v1::ReloadContentReply> reply = reload();
@@ -111,8 +111,8 @@ class RunningService final : public RaidService {
 
 Result<std::unique_ptr<RaidService>> RaidService::open(const RaidSettings& settings) {
   if (!(settings.time_scale >= least_time_scale && settings.time_scale <= most_time_scale)) {
-    return fail(Code::invalid_argument, "BAD_TIME_SCALE", "the time scale is {}; it must be from {} to {}",
-                settings.time_scale, least_time_scale, most_time_scale);
+    return fail("BAD_TIME_SCALE", "the time scale is {}; it must be from {} to {}", settings.time_scale,
+                least_time_scale, most_time_scale);
   }
   const Content loaded = TRY(load_content(settings.content));
   for (const std::string& warning : loaded.warnings) spdlog::warn("{}", warning);

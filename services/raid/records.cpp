@@ -8,6 +8,7 @@
 #include "services/raid/record_fields.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "sim/raid/invariants.hpp"
 
 namespace packraid::services {
@@ -40,7 +41,7 @@ std::string with_checksum(const RecordKey& key, std::string body) {
 }
 
 Error damaged_record(const RecordKey& key, std::string_view how) {
-  return fail(Code::data_loss, "LEDGER_DAMAGED", "the record of {} is damaged: {}", name_of(key), how);
+  return fail("LEDGER_DAMAGED", "the record of {} is damaged: {}", name_of(key), how);
 }
 
 Result<std::string_view> message_in(const RecordKey& key, std::string_view bytes) {
@@ -50,8 +51,7 @@ Result<std::string_view> message_in(const RecordKey& key, std::string_view bytes
     return damaged_record(key, "its checksum is wrong");
   if (body.back() == format_mark) return body.substr(0, body.size() - 1);
   if (body.back() != lost_mark) return damaged_record(key, "its format is unknown");
-  return fail(Code::data_loss, "RECORD_LOST", "the record of {} was damaged, and could not be rebuilt",
-              name_of(key));
+  return fail("RECORD_LOST", "the record of {} was damaged, and could not be rebuilt", name_of(key));
 }
 
 /// A message whose many small parts are kept on the stack, as far as they fit.
@@ -233,7 +233,7 @@ Status check_raid_row(const persistence::RaidRow& row, const raid::Raid& raid, c
            : row.completed_event != 0 && !row.next_deadline)
     return {};
   return fail(
-      Code::data_loss, "LEDGER_DAMAGED", "{} is {}", to_string(raid.id),
+      "LEDGER_DAMAGED", "{} is {}", to_string(raid.id),
       next ? "under way, but is set aside or has lost its deadline" : "complete, but is filed as under way");
 }
 

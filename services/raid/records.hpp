@@ -6,6 +6,7 @@
 #include "persistence/store.hpp"
 #include "services/raid/event.hpp"
 #include "services/raid/receipt.hpp"
+#include "sim/core/reasons.hpp"
 
 // The ledger's records as bytes: a message of ledger_records.proto, one byte for the format, and a CRC-32 of
 // those and the record's key. So a record that is changed, or put in another's place, is not believed.
@@ -44,7 +45,7 @@ Status check_raid_row(const persistence::RaidRow& row, const raid::Raid& raid, c
 /// Whether a reading failed for a fault that no repair has dealt with.
 template <class Value>
 bool is_damaged(const Result<Value>& read) {
-  return !read && read.error().reason != "RECORD_LOST";
+  return !read && !has_reason(read.error(), "RECORD_LOST");
 }
 
 }  // namespace packraid::services

@@ -9,6 +9,7 @@
 #include "services/raid/log_replay.hpp"
 #include "services/raid/transaction.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "sim/raid/invariants.hpp"
 
 namespace packraid::services {
@@ -121,7 +122,7 @@ class HideoutRepair {
   Status end_early(const RecordKey& key, raid::Raid raid) {
     return catching_bugs([&]() -> Status {
       TRY(raid::check_invariants(raid, hideout_));
-      if (raid.haul) return Error{Code::internal, "BROKEN_INVARIANT", "it is complete already"};
+      if (raid.haul) return fail("BROKEN_INVARIANT", "it is complete already");
       raid::Hideout home = hideout_;
       const std::vector<raid::Raccoon> freed = out_on(raid.id);
       const auto save = [&](const raid::Step& step) {

@@ -16,7 +16,7 @@ constexpr std::size_t min_size_to_prune = 1024;
 Status StorageQuota::check(const std::string& hideout_id, Micros now) const {
   const auto found = earned_back_at_.find(hideout_id);
   if (found == earned_back_at_.end() || found->second - now < quota_period) return {};
-  return fail(Code::resource_exhausted, "STORAGE_QUOTA",
+  return fail("STORAGE_QUOTA",
               "hideout {} has used up the {} bytes that it may add to the ledger in a day; try again in {} s",
               in_quotes(hideout_id), bytes_a_day_,
               1 + std::chrono::floor<std::chrono::seconds>(found->second - now - quota_period).count());

@@ -2,6 +2,7 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "sim/raid/invariants.hpp"
 
 namespace packraid::services {
@@ -14,9 +15,8 @@ constexpr std::size_t row_overhead_bytes = 64;
 
 Status check_id(std::string_view field, std::string_view id) {
   if (raid::is_name(id, most_id_bytes)) return {};
-  return fail(Code::invalid_argument, "BAD_ID",
-              "{} is {}; it must have 1 to {} bytes and no control characters", field, in_quotes(id),
-              most_id_bytes);
+  return fail("BAD_ID", "{} is {}; it must have 1 to {} bytes and no control characters", field,
+              in_quotes(id), most_id_bytes);
 }
 
 template <class Value>
@@ -28,7 +28,7 @@ Result<Value> Transaction::noting_damage(const RecordKey& key, Result<Value> rea
 Result<raid::Hideout> Transaction::hideout(const std::string& id) const {
   TRY(check_id("hideout_id", id));
   const std::optional<std::string> record = tables_.hideout(id);
-  if (!record) return fail(Code::not_found, "HIDEOUT_NOT_FOUND", "there is no hideout {}", in_quotes(id));
+  if (!record) return fail("HIDEOUT_NOT_FOUND", "there is no hideout {}", in_quotes(id));
   const RecordKey key = hideout_key(id);
   return noting_damage(key, hideout_from_record(key, *record));
 }
@@ -46,8 +46,7 @@ Result<raid::Raid> Transaction::raid(const std::string& hideout_id, const raid::
   const std::optional<raid::RaidId> id = raid::parse_raid_id(raid_id);
   const std::optional<persistence::RaidRow> row = id ? tables_.raid(id->value) : std::nullopt;
   if (row && row->hideout == hideout_id) return raid(*row, hideout);
-  return fail(Code::not_found, "RAID_NOT_FOUND", "hideout {} has no raid {}", in_quotes(hideout_id),
-              in_quotes(raid_id));
+  return fail("RAID_NOT_FOUND", "hideout {} has no raid {}", in_quotes(hideout_id), in_quotes(raid_id));
 }
 
 Result<raid::Raccoon> Transaction::departed(const std::string& hideout_id,
@@ -63,12 +62,10 @@ Result<raid::RaccoonId> Transaction::raccoon(const std::string& hideout_id, raid
     const std::vector<persistence::DepartedRow> rows = tables_.departed(hideout_id, parsed->value, 1);
     if (!rows.empty() && rows.front().raccoon == parsed->value) {
       const raid::Raccoon gone = TRY(departed(hideout_id, rows.front()));
-      return fail(Code::failed_precondition, "RACCOON_NOT_IDLE", "{} is {}", describe(gone),
-                  name_of(gone.standing));
+      return fail("RACCOON_NOT_IDLE", "{} is {}", describe(gone), name_of(gone.standing));
     }
   }
-  return fail(Code::not_found, "RACCOON_NOT_FOUND", "hideout {} has no raccoon {}", in_quotes(hideout_id),
-              in_quotes(id));
+  return fail("RACCOON_NOT_FOUND", "hideout {} has no raccoon {}", in_quotes(hideout_id), in_quotes(id));
 }
 
 Result<std::optional<StoredRequest>> Transaction::request(const std::string& scoped_id) const {
@@ -163,7 +160,7 @@ void Transaction::catch_up(const std::string& hideout_id, int most) {
 
 Error Transaction::note_damage(const RecordKey& key, const std::string& what) const {
   noted_damage_.emplace(key, what);
-  return {Code::data_loss, "LEDGER_DAMAGED", what};
+  return fail("LEDGER_DAMAGED", "{}", what);
 }
 
 void Transaction::set_aside_damage() {

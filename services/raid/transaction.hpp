@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "services/raid/records.hpp"
+#include "sim/core/fail.hpp"
 
 namespace packraid::services {
 
@@ -27,7 +28,7 @@ auto catching_bugs(const Work& work) -> decltype(work()) {
   } catch (const persistence::StorageFailure&) {
     throw;
   } catch (const std::exception& bug) {
-    return Error{Code::internal, "BROKEN_INVARIANT", std::string("an exception was thrown: ") + bug.what()};
+    return fail("BROKEN_INVARIANT", "{}", std::string("an exception was thrown: ") + bug.what());
   }
 }
 

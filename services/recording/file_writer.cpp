@@ -16,7 +16,7 @@ namespace {
 /// About what a job takes in memory besides its bytes.
 constexpr std::size_t job_overhead_bytes = 160;
 
-Error disk_error() { return {Code::unavailable, "FILE_UNWRITABLE", std::generic_category().message(errno)}; }
+Error disk_error() { return fail("FILE_UNWRITABLE", "{}", std::generic_category().message(errno)); }
 
 }  // namespace
 
@@ -25,8 +25,7 @@ struct FileWriter::Target {
 
   Status write(const std::string& bytes, std::size_t max_bytes) {
     if (bytes.size() > max_bytes - written)
-      return fail(Code::resource_exhausted, "FILE_TOO_LARGE", "it has reached its limit of {} bytes",
-                  max_bytes);
+      return fail("FILE_TOO_LARGE", "it has reached its limit of {} bytes", max_bytes);
     if (!stream.is_open()) stream.open(path, std::ios::binary);
     if (!stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush()) return disk_error();
     written += bytes.size();
@@ -105,7 +104,7 @@ struct FileWriter::Queue {
     try {
       written = target.write(job.make(), settings.max_file_bytes);
     } catch (const std::exception& error) {
-      written = Error{Code::internal, "INTERNAL", error.what()};
+      written = fail("INTERNAL", "{}", error.what());
     }
     target.failed = !written;
     return written;

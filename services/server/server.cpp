@@ -16,7 +16,7 @@
 #include "services/server/loop.hpp"
 #include "services/server/renewable_channel.hpp"
 #include "services/session/recording_folder.hpp"
-#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
 
 namespace packraid::services {

@@ -1,5 +1,7 @@
 #include "services/session/encounter_lease.hpp"
 
+#include "sim/core/reasons.hpp"
+
 namespace packraid::services {
 namespace {
 
@@ -12,7 +14,7 @@ constexpr client::RetryPolicy one_try{.attempt_timeout = Millis(3000), .give_up_
 /// Whether the ledger itself has said no, rather than a limit, a proxy or the network.
 bool is_ledgers_refusal(const Error& error) {
   return error.code == Code::failed_precondition || error.code == Code::not_found ||
-         error.reason == "LEDGER_DAMAGED";
+         has_reason(error, "LEDGER_DAMAGED");
 }
 
 }  // namespace

@@ -37,8 +37,7 @@ void FrameFeed::drop_input(std::uint32_t sequence, const Error& why) {
 Status FrameFeed::check_keeping_up(Ticks now, const CueLog& cues) const {
   if (now - acknowledged_ <= most_lag && (!told_.snapshot || cues.reaches_back_to(told_.cues_through)))
     return {};
-  return fail(Code::deadline_exceeded, "TOO_SLOW", "no frame has been acknowledged for {:.1f} s",
-              to_seconds(now - acknowledged_));
+  return fail("TOO_SLOW", "no frame has been acknowledged for {:.1f} s", to_seconds(now - acknowledged_));
 }
 
 bool FrameFeed::frame_due(Ticks now) const {

@@ -36,7 +36,7 @@ bool decides_the_encounter(v1::LiveOutcome outcome) {
 Status check_recorded(v1::LiveOutcome outcome, const Result<v1::ReportLiveEncounterReply>& answer) {
   if (!answer) return answer.error();
   if (answer->result().passed() == (outcome == v1::LIVE_OUTCOME_WON)) return {};
-  return Error{Code::failed_precondition, "STALE_ATTEMPT", "it has another outcome for this attempt"};
+  return fail("STALE_ATTEMPT", "it has another outcome for this attempt");
 }
 
 }  // namespace
@@ -104,8 +104,7 @@ void LiveEncounters::play(const v1::PlayEncounterRequest& request, const std::st
 
 Status LiveEncounters::check_new(const std::string& player) const {
   if (!settings_.connect_to_raids) {
-    return Error{Code::failed_precondition, "NO_RAID_SERVICE",
-                 "this server runs no raids, and was given no --raid-server"};
+    return fail("NO_RAID_SERVICE", "this server runs no raids, and was given no --raid-server");
   }
   const auto about_to_open = [](const auto& attempt) { return !attempt->room && !attempt->outcome; };
   return rooms_.check_space(player, std::ranges::count_if(attempts_, about_to_open));
@@ -145,7 +144,7 @@ void LiveEncounters::keep_lease(const std::shared_ptr<Attempt>& attempt) {
   } else if (lease.unconfirmed_for() > max_wait_for_ledger) {
     spdlog::warn("the encounter of raid {} is called off: the ledger has not renewed its lease for {} s",
                  in_quotes(attempt->request.raid_id()), max_wait_for_ledger.count());
-    attempt->tell_callers(Error{Code::unavailable, "LEDGER_UNREACHABLE", "the raid server does not answer"});
+    attempt->tell_callers(fail("LEDGER_UNREACHABLE", "the raid server does not answer"));
     attempt->call_off("LEASE_LOST", "the raid server does not answer, so this fight does not count");
     decide(*attempt, v1::LIVE_OUTCOME_INTERRUPTED);
   } else if (attempt->room) {
@@ -216,7 +215,7 @@ void LiveEncounters::report(Attempt& attempt) {
     attempt.call_off("OUTCOME_UNKNOWN",
                      "the raid server does not answer; the raid will show whether this fight counted");
   if (!answer && waited > max_time_to_report)
-    answer = Error{Code::unavailable, "LEDGER_UNREACHABLE", "it has not answered for a day"};
+    answer = fail("LEDGER_UNREACHABLE", "it has not answered for a day");
   if (!answer) return;
 
   attempt.over = true;
@@ -228,7 +227,7 @@ void LiveEncounters::report(Attempt& attempt) {
                in_quotes(attempt.request.raid_id()), in_quotes(attempt.request.hideout_id()),
                recorded.error().message);
   // Any other refusal does not rule out that an earlier report was taken.
-  attempt.call_off(recorded.error().reason == "STALE_ATTEMPT" ? "LEASE_LOST" : "OUTCOME_UNKNOWN",
+  attempt.call_off(has_reason(recorded.error(), "STALE_ATTEMPT") ? "LEASE_LOST" : "OUTCOME_UNKNOWN",
                    "the ledger refused this fight's outcome: " + recorded.error().message);
 }
 

@@ -1,6 +1,7 @@
 #include "services/session/play_stream.hpp"
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::services {
@@ -13,11 +14,11 @@ constexpr int most_waiting_messages = 512;
 Status read_message(const std::string& bytes, bool first, v1::ClientMessage& message) {
   if (!message.ParseFromString(bytes)) return malformed_request(message.GetTypeName());
   if (message.has_join() != first) {
-    return Error{Code::invalid_argument, "BAD_REQUEST", "the first message, and no other, must have a join"};
+    return fail("BAD_REQUEST", "the first message, and no other, must have a join");
   }
   if (message.inputs_size() <= wire::most_inputs_in_a_message) return {};
-  return fail(Code::resource_exhausted, "MESSAGE_TOO_LARGE", "a message has {} inputs; the limit is {}",
-              message.inputs_size(), wire::most_inputs_in_a_message);
+  return fail("MESSAGE_TOO_LARGE", "a message has {} inputs; the limit is {}", message.inputs_size(),
+              wire::most_inputs_in_a_message);
 }
 
 /// The ticking thread's side of a stream.
@@ -58,13 +59,12 @@ class PlayListener final : public StreamListener {
 
   void on_message(std::string_view bytes) override {
     if (bytes.size() > most_message_bytes) {
-      return connection_->stream->finish(fail(Code::resource_exhausted, "MESSAGE_TOO_LARGE",
-                                              "a message has {} bytes; the limit is {}", bytes.size(),
-                                              most_message_bytes));
+      return connection_->stream->finish(fail("MESSAGE_TOO_LARGE", "a message has {} bytes; the limit is {}",
+                                              bytes.size(), most_message_bytes));
     }
     if (++connection_->waiting_messages > most_waiting_messages) {
-      return connection_->stream->finish(fail(Code::resource_exhausted, "TOO_MANY_MESSAGES",
-                                              "over {} messages in one tick", most_waiting_messages));
+      return connection_->stream->finish(
+          fail("TOO_MANY_MESSAGES", "over {} messages in one tick", most_waiting_messages));
     }
     inbox_.post([from = connection_, sent = std::string(bytes)] {
       if (Status taken = from->receive(sent); !taken) from->stream->finish(std::move(taken));

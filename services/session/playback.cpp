@@ -3,6 +3,7 @@
 #include "services/session/recorded_game.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
 
 namespace packraid::services {
@@ -17,8 +18,7 @@ Result<Playback> Playback::open(wire::RecordingReader recording, content::GameLi
   session::Session session = game->start(header.seed(), static_cast<int>(header.start_players()));
   return Playback(std::move(recording), std::move(session));
 } catch (const std::exception& error) {
-  return fail(Code::failed_precondition, "CONTENT_MISMATCH",
-              "the recorded session cannot be started here: {}", error.what());
+  return fail("CONTENT_MISMATCH", "the recorded session cannot be started here: {}", error.what());
 }
 
 Result<bool> Playback::play_on() {
@@ -30,8 +30,7 @@ Result<bool> Playback::play_on() {
     return true;
   } catch (const std::exception& error) {
     note_difference(fmt::format("the simulation breaks: {}", error.what()));
-    return fail(Code::aborted, "REPLAY_DIVERGED", "the simulation breaks at tick {}: {}", reader_.position(),
-                error.what());
+    return fail("REPLAY_DIVERGED", "the simulation breaks at tick {}: {}", reader_.position(), error.what());
   }
 }
 
@@ -59,8 +58,8 @@ void Playback::note_difference(const std::string& how) {
                                       : fmt::format("; it was recorded by build {} and this is \"{}\"",
                                                     in_quotes(header().build()), wire::build_id());
   const int tick = reader_.position();
-  divergence_ = {tick, fail(Code::aborted, "REPLAY_DIVERGED", "tick {} is the first that differs: {}{}", tick,
-                            how, other_build)};
+  divergence_ = {tick,
+                 fail("REPLAY_DIVERGED", "tick {} is the first that differs: {}{}", tick, how, other_build)};
 }
 
 Status Playback::repeat(const v1::RecordedMark& fault) {
@@ -71,7 +70,7 @@ Status Playback::repeat(const v1::RecordedMark& fault) {
     }
     return session_.check_invariants();
   } catch (const std::exception& error) {
-    return Error{Code::internal, "BROKEN_INVARIANT", error.what()};
+    return fail("BROKEN_INVARIANT", "{}", error.what());
   }
 }
 

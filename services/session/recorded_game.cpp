@@ -6,6 +6,7 @@
 #include "services/session/scenery.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/recorded_level.hpp"
 #include "wire/recording.hpp"
 
@@ -19,11 +20,10 @@ using wire::RecordKind;
 Result<SharedGame> check_content(const v1::RecordingHeader& header, Result<SharedGame> game) {
   if (!game && game.error().code == Code::data_loss) return game;
   if (!game) {
-    return fail(Code::failed_precondition, "CONTENT_MISMATCH",
-                "the recorded session cannot be set up here: {}", game.error().message);
+    return fail("CONTENT_MISMATCH", "the recorded session cannot be set up here: {}", game.error().message);
   }
   if ((*game)->content_hash == header.content_hash()) return game;
-  return fail(Code::failed_precondition, "CONTENT_MISMATCH",
+  return fail("CONTENT_MISMATCH",
               "it was recorded with content {}, and the rules and levels here give \"{}\"",
               in_quotes(header.content_hash()), (*game)->content_hash);
 }
@@ -56,9 +56,8 @@ class CarriedLevels {
       triangles_left_ -= mesh.size() / wire::mesh_bytes_per_triangle;
       return world::Level::bake(TRY(wire::read_level(level, mesh)), agents);
     }
-    return recording_.damage().value_or(fail(Code::data_loss, "RECORDING_DAMAGED",
-                                             "the recording is damaged: it lacks the level {}",
-                                             in_quotes(key)));
+    return recording_.damage().value_or(
+        fail("RECORDING_DAMAGED", "the recording is damaged: it lacks the level {}", in_quotes(key)));
   }
 
   const wire::RecordingReader& recording_;
@@ -136,7 +135,7 @@ Result<SharedGame> recorded_game(const wire::RecordingReader& recording, content
     if (Result<SharedGame> released = released_game(header)) return released;
   }
   return fail(
-      Code::failed_precondition, "CONTENT_MISMATCH",
+      "CONTENT_MISMATCH",
       "{}. This recording does not carry its game: give --content the game's folder as it was then, and "
       "put any level that its setup names by path back at that path",
       game.error().message);

@@ -15,8 +15,8 @@ Result<std::function<RecordingSink(const std::string&)>> record_in_folder(
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) {
-    return fail(Code::invalid_argument, "FILE_UNWRITABLE", "cannot make the folder {} for recordings: {}",
-                in_quotes(folder.string()), error.message());
+    return fail("FILE_UNWRITABLE", "cannot make the folder {} for recordings: {}", in_quotes(folder.string()),
+                error.message());
   }
   const auto writer = std::make_shared<FileWriter>(FileWriterSettings{
       .max_file_bytes = wire::most_recording_bytes, .on_stopped = report_stopped_recording});

@@ -7,6 +7,7 @@
 #include "services/common/metrics.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::services {
@@ -28,24 +29,20 @@ void say_farewell(Stream& stream, const std::string& reason, const std::string& 
 
 Status check_client(const v1::Join& join, const std::string& content_hash) {
   if (join.protocol_version() != wire::protocol_version) {
-    return fail(Code::failed_precondition, "PROTOCOL_MISMATCH",
-                "the client speaks protocol {} and this server {}", join.protocol_version(),
-                wire::protocol_version);
+    return fail("PROTOCOL_MISMATCH", "the client speaks protocol {} and this server {}",
+                join.protocol_version(), wire::protocol_version);
   }
   if (join.content_hash() != content_hash) {
-    return fail(Code::failed_precondition, "CONTENT_MISMATCH",
-                "the client has content {} and this session \"{}\"", in_quotes(join.content_hash()),
-                content_hash);
+    return fail("CONTENT_MISMATCH", "the client has content {} and this session \"{}\"",
+                in_quotes(join.content_hash()), content_hash);
   }
   if (join.player_key().empty() || join.player_key().size() > most_key_bytes) {
-    return fail(Code::invalid_argument, "BAD_REQUEST", "player_key must have 1 to {} bytes", most_key_bytes);
+    return fail("BAD_REQUEST", "player_key must have 1 to {} bytes", most_key_bytes);
   }
   return {};
 }
 
-Error session_fault() {
-  return {Code::internal, "SESSION_FAULT", "a fault in the server has ended this session"};
-}
+Error session_fault() { return fail("SESSION_FAULT", "a fault in the server has ended this session"); }
 
 }  // namespace
 
@@ -101,8 +98,7 @@ Status Room::admit(const v1::Join& join, const std::string& player, const std::s
   const ParticipantId participant = TRY(seat_holder(holder, seat));
   if (!rejoining) peer = peers_.insert(peers_.end(), {holder, seat});
   if (peer->feed) {
-    peer->feed->stream().finish(
-        Error{Code::already_exists, "SUPERSEDED", "this player joined on another stream"});
+    peer->feed->stream().finish(fail("SUPERSEDED", "this player joined on another stream"));
   }
 
   const Ticks now = session_->now();
@@ -133,15 +129,14 @@ Result<ParticipantId> Room::seat_holder(const Holder& holder, Seat seat) {
 Result<Seat> Room::free_seat(const v1::Join& join) const {
   const int seats = session_->rules().seats;
   if (join.has_seat() && std::cmp_greater_equal(join.seat(), seats)) {
-    return fail(Code::invalid_argument, "BAD_SEAT", "there is no seat {}: they are 0 to {}", join.seat(),
-                seats - 1);
+    return fail("BAD_SEAT", "there is no seat {}: they are 0 to {}", join.seat(), seats - 1);
   }
   for (int number = 0; number < seats; ++number) {
     const Seat seat{static_cast<std::uint8_t>(number)};
     if (session_->player(seat) == nullptr && (!join.has_seat() || join.seat() == seat.value)) return seat;
   }
-  if (join.has_seat()) return fail(Code::already_exists, "SEAT_TAKEN", "seat {} is taken", join.seat());
-  return fail(Code::resource_exhausted, "SESSION_FULL", "all {} seats are taken", seats);
+  if (join.has_seat()) return fail("SEAT_TAKEN", "seat {} is taken", join.seat());
+  return fail("SESSION_FULL", "all {} seats are taken", seats);
 }
 
 Room::Peer* Room::peer_on(const Stream& stream) {
@@ -174,8 +169,7 @@ void Room::take_message(Peer& peer, const v1::ClientMessage& message) {
     disconnect(peer);
     release_lapsed_seats();
   } else if (peer.feed->waiting_answers() >= most_waiting_answers) {
-    cut_off(peer, fail(Code::resource_exhausted, "TOO_MANY_MESSAGES", "over {} commands between two frames",
-                       most_waiting_answers));
+    cut_off(peer, fail("TOO_MANY_MESSAGES", "over {} commands between two frames", most_waiting_answers));
   } else {
     peer.feed->answer(message.command().number(), obey_owner(peer, message));
   }
@@ -183,8 +177,7 @@ void Room::take_message(Peer& peer, const v1::ClientMessage& message) {
 
 Status Room::check_epoch(const v1::ClientMessage& message) const {
   if (message.epoch() == session_->epoch()) return {};
-  return fail(Code::failed_precondition, "STALE_EPOCH",
-              "the message is for epoch {} and the session is in epoch {}", message.epoch(),
+  return fail("STALE_EPOCH", "the message is for epoch {} and the session is in epoch {}", message.epoch(),
               session_->epoch());
 }
 
@@ -200,12 +193,11 @@ void Room::queue_inputs(Peer& peer, const v1::ClientMessage& message) {
 Status Room::obey_owner(const Peer& peer, const v1::ClientMessage& message) {
   const Command::Kind kind = message.command().kind();
   if (kind != Command::RESET && kind != Command::END) {
-    return fail(Code::invalid_argument, "BAD_REQUEST", "command kind {} is not known",
-                static_cast<int>(kind));
+    return fail("BAD_REQUEST", "command kind {} is not known", static_cast<int>(kind));
   }
   if (peer.seat != owner()) {
-    return fail(Code::permission_denied, "NOT_OWNER", "only the owner, in seat {}, may {} the session",
-                owner().value, kind == Command::RESET ? "reset" : "end");
+    return fail("NOT_OWNER", "only the owner, in seat {}, may {} the session", owner().value,
+                kind == Command::RESET ? "reset" : "end");
   }
   TRY(check_epoch(message));
   if (kind == Command::END) {
@@ -213,8 +205,7 @@ Status Room::obey_owner(const Peer& peer, const v1::ClientMessage& message) {
     return {};
   }
   if (rules_.purpose == Purpose::encounter) {
-    return Error{Code::failed_precondition, "NO_SECOND_TRY",
-                 "an encounter is played once and cannot be reset"};
+    return fail("NO_SECOND_TRY", "an encounter is played once and cannot be reset");
   }
   return session_.call(Call::RESET);
 }

@@ -6,6 +6,7 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
 #include "wire/system_random.hpp"
 
@@ -31,22 +32,23 @@ v1::RecordingHeader header_for(const v1::CreateSessionRequest& request, const co
 
 Status check_id_size(std::string_view field, const std::string& id) {
   if (!id.empty() && id.size() <= most_id_size) return {};
-  return fail(Code::invalid_argument, "BAD_REQUEST", "{} must have 1 to {} bytes", field, most_id_size);
+  return fail("BAD_REQUEST", "{} must have 1 to {} bytes", field, most_id_size);
 }
 
 Error id_reused(const std::string& request_id) {
-  return fail(Code::already_exists, "REQUEST_ID_REUSED", "request {} was made before with other arguments",
-              in_quotes(request_id));
+  // The session service was released with this code for it.
+  return with_code(
+      Code::already_exists,
+      fail("REQUEST_ID_REUSED", "request {} was made before with other arguments", in_quotes(request_id)));
 }
 
 Error server_draining() {
-  return {Code::unavailable, "SERVER_DRAINING", "this server is about to stop, and starts no session"};
+  return fail("SERVER_DRAINING", "this server is about to stop, and starts no session");
 }
 
 Status check_start_players(std::uint32_t start_players, const content::Game& game) {
   if (std::cmp_less_equal(start_players, game.rules.seats)) return {};
-  return fail(Code::invalid_argument, "BAD_REQUEST", "start_players is {} and there are {} seats",
-              start_players, game.rules.seats);
+  return fail("BAD_REQUEST", "start_players is {} and there are {} seats", start_players, game.rules.seats);
 }
 
 std::optional<Result<Rooms::Entry>> Rooms::find_repeated(const v1::CreateSessionRequest& request,
@@ -90,28 +92,25 @@ Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const 
 Status Rooms::check_space(const std::string& player, std::size_t promised) const {
   if (!player.empty() &&
       std::ranges::count(entries_, player, &Entry::creator) >= settings_.most_sessions_of_a_player) {
-    return fail(Code::resource_exhausted, "TOO_MANY_SESSIONS",
+    return fail("TOO_MANY_SESSIONS",
                 "this player has started {} sessions that still exist, which is its limit",
                 settings_.most_sessions_of_a_player);
   }
   const int wanted = static_cast<int>(entries_.size() + promised) + 1;
   if (wanted > settings_.most_sessions) {
-    return fail(Code::resource_exhausted, "TOO_MANY_SESSIONS", "this server is at its limit of {} sessions",
-                settings_.most_sessions);
+    return fail("TOO_MANY_SESSIONS", "this server is at its limit of {} sessions", settings_.most_sessions);
   }
   if (!settings_.real_time || wanted <= sessions_always_admitted ||
       load_.share_with(wanted) <= settings_.most_load)
     return {};
-  return fail(Code::resource_exhausted, "HOST_BUSY", "this server could not tick more than its {} sessions",
-              wanted - 1);
+  return fail("HOST_BUSY", "this server could not tick more than its {} sessions", wanted - 1);
 }
 
 Result<const Rooms::Entry*> Rooms::find(const std::string& ticket) const {
   for (const Entry& entry : entries_) {
     if (entry.reply.ticket() == ticket && !entry.room->closed()) return &entry;
   }
-  return Error{Code::not_found, "BAD_TICKET",
-               "no session here has this ticket: it ended or expired, or the server restarted"};
+  return fail("BAD_TICKET", "no session here has this ticket: it ended or expired, or the server restarted");
 }
 
 void Rooms::tick() {

@@ -8,6 +8,7 @@
 #include "services/session/live_encounters.hpp"
 #include "services/session/play_stream.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
 #include "wire/session_messages.hpp"
 
@@ -116,8 +117,7 @@ class Host final : public SessionHost {
   void create_session(const Caller& caller, const CreateRequest& request, Responder<CreateReply> respond) {
     if (const Status id = check_id_size("request_id", request.request_id()); !id) return respond(id.error());
     if (!settings_.dev && (!request.setup().empty() || request.has_seed())) {
-      return respond(Error{Code::permission_denied, "DEV_ONLY",
-                           "only a server started with --dev accepts a setup or a seed"});
+      return respond(fail("DEV_ONLY", "only a server started with --dev accepts a setup or a seed"));
     }
     ++preparing_;  // First, or the ticking thread could find the host drained with this request admitted.
     const bool admitted = !draining_;
@@ -154,8 +154,7 @@ class Host final : public SessionHost {
     const Rooms::Entry& entry = *TRY(rooms_.find(request.ticket()));
     if (player.empty() || player == entry.creator || entry.room->has_seated(player))
       return entry.room->status();
-    return Error{Code::permission_denied, "NOT_YOURS",
-                 "this player did not start the session, and has no seat in it"};
+    return fail("NOT_YOURS", "this player did not start the session, and has no seat in it");
   }
 
   Result<v1::HostStatus> host_status(const v1::GetHostStatusRequest& /*request*/,

@@ -1,5 +1,6 @@
 #include "services/session/shown_run.hpp"
 
+#include "sim/core/fail.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::services {
@@ -20,7 +21,7 @@ v1::RunState run_state_of(const session::Session& session, const ShownRun& shown
 }
 
 Error ledger_unreachable() {
-  return {Code::unavailable, "LEDGER_UNREACHABLE", "the encounter is paused until the raid server answers"};
+  return fail("LEDGER_UNREACHABLE", "the encounter is paused until the raid server answers");
 }
 
 }  // namespace packraid::services

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::raid {
 namespace {

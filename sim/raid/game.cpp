@@ -12,8 +12,7 @@ Result<const Target*> find_target(const Game& game, std::string_view id) {
   std::vector<std::string> known;
   known.reserve(game.targets.size());
   for (const Target& target : game.targets) known.push_back(target.destination.target_id);
-  return fail(Code::not_found, "TARGET_NOT_FOUND", "there is no target {}{}", in_quotes(id),
-              suggest(id, known));
+  return fail("TARGET_NOT_FOUND", "there is no target {}{}", in_quotes(id), suggest(id, known));
 }
 
 Result<Threat> find_threat(const Game& game, std::string_view id, Difficulty difficulty) {
@@ -22,8 +21,7 @@ Result<Threat> find_threat(const Game& game, std::string_view id, Difficulty dif
     if (levels.front().id == id) return levels.at(static_cast<std::size_t>(difficulty));
     known.push_back(levels.front().id);
   }
-  return fail(Code::not_found, "ENCOUNTER_NOT_FOUND", "there is no encounter {}{}", in_quotes(id),
-              suggest(id, known));
+  return fail("ENCOUNTER_NOT_FOUND", "there is no encounter {}{}", in_quotes(id), suggest(id, known));
 }
 
 int minute_of_day(const Calendar& calendar, Millis now) {

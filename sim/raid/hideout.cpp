@@ -4,13 +4,14 @@
 #include <iterator>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::raid {
 namespace {
 
 Error not_idle(const Raccoon& raccoon) {
-  return fail(Code::failed_precondition, "RACCOON_NOT_IDLE", "{} is {}{}", describe(raccoon),
-              name_of(raccoon.standing), raccoon.raid ? " on " + to_string(*raccoon.raid) : "");
+  return fail("RACCOON_NOT_IDLE", "{} is {}{}", describe(raccoon), name_of(raccoon.standing),
+              raccoon.raid ? " on " + to_string(*raccoon.raid) : "");
 }
 
 void make_idle(Raccoon& raccoon) {
@@ -23,14 +24,13 @@ void make_idle(Raccoon& raccoon) {
 Result<Raccoon*> Hideout::find(RaccoonId id) {
   const auto found = std::ranges::lower_bound(raccoons, id, {}, &Raccoon::id);
   if (found != raccoons.end() && found->id == id) return &*found;
-  return fail(Code::not_found, "RACCOON_NOT_FOUND", "the hideout has no {}", to_string(id));
+  return fail("RACCOON_NOT_FOUND", "the hideout has no {}", to_string(id));
 }
 
 Status Hideout::add(std::span<const Raccoon> recruits, const HideoutRules& rules) {
-  if (recruits.empty())
-    return fail(Code::invalid_argument, "NO_RECRUITS", "name at least one raccoon to add");
+  if (recruits.empty()) return fail("NO_RECRUITS", "name at least one raccoon to add");
   if (std::ssize(raccoons) + std::ssize(recruits) > rules.most_raccoons) {
-    return fail(Code::resource_exhausted, "ROSTER_FULL",
+    return fail("ROSTER_FULL",
                 "the hideout has {} raccoons, the captured included; {} more would pass the limit of {}",
                 raccoons.size(), recruits.size(), rules.most_raccoons);
   }
@@ -57,12 +57,12 @@ std::vector<Raccoon> Hideout::remove_departed() {
 }
 
 Result<std::vector<Raccoon>> Hideout::send_out(std::span<const RaccoonId> ids, RaidId raid) {
-  if (ids.empty()) return fail(Code::invalid_argument, "EMPTY_CREW", "name at least one raccoon to send");
+  if (ids.empty()) return fail("EMPTY_CREW", "name at least one raccoon to send");
   std::vector<Raccoon*> chosen;
   for (const RaccoonId id : ids) {
     Raccoon* raccoon = TRY(find(id));
     if (std::ranges::find(chosen, raccoon) != chosen.end()) {
-      return fail(Code::invalid_argument, "RACCOON_REPEATED", "{} is listed twice", describe(*raccoon));
+      return fail("RACCOON_REPEATED", "{} is listed twice", describe(*raccoon));
     }
     if (raccoon->standing != Standing::idle) return not_idle(*raccoon);
     chosen.push_back(raccoon);

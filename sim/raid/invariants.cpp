@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::raid {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 /// A few of these can be added without overflow.
 constexpr Millis max_time{std::int64_t{1} << 60U};
 
-Error broken(std::string what) { return {Code::internal, "BROKEN_INVARIANT", std::move(what)}; }
+Error broken(std::string what) { return fail("BROKEN_INVARIANT", "{}", std::move(what)); }
 
 Status require(bool holds, const char* otherwise) { return holds ? Status() : broken(otherwise); }
 

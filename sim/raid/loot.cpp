@@ -73,8 +73,7 @@ Result<Loot> LootStore::claim(std::span<const std::string> items, std::int64_t c
   }
   for (const std::string& item : wanted) {
     if (!claimable.contains(item)) {
-      return fail(Code::failed_precondition, "NOT_CLAIMABLE", "no {} is waiting to be claimed",
-                  in_quotes(item));
+      return fail("NOT_CLAIMABLE", "no {} is waiting to be claimed", in_quotes(item));
     }
   }
   Loot moved;
@@ -92,8 +91,8 @@ Result<Loot> LootStore::claim(std::span<const std::string> items, std::int64_t c
 Status LootStore::take(const Loot& loot) {
   for (const auto& [item, amount] : loot) {
     if (amount_of(stored, item) < amount) {
-      return fail(Code::failed_precondition, "NOT_ENOUGH_LOOT", "the store holds {} of {}, not {}",
-                  amount_of(stored, item), in_quotes(item), amount);
+      return fail("NOT_ENOUGH_LOOT", "the store holds {} of {}, not {}", amount_of(stored, item),
+                  in_quotes(item), amount);
     }
   }
   for (const auto& [item, amount] : loot) add(stored, item, -amount);

@@ -43,14 +43,13 @@ bool is_name(std::string_view text, std::size_t most_bytes) {
 
 Status check_raccoon(const Raccoon& raccoon) {
   if (!is_name(raccoon.name)) {
-    return fail(Code::invalid_argument, "BAD_NAME",
-                "the name {} must have 1 to {} bytes and no control characters", in_quotes(raccoon.name),
-                most_name_bytes);
+    return fail("BAD_NAME", "the name {} must have 1 to {} bytes and no control characters",
+                in_quotes(raccoon.name), most_name_bytes);
   }
   for (const Stat stat : all_stats) {
     if (raccoon.stats[stat] < least_stat || raccoon.stats[stat] > most_stat) {
-      return fail(Code::invalid_argument, "BAD_STAT", "the {} of {} is {}; it must be from {} to {}",
-                  name_of(stat), in_quotes(raccoon.name), raccoon.stats[stat], least_stat, most_stat);
+      return fail("BAD_STAT", "the {} of {} is {}; it must be from {} to {}", name_of(stat),
+                  in_quotes(raccoon.name), raccoon.stats[stat], least_stat, most_stat);
     }
   }
   return {};

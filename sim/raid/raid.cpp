@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::raid {
 namespace {
@@ -103,19 +104,18 @@ void complete(Raid& raid, Hideout& hideout, std::int64_t store_capacity) {
 
 Status check_window_open(const Raid& raid) {
   if (raid.encounter && raid.encounter->live) {
-    return fail(Code::failed_precondition, "ENCOUNTER_LIVE", "the encounter of {} is being played live",
-                to_string(raid.id));
+    return fail("ENCOUNTER_LIVE", "the encounter of {} is being played live", to_string(raid.id));
   }
   if (raid.phase == Phase::encounter_pending) return {};
   // Worded the same whether or not an encounter is still to come.
-  return fail(Code::failed_precondition, "NO_PENDING_ENCOUNTER", "{} has no pending encounter{}",
-              to_string(raid.id), raid.encounter ? ": it has been resolved" : "");
+  return fail("NO_PENDING_ENCOUNTER", "{} has no pending encounter{}", to_string(raid.id),
+              raid.encounter ? ": it has been resolved" : "");
 }
 
 Status check_current(const Raid& raid, int attempt) {
   if (raid.encounter && raid.encounter->live && raid.encounter->attempts == attempt) return {};
-  return fail(Code::failed_precondition, "STALE_ATTEMPT",
-              "attempt {} at the encounter of {} is not being played", attempt, to_string(raid.id));
+  return fail("STALE_ATTEMPT", "attempt {} at the encounter of {} is not being played", attempt,
+              to_string(raid.id));
 }
 
 /// Whether nothing that a win would contradict has happened since the attempt's lease lapsed.
@@ -185,8 +185,8 @@ Millis looting_time(const Target& target, std::span<const Raccoon> crew) {
 Result<Raid> dispatch(Hideout& hideout, const Game& game, const Target& target, const Order& order,
                       Random& random) {
   if (std::ssize(order.crew) > game.hideout.most_in_crew) {
-    return fail(Code::invalid_argument, "CREW_TOO_LARGE", "a crew has at most {} raccoons, not {}",
-                game.hideout.most_in_crew, order.crew.size());
+    return fail("CREW_TOO_LARGE", "a crew has at most {} raccoons, not {}", game.hideout.most_in_crew,
+                order.crew.size());
   }
   std::vector<Raccoon> crew = TRY(hideout.send_out(order.crew, order.id));
   Raid raid{.id = order.id,
@@ -256,8 +256,8 @@ Step advance(Raid& raid, Hideout& hideout, std::int64_t store_capacity) {
 Result<Step> send_backup(Raid& raid, Hideout& hideout, std::span<const RaccoonId> ids, Millis now) {
   TRY(check_window_open(raid));
   if (raid.waves_used_up()) {
-    return fail(Code::failed_precondition, "TOO_MANY_WAVES",
-                "{} has had {} waves of backup, which is the limit", to_string(raid.id), raid.waves.size());
+    return fail("TOO_MANY_WAVES", "{} has had {} waves of backup, which is the limit", to_string(raid.id),
+                raid.waves.size());
   }
   Wave wave{TRY(hideout.send_out(ids, raid.id))};
   wave.sent_at = now;
@@ -277,7 +277,7 @@ Result<Step> begin_live(Raid& raid, Millis now, Millis lease) {
   TRY(check_window_open(raid));
   Encounter& encounter = *raid.encounter;
   if (raid.attempts_used_up()) {
-    return fail(Code::failed_precondition, "TOO_MANY_ATTEMPTS",
+    return fail("TOO_MANY_ATTEMPTS",
                 "the encounter of {} has been taken live and abandoned {} times, which is the limit",
                 to_string(raid.id), encounter.abandoned_attempts);
   }

@@ -41,7 +41,7 @@ class InvariantCheck {
   void require(bool holds, fmt::format_string<Args...> fault, Args&&... args) {
     if (holds || !status_) [[likely]]
       return;
-    status_ = fail(Code::internal, "BROKEN_INVARIANT", "tick {}: {}", game_.now.count(),
+    status_ = fail("BROKEN_INVARIANT", "tick {}: {}", game_.now.count(),
                    fmt::format(fault, std::forward<Args>(args)...));
   }
 

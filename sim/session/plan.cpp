@@ -4,6 +4,7 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "sim/pack/shapes.hpp"
 #include "sim/session/movement.hpp"
 #include "sim/squad/catalog.hpp"
@@ -18,7 +19,7 @@ constexpr world::Reach around_spawn{8, 2};
 
 template <class... Args>
 Error bad_stage(fmt::format_string<Args...> message, Args&&... args) {
-  return fail(Code::invalid_argument, "BAD_STAGE", message, std::forward<Args>(args)...);
+  return fail("BAD_STAGE", message, std::forward<Args>(args)...);
 }
 
 /// Finds room for one body after another.
@@ -182,8 +183,8 @@ Result<RunPlan> lay_out(const Rules& rules, RunPlan plan) {
   }
   for (std::size_t i = 0; i < plan.stages.size(); ++i) {
     if (const Status laid = lay_out_stage(rules, plan.stages[i]); !laid) {
-      return fail(laid.error().code, laid.error().reason, "stages[{}], on level {}: {}", i,
-                  in_quotes(plan.stages[i].level_name), laid.error().message);
+      return reworded(laid.error(), "stages[{}], on level {}: {}", i, in_quotes(plan.stages[i].level_name),
+                      laid.error().message);
     }
   }
   return plan;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "sim/session/absence.hpp"
 #include "sim/session/run.hpp"
 #include "sim/session/session.hpp"
@@ -33,8 +34,8 @@ Status make_room_for_record(Game& game) {
     return !leaver.unreplaced && leaver.player.score == Score{};
   });
   if (spare == game.leavers.end()) {
-    return fail(Code::resource_exhausted, "TOO_MANY_PLAYERS",
-                "{} players have taken part in this run, which is the limit", max_participants);
+    return fail("TOO_MANY_PLAYERS", "{} players have taken part in this run, which is the limit",
+                max_participants);
   }
   game.leavers.erase(spare);
   return {};
@@ -89,17 +90,16 @@ Result<Player*> fill_seat(Game& game, Seat seat, ParticipantId participant) {
 
 Status take_seat(Game& game, Seat seat, ParticipantId participant) {
   if (seat.value >= game.rules.seats) {
-    return fail(Code::invalid_argument, "BAD_SEAT", "there is no seat {}: this session has {}", seat.value,
-                game.rules.seats);
+    return fail("BAD_SEAT", "there is no seat {}: this session has {}", seat.value, game.rules.seats);
   }
   Player* player = game.find_player(seat);
   const Player* seated = find_seated(game, participant);
   if (seated != nullptr && seated != player) {
-    return fail(Code::already_exists, "ALREADY_SEATED", "participant {} has seat {} already",
-                participant.value, seated->seat.value);
+    return fail("ALREADY_SEATED", "participant {} has seat {} already", participant.value,
+                seated->seat.value);
   }
   if (player != nullptr && seated == nullptr && participant != unknown_participant)
-    return fail(Code::already_exists, "SEAT_TAKEN", "seat {} is taken", seat.value);
+    return fail("SEAT_TAKEN", "seat {} is taken", seat.value);
   if (player == nullptr) player = TRY(fill_seat(game, seat, participant));
 
   Avatar& avatar = game.avatar(*player);

@@ -4,6 +4,7 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "sim/pack/explain.hpp"
 #include "sim/session/format1_hash.hpp"
 #include "sim/session/invariants.hpp"
@@ -18,7 +19,7 @@ namespace packraid::session {
 struct Session::State : Game {
   Result<pack::Member*> member(EntityId id) {
     if (const auto index = stage->find_member(id)) return &stage->horde.members[*index];
-    return fail(Code::not_found, "NO_SUCH_ENEMY", "there is no living enemy {}", id.value);
+    return fail("NO_SUCH_ENEMY", "there is no living enemy {}", id.value);
   }
 
   /// After a change from outside, the member plans anew.
@@ -60,24 +61,23 @@ void Session::end() {
 Status Session::submit(Seat seat, const Input& input) {
   const Player* player = state_->find_player(seat);
   if (player == nullptr || !player->connected) {
-    return fail(Code::failed_precondition, "NOT_JOINED", "nobody is connected to seat {}", seat.value);
+    return fail("NOT_JOINED", "nobody is connected to seat {}", seat.value);
   }
   if (!is_finite({input.move, input.viewed_fraction}) || !is_finite(input.aim)) {
-    return fail(Code::invalid_argument, "BAD_INPUT", "input {} has a number that is not finite",
-                input.sequence);
+    return fail("BAD_INPUT", "input {} has a number that is not finite", input.sequence);
   }
   if (input.weapon >= rules().weapons.size()) {
-    return fail(Code::invalid_argument, "BAD_INPUT", "input {} asks for weapon {}, but the last is {}",
-                input.sequence, input.weapon, rules().weapons.size() - 1);
+    return fail("BAD_INPUT", "input {} asks for weapon {}, but the last is {}", input.sequence, input.weapon,
+                rules().weapons.size() - 1);
   }
   Avatar& avatar = state_->avatar(*player);
   if (input.sequence <= avatar.last_submitted) {
-    return fail(Code::invalid_argument, "STALE_INPUT", "input {} does not come after input {}",
-                input.sequence, avatar.last_submitted);
+    return fail("STALE_INPUT", "input {} does not come after input {}", input.sequence,
+                avatar.last_submitted);
   }
   if (avatar.waiting.size() >= most_waiting_inputs) {
-    return fail(Code::resource_exhausted, "TOO_MANY_INPUTS",
-                "{} inputs are waiting already; send {} a second", most_waiting_inputs, ticks_per_second);
+    return fail("TOO_MANY_INPUTS", "{} inputs are waiting already; send {} a second", most_waiting_inputs,
+                ticks_per_second);
   }
   avatar.last_submitted = input.sequence;
   avatar.waiting.push_back(input);
@@ -89,8 +89,7 @@ void Session::tick() { run_tick(*state_); }
 Status Session::script(EntityId member, std::optional<Vec3> walk_to, Ticks duration) {
   pack::Member& actor = *TRY(state_->member(member));
   if (!is_finite(walk_to.value_or(Vec3{})) || duration < Ticks{} || duration > std::chrono::hours(24)) {
-    return fail(Code::invalid_argument, "BAD_SCRIPT",
-                "a script needs a finite point, and lasts 24 hours at most");
+    return fail("BAD_SCRIPT", "a script needs a finite point, and lasts 24 hours at most");
   }
   actor.script = pack::Script{walk_to, now() + duration + Ticks{1}};
   return state_->redirect(actor);
@@ -106,13 +105,14 @@ Status Session::set_enabled(EntityId member, bool enabled) {
 Status Session::set_type(EntityId member, std::size_t type) {
   pack::Member& actor = *TRY(state_->member(member));
   const std::vector<pack::Breed>& breeds = state_->stage->breeds;
-  if (type >= breeds.size())
-    return fail(Code::invalid_argument, "BAD_ENEMY_TYPE", "there is no enemy type {}", type);
+  if (type >= breeds.size()) return fail("BAD_ENEMY_TYPE", "there is no enemy type {}", type);
   const pack::Breed& breed = breeds[type];
   const auto at = terrain().project(breed.agent, actor.position(), {breed.radius, 1}, actor.areas);
   if (!at) {
-    return fail(Code::failed_precondition, "BAD_ENEMY_TYPE", "{} does not fit where enemy {} stands",
-                in_quotes(breed.name), member.value);
+    // The same order may succeed where there is more room.
+    return with_code(
+        Code::failed_precondition,
+        fail("BAD_ENEMY_TYPE", "{} does not fit where enemy {} stands", in_quotes(breed.name), member.value));
   }
   actor.breed = &breed;
   actor.at = *at;

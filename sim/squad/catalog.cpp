@@ -77,7 +77,7 @@ Status check_spread(const world::Markers& markers) {
     }
   }
   if (points == 0) return {};
-  return fail(Code::invalid_argument, "BAD_CATALOG",
+  return fail("BAD_CATALOG",
               "every pack spawn, waypoint, hold post and container lies at the origin; give them positions");
 }
 

@@ -9,6 +9,7 @@
 #include <new>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "sim/world/shapes.hpp"
 
 namespace packraid::world {
@@ -40,7 +41,7 @@ Clearance clearance_of(const AgentSize& size, float cell_m) {
 }
 
 Error bake_failed(const Tile& tile) {
-  return fail(Code::invalid_argument, "BAKE_FAILED",
+  return fail("BAKE_FAILED",
               "Recast could not bake the floor near x = {:.0f}, z = {:.0f}; simplify the mesh there or raise "
               "`cell_size`",
               centre_of(tile.bounds).x, centre_of(tile.bounds).z);

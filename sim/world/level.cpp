@@ -6,6 +6,7 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/state_hash.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 #include "sim/world/bake.hpp"
 #include "sim/world/geometry.hpp"
 #include "sim/world/shapes.hpp"
@@ -20,13 +21,13 @@ bool in_range(Vec3 point) { return within(point, -farthest_coordinate_m, farthes
 
 Status check_agents(std::span<const AgentSize> agents) {
   if (agents.empty() || agents.size() > most_agent_sizes) {
-    return fail(Code::invalid_argument, "BAD_AGENT_SIZE", "a level is baked for 1 to {} agent sizes, not {}",
-                most_agent_sizes, agents.size());
+    return fail("BAD_AGENT_SIZE", "a level is baked for 1 to {} agent sizes, not {}", most_agent_sizes,
+                agents.size());
   }
   for (const auto& [radius, height, climb] : agents) {
     if (within(radius, 0.01F, 5) && within(height, 0.1F, 12) && within(climb, 0, 5)) continue;
     return fail(
-        Code::invalid_argument, "BAD_AGENT_SIZE",
+        "BAD_AGENT_SIZE",
         "an agent has radius {}, height {} and climb {}; they must be 0.01 to 5, 0.1 to 12 and 0 to 5 m",
         radius, height, climb);
   }
@@ -34,24 +35,22 @@ Status check_agents(std::span<const AgentSize> agents) {
 }
 
 Status check_source(const LevelSource& source) {
-  if (source.triangles.empty())
-    return fail(Code::invalid_argument, "LEVEL_EMPTY", "the level has no triangles");
+  if (source.triangles.empty()) return fail("LEVEL_EMPTY", "the level has no triangles");
   if (source.triangles.size() > most_triangles) {
-    return fail(Code::invalid_argument, "LEVEL_TOO_DETAILED", "the level has {} triangles; the limit is {}",
-                source.triangles.size(), most_triangles);
+    return fail("LEVEL_TOO_DETAILED", "the level has {} triangles; the limit is {}", source.triangles.size(),
+                most_triangles);
   }
   for (const Triangle& t : source.triangles) {
     if (in_range(t.a) && in_range(t.b) && in_range(t.c)) continue;
-    return fail(Code::invalid_argument, "LEVEL_TOO_WIDE",
+    return fail("LEVEL_TOO_WIDE",
                 "a triangle is not within {} m of the origin; check `scale`, or move the level to the origin",
                 farthest_coordinate_m);
   }
   const auto numbered = [](const AreaVolume& volume) { return volume.area >= 1 && volume.area <= 15; };
   if (!std::ranges::all_of(source.areas, numbered))
-    return fail(Code::invalid_argument, "BAD_LEVEL", "areas are numbered from 1 to 15");
+    return fail("BAD_LEVEL", "areas are numbered from 1 to 15");
   if (source.markers.cover.size() > most_cover)
-    return fail(Code::invalid_argument, "TOO_MUCH_COVER", "a level has at most {} pieces of cover",
-                most_cover);
+    return fail("TOO_MUCH_COVER", "a level has at most {} pieces of cover", most_cover);
   for (const Cover& cover : source.markers.cover) TRY(check_cover(cover));
   return {};
 }
@@ -83,8 +82,7 @@ void add_markers(StateHash& hash, const Markers& markers) {
 
 Status check_cover(const Cover& cover) {
   if (in_range(cover.position) && within(cover.size, 0.05F, 100) && std::isfinite(cover.yaw_rad)) return {};
-  return fail(Code::invalid_argument, "BAD_COVER",
-              "cover needs a finite position and yaw, and sides of 0.05 to 100 m");
+  return fail("BAD_COVER", "cover needs a finite position and yaw, and sides of 0.05 to 100 m");
 }
 
 const Marker* find_marker(std::span<const Marker> markers, std::string_view name) {

@@ -32,15 +32,14 @@ Result<std::shared_ptr<const NavMesh>> NavMesh::assemble(std::vector<TileData> t
                                .maxTiles = most_tiles,
                                .maxPolys = (1 << reference_bits) / most_tiles};
   auto mesh = std::make_shared<NavMesh>();
-  if (dtStatusFailed(mesh->detour_->init(&params)))
-    return fail(Code::internal, "BAKE_FAILED", "Detour refused the navmesh");
+  if (dtStatusFailed(mesh->detour_->init(&params))) return fail("INTERNAL", "Detour refused the navmesh");
   for (TileData& tile : tiles) {
     const auto& header = *reinterpret_cast<const dtMeshHeader*>(tile.bytes.get());
     dtTileRef first = 0;
     if (header.polyCount > params.maxPolys ||
         dtStatusFailed(mesh->detour_->addTile(tile.bytes.get(), tile.size, DT_TILE_FREE_DATA, 0, &first))) {
       return fail(
-          Code::invalid_argument, "LEVEL_TOO_DETAILED",
+          "LEVEL_TOO_DETAILED",
           "the floor near x = {:.0f}, z = {:.0f} needs {} polygons, and a level this wide has room for {} "
           "there; set `bounds` around the part that is played",
           header.bmin[0], header.bmin[2], header.polyCount, params.maxPolys);

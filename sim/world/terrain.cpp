@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "sim/world/geometry.hpp"
 #include "sim/world/obstacle.hpp"
 #include "sim/world/shapes.hpp"
@@ -160,8 +161,10 @@ std::optional<float> Terrain::ray_distance(Vec3 from, Vec3 direction, float rang
 Result<CoverId> Terrain::add_cover(const Cover& cover) {
   TRY(check_cover(cover));
   if (cover_.size() >= most_cover) {
-    return fail(Code::resource_exhausted, "TOO_MUCH_COVER",
-                "{} pieces of cover stand already, which is the limit", most_cover);
+    // There is room again when a piece falls.
+    return with_code(
+        Code::resource_exhausted,
+        fail("TOO_MUCH_COVER", "{} pieces of cover stand already, which is the limit", most_cover));
   }
   cover_.push_back({CoverId{++last_cover_id_}, cover, x_axis_of(cover)});
   ++cover_revision_;

@@ -7,6 +7,7 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/core/state_hash.hpp"
+#include "sim/core/try.hpp"
 #include "sim/world/shapes.hpp"
 
 namespace packraid::world {
@@ -185,7 +186,7 @@ Status choose_cells(Tiling& tiling, const LevelSource& source) {
   if (source.cell_size_m > 0) cells = std::max(fewest_cells, cells_of(source.cell_size_m));
   tiling.cell_size_m = tiling.tile_size_m / cells;
   if (count(Ground::detailed) * cells * cells > most_cells) {
-    return fail(Code::invalid_argument, "LEVEL_TOO_DETAILED",
+    return fail("LEVEL_TOO_DETAILED",
                 "cells of {:.2f} m would number more than {:.0f} million; raise `cell_size` or set `bounds`",
                 tiling.cell_size_m, most_cells / 1e6);
   }
@@ -205,7 +206,7 @@ Status choose_cells(Tiling& tiling, const LevelSource& source) {
   }
   if (drawn <= most_cells_drawn) return {};
   return fail(
-      Code::invalid_argument, "LEVEL_TOO_DETAILED",
+      "LEVEL_TOO_DETAILED",
       "the triangles lie in so many layers that they cover more than {:.0f} million cells; export only "
       "collision geometry, raise `cell_size` or set `bounds`",
       most_cells_drawn / 1e6);
@@ -217,12 +218,11 @@ Result<Tiling> cut_into_tiles(const LevelSource& source, float widest_radius_m) 
   Tiling tiling{.bounds = bounds_of(source.triangles)};
   if (source.bounds) {
     if (!overlap(tiling.bounds, *source.bounds))
-      return fail(Code::invalid_argument, "LEVEL_EMPTY", "no triangle lies within `bounds`");
+      return fail("LEVEL_EMPTY", "no triangle lies within `bounds`");
     tiling.bounds = shared(tiling.bounds, *source.bounds);
   }
   if (width_of(tiling.bounds) > widest_level_m) {
-    return fail(Code::invalid_argument, "LEVEL_TOO_WIDE",
-                "the level is {:.0f} m across; the limit is {} m. Set `scale` or `bounds`",
+    return fail("LEVEL_TOO_WIDE", "the level is {:.0f} m across; the limit is {} m. Set `scale` or `bounds`",
                 width_of(tiling.bounds), widest_level_m);
   }
   Grid grid(tiling.bounds, widest_radius_m);
@@ -242,7 +242,7 @@ Result<Tiling> cut_into_tiles(const LevelSource& source, float widest_radius_m) 
   }
   mark_surface_ends(source.triangles, facings, grid);
   if (grid.overworked()) {
-    return fail(Code::invalid_argument, "LEVEL_TOO_DETAILED",
+    return fail("LEVEL_TOO_DETAILED",
                 "too many triangles span large parts of the level; check `scale`, or set `bounds`");
   }
 

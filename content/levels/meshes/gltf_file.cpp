@@ -14,6 +14,7 @@
 #include "content/files/files.hpp"
 #include "content/levels/meshes/scene_graph.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::content::gltf {
 namespace {

@@ -8,7 +8,9 @@
 #include "content/levels/meshes/assimp_reader.hpp"
 #include "content/levels/meshes/gltf_file.hpp"
 #include "content/levels/meshes/scene_graph.hpp"
+#include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::content {
 namespace gltf {
@@ -292,7 +294,7 @@ class Reader {
 
 Result<Mesh> read_gltf(const std::filesystem::path& path, std::string_view bytes, bool use_node_names) {
   const auto naming_the_file = [&](const Error& error) {
-    return fail(error.code, error.reason, "{}: {}", in_quotes(path.string()), error.message);
+    return reworded(error, "{}: {}", in_quotes(path.string()), error.message);
   };
   try {
     Result<gltf::File> file = gltf::File::parse(path, bytes);

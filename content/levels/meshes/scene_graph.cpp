@@ -7,7 +7,9 @@
 #include <tuple>
 
 #include "content/levels/meshes/node_names.hpp"
+#include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::content {
 namespace {
@@ -193,8 +195,7 @@ Result<std::vector<PlacedNode>> solid_nodes(const SceneGraph& graph, bool use_no
 
 Status check_triangle_count(std::size_t count) {
   if (count <= world::most_triangles) return {};
-  return fail(Code::invalid_argument, "LEVEL_TOO_DETAILED",
-              "the mesh has more than {} triangles; export only its collision geometry",
+  return fail("LEVEL_TOO_DETAILED", "the mesh has more than {} triangles; export only its collision geometry",
               world::most_triangles);
 }
 

@@ -23,7 +23,7 @@ constexpr std::size_t max_scene_depth = 1024;
 
 template <class... Args>
 Error bad_mesh(fmt::format_string<Args...> message, Args&&... args) {
-  return fail(Code::invalid_argument, "BAD_MESH", message, std::forward<Args>(args)...);
+  return fail("BAD_MESH", message, std::forward<Args>(args)...);
 }
 
 /// ".obj", in lower case.

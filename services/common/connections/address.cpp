@@ -15,8 +15,7 @@ Result<HostAndPort> split_address(const std::string& address) {
     const auto [stop, failed] = std::from_chars(address.data() + colon + 1, end, parts.port);
     if (failed == std::errc() && stop == end) return parts;
   }
-  return fail(Code::invalid_argument, "BAD_ADDRESS", "{} is not HOST:PORT, such as 127.0.0.1:7400",
-              in_quotes(address));
+  return fail("BAD_ADDRESS", "{} is not HOST:PORT, such as 127.0.0.1:7400", in_quotes(address));
 }
 
 std::string with_port(const std::string& address, int port) {

@@ -10,7 +10,7 @@ namespace packraid::services {
 Status CallSlots::take(const ClientConnection* connection) {
   Status room;
   if (are_full()) {
-    room = fail(Code::resource_exhausted, "TOO_MANY_CALLS", "{} calls are open already", max_calls_);
+    room = fail("TOO_MANY_CALLS", "{} calls are open already", max_calls_);
   } else if (connection != nullptr) {
     room = connections_.begin_call(*connection);
   }

@@ -71,8 +71,7 @@ Status ConnectionLimits::begin_call(const ClientConnection& connection) {
   if (found == open_.end()) return {};  // It is closing, and the call will end with it.
   Entry& entry = found->second;
   if (entry.calls == 0) {
-    if (busy_ >= max_busy_)
-      return fail(Code::resource_exhausted, "TOO_MANY_CALLS", "{} connections carry calls already", busy_);
+    if (busy_ >= max_busy_) return fail("TOO_MANY_CALLS", "{} connections carry calls already", busy_);
     set_idle(entry, false);
     ++busy_;
   }

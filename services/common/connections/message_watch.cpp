@@ -23,8 +23,7 @@ void refuse_call(Stream& call, const Error& error) {
 }  // namespace
 
 Error message_too_large(int max_message_bytes) {
-  return fail(Code::resource_exhausted, "MESSAGE_TOO_LARGE", "a message may have at most {} bytes",
-              max_message_bytes);
+  return fail("MESSAGE_TOO_LARGE", "a message may have at most {} bytes", max_message_bytes);
 }
 
 MessageWatch::Handle MessageWatch::add(std::shared_ptr<Stream> call,

@@ -12,6 +12,7 @@
 #include <set>
 
 #include "services/common/logging.hpp"
+#include "sim/core/fail.hpp"
 #include "sim/core/time.hpp"
 
 namespace packraid::services {
@@ -44,7 +45,7 @@ int listen_on(addrinfo& address) {
   return -1;
 }
 
-Error cannot_listen(const char* cause) { return {Code::failed_precondition, "CANNOT_LISTEN", cause}; }
+Error cannot_listen(const char* cause) { return fail("CANNOT_LISTEN", "{}", cause); }
 
 }  // namespace
 

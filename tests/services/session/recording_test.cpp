@@ -10,6 +10,7 @@
 #include "services/session/recorded_session.hpp"
 #include "services/session/recording_folder.hpp"
 #include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
 #include "tests/services/session/party.hpp"
 #include "tests/support/frozen_file.hpp"
 #include "tests/support/scratch.hpp"
