@@ -8,24 +8,18 @@
 namespace packraid::client {
 namespace {
 
-/// This decides for a reason that is newer than this client. A call that the network or a proxy cut off is
+/// This decides for a failure that the table does not have. A call that the network or a proxy cut off is
 /// `unavailable`, whatever the transport called it.
 constexpr bool is_transient_code(Code code) {
   return code == Code::unavailable || code == Code::deadline_exceeded || code == Code::aborted;
 }
 
-static_assert(std::ranges::none_of(reasons,
-                                   [](const Reason& reason) {
-                                     return !reason.meaning.empty() && is_transient_code(reason.code) &&
-                                            reason.retry == Retry::no;
-                                   }),
-              "released clients retry these codes, whatever the table says");
-
 }  // namespace
 
 bool is_transient(const Error& error) {
   const Reason* known = find_reason(error.reason);
-  return is_transient_code(error.code) || (known != nullptr && known->retry == Retry::yes);
+  if (known == nullptr || known->code != error.code) return is_transient_code(error.code);
+  return known->retry == Retry::yes;
 }
 
 Micros Backoff::next_attempt(Micros now) {
