@@ -70,7 +70,7 @@ content::EncounterSetups check_sessions(const fs::path& folder, content::Problem
 }
 
 /// The encounter files that a raid can lead to, whether they are there or not.
-std::vector<fs::path> wanted_encounter_files(const fs::path& folder, const raid::Game& game) {
+std::vector<fs::path> wanted_encounter_files(const fs::path& folder, const raid::GameRules& game) {
   const std::map<std::string, fs::path> present = content::encounter_files(folder);
   std::vector<fs::path> wanted;
   for (const raid::ThreatLevels& levels : game.threats) {
@@ -101,7 +101,7 @@ int print_problems(const content::Problems& problems) {
   return errors;
 }
 
-void warn_of_unplayable_encounters(const fs::path& folder, const raid::Game& game,
+void warn_of_unplayable_encounters(const fs::path& folder, const raid::GameRules& game,
                                    const content::EncounterSetups& setups, content::Problems& problems) {
   std::set<std::string> told;
   for (const raid::Target& target : game.targets) {
@@ -120,7 +120,7 @@ Result<Exit> check(const fs::path& folder) {
     return fail("NOT_A_FOLDER", "{} is not a folder", in_quotes(folder.string()));
   }
   content::Problems problems;
-  const raid::Game game = content::load_raid_game(folder, problems);
+  const raid::GameRules game = content::load_raid_game(folder, problems);
   const content::EncounterSetups setups = check_sessions(folder, problems);
   if (problems.error_count() == 0) warn_of_unplayable_encounters(folder, game, setups, problems);
   std::vector<fs::path> wanted = wanted_encounter_files(folder, game);

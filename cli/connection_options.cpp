@@ -11,7 +11,7 @@
 namespace packraid::cli {
 namespace {
 
-constexpr std::size_t most_token_file_bytes = 8192;
+constexpr std::size_t max_token_file_bytes = 8192;
 
 }  // namespace
 
@@ -40,7 +40,7 @@ Result<client::ChannelSettings> ConnectionOptions::settings() const {
 Result<std::function<std::string()>> ConnectionOptions::token() const {
   const char* variable = std::getenv("PACKRAID_TOKEN");
   std::string text = variable != nullptr ? variable : "";
-  if (!token_file_.empty()) text = TRY(content::read_file(token_file_, most_token_file_bytes));
+  if (!token_file_.empty()) text = TRY(content::read_file(token_file_, max_token_file_bytes));
   if (!text.empty() || !token_file_.empty())
     return {[given = std::string(without_byte_order_mark(text))] { return given; }};
   if (keys_.empty()) return {nullptr};

@@ -228,7 +228,7 @@ void print_replay_json(const wire::RecordingReader& recording, const ReplayOutco
 }
 
 Result<Exit> replay(const ReplayOptions& options) {
-  std::string bytes = TRY(content::read_file(options.file, wire::most_recording_bytes));
+  std::string bytes = TRY(content::read_file(options.file, wire::max_recording_bytes));
   const wire::RecordingReader recording = TRY(wire::RecordingReader::open(std::move(bytes)));
   ReplayOutcome outcome = TRY(examine(recording, options));
   if (outcome.moment && options.member > 0) TRY(keep_only(options.member, *outcome.moment));

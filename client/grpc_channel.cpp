@@ -16,8 +16,8 @@
 namespace packraid::client {
 namespace {
 
-constexpr std::size_t most_unread_messages = 256;
-constexpr int most_reply_bytes = 128 << 20;
+constexpr std::size_t max_unread_messages = 256;
+constexpr int max_reply_bytes = 128 << 20;
 
 struct Rpc;
 
@@ -55,7 +55,7 @@ struct Rpc {
   void start_operations() {
     if (abandoned || read_closed) return;
     if (!writing && !write_closed && (!outbox.empty() || wants_half_close)) write();
-    if (started && !reading && inbox.size() < most_unread_messages) {
+    if (started && !reading && inbox.size() < max_unread_messages) {
       reading = true;
       stream->Read(&incoming, &read_tag);
     }
@@ -125,7 +125,7 @@ Status outcome_of(const Rpc& rpc, const std::string& address) {
 
 grpc::ChannelArguments arguments_for(const ChannelSettings& settings) {
   grpc::ChannelArguments arguments;
-  arguments.SetMaxReceiveMessageSize(most_reply_bytes);
+  arguments.SetMaxReceiveMessageSize(max_reply_bytes);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL,
                    1);  // Or all channels of a process share a connection.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);

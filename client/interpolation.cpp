@@ -10,13 +10,13 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t remembered_transits = 600;  // Half a minute.
-constexpr std::size_t most_buffered_frames = 64;
+constexpr std::size_t max_buffered_frames = 64;
 constexpr Micros widest_frame_gap = 67ms;
-constexpr Micros least_delay = 85ms;
+constexpr Micros min_delay = 85ms;
 // With a 150 ms round trip and a stall on the way up, shots are still within the server's 600 ms of rewind.
-constexpr Micros most_delay = 300ms;
+constexpr Micros max_delay = 300ms;
 // The clock is steered by running it up to this much faster or slower, unless it is hopelessly behind.
-constexpr double most_steering = 0.2;
+constexpr double max_steering = 0.2;
 constexpr Micros steering_time = 500ms;
 constexpr Micros hopeless_lag = 500ms;
 constexpr float teleport_m = 8;
@@ -63,7 +63,7 @@ void Interpolation::add(wire::View view, Micros arrived_at) {
   transits_.push_back(arrived_at - time_of(view));
   frames_.push_back(std::move(view));
   if (transits_.size() > remembered_transits) transits_.pop_front();
-  if (frames_.size() > most_buffered_frames) frames_.pop_front();
+  if (frames_.size() > max_buffered_frames) frames_.pop_front();
   adapt();
 }
 
@@ -75,7 +75,7 @@ void Interpolation::adapt() {
   fastest_transit_ = std::ranges::min(transits);
   Micros stall = *slow - fastest_transit_;
   if (transits.size() < remembered_transits) stall = std::max(stall, round_trip_);
-  delay_ = std::clamp(stall + widest_frame_gap, least_delay, most_delay);
+  delay_ = std::clamp(stall + widest_frame_gap, min_delay, max_delay);
 }
 
 void Interpolation::advance_clock(Micros now) {
@@ -86,7 +86,7 @@ void Interpolation::advance_clock(Micros now) {
     shown_ = wanted;
   } else {
     const double steering =
-        std::clamp(to_seconds(lag) / to_seconds(steering_time), -most_steering, most_steering);
+        std::clamp(to_seconds(lag) / to_seconds(steering_time), -max_steering, max_steering);
     shown_ += std::chrono::round<Micros>(elapsed * (1 + steering));
   }
   shown_ = std::min(shown_, time_of(frames_.back()));

@@ -8,7 +8,7 @@
 namespace packraid::client {
 namespace {
 
-constexpr Millis most_ack_delay{200};
+constexpr Millis max_ack_delay{200};
 
 }  // namespace
 
@@ -33,7 +33,7 @@ void Peer::open_stream() {
   call_->send(message.SerializeAsString());
   heard_at_ = channel_->now();
   snapshot_.entities.clear();  // The first frame of a stream starts from nothing.
-  momentum_ = {};
+  predictor_ = {};
   outgoing_.Clear();
   last_sequence_ = 0;
 }
@@ -57,7 +57,7 @@ std::vector<Update> Peer::poll() {
                              : status->error());
   } else if (channel_->now() - heard_at_ > options_.most_silence) {
     lose_stream(fail("UNREACHABLE", "the server has been silent for {} ms", options_.most_silence.count()));
-  } else if (snapshot_.tick > acknowledged_ && channel_->now() - sent_at_ >= most_ack_delay) {
+  } else if (snapshot_.tick > acknowledged_ && channel_->now() - sent_at_ >= max_ack_delay) {
     flush();
   }
   return updates;
@@ -82,7 +82,7 @@ Status Peer::take_message(const std::string& bytes, std::vector<Update>& updates
 }
 
 Result<Update> Peer::take_frame(const v1::Frame& frame) {
-  snapshot_.entities = TRY(momentum_.apply(snapshot_.entities, frame));
+  snapshot_.entities = TRY(predictor_.apply(snapshot_.entities, frame));
   snapshot_.tick = Ticks(frame.tick());
   if (frame.has_run()) {
     const v1::RunState& run = frame.run();
@@ -127,7 +127,7 @@ void Peer::finish(Ending ending) {
 
 std::uint32_t Peer::queue(session::Input input) {
   if (state_ != PeerState::playing) return 0;
-  if (outgoing_.inputs_size() == wire::most_inputs_in_a_message) flush();
+  if (outgoing_.inputs_size() == wire::max_inputs_in_a_message) flush();
   input.sequence = ++last_sequence_;
   wire::write_input(input, *outgoing_.add_inputs());
   return input.sequence;

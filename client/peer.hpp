@@ -100,7 +100,7 @@ class Peer {
 
   v1::Welcome welcome_;
   wire::Snapshot snapshot_;
-  wire::Momentum momentum_;
+  wire::MotionPredictor predictor_;
   wire::View view_;
   Seat owner_;
   std::optional<session::Results> results_;

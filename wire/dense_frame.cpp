@@ -13,47 +13,47 @@ namespace {
 using Field = v1::Entity;
 
 /// Corrections to X, Z and YAW.
-using Nudge = std::array<std::int32_t, 3>;
+using Residual = std::array<std::int32_t, 3>;
 using CueNumbers = std::array<std::uint32_t, 10>;
 
-constexpr int bits_in_a_nudge = 10;
-constexpr std::int32_t most_nudge = (1 << (bits_in_a_nudge - 1)) - 1;
+constexpr int bits_in_a_residual = 10;
+constexpr std::int32_t max_residual = (1 << (bits_in_a_residual - 1)) - 1;
 constexpr std::int32_t half_turn = steps_per_turn / 2;
 
 /// The bits of the three take turns, so that three small ones make a short varint.
-std::uint32_t number_of(const Nudge& nudge) {
+std::uint32_t number_of(const Residual& residual) {
   std::uint32_t number = 0;
-  for (std::size_t part = 0; part < nudge.size(); ++part) {
-    std::uint32_t zigzag = nudge[part] < 0 ? -2 * nudge[part] - 1 : 2 * nudge[part];
-    for (std::size_t bit = part; zigzag != 0; zigzag >>= 1U, bit += nudge.size())
+  for (std::size_t part = 0; part < residual.size(); ++part) {
+    std::uint32_t zigzag = residual[part] < 0 ? -2 * residual[part] - 1 : 2 * residual[part];
+    for (std::size_t bit = part; zigzag != 0; zigzag >>= 1U, bit += residual.size())
       number |= (zigzag & 1U) << bit;
   }
   return number;
 }
 
-Nudge nudge_of(std::uint32_t number) {
-  Nudge nudge{};
-  for (std::size_t part = 0; part < nudge.size(); ++part) {
+Residual residual_of(std::uint32_t number) {
+  Residual residual{};
+  for (std::size_t part = 0; part < residual.size(); ++part) {
     std::uint32_t zigzag = 0;
-    for (int bit = 0; bit < bits_in_a_nudge; ++bit)
-      zigzag |= (number >> (nudge.size() * bit + part) & 1U) << bit;
-    nudge[part] = static_cast<std::int32_t>((zigzag >> 1U) ^ -(zigzag & 1U));
+    for (int bit = 0; bit < bits_in_a_residual; ++bit)
+      zigzag |= (number >> (residual.size() * bit + part) & 1U) << bit;
+    residual[part] = static_cast<std::int32_t>((zigzag >> 1U) ^ -(zigzag & 1U));
   }
-  return nudge;
+  return residual;
 }
 
-/// As far as a nudge can go. The frame's `changes` make up the rest.
-Nudge nudge_toward(const EntityRow& row, const EntityRow& goal) {
+/// As far as a residual can go. The frame's `changes` make up the rest.
+Residual residual_toward(const EntityRow& row, const EntityRow& goal) {
   const auto gap = [&](Field::Field field) { return wrapping_minus(goal.fields[field], row.fields[field]); };
-  return {std::clamp(gap(Field::X), -most_nudge, most_nudge),
-          std::clamp(gap(Field::Z), -most_nudge, most_nudge),
+  return {std::clamp(gap(Field::X), -max_residual, max_residual),
+          std::clamp(gap(Field::Z), -max_residual, max_residual),
           (wrapping_plus(gap(Field::YAW), half_turn) & (steps_per_turn - 1)) - half_turn};
 }
 
-void apply_nudge(const Nudge& nudge, EntityRow& row) {
-  row.fields[Field::X] = wrapping_plus(row.fields[Field::X], nudge[0]);
-  row.fields[Field::Z] = wrapping_plus(row.fields[Field::Z], nudge[1]);
-  row.fields[Field::YAW] = wrapping_plus(row.fields[Field::YAW], nudge[2]) & (steps_per_turn - 1);
+void apply_residual(const Residual& residual, EntityRow& row) {
+  row.fields[Field::X] = wrapping_plus(row.fields[Field::X], residual[0]);
+  row.fields[Field::Z] = wrapping_plus(row.fields[Field::Z], residual[1]);
+  row.fields[Field::YAW] = wrapping_plus(row.fields[Field::YAW], residual[2]) & (steps_per_turn - 1);
 }
 
 CueNumbers numbers_of(const v1::Cue& cue) {
@@ -78,14 +78,14 @@ void set_numbers(const CueNumbers& numbers, v1::Cue& cue) {
 
 }  // namespace
 
-void Momentum::carry_on(const Stride& stride, std::uint32_t tick, EntityRow& row) const {
+void MotionPredictor::carry_on(const Stride& stride, std::uint32_t tick, EntityRow& row) const {
   const auto further = [&](std::int64_t went) { return went * (tick - tick_) / ticks_taken_; };
   row.fields[Field::X] = wrapping_plus(row.fields[Field::X], further(stride.x));
   row.fields[Field::Z] = wrapping_plus(row.fields[Field::Z], further(stride.z));
 }
 
-void Momentum::learn(std::span<const EntityRow> before, std::span<const EntityRow> after,
-                     std::uint32_t tick) {
+void MotionPredictor::learn(std::span<const EntityRow> before, std::span<const EntityRow> after,
+                            std::uint32_t tick) {
   strides_.clear();
   ticks_taken_ = tick - std::exchange(tick_, tick);
   auto old = before.begin();
@@ -98,7 +98,8 @@ void Momentum::learn(std::span<const EntityRow> before, std::span<const EntityRo
   }
 }
 
-void Momentum::write(std::span<const EntityRow> before, std::span<const EntityRow> after, v1::Frame& frame) {
+void MotionPredictor::write(std::span<const EntityRow> before, std::span<const EntityRow> after,
+                            v1::Frame& frame) {
   std::vector<EntityRow> expected(before.begin(), before.end());
   frame.clear_motion();
   auto goal = after.begin();
@@ -106,22 +107,24 @@ void Momentum::write(std::span<const EntityRow> before, std::span<const EntityRo
     EntityRow& row = expected.at(stride.row);
     while (goal != after.end() && goal->id < row.id) ++goal;
     carry_on(stride, frame.tick(), row);
-    const Nudge nudge = goal != after.end() && goal->id == row.id ? nudge_toward(row, *goal) : Nudge();
-    apply_nudge(nudge, row);
-    frame.add_motion(number_of(nudge));
+    const Residual residual =
+        goal != after.end() && goal->id == row.id ? residual_toward(row, *goal) : Residual();
+    apply_residual(residual, row);
+    frame.add_motion(number_of(residual));
   }
   write_delta(expected, after, frame);
   learn(before, after, frame.tick());
 }
 
-Result<std::vector<EntityRow>> Momentum::apply(std::span<const EntityRow> before, const v1::Frame& frame) {
+Result<std::vector<EntityRow>> MotionPredictor::apply(std::span<const EntityRow> before,
+                                                      const v1::Frame& frame) {
   if (!frame.motion().empty() && frame.motion_size() != std::ssize(strides_))
     return malformed_frame(frame, "has motion for other entities than were moving");
   std::vector<EntityRow> expected(before.begin(), before.end());
   for (int i = 0; i < frame.motion_size(); ++i) {
     EntityRow& row = expected.at(strides_[i].row);
     carry_on(strides_[i], frame.tick(), row);
-    apply_nudge(nudge_of(frame.motion(i)), row);
+    apply_residual(residual_of(frame.motion(i)), row);
   }
   std::vector<EntityRow> after = TRY(apply_delta(expected, frame));
   learn(before, after, frame.tick());

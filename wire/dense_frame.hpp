@@ -14,14 +14,14 @@ class Frame;
 namespace packraid::wire {
 
 /// How entities moved in a stream's last frame. Both ends keep it, and expect them to go on so.
-class Momentum {
+class MotionPredictor {
  public:
   /// As `write_delta`, but with `motion` for all that it can say. The frame must have its tick.
   void write(std::span<const EntityRow> before, std::span<const EntityRow> after, v1::Frame& frame);
   /// As `apply_delta`, for a dense frame or a plain one.
   Result<std::vector<EntityRow>> apply(std::span<const EntityRow> before, const v1::Frame& frame);
 
-  friend bool operator==(const Momentum&, const Momentum&) = default;
+  friend bool operator==(const MotionPredictor&, const MotionPredictor&) = default;
 
  private:
   struct Stride {
@@ -39,6 +39,9 @@ class Momentum {
   std::uint32_t tick_ = 0;
   std::uint32_t ticks_taken_ = 0;
 };
+
+/// The name that release 0.1.0 used.
+using Momentum = MotionPredictor;
 
 /// Moves the frame's `cues` into its `dense_cues`.
 void pack_cues(v1::Frame& frame);

@@ -66,7 +66,7 @@ Result<std::vector<EntityRow>> apply_delta(std::span<const EntityRow> before, co
   after.reserve(kept.size());
   auto old = kept.begin();
   std::span<const std::int32_t> numbers(frame.changes().data(), frame.changes().size());
-  for (std::uint32_t id = 0; !numbers.empty() && after.size() <= most_entities;) {
+  for (std::uint32_t id = 0; !numbers.empty() && after.size() <= max_entities;) {
     const std::uint32_t mask = numbers.size() > 1 ? numbers[1] : 0;
     const std::size_t length = 2 + std::popcount(mask);
     if (numbers.size() < length) return malformed_frame(frame, "ends in the middle of an entity");
@@ -83,7 +83,7 @@ Result<std::vector<EntityRow>> apply_delta(std::span<const EntityRow> before, co
     numbers = numbers.subspan(length);
   }
   after.insert(after.end(), old, kept.end());
-  if (after.size() > most_entities) return malformed_frame(frame, "has too many entities");
+  if (after.size() > max_entities) return malformed_frame(frame, "has too many entities");
   return after;
 }
 

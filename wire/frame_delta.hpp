@@ -13,7 +13,7 @@ class Frame;
 
 namespace packraid::wire {
 
-constexpr std::size_t most_entities = 65'536;
+constexpr std::size_t max_entities = 65'536;
 
 // Differences wrap round, so that every pair of values has one.
 inline std::int32_t wrapping_minus(std::uint32_t a, std::uint32_t b) {

@@ -61,7 +61,7 @@ void fill(v1::RaidEncounter& message, const raid::Raid& raid) {
   const raid::Check& check = encounter.resolution->check;
   v1::EncounterResult& result = *message.mutable_result();
   result.set_resolved_at_ms(encounter.resolution->at.count());
-  result.set_confirmed(encounter.resolution->ending == raid::Ending::confirmed);
+  result.set_confirmed(encounter.resolution->ending == raid::ResolvedBy::confirmed);
   result.set_played_live(encounter.resolution->played_live());
   result.set_on_site(check.on_site);
   for (const int sum : check.sums) result.add_sums(sum);
@@ -81,9 +81,9 @@ void fill(v1::BackupWave& message, const raid::Wave& wave) {
   message.set_home_at_ms(wave.home_at.count());
 }
 
-raid::Ending ending_of(const v1::EncounterResult& result) {
-  if (result.played_live()) return result.passed() ? raid::Ending::won_live : raid::Ending::lost_live;
-  return result.confirmed() ? raid::Ending::confirmed : raid::Ending::window_closed;
+raid::ResolvedBy ending_of(const v1::EncounterResult& result) {
+  if (result.played_live()) return result.passed() ? raid::ResolvedBy::won_live : raid::ResolvedBy::lost_live;
+  return result.confirmed() ? raid::ResolvedBy::confirmed : raid::ResolvedBy::window_closed;
 }
 
 raid::Encounter encounter_from(const v1::RaidEncounter& message) {
@@ -200,8 +200,8 @@ v1::Raid to_message(const raid::Raid& raid) {
   return message;
 }
 
-v1::RaidEvent to_event(const raid::Raid& raid, const raid::Step& step) {
-  using Kind = raid::Step::Kind;
+v1::RaidEvent to_event(const raid::Raid& raid, const raid::Transition& step) {
+  using Kind = raid::Transition::Kind;
   v1::RaidEvent event;
   const v1::Raid& shown = *event.mutable_raid() = to_message(raid);
   event.set_raid_id(shown.raid_id());

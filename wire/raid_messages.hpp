@@ -23,7 +23,7 @@ v1::Threat to_message(const raid::Threat& threat);
 v1::Target to_message(const raid::Target& target);
 v1::Raid to_message(const raid::Raid& raid);
 /// The event for a step that `raid` has just taken, without its hideout and cursor.
-v1::RaidEvent to_event(const raid::Raid& raid, const raid::Step& step);
+v1::RaidEvent to_event(const raid::Raid& raid, const raid::Transition& step);
 
 // These trust their input: they are for messages that `to_message` made.
 

@@ -64,7 +64,7 @@ Result<PendingTick> TickEncoder::encode(const v1::RecordedTick& tick) {
 }
 
 Status apply(const v1::RecordedCall& call, session::Session& session) {
-  if (call.seat() >= most_seats) return fail("BAD_SEAT", "there is no seat {}", call.seat());
+  if (call.seat() >= max_seats) return fail("BAD_SEAT", "there is no seat {}", call.seat());
   const Seat seat{static_cast<std::uint8_t>(call.seat())};
   switch (call.kind()) {
     case v1::RecordedCall::INPUT:

@@ -18,7 +18,7 @@ constexpr std::size_t word_bytes = 4;
 constexpr std::size_t first_record_offset = recording_magic.size() + word_bytes;
 constexpr std::size_t record_framing_bytes = 2 * word_bytes;
 
-constexpr std::size_t most_recording_bytes = std::size_t{256} << 20U;
+constexpr std::size_t max_recording_bytes = std::size_t{256} << 20U;
 // These are sizes after decompression.
 constexpr std::size_t max_tick_bytes = std::size_t{2} << 20U;
 constexpr std::size_t max_mark_bytes = std::size_t{256} << 10U;

@@ -102,8 +102,8 @@ Status RecordingReader::add_to_index(std::string_view body) {
     case RecordKind::stage:
     case RecordKind::level:
     case RecordKind::mesh:
-      if (count(kind) == session::most_stages)
-        return flaw(fmt::format("follows over {} stages or levels", session::most_stages));
+      if (count(kind) == session::max_stages)
+        return flaw(fmt::format("follows over {} stages or levels", session::max_stages));
       index_.parts.push_back({kind, index_.end});
       return {};
     default:  // A kind from a later release.

@@ -13,7 +13,7 @@ class Session;
 
 namespace packraid::wire {
 
-constexpr int most_inputs_in_a_message = 64;
+constexpr int max_inputs_in_a_message = 64;
 
 /// "/packraid.v1.SessionService/" and `name`.
 std::string session_method(std::string_view name);

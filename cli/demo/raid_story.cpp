@@ -14,8 +14,8 @@ namespace {
 using namespace std::chrono_literals;
 using client::Feed;
 
-constexpr int most_raids = 6;
-constexpr auto most_wait = 30s;
+constexpr int max_raids = 6;
+constexpr auto max_wait = 30s;
 
 struct Roles {
   std::vector<std::string> crew;
@@ -33,7 +33,7 @@ Roles cast(const v1::CreateHideoutReply& hideout) {
 }
 
 Result<v1::RaidEvent> next_event(client::EventWatch& watch) {
-  std::optional<v1::RaidEvent> event = TRY(watch.wait(most_wait));
+  std::optional<v1::RaidEvent> event = TRY(watch.wait(max_wait));
   if (!event) return fail("TIMED_OUT", "the raid's next event did not come");
   return *std::move(event);
 }
@@ -80,7 +80,7 @@ Status tell_raid_story(const std::shared_ptr<client::Channel>& channel) {
   const Roles roles = cast(hideout);
   Streams streams(raids, hideout);
 
-  for (int raid = 0; raid < most_raids; ++raid) {
+  for (int raid = 0; raid < max_raids; ++raid) {
     TRY(raids.dispatch_raid(hideout.hideout_id(), riskiest.target_id(), roles.crew).wait());
     v1::RaidEvent event;
     while (!event.has_raid_completed()) {
@@ -91,7 +91,7 @@ Status tell_raid_story(const std::shared_ptr<client::Channel>& channel) {
     if (event.raid().has_encounter()) return {};
     fmt::print("  A quiet night. They go again.\n");
   }
-  return fail("NO_ENCOUNTER", "{} raids in a row met nothing", most_raids);
+  return fail("NO_ENCOUNTER", "{} raids in a row met nothing", max_raids);
 }
 
 }  // namespace packraid::cli

@@ -16,7 +16,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::size_t most_islands_listed = 10;
+constexpr std::size_t max_islands_listed = 10;
 
 struct Report {
   std::shared_ptr<const world::Level> level;
@@ -32,7 +32,7 @@ Report report_on(const std::shared_ptr<const world::Level>& level, const content
   const std::span<const float> islands = level->island_areas_m2(0);
   Report report{.level = level,
                 .stranded = content::stranded_markers(level),
-                .largest_islands_m2 = islands.first(std::min(islands.size(), most_islands_listed)),
+                .largest_islands_m2 = islands.first(std::min(islands.size(), max_islands_listed)),
                 .islands = islands.size(),
                 .walkable_m2 = std::accumulate(islands.begin(), islands.end(), 0.0),
                 .reachable_m2 = islands[content::starting_island(*level, 0)]};
@@ -74,7 +74,7 @@ void print_text(const Report& report) {
              report.walkable_m2, report.reachable_m2);
   fmt::print("islands        {}:", report.islands);
   for (const float area : report.largest_islands_m2) fmt::print(" {:.0f}", area);
-  fmt::print("{} m²\n", report.islands > most_islands_listed ? " ..." : "");
+  fmt::print("{} m²\n", report.islands > max_islands_listed ? " ..." : "");
   for (std::size_t kind = 0; kind < world::marker_lists.size(); ++kind) {
     const std::vector<world::Marker>& markers = level.markers().*world::marker_lists[kind];
     if (markers.empty()) continue;

@@ -40,7 +40,7 @@ Route route_between(const world::Terrain& terrain, Vec3 start, Vec3 goal) {
   if (!from || !to) return {from ? "goal_off_floor" : "start_off_floor"};
   Route route;
   route.outcome = name_of(terrain.find_path(0, *from, *to, route.path,
-                                            {.most_nodes = world::most_search_nodes, .thorough = true}));
+                                            {.most_nodes = world::max_search_nodes, .thorough = true}));
   return route;
 }
 

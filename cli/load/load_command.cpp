@@ -15,7 +15,7 @@
 namespace packraid::cli {
 namespace {
 
-constexpr double most_load_seconds = 86'400;
+constexpr double max_load_seconds = 86'400;
 
 template <class Load>
 struct LoadOptions {
@@ -51,7 +51,7 @@ Load& add_load_options(const Command& command,
   const auto options = std::make_shared<LoadOptions<Load>>();
   command.option("--server", options->server, "HOST:PORT of the server").environment("PACKRAID_SERVER");
   options->connection.add_to(command);
-  command.option("--seconds", options->load.seconds, "How long to measure").range(1, most_load_seconds);
+  command.option("--seconds", options->load.seconds, "How long to measure").range(1, max_load_seconds);
   command.flag("--json", options->json, "Print JSON");
   command.on_run([options, run]() -> Result<Exit> {
     const netsim::LoadTarget target{options->server, TRY(options->connection.settings()),
@@ -73,7 +73,7 @@ void add_session_load(const Command& command) {
   command.option("--warm-up", load.warm_up_seconds, "Seconds of play before measuring").range(0, 600);
   command
       .option("--churn", load.churn_seconds, "Replace each session, and its connections, after these seconds")
-      .range(1, most_load_seconds);
+      .range(1, max_load_seconds);
   command.flag("--expect-refusals", load.expect_refusals,
                "Judge only the sessions that the host takes, and count those that it refuses");
   command.option("--seed", load.seed, "Of the sessions and the bots");

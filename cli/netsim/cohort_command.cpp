@@ -15,8 +15,8 @@
 namespace packraid::cli {
 namespace {
 
-constexpr int most_seeds = 10'000;
-constexpr std::size_t most_announced_runs = 100;
+constexpr int max_seeds = 10'000;
+constexpr std::size_t max_announced_runs = 100;
 
 struct CohortOptions {
   netsim::SuiteOptions suite;
@@ -35,8 +35,8 @@ void show_progress(const netsim::Progress& progress) {
   const bool is_live = ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) == 0;
   if (is_live) fmt::print(stderr, "\r\033[K");
   const netsim::RunReport* run = progress.just_finished;
-  if (run != nullptr && (progress.total <= most_announced_runs || !run->as_intended() ||
-                         progress.finished % most_announced_runs == 0)) {
+  if (run != nullptr && (progress.total <= max_announced_runs || !run->as_intended() ||
+                         progress.finished % max_announced_runs == 0)) {
     fmt::print(stderr, "[{}/{}] {} {}{}\n", progress.finished, progress.total, title_of(*run),
                name_of(run->outcome),
                progress.will_retry                    ? "; it will be tried again"
@@ -79,7 +79,7 @@ void add_cohort(const Command& program) {
       program.subcommand("cohort", "Play scenarios with bots over a lossy link, and judge them");
   const auto options = std::make_shared<CohortOptions>();
   netsim::SuiteOptions& suite = options->suite;
-  command.option("--peers", suite.peers, "Cohort sizes").comma_separated().range(1, netsim::most_peers);
+  command.option("--peers", suite.peers, "Cohort sizes").comma_separated().range(1, netsim::max_peers);
   command.option("--link", suite.link, "Default: packet where it is allowed, else proxy")
       .one_of({"packet", "proxy", "virtual"});
   command.option("--scenario", suite.scenarios,
@@ -87,7 +87,7 @@ void add_cohort(const Command& program) {
   command.option("--level", options->level,
                  "A mesh or level file, for the scenarios that play on any, such as hunt");
   command.option("--seed", suite.seed, "For the link, the bots and the session");
-  command.option("--seeds", suite.seeds, "How many seeds, counting up from --seed").range(1, most_seeds);
+  command.option("--seeds", suite.seeds, "How many seeds, counting up from --seed").range(1, max_seeds);
   command.option("--out", options->out, "A folder for report.html, report.json, junit.xml and bundles");
   command.flag("--json", options->json, "Print the report as JSON");
   options->profile.add_to(command);

@@ -9,9 +9,9 @@ namespace packraid::cli {
 
 void ProfileOptions::add_to(const Command& command) {
   command.option("--profile", name_, "A shipped profile, or a file. The next three override it");
-  delay_ = command.option("--delay", delay_ms_, "Milliseconds, each way").range(0, netsim::most_delay_ms);
+  delay_ = command.option("--delay", delay_ms_, "Milliseconds, each way").range(0, netsim::max_delay_ms);
   jitter_ = command.option("--jitter", jitter_ms_, "Milliseconds either side of the delay")
-                .range(0, netsim::most_delay_ms);
+                .range(0, netsim::max_delay_ms);
   loss_ = command.option("--loss", loss_percent_, "Percent of packets, each way").range(0, 100);
 }
 

@@ -78,12 +78,11 @@ std::vector<Crew> usual_crews(const raid::HideoutRules& rules) {
   }
   crews.push_back(mixed);
   crews.push_back({"everyone", rules.starters});
-  for (Crew& crew : crews)
-    crew.members.resize(std::min<std::size_t>(crew.members.size(), rules.most_in_crew));
+  for (Crew& crew : crews) crew.members.resize(std::min<std::size_t>(crew.members.size(), rules.max_in_crew));
   return crews;
 }
 
-Result<std::vector<Crew>> chosen_crews(const BalanceOptions& options, const raid::Game& game) {
+Result<std::vector<Crew>> chosen_crews(const BalanceOptions& options, const raid::GameRules& game) {
   if (options.crews.empty()) return usual_crews(game.hideout);
   std::vector<Crew> crews;
   for (const std::string& text : options.crews) {
@@ -94,7 +93,7 @@ Result<std::vector<Crew>> chosen_crews(const BalanceOptions& options, const raid
   return crews;
 }
 
-Result<std::vector<raid::Target>> chosen_targets(const BalanceOptions& options, const raid::Game& game) {
+Result<std::vector<raid::Target>> chosen_targets(const BalanceOptions& options, const raid::GameRules& game) {
   if (options.targets.empty()) return game.targets;
   std::vector<raid::Target> targets;
   targets.reserve(options.targets.size());
@@ -114,7 +113,7 @@ Row figures(const raid::Forecast& expected, bool csv) {
 
 Result<Exit> balance(const BalanceOptions& options) {
   content::Problems problems;
-  const raid::Game game = content::load_raid_game(options.content, problems);
+  const raid::GameRules game = content::load_raid_game(options.content, problems);
   TRY(problems.status());
   const std::vector<Crew> crews = TRY(chosen_crews(options, game));
   const std::vector<raid::Target> targets = TRY(chosen_targets(options, game));

@@ -19,8 +19,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::streamsize most_line_bytes = std::streamsize{1} << 20U;
-constexpr int most_depth = 16;
+constexpr std::streamsize max_line_bytes = std::streamsize{1} << 20U;
+constexpr int max_depth = 16;
 constexpr double time_tolerance_ms = 2;
 constexpr double chance_tolerance = 1e-6;
 
@@ -34,11 +34,11 @@ Result<Json> parse_line(std::string_view line) {
   bool too_deep = false;
   try {
     Json parsed = Json::parse(line, [&](int depth, Json::parse_event_t, const Json&) {
-      too_deep = too_deep || depth > most_depth;
+      too_deep = too_deep || depth > max_depth;
       return !too_deep;
     });
     if (!too_deep) return parsed;
-    return fail("BAD_CASE", "the JSON is nested more than {} deep", most_depth);
+    return fail("BAD_CASE", "the JSON is nested more than {} deep", max_depth);
   } catch (const Json::exception& error) {
     return fail("BAD_CASE", "each line must be one JSON object, in UTF-8: {}", in_quotes(error.what()));
   }
@@ -62,7 +62,7 @@ Json result_of(const raid::Raid& raid) {
   return result;
 }
 
-std::string working_of(const raid::Raid& raid, const Case& given, const raid::Game& game) {
+std::string working_of(const raid::Raid& raid, const Case& given, const raid::GameRules& game) {
   const auto at = [](Millis time, const std::string& what) {
     return fmt::format("  {:>9.3f} s  {}\n", to_seconds(time), what);
   };
@@ -116,7 +116,7 @@ bool meets(const Json& result, const Json& expected, std::int64_t line) {
 }
 
 /// A line is a case, or an object with a `case` and perhaps what to `expect`.
-Result<Exit> explain_line(std::string_view text, std::int64_t line, raid::Game game, bool as_json) {
+Result<Exit> explain_line(std::string_view text, std::int64_t line, raid::GameRules game, bool as_json) {
   const Json parsed = TRY(parse_line(text));
   const Case given = TRY(read_case(parsed.contains("case") ? parsed["case"] : parsed, game));
   game.terms = given.terms;
@@ -133,9 +133,9 @@ Result<Exit> explain_line(std::string_view text, std::int64_t line, raid::Game g
                                                                              : Exit::check_failed;
 }
 
-Result<Exit> explain_all(std::istream& input, const raid::Game& game, bool as_json) {
+Result<Exit> explain_all(std::istream& input, const raid::GameRules& game, bool as_json) {
   std::optional<Exit> worst;
-  std::string buffer(most_line_bytes + 1, '\0');
+  std::string buffer(max_line_bytes + 1, '\0');
   std::int64_t line = 1;
   for (; input.getline(buffer.data(), std::ssize(buffer)); ++line) {
     std::string_view text(buffer.data(), input.gcount() - (input.eof() ? 0 : 1));
@@ -152,14 +152,14 @@ Result<Exit> explain_all(std::istream& input, const raid::Game& game, bool as_js
     if (as_json) fmt::print("{}\n", Json{{"line", line}, {"error", outcome.error().message}}.dump());
   }
   if (input.bad()) return fail("FILE_UNREADABLE", "cannot read the cases: {}", std::strerror(errno));
-  if (!input.eof()) return fail("BAD_CASE", "line {} has more than {} bytes", line, most_line_bytes);
+  if (!input.eof()) return fail("BAD_CASE", "line {} has more than {} bytes", line, max_line_bytes);
   if (!worst) return fail("NO_CASES", "there are no cases; give one JSON object on each line");
   return *worst;
 }
 
 Result<Exit> explain(const ExplainOptions& options) {
   content::Problems problems;
-  raid::Game game = content::load_raid_rules(options.content, problems);
+  raid::GameRules game = content::load_raid_rules(options.content, problems);
   TRY(problems.status());
   game.targets.clear();  // A case brings its own, and the game is copied for each.
   if (options.file.empty() || options.file == "-") return explain_all(std::cin, game, options.json);

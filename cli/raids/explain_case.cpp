@@ -131,7 +131,7 @@ raid::Target read_target(const Value& value) {
   return target;
 }
 
-raid::Script read_script(const Value& root, const raid::Game& game, raid::Difficulty difficulty) {
+raid::Script read_script(const Value& root, const raid::GameRules& game, raid::Difficulty difficulty) {
   raid::Script script{read_group(root["crew"]), root["daytime"].given() && root["daytime"].flag()};
   if (root["encounter"].given()) {
     const Result<raid::Threat> threat = find_threat(game, lower_case(root["encounter"].text()), difficulty);
@@ -151,7 +151,7 @@ raid::Script read_script(const Value& root, const raid::Game& game, raid::Diffic
 
 }  // namespace
 
-Result<Case> read_case(const Json& json, const raid::Game& game) {
+Result<Case> read_case(const Json& json, const raid::GameRules& game) {
   std::optional<Error> problem;
   const Value root(&json, "", problem);
   root.with_keys({"about", "distance_m", "speed_scale", "daytime", "backup_window_ms", "target", "crew",

@@ -14,6 +14,6 @@ struct Case {
 };
 
 /// `game` supplies the encounters, and the numbers that the case leaves out. An error names the key at fault.
-Result<Case> read_case(const nlohmann::json& json, const raid::Game& game);
+Result<Case> read_case(const nlohmann::json& json, const raid::GameRules& game);
 
 }  // namespace packraid::cli

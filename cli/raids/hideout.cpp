@@ -26,7 +26,7 @@ struct Description {
                                     .one_of({raid::class_names.begin(), raid::class_names.end()})};
     for (const raid::Stat stat : raid::all_stats) {
       options.push_back(command.option(std::string("--") + name_of(stat), stats[stat], "")
-                            .range(raid::least_stat, raid::most_stat));
+                            .range(raid::min_stat, raid::max_stat));
     }
     if (!required) return;
     for (const Option& option : options) option.required();

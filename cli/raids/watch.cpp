@@ -19,7 +19,7 @@ using namespace std::chrono_literals;
 /// In the order of client::Feed.
 constexpr std::array feed_names{"all", "pending", "resolved", "completed"};
 constexpr std::array<Millis, 4> reminders{90s, 60s, 30s, 10s};
-constexpr int most_in_status_line = 4;
+constexpr int max_in_status_line = 4;
 constexpr Millis redraw_every{200};
 
 struct WatchOptions {
@@ -56,7 +56,7 @@ class Screen {
         line(now, window.hideout + ' ' + raid_id, clock_text(left) + " left to send backup");
         window.told = left;
       }
-      if (++shown <= most_in_status_line) status += fmt::format("[{} {}] ", raid_id, clock_text(left));
+      if (++shown <= max_in_status_line) status += fmt::format("[{} {}] ", raid_id, clock_text(left));
     }
     if (terminal_) fmt::print("{}{}", wipe_line, status);
     std::fflush(stdout);

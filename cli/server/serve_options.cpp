@@ -42,9 +42,9 @@ Result<std::optional<services::TlsIdentity>> identity_for(const ServeOptions& op
 }
 
 void add_limits(ServeOptions& options, Settings& settings) {
-  settings.number("max-message-bytes", options.grpc.most_request_bytes, {1024, 16 << 20},
+  settings.number("max-message-bytes", options.grpc.max_request_bytes, {1024, 16 << 20},
                   "The largest request");
-  settings.number("max-calls", options.grpc.most_calls, {1, 1'000'000},
+  settings.number("max-calls", options.grpc.max_calls, {1, 1'000'000},
                   "Calls open at once over gRPC, and as many over WebSocket");
   settings.number("max-connections", options.connections.max_connections, {8, 1'000'000},
                   "Connections on all ports, as far as the limit on open files allows");
@@ -52,10 +52,10 @@ void add_limits(ServeOptions& options, Settings& settings) {
                   "Connections from one address that carry no call with a token");
   settings.number("handshake-timeout", options.handshake_timeout_s, {0.1, 120},
                   "Seconds that a gRPC connection gets for TLS and the start of HTTP/2");
-  settings.number("max-sessions", options.host.most_sessions, {1, 10'000}, "Sessions at once");
-  settings.number("max-load", options.host.most_load, {0.01, 1},
+  settings.number("max-sessions", options.host.max_sessions, {1, 10'000}, "Sessions at once");
+  settings.number("max-load", options.host.max_load, {0.01, 1},
                   "Refuse sessions that would keep the session loop busier than this");
-  settings.number("player-sessions", options.host.most_sessions_of_a_player, {1, 10'000},
+  settings.number("player-sessions", options.host.max_sessions_of_a_player, {1, 10'000},
                   "Sessions at once that one player started");
   settings.number("player-streams", options.limits.player_streams, {1, 1'000'000},
                   "Calls that one player has open");
@@ -84,7 +84,7 @@ void ServeOptions::add_to(Settings& settings) {
   settings.path("data", data, "The ledger's folder");
   settings.path("content", content, "The game's folder; SIGHUP reloads its raid content");
   settings.path("record", record, "Record every session in this folder");
-  settings.number("time-scale", time_scale, {services::least_time_scale, services::most_time_scale},
+  settings.number("time-scale", time_scale, {services::min_time_scale, services::max_time_scale},
                   "How much faster than real time the raid clock runs");
   settings.number("stop-grace", stop_grace_s, {0, 86'400}, "Seconds that games get to finish after SIGTERM");
 
@@ -131,8 +131,8 @@ Result<std::optional<console::ConsoleSettings>> ServeOptions::console_settings()
   return {console::ConsoleSettings{.listen = asked_for ? admin : dev_admin_address,
                                    .or_any_port = !asked_for,
                                    .dev = dev,
-                                   .most_message_bytes = static_cast<std::size_t>(grpc.most_request_bytes),
-                                   .most_calls = static_cast<std::size_t>(grpc.most_calls),
+                                   .max_message_bytes = static_cast<std::size_t>(grpc.max_request_bytes),
+                                   .max_calls = static_cast<std::size_t>(grpc.max_calls),
                                    .content = content,
                                    .recordings = record,
                                    .origin = admin_origin}};

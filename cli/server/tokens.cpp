@@ -15,7 +15,7 @@ namespace {
 
 using services::Keys;
 
-constexpr int most_token_lifetime_s = 366 * 86'400;
+constexpr int max_token_lifetime_s = 366 * 86'400;
 
 struct TokenOptions {
   std::string keys;
@@ -79,7 +79,7 @@ void add_token(const Command& program) {
       .one_of({services::role_names.begin(), services::role_names.end()})
       .required();
   command.option("--subject", options->subject, "Who the bearer is: for a player, its hideout's id");
-  command.option("--lifetime", options->lifetime_s, "In seconds").range(1, most_token_lifetime_s);
+  command.option("--lifetime", options->lifetime_s, "In seconds").range(1, max_token_lifetime_s);
   with_keys(command, options->keys, [options] { return print_token(*options); });
 }
 

@@ -32,8 +32,8 @@ using asio::ip::tcp;
 using beast::error_code;
 using Response = http::response<http::string_body>;
 
-constexpr std::uint32_t most_header_bytes = 32 << 10;  // Browsers send every cookie of localhost.
-constexpr std::chrono::seconds most_request_time{10};
+constexpr std::uint32_t max_header_bytes = 32 << 10;  // Browsers send every cookie of localhost.
+constexpr std::chrono::seconds max_request_time{10};
 
 Response respond(http::status status, std::string body,
                  const std::string& type = "text/plain; charset=utf-8") {
@@ -118,9 +118,9 @@ class Exchange final : public Connection, public std::enable_shared_from_this<Ex
       : socket_(std::move(socket)), client_(std::move(client)), port_(port) {}
 
   void start() {
-    deadline_.expires_after(most_request_time);
+    deadline_.expires_after(max_request_time);
     deadline_.async_wait([self = shared_from_this()](error_code) { self->cut_off(); });
-    parser_.header_limit(most_header_bytes);
+    parser_.header_limit(max_header_bytes);
     http::async_read_header(
         socket_, buffer_, parser_,
         [self = shared_from_this()](error_code failed, std::size_t) { self->answer(failed); });
@@ -160,7 +160,7 @@ class Exchange final : public Connection, public std::enable_shared_from_this<Ex
   /// Closing with a request half read would reset the connection, and lose the response.
   void drain() {
     buffer_.clear();
-    socket_.async_read_some(buffer_.prepare(most_header_bytes),
+    socket_.async_read_some(buffer_.prepare(max_header_bytes),
                             [self = shared_from_this()](error_code ended, std::size_t) {
                               ended ? self->cut_off() : self->drain();
                             });
@@ -189,7 +189,7 @@ Result<tcp::endpoint> parse_endpoint(const std::string& listen) {
 class OpenPort final : public AdminPort {
  public:
   OpenPort(Site site, SiteRules rules, services::ConnectionLimits& limits)
-      : state_{.slots = {limits, static_cast<int>(site.most_calls)},
+      : state_{.slots = {limits, static_cast<int>(site.max_calls)},
                .site = std::move(site),
                .rules = std::move(rules)},
         listener_(limits) {}

@@ -20,8 +20,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using client::PeerState;
 
-constexpr std::size_t most_bots = 24;
-constexpr Ticks most_time_alone = std::chrono::minutes(15);
+constexpr std::size_t max_bots = 24;
+constexpr Ticks max_time_alone = std::chrono::minutes(15);
 
 struct Bot {
   Bot(const std::shared_ptr<client::Channel>& channel, const BotOrder& order)
@@ -90,7 +90,7 @@ class Party {
   bool is_done(Seats people) {
     had_people_ |= people.any();
     if (people.any()) return false;
-    return had_people_ || bots_.front().peer.results() || ++alone_for_ > most_time_alone;
+    return had_people_ || bots_.front().peer.results() || ++alone_for_ > max_time_alone;
   }
 
   std::list<Bot> bots_;
@@ -144,10 +144,10 @@ class RunningBots final : public Bots {
     }
     std::size_t playing = 0;
     for (const auto& [ticket, account] : accounts_) playing += account.count;
-    if (playing + order.count > most_bots) {
+    if (playing + order.count > max_bots) {
       return fail("TOO_MANY_BOTS",
                   "{} bots are playing, and the limit is {}: stop some in the console's Watch tab", playing,
-                  most_bots);
+                  max_bots);
     }
     return {};
   }

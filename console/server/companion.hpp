@@ -11,7 +11,7 @@
 
 namespace packraid::console {
 
-using Seats = std::bitset<most_seats>;
+using Seats = std::bitset<max_seats>;
 
 /// The mind of a bot. It knows the levels and what frames tell any player, and nothing more.
 class Companion {

@@ -15,7 +15,7 @@ namespace {
 
 namespace asio = boost::asio;
 
-constexpr std::size_t most_file_bytes = std::size_t{4} << 20U;
+constexpr std::size_t max_file_bytes = std::size_t{4} << 20U;
 
 /// A thread for slow jobs. Those that are handed to it after it is gone are dropped.
 class Worker {
@@ -46,7 +46,7 @@ Result<std::map<std::string, Page, std::less<>>> read_pages() {
                                          Bundled{"/main.js", "main.js", "text/javascript; charset=utf-8"},
                                          Bundled{"/style.css", "style.css", "text/css; charset=utf-8"},
                                          Bundled{"/raccoon.svg", "raccoon.svg", "image/svg+xml"}}) {
-    std::string body = TRY(content::read_file(content::shipped("console") / file, most_file_bytes));
+    std::string body = TRY(content::read_file(content::shipped("console") / file, max_file_bytes));
     pages[path] = {type, std::move(body)};
   }
   return pages;
@@ -63,8 +63,8 @@ class RunningConsole final : public Console {
     }
     guarded_tools_ = server.gate().guard(tools_);
     Site site{.dev = settings.dev,
-              .most_message_bytes = settings.most_message_bytes,
-              .most_calls = settings.most_calls,
+              .max_message_bytes = settings.max_message_bytes,
+              .max_calls = settings.max_calls,
               .pages = TRY(read_pages()),
               .healthy = [&server] { return server.healthy(); },
               .metrics = [&server] { return server.scrape(); },

@@ -16,8 +16,8 @@ struct ConsoleSettings {
   std::string listen;        ///< HOST:PORT; port 0 takes a free one.
   bool or_any_port = false;  ///< Takes a free port if that one is busy.
   bool dev = false;          ///< The server asks for no tokens.
-  std::size_t most_message_bytes = 0;
-  std::size_t most_calls = 0;
+  std::size_t max_message_bytes = 0;
+  std::size_t max_calls = 0;
   std::filesystem::path content;     ///< The game's folder.
   std::filesystem::path recordings;  ///< Where sessions are recorded; empty if they are not.
   std::string origin;                ///< Where browsers open the console, if `Host` does not say.

@@ -67,10 +67,10 @@ Result<bool> Replay::check_next_tick() {
 }
 
 Status Replay::record_state(const services::Playback& playback) {
-  if (states_.recording().size_bytes() > wire::most_recording_bytes) {
+  if (states_.recording().size_bytes() > wire::max_recording_bytes) {
     return fail("RECORDING_TOO_LARGE",
                 "its state has filled {} MiB; `packraid replay` explains the later ticks",
-                wire::most_recording_bytes >> 20U);
+                wire::max_recording_bytes >> 20U);
   }
   v1::RecordedTick tick;
   tick.set_state_hash(playback.hash());

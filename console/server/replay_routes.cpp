@@ -14,10 +14,10 @@ namespace {
 namespace fs = std::filesystem;
 using services::Caller;
 
-constexpr int most_listed = 100;
-constexpr int most_replays = 8;
-constexpr int most_waiting_requests = 256;
-constexpr std::size_t most_upload_bytes = std::size_t{32} << 20U;
+constexpr int max_listed = 100;
+constexpr int max_replays = 8;
+constexpr int max_waiting_requests = 256;
+constexpr std::size_t max_upload_bytes = std::size_t{32} << 20U;
 constexpr const char* extension = ".recording";
 
 v1::ListRecordingsReply list_recordings(const fs::path& folder) {
@@ -33,7 +33,7 @@ v1::ListRecordingsReply list_recordings(const fs::path& folder) {
     entry.set_changed_at_s(std::chrono::floor<std::chrono::seconds>(changed).time_since_epoch().count());
   }
   std::ranges::sort(entries, std::greater(), &Entry::changed_at_s);
-  entries.resize(std::min<std::size_t>(entries.size(), most_listed));
+  entries.resize(std::min<std::size_t>(entries.size(), max_listed));
 
   v1::ListRecordingsReply reply;
   reply.set_recording(!folder.empty());
@@ -77,15 +77,15 @@ class Scrubber : public std::enable_shared_from_this<Scrubber> {
         name.find('\0') != std::string::npos || !fs::exists(settings_.folder / file, missing)) {
       return fail("NO_SUCH_RECORDING", "this server has no recording named {}", in_quotes(name));
     }
-    bytes_ = TRY(content::read_file(settings_.folder / file, wire::most_recording_bytes));
+    bytes_ = TRY(content::read_file(settings_.folder / file, wire::max_recording_bytes));
     return {};
   }
 
   Status append(const std::string& part) {
-    if (bytes_.size() + part.size() > most_upload_bytes) {
+    if (bytes_.size() + part.size() > max_upload_bytes) {
       return fail("RECORDING_TOO_LARGE",
                   "an upload may have {} MiB; put a larger recording in the folder of --record",
-                  most_upload_bytes >> 20U);
+                  max_upload_bytes >> 20U);
     }
     bytes_ += part;
     uploaded_ = true;
@@ -134,9 +134,9 @@ class ReplayListener final : public services::StreamListener {
   void on_message(std::string_view bytes) override {
     Result<v1::ReplayRequest> request = services::parse_request<v1::ReplayRequest>(bytes);
     if (!request) return scrubber_->refuse(request.error());
-    if (++scrubber_->waiting_requests > most_waiting_requests) {
+    if (++scrubber_->waiting_requests > max_waiting_requests) {
       return scrubber_->refuse(
-          fail("TOO_MANY_MESSAGES", "over {} requests are waiting", most_waiting_requests));
+          fail("TOO_MANY_MESSAGES", "over {} requests are waiting", max_waiting_requests));
     }
     background_([scrubber = scrubber_, asked = *std::move(request)] { scrubber->answer(asked); });
   }
@@ -162,8 +162,8 @@ void add_replay_routes(services::Router& router, const ReplaySettings& settings,
       });
   const auto open_replays = std::make_shared<int>();
   router.bidirectional(console_method("Replay"), [=](const Caller&, auto stream) -> services::Router::Opened {
-    if (*open_replays >= most_replays)
-      return fail("TOO_MANY_REPLAYS", "{} replays are open already", most_replays);
+    if (*open_replays >= max_replays)
+      return fail("TOO_MANY_REPLAYS", "{} replays are open already", max_replays);
     return {std::make_unique<ReplayListener>(
         std::make_shared<Scrubber>(settings, std::move(stream), background), background, open_replays)};
   });

@@ -16,8 +16,8 @@ struct Page {
 /// What the admin port serves.
 struct Site {
   bool dev = false;
-  std::size_t most_message_bytes = 0;
-  std::size_t most_calls = 0;
+  std::size_t max_message_bytes = 0;
+  std::size_t max_calls = 0;
   std::map<std::string, Page, std::less<>> pages;  ///< By path.
   std::function<bool()> healthy;
   std::function<std::string()> metrics;

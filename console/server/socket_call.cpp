@@ -24,11 +24,11 @@ namespace websocket = beast::websocket;
 using Clock = std::chrono::steady_clock;
 using beast::error_code;
 
-constexpr std::size_t most_delayed_bytes = std::size_t{1} << 20U;
-constexpr std::size_t most_delayed_messages = 1024;
+constexpr std::size_t max_delayed_bytes = std::size_t{1} << 20U;
+constexpr std::size_t max_delayed_messages = 1024;
 constexpr std::size_t max_discarded_bytes = 4096;  // At a time.
 constexpr std::size_t max_bytes_without_token = 1024;
-constexpr std::size_t most_unsent_bytes = std::size_t{8} << 20U;
+constexpr std::size_t max_unsent_bytes = std::size_t{8} << 20U;
 constexpr std::chrono::seconds patience{10};  // For the handshake, the first message, and the close.
 constexpr Millis last_words{1000};            // The same, when the server is stopping.
 constexpr std::string_view last_ping = "last";
@@ -83,7 +83,7 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
 
   void accept(const HttpRequest& upgrade) {
     socket_.set_option(websocket::stream_base::timeout{patience, most_silence, true});
-    socket_.read_message_max(site_.most_message_bytes);
+    socket_.read_message_max(site_.max_message_bytes);
     socket_.auto_fragment(false);
     socket_.control_callback([this](websocket::frame_type kind, std::string_view payload) {
       if (kind == websocket::frame_type::pong && payload == last_ping) allow_close_after(Millis::zero());
@@ -106,7 +106,7 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
 
   void send(std::string message) {
     if (outcome_) return;
-    if (down_.bytes() > most_unsent_bytes) return cut_off();
+    if (down_.bytes() > max_unsent_bytes) return cut_off();
     Result<std::string> encoded = json_ == true ? codec_.write_reply(message) : std::move(message);
     if (!encoded) return finish(encoded.error());
     down_.push(*std::move(encoded), now());
@@ -223,7 +223,7 @@ class SocketCall final : public Connection, public std::enable_shared_from_this<
       json_ = socket_.got_text();
       deadline_.cancel();
     }
-    if (up_.size() >= most_delayed_messages || up_.bytes() >= most_delayed_bytes) {
+    if (up_.size() >= max_delayed_messages || up_.bytes() >= max_delayed_bytes) {
       return fail("TOO_MANY_MESSAGES", "more was sent than the simulated link holds");
     }
     up_.push(socket_.got_text() ? TRY(codec_.read_request(message)) : message, now());

@@ -12,13 +12,13 @@
 
 namespace packraid::content {
 
-Result<std::string> read_file(const std::filesystem::path& path, std::size_t most_bytes) {
+Result<std::string> read_file(const std::filesystem::path& path, std::size_t max_bytes) {
   const std::string name = in_quotes(path.string());
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
   if (error) return fail("FILE_UNREADABLE", "cannot read {}: {}", name, error.message());
-  if (size > most_bytes) {
-    return fail("FILE_TOO_LARGE", "{} has {} bytes; the limit is {}", name, size, most_bytes);
+  if (size > max_bytes) {
+    return fail("FILE_TOO_LARGE", "{} has {} bytes; the limit is {}", name, size, max_bytes);
   }
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {

@@ -10,8 +10,8 @@
 
 namespace packraid::content {
 
-/// The bytes of a regular file of at most `most_bytes`.
-Result<std::string> read_file(const std::filesystem::path& path, std::size_t most_bytes);
+/// The bytes of a regular file of at most `max_bytes`.
+Result<std::string> read_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 /// Creates or replaces a file, and the folders above it.
 Status write_file(const std::filesystem::path& path, std::string_view bytes);

@@ -8,7 +8,7 @@ namespace packraid::content {
 namespace {
 
 // The message may travel in a gRPC trailer, which holds 8 KiB.
-constexpr std::size_t most_in_status = 12;
+constexpr std::size_t max_in_status = 12;
 
 }  // namespace
 
@@ -42,7 +42,7 @@ Status Problems::status(std::string reason) const {
   if (error_count_ == 0) return {};
   std::vector<std::string> lines;
   for (const Problem& problem : problems_) {
-    if (problem.severity == Severity::error && lines.size() < most_in_status)
+    if (problem.severity == Severity::error && lines.size() < max_in_status)
       lines.push_back(describe(problem));
   }
   if (const int more = error_count_ - static_cast<int>(lines.size()); more > 0) {

@@ -16,7 +16,7 @@ namespace packraid::content {
 namespace {
 
 // The parser limits the nesting of values but not of dotted keys, and recurses over both.
-constexpr std::ptrdiff_t most_dots_in_key = 32;
+constexpr std::ptrdiff_t max_dots_in_key = 32;
 constexpr Range coordinate_range{-1e6, 1e6};
 
 int line_of(const toml::node& node) { return static_cast<int>(node.source().begin.line); }
@@ -43,7 +43,7 @@ std::optional<int> overly_dotted_line(std::string_view text) {
   std::ptrdiff_t dots = 0;
   for (std::size_t i = 0; i < text.size();) {
     const char c = text[i];
-    if (c == '.' && ++dots > most_dots_in_key)
+    if (c == '.' && ++dots > max_dots_in_key)
       return 1 + static_cast<int>(std::ranges::count(text.substr(0, i), '\n'));
     if (c == '\n' || c == ',' || c == '=') dots = 0;
     i = c == '#' ? text.find('\n', i) : c == '"' || c == '\'' ? end_of_string(text, i) : i + 1;
@@ -99,7 +99,7 @@ struct TomlFile::Document {
     } else if (text.find('\0') != std::string_view::npos) {
       problems.error({name}, "the file is not UTF-8 (it looks like UTF-16); save it as UTF-8");
     } else if (const auto line = overly_dotted_line(text)) {
-      problems.error({name, *line}, fmt::format("a key has more than {} parts", most_dots_in_key));
+      problems.error({name, *line}, fmt::format("a key has more than {} parts", max_dots_in_key));
     } else {
       try {
         root = toml::parse(text);

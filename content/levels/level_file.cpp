@@ -12,8 +12,8 @@ namespace packraid::content {
 namespace {
 
 constexpr int format_version = 1;
-constexpr std::size_t most_markers = 1024;  // Of each kind.
-constexpr std::size_t most_areas = 256;
+constexpr std::size_t max_markers = 1024;  // Of each kind.
+constexpr std::size_t max_areas = 256;
 
 std::vector<Table> at_most(std::size_t most, const Table& root, std::string_view key) {
   std::vector<Table> tables = root.tables(key);
@@ -42,9 +42,9 @@ world::Marker read_marker(const Table& table, std::string_view kind) {
 void read_markers(const Table& root, LevelFile& file) {
   for (std::size_t kind = 0; kind < marker_keys.size(); ++kind) {
     std::vector<world::Marker>& markers = file.source.markers.*world::marker_lists[kind];
-    for (const Table& table : at_most(most_markers, root, marker_keys[kind])) {
+    for (const Table& table : at_most(max_markers, root, marker_keys[kind])) {
       world::Marker marker = read_marker(table, marker_keys[kind]);
-      if (!marker.name.empty() && markers.size() < most_markers &&
+      if (!marker.name.empty() && markers.size() < max_markers &&
           world::find_marker(markers, marker.name) != nullptr) {
         table.error("name", fmt::format("{} is used twice", in_quotes(marker.name)));
       }
@@ -52,7 +52,7 @@ void read_markers(const Table& root, LevelFile& file) {
       file.marker_places[kind].push_back(table.place("position"));
     }
   }
-  for (const Table& table : at_most(world::most_cover, root, "cover")) {
+  for (const Table& table : at_most(world::max_cover, root, "cover")) {
     const world::Cover cover{table.point("position"), table.point("size", world::Cover{}.size),
                              static_cast<float>(glm::radians(table.number("yaw_degrees", {-360, 360}, 0))),
                              table.flag("fixed", false)};
@@ -88,7 +88,7 @@ LevelFile read_level_file(const std::filesystem::path& path, Problems& problems)
   if (root.has("cell_size")) source.cell_size_m = static_cast<float>(root.number("cell_size", {0.05, 1}));
   source.max_slope_deg = static_cast<float>(root.number("max_slope_degrees", {1, 60}, source.max_slope_deg));
   if (root.has("bounds")) source.bounds = read_bounds(root.table("bounds"));
-  for (const Table& table : at_most(most_areas, root, "areas")) {
+  for (const Table& table : at_most(max_areas, root, "areas")) {
     source.areas.push_back({read_bounds(table), table.integer("area", {1, 15})});
   }
   read_markers(root, file);

@@ -15,7 +15,7 @@ using world::Triangle;
 
 constexpr float stray_gap_m = 100;
 constexpr float longest_town_wall_m = 200;
-constexpr std::size_t most_triangles_in_trial = 300'000;
+constexpr std::size_t max_triangles_in_trial = 300'000;
 constexpr std::string_view winding_cure =
     "the winding is probably reversed: flip the normals, or use `--flip-winding`, or `flip_winding = true` "
     "in the level's TOML";
@@ -205,7 +205,7 @@ std::optional<Suspicion> suspect_by_trial(const world::Level& level, world::Agen
   const float floor_m2 = level.island_areas_m2(agent).front();
   double surface_m2 = 0;
   for (const Triangle& triangle : level.triangles()) surface_m2 += area_of(triangle);
-  if (floor_m2 > surface_m2 / 10 || level.triangles().size() > most_triangles_in_trial) return {};
+  if (floor_m2 > surface_m2 / 10 || level.triangles().size() > max_triangles_in_trial) return {};
 
   const auto turn = [&](Vec3 v) { return read_as_z_up ? Vec3(v.x, -v.z, v.y) : Vec3(v.x, v.z, -v.y); };
   const float turned_m2 = largest_floor_if(

@@ -12,7 +12,7 @@ namespace {
 
 constexpr world::Agent walker = 0;
 // Every event of a raid carries its route.
-constexpr std::size_t most_corners = 500;
+constexpr std::size_t max_corners = 500;
 
 }  // namespace
 
@@ -52,19 +52,19 @@ void CityRoutes::measure(const Table& target, raid::Destination& destination) co
 
   world::Path path;
   const world::PathOutcome outcome =
-      terrain_.find_path(walker, exit_, *goal, path, {.most_nodes = most_nodes_, .thorough = true});
+      terrain_.find_path(walker, exit_, *goal, path, {.most_nodes = max_nodes_, .thorough = true});
   if (outcome == world::PathOutcome::out_of_nodes) {
     target.error(
         "place",
         fmt::format("the search for a route to {} ran out of its {} nodes, so there may still be one; "
                     "raise travel.search_nodes or simplify the city",
-                    in_quotes(name), most_nodes_));
+                    in_quotes(name), max_nodes_));
   } else if (outcome != world::PathOutcome::found) {
     target.error("place",
                  fmt::format("{} is walled off: no path joins it to the hideout's exit", in_quotes(name)));
-  } else if (path.corners.size() > most_corners) {
+  } else if (path.corners.size() > max_corners) {
     target.error("place", fmt::format("the route to {} has {} corners; the limit is {}", in_quotes(name),
-                                      path.corners.size(), most_corners));
+                                      path.corners.size(), max_corners));
   } else {
     destination.distance_m = path.length_m;
     for (const Vec3 corner : path.corners) destination.route.push_back({corner.x, corner.y, corner.z});

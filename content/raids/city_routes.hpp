@@ -23,13 +23,13 @@ class CityRoutes {
 
  private:
   CityRoutes(std::shared_ptr<const world::Level> level, int most_nodes)
-      : terrain_(std::move(level)), most_nodes_(most_nodes) {}
+      : terrain_(std::move(level)), max_nodes_(most_nodes) {}
 
   std::optional<world::NavPoint> locate(const Table& table, std::string_view key,
                                         const std::string& name) const;
 
   world::Terrain terrain_;
-  int most_nodes_;
+  int max_nodes_;
   world::NavPoint exit_;
 };
 

@@ -18,8 +18,8 @@ namespace {
 namespace limits = raid_limits;
 
 constexpr int format_version = 1;
-constexpr std::size_t most_targets = 200;
-constexpr std::size_t most_drops = 64;
+constexpr std::size_t max_targets = 200;
+constexpr std::size_t max_drops = 64;
 constexpr Range percent{0, 100};
 constexpr Range casualty_range{0, limits::raccoons.high};
 constexpr Range pool_weight{0, 1e9};
@@ -35,7 +35,7 @@ std::string read_name(const Table& table, std::string_view key,
   std::string name = table.text(key, fallback);
   if (table.is_text(key) && !raid::is_name(name)) {
     table.error(key,
-                fmt::format("it must have 1 to {} bytes and no control characters", raid::most_name_bytes));
+                fmt::format("it must have 1 to {} bytes and no control characters", raid::max_name_bytes));
   }
   return name;
 }
@@ -46,8 +46,7 @@ std::vector<std::string> read_ids(const Table& table) {
   std::ranges::stable_sort(ids, {}, [&](const std::string& id) { return table.place(id).line; });
   for (const std::string& id : ids) {
     if (!raid::is_name(id))
-      table.error(id,
-                  fmt::format("an id has 1 to {} bytes and no control characters", raid::most_name_bytes));
+      table.error(id, fmt::format("an id has 1 to {} bytes and no control characters", raid::max_name_bytes));
   }
   return ids;
 }
@@ -68,7 +67,7 @@ int read_time_of_day(const Table& table, std::string_view key) {
   return 0;
 }
 
-void read_rules(const Table& root, raid::Game& game, const Problems& problems) {
+void read_rules(const Table& root, raid::GameRules& game, const Problems& problems) {
   game.terms.speed_scale = root.table("travel").number("speed_scale", limits::speed_scale);
   const Table backup = root.table("backup");
   game.terms.backup_window = from_seconds<Millis>(backup.number("window_s", limits::backup_window_s));
@@ -119,7 +118,7 @@ raid::HideoutRules read_hideout(const Table& root) {
       starter.stats[stat] = table.integer(name_of(stat), limits::stat);
   }
   if (rules.starters.empty()) root.error("starters", "a new hideout needs at least one raccoon");
-  if (std::ssize(rules.starters) > rules.most_raccoons) {
+  if (std::ssize(rules.starters) > rules.max_raccoons) {
     hideout.error("most_raccoons", fmt::format("it is less than the {} starters", rules.starters.size()));
   }
   return rules;
@@ -166,7 +165,7 @@ void add_to(raid::Pool<T>& pool, T entry, double weight) {
 }
 
 raid::Pool<raid::Threat> read_threat_pool(const Table& target, raid::Difficulty difficulty,
-                                          const raid::Game& game) {
+                                          const raid::GameRules& game) {
   const Table table = target.table("encounters");
   raid::Pool<raid::Threat> pool;
   for (const std::string& id : table.keys()) {
@@ -188,12 +187,12 @@ raid::Pool<raid::Drop> read_drops(const Table& target, const Problems& problems)
       table.error("most", "it is less than `least`");
     add_to(pool, std::move(drop), table.number("weight", pool_weight));
   }
-  if (pool.entries.size() > most_drops)
-    target.error("loot", fmt::format("a target has at most {} kinds of loot", most_drops));
+  if (pool.entries.size() > max_drops)
+    target.error("loot", fmt::format("a target has at most {} kinds of loot", max_drops));
   return pool;
 }
 
-raid::Target read_target(const Table& table, const std::string& id, const raid::Game& game,
+raid::Target read_target(const Table& table, const std::string& id, const raid::GameRules& game,
                          const Problems& problems) {
   const int errors = problems.error_count();
   table.text("place", id);
@@ -227,12 +226,12 @@ class RaidFiles {
         encounters_(folder / "encounters.toml", problems),
         targets_(folder / "targets.toml", problems) {}
 
-  raid::Game read(const std::optional<std::filesystem::path>& city) const {
-    raid::Game game;
+  raid::GameRules read(const std::optional<std::filesystem::path>& city) const {
+    raid::GameRules game;
     if (!versions_are_known()) return game;
     read_rules(rules_.root(), game, problems_);
     const int search_nodes = rules_.root().table("travel").integer(
-        "search_nodes", {16, world::most_search_nodes}, world::most_search_nodes);
+        "search_nodes", {16, world::max_search_nodes}, world::max_search_nodes);
     const int milder_rout_up_to =
         rules_.root().table("casualties").table("rout").integer("milder_up_to_on_site", casualty_range, 0);
     game.hideout = read_hideout(hideout_.root());
@@ -242,10 +241,10 @@ class RaidFiles {
       encounters_.root().error("encounters", "the game needs at least one kind of encounter");
     for (const std::string& id : read_ids(targets()))
       game.targets.push_back(read_target(targets().table(id), id, game, problems_));
-    const bool sensible_count = !game.targets.empty() && game.targets.size() <= most_targets;
+    const bool sensible_count = !game.targets.empty() && game.targets.size() <= max_targets;
     if (!sensible_count)
       targets_.root().error("targets", fmt::format("there are {} targets; the game needs 1 to {}",
-                                                   game.targets.size(), most_targets));
+                                                   game.targets.size(), max_targets));
     for (const TomlFile* file : all()) file->report_unknown_keys();
 
     if (city && sensible_count) measure_routes(*city, search_nodes, game);
@@ -271,7 +270,7 @@ class RaidFiles {
     return known;
   }
 
-  void measure_routes(const std::filesystem::path& city, int search_nodes, raid::Game& game) const {
+  void measure_routes(const std::filesystem::path& city, int search_nodes, raid::GameRules& game) const {
     const std::optional<CityRoutes> routes =
         CityRoutes::load(city, hideout_.root().table("hideout"), search_nodes, problems_);
     if (!routes) return;
@@ -279,7 +278,7 @@ class RaidFiles {
       routes->measure(targets().table(target.destination.target_id), target.destination);
   }
 
-  void warn(const raid::Game& game, int milder_rout_up_to) const {
+  void warn(const raid::GameRules& game, int milder_rout_up_to) const {
     warn_of_inverted_tiers(rules_.root().table("casualties"), game, milder_rout_up_to);
     warn_of_unusual_window(rules_.root().table("backup"), game);
     for (const raid::ThreatLevels& levels : game.threats) {
@@ -299,11 +298,11 @@ class RaidFiles {
 
 }  // namespace
 
-raid::Game load_raid_game(const std::filesystem::path& folder, Problems& problems) {
+raid::GameRules load_raid_game(const std::filesystem::path& folder, Problems& problems) {
   return RaidFiles(folder / "raids", problems).read(folder / "city" / "city.toml");
 }
 
-raid::Game load_raid_rules(const std::filesystem::path& folder, Problems& problems) {
+raid::GameRules load_raid_rules(const std::filesystem::path& folder, Problems& problems) {
   return RaidFiles(folder / "raids", problems).read(std::nullopt);
 }
 

@@ -11,10 +11,10 @@ namespace packraid::content {
 
 using raid::Tier;
 
-void warn_of_inverted_tiers(const Table& casualties, const raid::Game& game, int milder_rout_up_to) {
+void warn_of_inverted_tiers(const Table& casualties, const raid::GameRules& game, int milder_rout_up_to) {
   const raid::CasualtyRules& rules = game.terms.casualties;
   const auto compare = [&](Tier milder, Tier worse, const char* remedy, int first) {
-    for (int on_site = first; on_site <= game.hideout.most_raccoons; ++on_site) {
+    for (int on_site = first; on_site <= game.hideout.max_raccoons; ++on_site) {
       const int mild_cost = casualty_count(milder, on_site, rules);
       const int worse_cost = casualty_count(worse, on_site, rules);
       if (worse_cost >= mild_cost) continue;
@@ -23,7 +23,7 @@ void warn_of_inverted_tiers(const Table& casualties, const raid::Game& game, int
           fmt::format(
               "the tiers are inverted: with {} on site, {} costs {} but {} costs {}; {} = {} would mend it",
               on_site, name_of(worse), worse_cost, name_of(milder), mild_cost, remedy,
-              casualty_count(milder, game.hideout.most_raccoons, rules)));
+              casualty_count(milder, game.hideout.max_raccoons, rules)));
       return;
     }
   };
@@ -31,7 +31,7 @@ void warn_of_inverted_tiers(const Table& casualties, const raid::Game& game, int
   compare(Tier::heavy, Tier::rout, "at_least", milder_rout_up_to + 1);
 }
 
-void warn_of_unusual_window(const Table& backup, const raid::Game& game) {
+void warn_of_unusual_window(const Table& backup, const raid::GameRules& game) {
   constexpr Range designed = raid_limits::designed_backup_window_s;
   const double window = to_seconds(game.terms.backup_window);
   if (window >= designed.low && window <= designed.high) return;
@@ -40,10 +40,10 @@ void warn_of_unusual_window(const Table& backup, const raid::Game& game) {
 }
 
 void warn_of_foregone_checks(const Table& thresholds, const raid::ThreatLevels& levels,
-                             const raid::Game& game) {
+                             const raid::GameRules& game) {
   const std::vector<raid::Raccoon>& starters = game.hideout.starters;
   const auto [first, second] = levels.front().stats;
-  int weakest_starter = raid::most_stat;
+  int weakest_starter = raid::max_stat;
   for (const raid::Raccoon& starter : starters) {
     weakest_starter = std::min(weakest_starter, std::max(starter.stats[first], starter.stats[second]));
   }
@@ -54,13 +54,13 @@ void warn_of_foregone_checks(const Table& thresholds, const raid::ThreatLevels& 
     const auto warn = [&](const std::string& message) {
       thresholds.warn(raid::difficulty_names.at(level), message);
     };
-    if (threshold <= raid::least_stat) {
+    if (threshold <= raid::min_stat) {
       warn("this encounter cannot be failed by any crew");
     } else if (threshold <= weakest_starter) {
       warn(fmt::format(
           "this encounter cannot be failed by the starter roster: its weakest raccoon has {} alone",
           weakest_starter));
-    } else if (threshold > game.hideout.most_raccoons * raid::most_stat) {
+    } else if (threshold > game.hideout.max_raccoons * raid::max_stat) {
       warn("this encounter cannot be passed, even by a full roster with the highest stats");
     } else if (threshold > all_starters) {
       warn(fmt::format("this encounter cannot be passed by the starter roster: all of it together has {}",
@@ -69,13 +69,13 @@ void warn_of_foregone_checks(const Table& thresholds, const raid::ThreatLevels& 
   }
 }
 
-void warn_of_hopeless_backup(const Table& table, const raid::Target& target, const raid::Game& game) {
+void warn_of_hopeless_backup(const Table& table, const raid::Target& target, const raid::GameRules& game) {
   if (target.base_chance == 0) return;
   const auto time_of = [&](const raid::Raccoon& runner) {
     return raid::travel_time(target.destination.distance_m, {&runner, 1}, game.terms.speed_scale);
   };
   raid::Raccoon fastest_possible;
-  fastest_possible.stats[raid::Stat::speed] = raid::most_stat;
+  fastest_possible.stats[raid::Stat::speed] = raid::max_stat;
   const Millis at_best = time_of(fastest_possible);
   const Millis of_starters = time_of(*std::ranges::min_element(game.hideout.starters, {}, time_of));
   if (of_starters <= game.terms.backup_window) return;

@@ -9,7 +9,7 @@
 namespace packraid::content {
 namespace {
 
-constexpr std::size_t most_setup_bytes = 65'536;
+constexpr std::size_t max_setup_bytes = 65'536;
 
 /// The keys at which every setup has an error, because the content under it has.
 std::set<std::string> inherited_faults(const SessionContent& base) {
@@ -58,7 +58,7 @@ EncounterSetups load_encounter_setups(const std::filesystem::path& folder, const
   const std::set<std::string> inherited = inherited_faults(base);
   EncounterSetups setups;
   for (const auto& [name, path] : encounter_files(folder)) {
-    const Result<std::string> text = read_file(path, most_setup_bytes);
+    const Result<std::string> text = read_file(path, max_setup_bytes);
     if (!text) {
       problems.error({path.string()}, text.error().message);
       continue;

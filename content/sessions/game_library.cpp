@@ -10,7 +10,7 @@
 namespace packraid::content {
 namespace {
 
-constexpr std::size_t most_kept_levels = 32;
+constexpr std::size_t max_kept_levels = 32;
 
 }  // namespace
 
@@ -75,7 +75,7 @@ Result<std::shared_ptr<const world::Level>> GameLibrary::level(const std::string
   } else {
     auto level = TRY(bake_stage_level(folder_, name, agents));
     baked_.push_front({name, {agents.begin(), agents.end()}, changed, std::move(level)});
-    if (baked_.size() > most_kept_levels) baked_.pop_back();
+    if (baked_.size() > max_kept_levels) baked_.pop_back();
   }
   return baked_.front().level;
 }

@@ -43,10 +43,10 @@ std::vector<session::MemberPlan> read_members(const Table& pack, const SessionCo
     if (member.facing == Vec2{}) table.error("facing", "this is no direction on the ground");
     Fields(table, false).read("scripted", member.scripted);
     member.areas = read_areas(table);
-    const int count = table.integer("count", {1, session::most_members}, 1);
+    const int count = table.integer("count", {1, session::max_members}, 1);
     if (count > 1 && member.position)
       table.error("count", "several cannot stand in one place; give the pack the `at`");
-    if (members.size() <= session::most_members) members.insert(members.end(), count, member);
+    if (members.size() <= session::max_members) members.insert(members.end(), count, member);
   }
   return members;
 }
@@ -89,19 +89,19 @@ session::StagePlan read_stage(const Table& table, const SessionContent& content,
       "goal", stage.goal,
       {{"core", session::Goal::core}, {"cleared", session::Goal::cleared}, {"none", session::Goal::none}});
   in.read("reward", stage.reward, any_points);
-  if (stage.player_spawns.size() > most_seats) {
-    table.error("player_spawns", fmt::format("there are at most {} seats", most_seats));
+  if (stage.player_spawns.size() > max_seats) {
+    table.error("player_spawns", fmt::format("there are at most {} seats", max_seats));
   }
   std::size_t members = 0;
   for (const Table& written : table.tables("packs")) {
     session::PackPlan pack = read_stage_pack(written, content);
     places.packs.push_back(written.place());
     members += pack.members.size();
-    if (members <= session::most_members) stage.packs.push_back(std::move(pack));
+    if (members <= session::max_members) stage.packs.push_back(std::move(pack));
   }
-  if (members > session::most_members || stage.packs.size() > session::most_packs) {
-    table.error("packs", fmt::format("a stage has at most {} enemies in {} packs", session::most_members,
-                                     session::most_packs));
+  if (members > session::max_members || stage.packs.size() > session::max_packs) {
+    table.error("packs", fmt::format("a stage has at most {} enemies in {} packs", session::max_members,
+                                     session::max_packs));
   }
   return stage;
 }
@@ -111,9 +111,9 @@ session::StagePlan read_stage(const Table& table, const SessionContent& content,
 void read_packs(const Table& root, SessionContent& content) {
   const Table table = root.table("packs");
   const std::vector<std::string> names = table.keys();
-  if (names.size() > session::most_packs) {
+  if (names.size() > session::max_packs) {
     return table.error({},
-                       fmt::format("there are {} packs; the limit is {}", names.size(), session::most_packs));
+                       fmt::format("there are {} packs; the limit is {}", names.size(), session::max_packs));
   }
   for (const std::string& name : names) {
     session::PackPlan& pack = content.packs[name];
@@ -125,7 +125,7 @@ void read_packs(const Table& root, SessionContent& content) {
 void read_run(const Table& root, SessionContent& content) {
   session::RunPlan& run = content.run;
   const Fields in{root.table("run"), false};
-  in.read("start_players", run.start_players, {1, most_seats});
+  in.read("start_players", run.start_players, {1, max_seats});
   if (content.all_files_parsed && run.start_players > content.rules.seats) {
     in.table().error("start_players", fmt::format("there are only {} seats", content.rules.seats));
   }
@@ -134,12 +134,11 @@ void read_run(const Table& root, SessionContent& content) {
     run.stages.clear();
     content.stage_places.clear();
   }
-  for (std::size_t i = 0; i < stages.size() && i < session::most_stages; ++i) {
+  for (std::size_t i = 0; i < stages.size() && i < session::max_stages; ++i) {
     run.stages.push_back(read_stage(stages[i], content, content.stage_places.emplace_back()));
   }
-  if (run.stages.empty() || stages.size() > session::most_stages) {
-    root.error("stages",
-               fmt::format("a run has 1 to {} stages, not {}", session::most_stages, stages.size()));
+  if (run.stages.empty() || stages.size() > session::max_stages) {
+    root.error("stages", fmt::format("a run has 1 to {} stages, not {}", session::max_stages, stages.size()));
   }
 }
 

@@ -14,8 +14,8 @@
 namespace packraid::content {
 namespace {
 
-constexpr std::size_t most_weapons = 16;
-constexpr std::size_t most_enemy_types = 128;
+constexpr std::size_t max_weapons = 16;
+constexpr std::size_t max_enemy_types = 128;
 constexpr Range body_radius{0.1, 5};
 constexpr Range body_height{0.5, 10};
 constexpr Range some_points{1, any_points.high};
@@ -23,7 +23,7 @@ constexpr Range some_seconds{1.0 / ticks_per_second, any_seconds.high};
 
 void read_player(const Fields& in, session::Rules& rules) {
   session::PlayerRules& player = rules.player;
-  in.read("seats", rules.seats, {1, most_seats});
+  in.read("seats", rules.seats, {1, max_seats});
   in.read("radius", player.radius, body_radius);
   in.read("height", player.height, body_height);
   in.read("eye_height", player.eye_height, {0.1, body_height.high});
@@ -70,8 +70,8 @@ void read_weapons(const Table& table, std::vector<session::Weapon>& weapons) {
         static_cast<std::size_t>(std::ranges::find(weapons, name, &session::Weapon::name) - weapons.begin());
     const bool is_new = slot == weapons.size();
     if (is_new) {
-      slot = written.integer("slot", {0, most_weapons - 1}, most_weapons);
-      if (slot == most_weapons) {
+      slot = written.integer("slot", {0, max_weapons - 1}, max_weapons);
+      if (slot == max_weapons) {
         written.error("slot", "this key is required");
         all_have_slots = false;
         session::Weapon unplaced;
@@ -83,7 +83,7 @@ void read_weapons(const Table& table, std::vector<session::Weapon>& weapons) {
         written.error("slot", in_quotes(weapons[slot].name) + " has this slot already");
       weapons[slot] = {.name = name, .pellets = 1};
     } else if (written.has("slot") &&
-               written.integer("slot", {0, most_weapons - 1}) != static_cast<int>(slot)) {
+               written.integer("slot", {0, max_weapons - 1}) != static_cast<int>(slot)) {
       written.error("slot", fmt::format("a setup cannot move this weapon from slot {}", slot));
     }
     read_weapon({written, is_new}, weapons[slot]);
@@ -208,9 +208,9 @@ void read_players(const Table& root, bool required, session::Rules& rules) {
 void read_enemies(const Table& root, session::Rules& rules) {
   const Table table = root.table("enemies");
   std::vector<std::string> unread = table.keys();
-  if (unread.size() > most_enemy_types) {
+  if (unread.size() > max_enemy_types) {
     return table.error(
-        {}, fmt::format("there are {} enemy types; the limit is {}", unread.size(), most_enemy_types));
+        {}, fmt::format("there are {} enemy types; the limit is {}", unread.size(), max_enemy_types));
   }
   while (!unread.empty()) {
     const auto read = std::ranges::find_if(
@@ -219,9 +219,9 @@ void read_enemies(const Table& root, session::Rules& rules) {
       return table.table(unread.front()).error("base", "these bases go round in a circle");
     unread.erase(read);
   }
-  if (const std::size_t sizes = session::agent_sizes(rules).size(); sizes > world::most_agent_sizes) {
+  if (const std::size_t sizes = session::agent_sizes(rules).size(); sizes > world::max_agent_sizes) {
     table.error({}, fmt::format("players and enemies have {} different sizes; the limit is {}", sizes,
-                                world::most_agent_sizes));
+                                world::max_agent_sizes));
   }
 }
 

@@ -29,8 +29,8 @@ packs = [{ pack = "mixed" }, { pack = "crawlers", orders = "patrol" }]
 constexpr Micros frame_time{16'667};
 constexpr Micros last_shots_land = 2s;
 // Anyone hits an enemy that stands still or next to them, lag or not.
-constexpr float least_target_speed = 2;
-constexpr float least_target_distance = 3;
+constexpr float min_target_speed = 2;
+constexpr float min_target_distance = 3;
 
 class Runner {
  public:
@@ -94,8 +94,8 @@ class Runner {
           glm::distance(earlier->position, enemy.position) / to_seconds(shown_at_ - before_at_);
       const Vec3 middle = enemy.position + Vec3(0, rules_.enemies[enemy.type].height / 2, 0);
       const float distance = glm::distance(eye, middle);
-      if (speed < least_target_speed || distance < least_target_distance ||
-          distance > rules_.weapons[0].range || !loop_.terrain().line_of_sight(eye, middle)) {
+      if (speed < min_target_speed || distance < min_target_distance || distance > rules_.weapons[0].range ||
+          !loop_.terrain().line_of_sight(eye, middle)) {
         continue;
       }
       controls_.aim = middle - eye;

@@ -6,10 +6,10 @@ namespace packraid::netsim {
 namespace {
 
 /// With this many inputs unconfirmed the link or the server has stalled, and more would only queue up there.
-constexpr std::size_t most_unconfirmed = 60;
+constexpr std::size_t max_unconfirmed = 60;
 /// From this many on, inputs that do nothing are left out, so that a queue at the server drains.
-constexpr std::size_t most_unconfirmed_when_idle = 20;
-constexpr Ticks most_catching_up{15};
+constexpr std::size_t max_unconfirmed_when_idle = 20;
+constexpr Ticks max_catching_up{15};
 
 constexpr float roaming_radius_m = 20;
 constexpr float roaming_arrival_m = 0.5F;
@@ -74,7 +74,7 @@ void PlayerBot::poll() {
     prediction_.reconcile(peer_->view(), peer_->seat(), log_.frames.back().update.last_input);
 
   const std::size_t before = unconfirmed_.size();
-  for (sent_until_ = std::max(sent_until_, due - most_catching_up); sent_until_ < due; ++sent_until_)
+  for (sent_until_ = std::max(sent_until_, due - max_catching_up); sent_until_ < due; ++sent_until_)
     send_input();
   if (unconfirmed_.size() > before) peer_->flush();
 }
@@ -100,11 +100,11 @@ void PlayerBot::forget_inputs() {
 }
 
 void PlayerBot::send_input() {
-  if (unconfirmed_.size() >= most_unconfirmed) return;
+  if (unconfirmed_.size() >= max_unconfirmed) return;
   session::Input input{.move = choose_move(), .viewed_tick = peer_->view().tick};
   input.aim = {input.move.x, 0, input.move.y};
   use_hands(input);
-  if (input.move == Vec2() && input.buttons == 0 && unconfirmed_.size() >= most_unconfirmed_when_idle) return;
+  if (input.move == Vec2() && input.buttons == 0 && unconfirmed_.size() >= max_unconfirmed_when_idle) return;
   const std::uint32_t sequence = peer_->queue(input);
   prediction_.step(sequence, input.move);
   unconfirmed_.push_back({sequence, channel_->now(), input.buttons, input.move != Vec2()});

@@ -35,7 +35,7 @@ bool Route::plan(const world::Terrain& terrain, Vec3 from, Vec3 goal) {
   const std::optional<world::NavPoint> end =
       start ? terrain.project_reachable(player_agent, *start, goal) : std::nullopt;
   return end && terrain.find_path(player_agent, *start, *end, path_,
-                                  {.most_nodes = world::most_search_nodes}) == world::PathOutcome::found;
+                                  {.most_nodes = world::max_search_nodes}) == world::PathOutcome::found;
 }
 
 }  // namespace packraid::netsim

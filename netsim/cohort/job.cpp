@@ -11,7 +11,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::size_t most_job_bytes = std::size_t{1} << 20U;
+constexpr std::size_t max_job_bytes = std::size_t{1} << 20U;
 
 json json_of(std::optional<Micros> span) { return span ? json(span->count()) : json(); }
 
@@ -57,7 +57,7 @@ Status write_job(const std::filesystem::path& file, const Job& job) {
 }
 
 Result<Job> read_job(const std::filesystem::path& file) {
-  const std::string bytes = TRY(content::read_file(file, most_job_bytes));
+  const std::string bytes = TRY(content::read_file(file, max_job_bytes));
   try {
     return json::from_cbor(bytes).get<Job>();
   } catch (const json::exception& error) {

@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 /// Runs in one virtual worker share their baked levels.
-constexpr int most_seeds_in_a_job = 25;
+constexpr int max_seeds_in_a_job = 25;
 constexpr client::RetryPolicy first_contact{10s, 3s};
 
 /// What a deployed stack offers.
@@ -111,7 +111,7 @@ bool skips_misfits(const SuiteOptions& options) {
 /// Whether the game has the targets, raccoons and live encounters for a scenario's raids.
 Status check_raids(const Scenario& scenario, const fs::path& folder, const content::GameLibrary& library) {
   content::Problems problems;
-  const raid::Game game = content::load_raid_rules(folder, problems);
+  const raid::GameRules game = content::load_raid_rules(folder, problems);
   TRY(problems.status());
   for (const Step& step : scenario.steps) {
     if (step.verb != Verb::raid) continue;
@@ -163,7 +163,7 @@ void note_warnings(const Scenario& scenario, SuiteReport& report) {
 
 void add_jobs(const Scenario& scenario, int peers, const SuiteOptions& options, const std::string& link,
               std::deque<Job>& jobs) {
-  const int batch = link == "virtual" ? most_seeds_in_a_job : 1;
+  const int batch = link == "virtual" ? max_seeds_in_a_job : 1;
   const bool at_raid_server = !scenario.has_session() && !options.raid_server.empty();
   for (int done = 0; done < options.seeds; done += batch) {
     jobs.push_back({.scenario = scenario.file,

@@ -21,10 +21,10 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-constexpr int most_attempts = 3;
+constexpr int max_attempts = 3;
 /// A cohort on sockets mostly waits.
 constexpr int socket_cohorts_per_core = 4;
-constexpr std::size_t most_result_bytes = std::size_t{1} << 30U;
+constexpr std::size_t max_result_bytes = std::size_t{1} << 30U;
 
 /// Keeps as many workers going as are allowed, until every job has its runs.
 class WorkerPool {
@@ -41,10 +41,10 @@ class WorkerPool {
     }
   }
 
-  Status run(std::size_t most_workers, const std::function<void(const Progress&)>& on_progress) {
+  Status run(std::size_t max_workers, const std::function<void(const Progress&)>& on_progress) {
     const HeldSignals signals{SIGINT, SIGTERM, SIGCHLD};
     while (!waiting_.empty() || !working_.empty()) {
-      while (!waiting_.empty() && working_.size() < most_workers) TRY(start_next());
+      while (!waiting_.empty() && working_.size() < max_workers) TRY(start_next());
       const int signal = signals.wait(100ms);
       report_.interrupted = signal == SIGINT || signal == SIGTERM;
       if (report_.interrupted) break;
@@ -89,7 +89,7 @@ class WorkerPool {
     if (!runs) return skip(worker.job, runs.error());
     for (RunReport& run : *runs) {
       run.attempts = worker.attempt;
-      const bool again = run.may_be_retried() && worker.attempt < most_attempts;
+      const bool again = run.may_be_retried() && worker.attempt < max_attempts;
       progress_.finished += again ? 0 : 1;
       Progress now = progress();
       now.just_finished = &run;
@@ -111,15 +111,15 @@ class WorkerPool {
 
   static Result<std::vector<RunReport>> runs_of(const Worker& worker) {
     const Job& job = worker.job;
-    if (const Result<std::string> refusal = content::read_file(job.refusal_file(), most_result_bytes)) {
+    if (const Result<std::string> refusal = content::read_file(job.refusal_file(), max_result_bytes)) {
       const std::size_t line_end = refusal->find('\n');
       return Error{Code::invalid_argument, refusal->substr(0, line_end), refusal->substr(line_end + 1)};
     }
-    const Result<std::string> bytes = content::read_file(job.runs_file(), most_result_bytes);
+    const Result<std::string> bytes = content::read_file(job.runs_file(), max_result_bytes);
     std::optional<std::vector<RunReport>> runs = bytes ? unpack_runs(*bytes) : std::nullopt;
     if (runs && worker.process->wait() == 0) return *std::move(runs);
 
-    const Result<std::string> log = content::read_file(log_of(job), most_result_bytes);
+    const Result<std::string> log = content::read_file(log_of(job), max_result_bytes);
     const std::string reason = fmt::format("The cohort's process ended with status {}: {}",
                                            worker.process->wait(), in_quotes(log ? *log : "", 2000));
     std::vector<RunReport> aborted;

@@ -13,8 +13,8 @@
 namespace packraid::netsim {
 namespace {
 
-constexpr std::size_t most_plotted_points = 400;
-constexpr std::size_t most_maps = 8;
+constexpr std::size_t max_plotted_points = 400;
+constexpr std::size_t max_maps = 8;
 
 using Library = std::shared_ptr<content::GameLibrary>;
 
@@ -44,7 +44,7 @@ void summarise_latency(const std::vector<Take>& takes, RunReport& run) {
 
 /// Thinned to the worst input of each short span, so that no stall is hidden.
 void plot_latency(const std::vector<Take>& takes, Micros began, RunReport& run) {
-  const double span_s = run.played_s / most_plotted_points;
+  const double span_s = run.played_s / max_plotted_points;
   for (const Take& take : takes) {
     run.latency.resize(std::max(run.latency.size(), take.peers.size()));
     for (std::size_t peer = 0; peer < take.peers.size(); ++peer) {
@@ -59,7 +59,7 @@ void plot_latency(const std::vector<Take>& takes, Micros began, RunReport& run) 
 }
 
 void draw_maps(const Take& take, const Trace& trace, RunReport& run) {
-  for (auto first = trace.begin(); first != trace.end() && run.maps.size() < most_maps;) {
+  for (auto first = trace.begin(); first != trace.end() && run.maps.size() < max_maps;) {
     const auto last =
         std::find_if(first, trace.end(), [&](const Snapshot& one) { return one.stage != first->stage; });
     run.maps.push_back(draw_tracks(*take.game->plan.stages.at(first->stage).level, {first, last}));

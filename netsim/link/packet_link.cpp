@@ -21,14 +21,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t most_held_bytes = std::size_t{128} << 20U;
-constexpr std::size_t most_flows = 100'000;
+constexpr std::size_t max_held_bytes = std::size_t{128} << 20U;
+constexpr std::size_t max_flows = 100'000;
 constexpr Micros forget_flow_after = 10min;
 constexpr Micros sweep_interval = 10s;
 /// The router in front of a bandwidth cap queues this much, and drops the rest.
-constexpr Micros most_backlog = 250ms;
+constexpr Micros max_backlog = 250ms;
 /// Reading stops after this many, so that a flood cannot hold up packets that are due.
-constexpr int most_reads_at_once = 256;
+constexpr int max_reads_at_once = 256;
 
 class PacketLink final : public Link {
  public:
@@ -90,7 +90,7 @@ class PacketLink final : public Link {
     const std::lock_guard lock(mutex_);
     reset_connections_if_due(steady_now());
     deliver_due();
-    for (int i = 0; i < most_reads_at_once; ++i) {
+    for (int i = 0; i < max_reads_at_once; ++i) {
       // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): the device is non-blocking.
       const ssize_t size = read(tun_.get(), buffer_.data(), buffer_.size());
       if (size <= 0) break;
@@ -112,8 +112,8 @@ class PacketLink final : public Link {
       if (header->acknowledges && !header->is_reset) emit(reset_for(header->flow, *header->acknowledges));
       return;
     }
-    if (flow == nullptr || path.is_dark(now) || path.backlog(flow->direction, now) > most_backlog ||
-        held_bytes_ > most_held_bytes) {
+    if (flow == nullptr || path.is_dark(now) || path.backlog(flow->direction, now) > max_backlog ||
+        held_bytes_ > max_held_bytes) {
       path.count_blocked();
       return;
     }
@@ -131,7 +131,7 @@ class PacketLink final : public Link {
       flows_.erase(header.flow.reversed());
     }
     if (!flows_.contains(header.flow)) {
-      if (flows_.size() >= most_flows) return nullptr;
+      if (flows_.size() >= max_flows) return nullptr;
       flows_[header.flow.reversed()] = {.direction = Direction::down, .last_due = now};
       flows_[header.flow] = {.direction = Direction::up, .last_due = now};
     }
@@ -193,8 +193,8 @@ class PacketLink final : public Link {
 }  // namespace
 
 Result<std::unique_ptr<Link>> start_packet_link(const LinkSettings& settings) {
-  if (settings.peers > most_far_addresses) {
-    return fail("TOO_MANY_PEERS", "the packet link carries at most {} peers", most_far_addresses);
+  if (settings.peers > max_far_addresses) {
+    return fail("TOO_MANY_PEERS", "the packet link carries at most {} peers", max_far_addresses);
   }
   return std::unique_ptr<Link>(std::make_unique<PacketLink>(TRY(enter_private_network()), settings));
 }

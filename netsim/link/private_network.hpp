@@ -10,7 +10,7 @@ namespace packraid::netsim {
 /// Servers bind this address. It and the far ones exist only inside the private network.
 inline constexpr const char* near_address = "10.77.0.1";
 constexpr int first_far_host = 2;
-constexpr int most_far_addresses = 250;
+constexpr int max_far_addresses = 250;
 
 /// What a peer dials to reach the near address over its own path.
 std::string far_address(int peer);

@@ -20,8 +20,8 @@ std::optional<Micros> seconds_if_given(const content::Table& table, std::string_
 
 Profile read_profile(const content::Table& table) {
   Profile profile;
-  profile.delay = from_seconds<Micros>(table.number("delay_ms", {0, most_delay_ms}) / 1000);
-  profile.jitter = from_seconds<Micros>(table.number("jitter_ms", {0, most_delay_ms}, 0) / 1000);
+  profile.delay = from_seconds<Micros>(table.number("delay_ms", {0, max_delay_ms}) / 1000);
+  profile.jitter = from_seconds<Micros>(table.number("jitter_ms", {0, max_delay_ms}, 0) / 1000);
   profile.loss = table.number("loss_percent", {0, 100}, 0) / 100;
   profile.burst_packets = table.number("burst_packets", {1, 1000}, 1);
   if (table.has("bandwidth_kbit_s"))

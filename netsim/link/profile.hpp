@@ -9,7 +9,7 @@
 
 namespace packraid::netsim {
 
-constexpr double most_delay_ms = 10'000;
+constexpr double max_delay_ms = 10'000;
 
 /// What a link does to traffic, in each direction. The default is the standard profile.
 struct Profile {

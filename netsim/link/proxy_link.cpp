@@ -29,9 +29,9 @@ using boost::system::error_code;
 using namespace std::chrono_literals;
 
 /// With this much on its way in one direction the sender is made to wait, as by a TCP window.
-constexpr std::size_t most_buffered_bytes = std::size_t{2} << 20U;
-constexpr std::size_t most_held_chunks = 8192;
-constexpr std::size_t most_connections = 1000;
+constexpr std::size_t max_buffered_bytes = std::size_t{2} << 20U;
+constexpr std::size_t max_held_chunks = 8192;
+constexpr std::size_t max_connections = 1000;
 
 std::chrono::steady_clock::time_point at(Micros time) { return std::chrono::steady_clock::time_point(time); }
 
@@ -106,7 +106,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void read(Pipe& pipe) {
     if (pipe.is_reading || pipe.read_all || pipe.is_broken) return;
-    if (pipe.held_bytes >= most_buffered_bytes || pipe.chunks.size() >= most_held_chunks) return;
+    if (pipe.held_bytes >= max_buffered_bytes || pipe.chunks.size() >= max_held_chunks) return;
     pipe.is_reading = true;
     pipe.from.async_read_some(asio::buffer(pipe.buffer),
                               [this, self = shared_from_this(), &pipe](error_code error, std::size_t size) {
@@ -253,12 +253,12 @@ class AsioProxy final : public ProxyLink {
         return;
       }
       std::erase_if(peer.connections, [](const std::weak_ptr<Connection>& one) { return one.expired(); });
-      if (peer.connections.size() < most_connections) {
+      if (peer.connections.size() < max_connections) {
         const auto connection = std::make_shared<Connection>(std::move(client), peer.path, meter_);
         peer.connections.push_back(connection);
         connection->start(server_);
       } else {
-        spdlog::warn("the proxy refused a connection: it carries at most {}", most_connections);
+        spdlog::warn("the proxy refused a connection: it carries at most {}", max_connections);
       }
       accept(peer);
     });

@@ -16,7 +16,7 @@ void LoadReport::add_percentiles(const std::string& prefix, const Histogram& spa
 
 void LoadReport::add_rate(const std::string& key, double value, double wanted) {
   add(key, value);
-  if (value < least_delivered * wanted)
+  if (value < min_delivered * wanted)
     problems.push_back(fmt::format("{} was {:.1f}, and not {:g}", key, value, wanted));
 }
 

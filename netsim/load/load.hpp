@@ -35,11 +35,11 @@ struct LoadReport {
   void add(std::string key, double value) { figures.push_back({std::move(key), value}); }
   /// As PREFIXp50_ms, PREFIXp95_ms, PREFIXp99_ms and PREFIXmax_ms.
   void add_percentiles(const std::string& prefix, const Histogram& spans);
-  /// Adds a rate, and a problem if it is under `least_delivered` of what was `wanted`.
+  /// Adds a rate, and a problem if it is under `min_delivered` of what was `wanted`.
   void add_rate(const std::string& key, double value, double wanted);
 };
 
-constexpr double least_delivered = 0.95;
+constexpr double min_delivered = 0.95;
 
 /// `amount` for each of `units`, or 0 if there are none.
 inline double per(double amount, double units) { return units > 0 ? amount / units : 0; }

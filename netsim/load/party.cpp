@@ -10,7 +10,7 @@ using LongTicks = std::chrono::duration<std::int64_t, Ticks::period>;
 /// Frames are a tick or two apart, and each look costs a system call.
 constexpr Millis rest_after_frame{20};
 /// With this many inputs unconfirmed the server has stalled. More are not sent, and so count as undelivered.
-constexpr std::size_t most_inputs_in_flight = 60;
+constexpr std::size_t max_inputs_in_flight = 60;
 constexpr Millis longest_frame_gap{100};
 /// Frames jitter, so a shorter count says little about a rate.
 constexpr std::chrono::seconds shortest_tick_count{3};
@@ -85,7 +85,7 @@ void LoadParty::send_inputs(Bot& bot, Micros now) const {
     // Delay counts from when an input was due, so that batching and a late generator both show in it.
     const Micros due = *bot.began + std::chrono::floor<Micros>(LongTicks(bot.inputs_made));
     if (due > now) return;
-    if (bot.unconfirmed.size() < most_inputs_in_flight)
+    if (bot.unconfirmed.size() < max_inputs_in_flight)
       bot.unconfirmed.emplace_back(bot.peer.queue(bot.mind.next_input(*self, view.enemies, view.tick)), due);
     if (++bot.inputs_made % batch_ == 0) bot.peer.flush();
   }

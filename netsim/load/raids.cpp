@@ -12,11 +12,11 @@ namespace packraid::netsim {
 namespace {
 
 /// Beyond this many, hideouts are created in the timed part, which then pays for them.
-constexpr std::int64_t most_prepared_hideouts = 250'000;
+constexpr std::int64_t max_prepared_hideouts = 250'000;
 /// How many dispatches are prepared for each hideout that the server would create in the same time.
 constexpr double dispatches_per_creation = 1.5;
 constexpr int trial_hideouts_per_client = 16;
-constexpr int most_errors = 100;
+constexpr int max_errors = 100;
 
 class RaidRun {
  public:
@@ -73,14 +73,14 @@ class RaidRun {
       return fail("NOTHING_TO_DISPATCH", "the game has no starters or no targets");
     const double likely = dispatches_per_creation * load_.seconds * per(trial, to_seconds(now() - began));
     const std::int64_t dispatches = load_.count > 0 ? load_.count : std::llround(likely);
-    const std::int64_t wanted = std::min(dispatches / starters + load_.clients, most_prepared_hideouts);
+    const std::int64_t wanted = std::min(dispatches / starters + load_.clients, max_prepared_hideouts);
     std::ranges::move(TRY(create_hideouts(target_, first, ids_, wanted - trial)),
                       std::back_inserter(unused_));
     return {};
   }
 
   void start_call(Dispatcher& client) {
-    if (errors_ >= most_errors || (load_.count > 0 ? started_ >= load_.count : now() >= end_)) return;
+    if (errors_ >= max_errors || (load_.count > 0 ? started_ >= load_.count : now() >= end_)) return;
     if (client.hideout.raccoons.empty() && !unused_.empty()) {
       client.hideout = std::move(unused_.front());
       unused_.pop_front();

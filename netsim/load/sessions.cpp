@@ -15,7 +15,7 @@ namespace {
 constexpr int frames_per_second = 20;
 /// Bots look for frames as a game would that draws 250 a second. The wait is part of the delay they report.
 constexpr Millis look_every{4};
-constexpr std::chrono::seconds most_winding_down{5};
+constexpr std::chrono::seconds max_winding_down{5};
 constexpr client::RetryPolicy create_once{.attempt_timeout = Millis(60'000), .give_up_after = Millis::zero()};
 
 class SessionRun {
@@ -148,7 +148,7 @@ class SessionRun {
   void wind_down() {
     measuring_ = false;
     for (Running& running : running_) running.party.end();
-    for (const Micros end = now() + most_winding_down; !running_.empty() && now() < end;
+    for (const Micros end = now() + max_winding_down; !running_.empty() && now() < end;
          channel_->wait(look_every)) {
       poll_parties();
     }

@@ -19,7 +19,7 @@ constexpr std::array<std::array<const char*, pack_size>, 4> pack_kinds{{
 
 constexpr Ticks progress_check{10};
 /// A player that got no farther between two checks has run into something.
-constexpr float least_progress_m = 0.8F;
+constexpr float min_progress_m = 0.8F;
 /// From a player's eye down to a height at which every enemy can be hit.
 constexpr Vec3 eye_to_body{0, -1, 0};
 
@@ -43,7 +43,7 @@ std::string skirmish_setup(int peers, int enemies) {
 session::Input Skirmisher::next_input(const session::Player& self, std::span<const pack::Enemy> enemies,
                                       Ticks seen) {
   if (until_turn_ % progress_check == Ticks{}) {
-    if (until_turn_ == Ticks{} || flat_distance(checked_at_, self.position) < least_progress_m) {
+    if (until_turn_ == Ticks{} || flat_distance(checked_at_, self.position) < min_progress_m) {
       const double angle = random_.between(0, 2 * std::numbers::pi);
       heading_ = Vec2(std::cos(angle), std::sin(angle));
       until_turn_ = progress_check * static_cast<int>(3 + random_.below(7));

@@ -17,9 +17,9 @@ constexpr int events_per_raid = 4;
 /// Two raccoons with the best stats are fast, and too stealthy to meet an encounter.
 constexpr int crew_size = 2;
 constexpr int best_stat = 100;
-constexpr int most_crews = 64;
+constexpr int max_crews = 64;
 constexpr std::chrono::seconds longest_raid{120};
-constexpr std::chrono::seconds most_event_wait{10};
+constexpr std::chrono::seconds max_event_wait{10};
 constexpr Millis look_for_events_every{1};
 constexpr int clock_readings = 50;
 
@@ -84,7 +84,7 @@ class WatcherRun {
     const std::int64_t events = tally_.events;
 
     // What was due by now is still waited for, so that the latest events are in the percentiles too.
-    for (const Micros end = now() + most_event_wait; !owed_.empty() && now() < end;
+    for (const Micros end = now() + max_event_wait; !owed_.empty() && now() < end;
          idle_->wait(look_for_events_every)) {
       take_events();
     }
@@ -139,9 +139,9 @@ class WatcherRun {
   Status open_watchers() {
     const double out_at_once = load_.events_per_second / events_per_raid * (to_seconds(raid_time_) + 1);
     const int crews = 1 + static_cast<int>(out_at_once / load_.watchers);
-    if (crews > most_crews) {
+    if (crews > max_crews) {
       return fail("TOO_FEW_WATCHERS", "{:g} events a second need at least {} watchers",
-                  load_.events_per_second, 1 + static_cast<int>(out_at_once / most_crews));
+                  load_.events_per_second, 1 + static_cast<int>(out_at_once / max_crews));
     }
     HideoutIds ids(false);
     const std::vector<LoadHideout> hideouts =
@@ -159,9 +159,9 @@ class WatcherRun {
     ProgressTimer progress(now());
     for (LoadHideout& hideout : staffed) {
       client::EventWatch watch(target_.connect(), client::Feed::all_events, hideout.id, cursor);
-      if (!TRY(watch.wait(most_event_wait))) {
+      if (!TRY(watch.wait(max_event_wait))) {
         return fail("NO_EVENTS", "watcher {} heard nothing for {} s; is the server out of files?",
-                    watchers_.size() + 1, most_event_wait.count());
+                    watchers_.size() + 1, max_event_wait.count());
       }
       watchers_.push_back({std::move(hideout), std::move(watch)});
       if (progress.due(now())) target_.progress(fmt::format("connecting: {} watchers", watchers_.size()));

@@ -79,26 +79,26 @@ std::string latency_plot(const RunReport& run) {
   constexpr double top = 14;
   constexpr double width = 346;
   constexpr double height = 250;
-  double most_s = 1;
-  double most_ms = 100;
+  double max_s = 1;
+  double max_ms = 100;
   for (const auto& series : run.latency) {
     for (const auto& [seconds, millis] : series) {
-      most_s = std::max<double>(most_s, seconds);
-      most_ms = std::max<double>(most_ms, millis * 1.05);
+      max_s = std::max<double>(max_s, seconds);
+      max_ms = std::max<double>(max_ms, millis * 1.05);
     }
   }
-  const auto x = [&](double seconds) { return left + width * seconds / most_s; };
-  const auto y = [&](double millis) { return top + height * (1 - millis / most_ms); };
+  const auto x = [&](double seconds) { return left + width * seconds / max_s; };
+  const auto y = [&](double millis) { return top + height * (1 - millis / max_ms); };
 
   std::string svg = R"(<svg viewBox="0 0 404 290" font-size="11" fill="#5a6577" role="img">)";
-  for (int i = 0; i * axis_step(most_ms) <= most_ms; ++i) {
-    const double millis = i * axis_step(most_ms);
+  for (int i = 0; i * axis_step(max_ms) <= max_ms; ++i) {
+    const double millis = i * axis_step(max_ms);
     svg += fmt::format(
         R"(<path d="M{} {:.1f}h{}" stroke="#e3e7ed"/><text x="{}" y="{:.1f}" text-anchor="end">{:g}</text>)",
         left, y(millis), width, left - 5, y(millis) + 4, millis);
   }
-  for (int i = 0; i * axis_step(most_s) <= most_s; ++i) {
-    const double seconds = i * axis_step(most_s);
+  for (int i = 0; i * axis_step(max_s) <= max_s; ++i) {
+    const double seconds = i * axis_step(max_s);
     svg += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{:g} s</text>)", x(seconds),
                        top + height + 16, seconds);
   }

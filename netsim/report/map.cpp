@@ -15,8 +15,8 @@ namespace {
 constexpr float margin_m = 6;
 constexpr float size_px = 480;
 /// Nearer points than this add nothing to a track, and a longer step is a reset, not a walk.
-constexpr float least_step_m = 0.25F;
-constexpr float most_step_m = 8;
+constexpr float min_step_m = 0.25F;
+constexpr float max_step_m = 8;
 
 /// Part of a track in one colour.
 struct Stretch {
@@ -28,17 +28,16 @@ using Tracks = std::map<EntityId, std::vector<Stretch>>;
 
 void extend(std::vector<Stretch>& track, Vec3 point, const char* colour) {
   const float step = track.empty() ? INFINITY : flat_distance(track.back().points.back(), point);
-  if (step <= most_step_m && (step >= least_step_m || track.back().colour != colour))
+  if (step <= max_step_m && (step >= min_step_m || track.back().colour != colour))
     track.back().points.push_back(point);
-  if (step > most_step_m || track.back().colour != colour) track.push_back({colour, {point}});
+  if (step > max_step_m || track.back().colour != colour) track.push_back({colour, {point}});
 }
 
 Tracks tracks_in(std::span<const Snapshot> snapshots) {
   Tracks tracks;
   for (const Snapshot& snapshot : snapshots) {
     for (const session::Player& player : snapshot.players) {
-      extend(tracks[entity_of(player.seat)], player.position,
-             peer_colours.at(player.seat.value % most_peers));
+      extend(tracks[entity_of(player.seat)], player.position, peer_colours.at(player.seat.value % max_peers));
     }
     for (const pack::Enemy& enemy : snapshot.enemies) {
       extend(tracks[enemy.id], enemy.position,

@@ -23,7 +23,7 @@ inline std::string escaped(std::string_view text) {
 }
 
 /// The same in plots and on maps.
-inline constexpr std::array<const char*, most_peers> peer_colours{"#0072b2", "#009e73", "#7b3fb5", "#56b4e9",
-                                                                  "#332288", "#117733", "#aa4499", "#44aa99"};
+inline constexpr std::array<const char*, max_peers> peer_colours{"#0072b2", "#009e73", "#7b3fb5", "#56b4e9",
+                                                                 "#332288", "#117733", "#aa4499", "#44aa99"};
 
 }  // namespace packraid::netsim

@@ -12,7 +12,7 @@ namespace packraid::netsim {
 namespace {
 
 /// With more runs than this, only those that went wrong are listed, and no more than this many.
-constexpr std::size_t most_listed_runs = 100;
+constexpr std::size_t max_listed_runs = 100;
 
 /// A user's text for a terminal, without the quotes.
 std::string printable(std::string_view text) {
@@ -142,8 +142,8 @@ std::string as_text(const SuiteReport& suite) {
                                  suite.link_note.empty() ? "" : " (" + suite.link_note + ")", suite.profile,
                                  suite.build, suite.content_hash, suite.seed);
   for (std::size_t listed = 0; const RunReport& run : suite.runs) {
-    if (suite.runs.size() > most_listed_runs && run.as_intended()) continue;
-    if (++listed <= most_listed_runs) text += as_line(run) + "\n";
+    if (suite.runs.size() > max_listed_runs && run.as_intended()) continue;
+    if (++listed <= max_listed_runs) text += as_line(run) + "\n";
   }
   for (const RunReport& run : suite.skipped) text += as_line(run) + "\n";
   text += passed_over_lines(suite) + failures_in(suite);

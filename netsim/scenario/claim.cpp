@@ -24,7 +24,7 @@ std::string show(const Measure& measure, double value) {
 std::string subjects_of(const Claim& claim) {
   if (claim.about == about_session) return "the session";
   std::string names;
-  for (int peer = 0; peer < most_peers && claim.peers.bits != PeerSet{}.bits; ++peer) {
+  for (int peer = 0; peer < max_peers && claim.peers.bits != PeerSet{}.bits; ++peer) {
     if (claim.peers.has(peer)) names += (names.empty() ? "" : ",") + peer_name(peer);
   }
   const char* need = claim.need == Need::each ? "each" : claim.need == Need::any ? "any" : "summed over each";

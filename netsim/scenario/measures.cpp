@@ -24,7 +24,7 @@ Value peer_word(std::optional<Seat> seat) { return seat ? seat->value + 1 : 0; }
 
 std::vector<std::string> peer_words() {
   std::vector<std::string> words{"nobody"};
-  for (int peer = 0; peer < most_peers; ++peer) words.push_back(peer_name(peer));
+  for (int peer = 0; peer < max_peers; ++peer) words.push_back(peer_name(peer));
   return words;
 }
 

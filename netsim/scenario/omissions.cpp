@@ -13,7 +13,7 @@ namespace {
 Omission omission_of(PeerSet named, int peers) {
   if (named.bits == PeerSet{}.bits || (named.bits == other_peers.bits && peers > 1)) return {};
   std::vector<std::string> absent;
-  for (int peer = peers; peer < most_peers; ++peer) {
+  for (int peer = peers; peer < max_peers; ++peer) {
     if (named.has(peer)) absent.push_back(peer_name(peer));
   }
   if (absent.empty()) return {};

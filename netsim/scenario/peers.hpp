@@ -6,7 +6,7 @@
 namespace packraid::netsim {
 
 /// Peers are called A, B, C and so on, and sit in the seats in that order.
-constexpr int most_peers = 8;
+constexpr int max_peers = 8;
 
 inline std::string peer_name(int peer) { return {static_cast<char>('A' + peer)}; }
 

@@ -120,10 +120,10 @@ PeerSet read_peers(const content::Table& table, PeerSet fallback) {
   if (text == "others") return other_peers;
   std::erase(text, ',');
   PeerSet peers{0};
-  const auto is_peer = [](char c) { return c >= 'a' && c < 'a' + most_peers; };
+  const auto is_peer = [](char c) { return c >= 'a' && c < 'a' + max_peers; };
   if (text.empty() || !std::ranges::all_of(text, is_peer)) {
     table.error("peers", fmt::format(R"(must be "all", "others", or letters from A to {} as in "A, C")",
-                                     peer_name(most_peers - 1)));
+                                     peer_name(max_peers - 1)));
     return fallback;
   }
   for (const char letter : text) peers.bits |= 1U << (letter - 'a');

@@ -20,10 +20,10 @@ namespace fs = std::filesystem;
 using content::Table;
 
 constexpr int scenario_version = 1;
-constexpr std::size_t most_file_bytes = std::size_t{1} << 20U;
-constexpr std::size_t most_entries = 500;
+constexpr std::size_t max_file_bytes = std::size_t{1} << 20U;
+constexpr std::size_t max_entries = 500;
 constexpr std::size_t max_name_bytes = 200;
-constexpr double most_seconds = 600;
+constexpr double max_seconds = 600;
 constexpr PeerSet only_a{1};
 
 const std::vector<std::string>& verb_names() {
@@ -36,8 +36,8 @@ const std::vector<std::string>& verb_names() {
 
 std::vector<Table> read_list(const Table& root, std::string_view key) {
   std::vector<Table> tables = root.tables(key);
-  if (tables.size() <= most_entries) return tables;
-  root.error(key, fmt::format("has more than {} entries", most_entries));
+  if (tables.size() <= max_entries) return tables;
+  root.error(key, fmt::format("has more than {} entries", max_entries));
   return {};
 }
 
@@ -48,7 +48,7 @@ class ScriptReader {
 
   Step read_step(const Table& table) {
     Step step{.verb = static_cast<Verb>(table.choice("do", verb_names())), .place = table.place()};
-    step.timeout = from_seconds<Micros>(table.number("timeout", {0.1, most_seconds}, 60));
+    step.timeout = from_seconds<Micros>(table.number("timeout", {0.1, max_seconds}, 60));
     if (step.verb != Verb::wait)
       step.peers = read_peers(
           table, step.verb == Verb::reset || step.verb == Verb::end || step.verb == Verb::play_encounter
@@ -93,7 +93,7 @@ class ScriptReader {
       case Verb::press:
         step.button = session::button::interact
                       << table.choice("button", {"interact", "place_cover", "remove_cover"});
-        step.duration = from_seconds<Ticks>(table.number("seconds", {0.04, most_seconds}, 0.2));
+        step.duration = from_seconds<Ticks>(table.number("seconds", {0.04, max_seconds}, 0.2));
         if (table.has("facing")) step.facing = table.point("facing");
         break;
       case Verb::wait:
@@ -101,7 +101,7 @@ class ScriptReader {
         if (table.has("from")) step.from = read_awaited_moment(table);
         break;
       case Verb::pause:
-        step.duration = from_seconds<Ticks>(table.number("seconds", {0, most_seconds}));
+        step.duration = from_seconds<Ticks>(table.number("seconds", {0, max_seconds}));
         step.timeout += std::chrono::duration_cast<Micros>(step.duration);
         break;
       case Verb::link:
@@ -173,10 +173,10 @@ class ScriptReader {
     Moment moment{text.substr(0, plus)};
     if (plus != std::string::npos) {
       const std::optional<double> seconds = number_in(std::string_view(text).substr(plus + 1));
-      if (seconds && *seconds >= 0 && *seconds <= most_seconds) {
+      if (seconds && *seconds >= 0 && *seconds <= max_seconds) {
         moment.offset = from_seconds<Ticks>(*seconds);
       } else {
-        table.error(key, fmt::format("after the plus sign come seconds, from 0 to {}", most_seconds));
+        table.error(key, fmt::format("after the plus sign come seconds, from 0 to {}", max_seconds));
       }
     }
     if (!sessions_.contains(moment.mark)) {
@@ -299,7 +299,7 @@ bool Scenario::has_session() const {
 Result<Scenario> load_scenario(const std::string& name_or_file, const content::SessionContent& content,
                                const Casting& casting) {
   const fs::path path = TRY(find_shipped_or_own("scenarios", name_or_file));
-  const std::string source = TRY(content::read_file(path, most_file_bytes));
+  const std::string source = TRY(content::read_file(path, max_file_bytes));
   content::Problems problems;
   const content::TomlFile file(source, path.string(), problems);
   const Table root = file.root();

@@ -22,9 +22,9 @@ using namespace std::chrono_literals;
 
 /// How often the bots look at their connections.
 constexpr Micros polling_interval = 4ms;
-constexpr Micros most_time_to_start_or_stop = 120s;
+constexpr Micros max_time_to_start_or_stop = 120s;
 constexpr client::RetryPolicy status_policy{10s, 10s};
-constexpr std::size_t most_log_bytes = std::size_t{16} << 20U;
+constexpr std::size_t max_log_bytes = std::size_t{16} << 20U;
 
 bool is_free(const std::string& host, int port) {
   const Descriptor probe(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
@@ -95,7 +95,7 @@ class SocketVenue final : public Venue {
     host_ = TRY(Child::start(
         {.command = serve_command(), .environment = without_settings(), .output_file = log_file()}));
     constexpr std::string_view greeting = "listening on ";
-    for (const Micros deadline = now() + most_time_to_start_or_stop; now() < deadline;) {
+    for (const Micros deadline = now() + max_time_to_start_or_stop; now() < deadline;) {
       TRY(pass_time());
       const std::string said = log();
       const std::size_t at = said.find(fmt::format("{}{}:", greeting, host_name_));
@@ -110,7 +110,7 @@ class SocketVenue final : public Venue {
     if (!host_) return {};
     note_skipped_ticks();
     host_->signal(SIGTERM);
-    for (const Micros deadline = now() + most_time_to_start_or_stop; !host_->status() && now() < deadline;) {
+    for (const Micros deadline = now() + max_time_to_start_or_stop; !host_->status() && now() < deadline;) {
       std::this_thread::sleep_for(polling_interval);
     }
     std::vector<std::string> left;
@@ -134,7 +134,7 @@ class SocketVenue final : public Venue {
 
   Result<std::string> recording(const std::string& session_id) const override {
     return content::read_file(settings_.scratch / "recordings" / (session_id + ".recording"),
-                              wire::most_recording_bytes);
+                              wire::max_recording_bytes);
   }
 
  private:
@@ -151,7 +151,7 @@ class SocketVenue final : public Venue {
   std::filesystem::path log_file() const { return settings_.scratch / fmt::format("host-{}.log", starts_); }
 
   std::string log() const {
-    const Result<std::string> text = content::read_file(log_file(), most_log_bytes);
+    const Result<std::string> text = content::read_file(log_file(), max_log_bytes);
     return text ? *text : "";
   }
 

@@ -98,8 +98,7 @@ class OpenGate final : public Gate {
     void on_message(std::string_view message) override {
       if (call_->caller().role != Role::player || messages_.take(Rate::Time::clock::now()))
         return inner_->on_message(message);
-      call_->finish(
-          fail("TOO_MANY_MESSAGES", "this stream is over its {} messages a second", most_messages_));
+      call_->finish(fail("TOO_MANY_MESSAGES", "this stream is over its {} messages a second", max_messages_));
     }
     void on_half_close() override { inner_->on_half_close(); }
     void on_drained() override { inner_->on_drained(); }
@@ -115,8 +114,8 @@ class OpenGate final : public Gate {
     OpenGate& gate_;
     const std::shared_ptr<LoggedCall> call_;
     const std::unique_ptr<StreamListener> inner_;
-    const int most_messages_ = gate_.settings_.limits.player_messages_per_second;
-    Rate messages_{most_messages_};
+    const int max_messages_ = gate_.settings_.limits.player_messages_per_second;
+    Rate messages_{max_messages_};
   };
 
   Router::Opened admit(const Router& inner, const std::shared_ptr<const MethodRecord>& method, Caller caller,

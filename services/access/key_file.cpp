@@ -18,13 +18,13 @@
 namespace packraid::services {
 namespace {
 
-constexpr std::size_t most_key_file_bytes = std::size_t{64} * 1024;
-constexpr std::size_t least_secret_bytes = 32;  // RFC 7518 asks this of HS256.
-constexpr std::size_t most_keys = 8;
+constexpr std::size_t max_key_file_bytes = std::size_t{64} * 1024;
+constexpr std::size_t min_secret_bytes = 32;  // RFC 7518 asks this of HS256.
+constexpr std::size_t max_keys = 8;
 
 Error too_many_keys(const std::filesystem::path& file) {
   return fail("BAD_KEYS", "{} can hold at most {} keys; `packraid keys retire` drops all but the first",
-              in_quotes(file.string()), most_keys);
+              in_quotes(file.string()), max_keys);
 }
 
 bool fits_secret(char c) { return c > ' ' && c <= '~'; }
@@ -33,31 +33,30 @@ bool fits_secret(char c) { return c > ' ' && c <= '~'; }
 
 Result<Keys> read_keys(const std::filesystem::path& file) {
   const std::string name = file.string();
-  const bool looks_secret =
-      name.size() >= least_secret_bytes && name.find_first_of("/.") == std::string::npos;
+  const bool looks_secret = name.size() >= min_secret_bytes && name.find_first_of("/.") == std::string::npos;
   if (std::error_code unknown; looks_secret && !exists(file, unknown))
     return fail("BAD_KEYS", "--keys takes the name of a file, and not a secret");
-  const std::string text = TRY(content::read_file(file, most_key_file_bytes));
+  const std::string text = TRY(content::read_file(file, max_key_file_bytes));
   std::istringstream lines{std::string(without_byte_order_mark(text))};
   Keys keys;
   std::string line;
   for (int number = 1; std::getline(lines, line); ++number) {
     const std::string_view key = trimmed(line);
     if (key.empty() || key.starts_with('#')) continue;
-    if (key.size() < least_secret_bytes || !std::ranges::all_of(key, fits_secret)) {
+    if (key.size() < min_secret_bytes || !std::ranges::all_of(key, fits_secret)) {
       return fail("BAD_KEYS",
                   "line {} of {} is not a key: one has at least {} ASCII characters, and no spaces", number,
-                  in_quotes(file.string()), least_secret_bytes);
+                  in_quotes(file.string()), min_secret_bytes);
     }
     keys.emplace_back(key);
   }
-  if (keys.size() > most_keys) return too_many_keys(file);
+  if (keys.size() > max_keys) return too_many_keys(file);
   if (!keys.empty()) return keys;
   return fail("BAD_KEYS", "{} holds no key", in_quotes(file.string()));
 }
 
 Status write_keys(const std::filesystem::path& file, const Keys& keys) {
-  if (keys.size() > most_keys) return too_many_keys(file);
+  if (keys.size() > max_keys) return too_many_keys(file);
   std::string text;
   for (const std::string& key : keys) text += key + '\n';
 
@@ -78,7 +77,7 @@ Status write_keys(const std::filesystem::path& file, const Keys& keys) {
   return fail("FILE_UNWRITABLE", "cannot write {}: {}", in_quotes(file.string()), std::strerror(cause));
 }
 
-std::string new_key() { return wire::system_random_hex(least_secret_bytes); }
+std::string new_key() { return wire::system_random_hex(min_secret_bytes); }
 
 Result<std::shared_ptr<KeyFile>> KeyFile::open(const std::filesystem::path& file) {
   auto opened = std::make_shared<KeyFile>();

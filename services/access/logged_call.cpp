@@ -11,8 +11,8 @@
 namespace packraid::services {
 namespace {
 
-constexpr int most_lines_per_second = 200;
-constexpr std::size_t most_logged_id_bytes = 128;
+constexpr int max_lines_per_second = 200;
+constexpr std::size_t max_logged_id_bytes = 128;
 
 constexpr std::array code_names{
     "OK",        "CANCELLED",      "UNKNOWN",           "INVALID_ARGUMENT",   "DEADLINE_EXCEEDED",
@@ -23,7 +23,7 @@ constexpr std::array code_names{
 /// Refusals have a rate of their own, so that a flood of them pushes no change out of the log.
 bool log_has_room(bool for_refusal, Rate::Time now) {
   static std::mutex mutex;
-  static std::array lines{Rate(most_lines_per_second / 2), Rate(most_lines_per_second / 2)};
+  static std::array lines{Rate(max_lines_per_second / 2), Rate(max_lines_per_second / 2)};
   const std::lock_guard lock(mutex);
   if (lines.at(for_refusal ? 1 : 0).take(now)) return true;
   metrics().unlogged_calls.Increment();
@@ -49,7 +49,7 @@ void LoggedCall::reply(std::string message) {
 
 void LoggedCall::note_request_id(std::string_view id) {
   const std::lock_guard lock(mutex_);
-  request_id_ = id.substr(0, most_logged_id_bytes);
+  request_id_ = id.substr(0, max_logged_id_bytes);
 }
 
 void LoggedCall::closed() {

@@ -15,11 +15,11 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::size_t most_token_bytes = 4096;
-constexpr std::size_t most_subject_bytes = 128;
+constexpr std::size_t max_token_bytes = 4096;
+constexpr std::size_t max_subject_bytes = 128;
 constexpr std::chrono::minutes own_token_lifetime{60};
 /// How far the clock of whoever minted a token may run ahead.
-constexpr double most_skew_s = 60;
+constexpr double max_skew_s = 60;
 /// Early in the year 2100. A later time is a count of milliseconds, given by mistake.
 constexpr double latest_expiry_s = 4'103'000'000;
 constexpr const char* audience = "packraid";
@@ -60,8 +60,8 @@ Status check_header(json header, const Algorithm& used) {
 // compares signatures in a time that depends on them. Here the signature's length picks the algorithm, and
 // nothing is parsed until it is known to be signed.
 Result<json> signed_payload(const Keys& keys, std::string_view token) {
-  if (token.size() > most_token_bytes)
-    return bad_token(fmt::format("the token has over {} bytes", most_token_bytes));
+  if (token.size() > max_token_bytes)
+    return bad_token(fmt::format("the token has over {} bytes", max_token_bytes));
   if (std::ranges::count(token, '.') != 2) return bad_token("the token is not a JWT, which has three parts");
   const std::string_view text = token.substr(0, token.rfind('.'));
   const std::string_view signature = token.substr(text.size() + 1);
@@ -79,7 +79,7 @@ Result<json> signed_payload(const Keys& keys, std::string_view token) {
 Result<WallTime> expiry_of(json& payload, WallTime now) {
   const double now_s = to_seconds(now.time_since_epoch());
   const json& start = payload["nbf"];
-  if (!start.is_null() && !(start.is_number() && start <= now_s + most_skew_s))
+  if (!start.is_null() && !(start.is_number() && start <= now_s + max_skew_s))
     return bad_token("the token is not valid yet, by its `nbf`");
   const json& end = payload["exp"];
   if (!end.is_number() || end > latest_expiry_s)
@@ -91,9 +91,9 @@ Result<WallTime> expiry_of(json& payload, WallTime now) {
 }  // namespace
 
 Status check_subject(std::string_view subject) {
-  if (raid::is_name(subject, most_subject_bytes)) return {};
+  if (raid::is_name(subject, max_subject_bytes)) return {};
   return fail("BAD_SUBJECT", "a token's `sub` must be a string of 1 to {} bytes, with no control characters",
-              most_subject_bytes);
+              max_subject_bytes);
 }
 
 std::string mint_token(const Keys& keys, const Claims& claims) {

@@ -104,7 +104,7 @@ class ServerCall final : public Stream {
     listener_ = std::move(listener);
     watched_ = watched;
     const std::lock_guard lock(mutex_);
-    if (!status_) cancel_at_ = Clock::now() + most_wait_for_request;
+    if (!status_) cancel_at_ = Clock::now() + max_wait_for_request;
     read();
   }
 
@@ -138,10 +138,10 @@ class ServerCall final : public Stream {
   }
 
  private:
-  static constexpr std::chrono::seconds most_wait_for_request{30};
-  static constexpr std::chrono::seconds most_wait_for_reader{3};
+  static constexpr std::chrono::seconds max_wait_for_request{30};
+  static constexpr std::chrono::seconds max_wait_for_reader{3};
   // Clients refuse trailers over 8 KiB, and percent-encoding can triple a message.
-  static constexpr std::size_t most_error_bytes = 2400;
+  static constexpr std::size_t max_error_bytes = 2400;
 
   struct Rpc {
     grpc::GenericServerContext context;
@@ -156,7 +156,7 @@ class ServerCall final : public Stream {
     const bool is_reply = message && status && method_.takes_one_request;
     if (message) outbox_.push_back(std::move(*message));
     status_ = std::move(status);
-    if (status_) cancel_at_ = Clock::now() + most_wait_for_reader;
+    if (status_) cancel_at_ = Clock::now() + max_wait_for_reader;
     if (!is_reply || writing_) return write_next();
     // The ledger's thread would spend a quarter of its time writing replies, so it leaves them to the
     // queue's.
@@ -192,7 +192,7 @@ class ServerCall final : public Stream {
     const Error& error = status_->error();
     rpc_->context.AddTrailingMetadata("packraid-reason", error.reason);
     return {static_cast<grpc::StatusCode>(error.code),
-            error.reason + ": " + error.message.substr(0, most_error_bytes)};
+            error.reason + ": " + error.message.substr(0, max_error_bytes)};
   }
 
   void stop_watching() {

@@ -49,7 +49,7 @@ bool takes_one_request(std::string route) {
 
 void tune(grpc::ServerBuilder& builder, const GrpcSettings& settings) {
   const auto ms = [](Millis span) { return static_cast<int>(span.count()); };
-  builder.SetMaxReceiveMessageSize(settings.most_request_bytes);
+  builder.SetMaxReceiveMessageSize(settings.max_request_bytes);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);  // inflate_request has a limit.
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, ms(settings.handshake_timeout));
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);  // Its pings cost as much as small messages.
@@ -232,11 +232,11 @@ class QueueServer final : public GrpcServer {
     if (tag.call->completed(tag.kind, ok)) forget(tag.call);
   }
 
-  grpc::CompletionQueue::NextStatus handle_next(Millis most_wait) {
-    const gpr_timespec deadline = most_wait == Millis::zero()
+  grpc::CompletionQueue::NextStatus handle_next(Millis max_wait) {
+    const gpr_timespec deadline = max_wait == Millis::zero()
                                       ? gpr_time_0(GPR_CLOCK_MONOTONIC)
                                       : gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
-                                                     gpr_time_from_millis(most_wait.count(), GPR_TIMESPAN));
+                                                     gpr_time_from_millis(max_wait.count(), GPR_TIMESPAN));
     void* tag = nullptr;
     bool ok = false;
     const auto event = queue_->AsyncNext(&tag, &ok, deadline);
@@ -277,9 +277,9 @@ class QueueServer final : public GrpcServer {
   const std::shared_ptr<ConnectionLimits> connections_ =
       settings_.connections ? settings_.connections : std::make_shared<ConnectionLimits>();
   TcpListener listener_{*connections_};
-  MessageWatch messages_{settings_.most_request_bytes};
-  CallSlots slots_{*connections_, settings_.most_calls};  // The queue's thread only.
-  SlotlessCalls slotless_{settings_.most_calls + SlotlessCalls::max_per_connection};  // Likewise.
+  MessageWatch messages_{settings_.max_request_bytes};
+  CallSlots slots_{*connections_, settings_.max_calls};  // The queue's thread only.
+  SlotlessCalls slotless_{settings_.max_calls + SlotlessCalls::max_per_connection};  // Likewise.
 
   std::shared_ptr<ReplaceableCredentials> tls_;
   std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;

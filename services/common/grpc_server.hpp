@@ -13,8 +13,8 @@ namespace packraid::services {
 
 struct GrpcSettings {
   std::string listen = "127.0.0.1:0";  ///< HOST:PORT. Port 0 takes a free one.
-  int most_request_bytes = 256 * 1024;
-  int most_calls = 20'000;  ///< Open at once, streams included. Health is not counted.
+  int max_request_bytes = 256 * 1024;
+  int max_calls = 20'000;  ///< Open at once, streams included. Health is not counted.
   /// A silent connection is pinged this often, and dropped when a ping goes unanswered for the timeout.
   Millis keepalive_interval{10'000};
   Millis keepalive_timeout{10'000};

@@ -15,7 +15,7 @@
 namespace packraid::services {
 namespace {
 
-constexpr std::size_t most_waiting_lines = 4096;
+constexpr std::size_t max_waiting_lines = 4096;
 
 /// spdlog's messages have no fields, so lines with some are written out here, and go through this logger as
 /// they are.
@@ -78,7 +78,7 @@ void capture_library_logs() {
 }
 
 ServerLog::ServerLog(LogFormat format, std::string_view level) {
-  spdlog::init_thread_pool(most_waiting_lines, 1);
+  spdlog::init_thread_pool(max_waiting_lines, 1);
   spdlog::set_default_logger(new_logger(format, level, "%*"));
   field_logger = new_logger(format, level, "%v");
   field_format = format;

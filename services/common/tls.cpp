@@ -15,7 +15,7 @@
 namespace packraid::services {
 namespace {
 
-constexpr std::size_t most_pem_bytes = std::size_t{1} << 20U;
+constexpr std::size_t max_pem_bytes = std::size_t{1} << 20U;
 
 /// The first object of its kind in `pem`, or null. It never asks for a passphrase.
 template <class Object>
@@ -49,7 +49,7 @@ const char* fault_in_chain(const std::string& chain) {
 }  // namespace
 
 Result<std::string> read_certificates(const std::filesystem::path& file) {
-  std::string pem = TRY(content::read_file(file, most_pem_bytes));
+  std::string pem = TRY(content::read_file(file, max_pem_bytes));
   if (first_in(pem, PEM_read_bio_X509, X509_free)) return pem;
   return fail("BAD_TLS", "{} holds no PEM certificate", in_quotes(file.string()));
 }
@@ -57,7 +57,7 @@ Result<std::string> read_certificates(const std::filesystem::path& file) {
 Result<TlsIdentity> read_tls_identity(const std::filesystem::path& chain, const std::filesystem::path& key) {
   TlsIdentity identity;
   identity.chain = TRY(read_certificates(chain));
-  identity.key = TRY(content::read_file(key, most_pem_bytes));
+  identity.key = TRY(content::read_file(key, max_pem_bytes));
   const auto certificate = first_in(identity.chain, PEM_read_bio_X509, X509_free);
   const auto secret = first_in(identity.key, PEM_read_bio_PrivateKey, EVP_PKEY_free);
   if (!secret) {

@@ -40,7 +40,7 @@ Result<Receipt> save_loot(Transaction& transaction, const std::string& hideout_i
 
 /// With no step, the raid is as it was.
 Result<Receipt> save_raid(Transaction& transaction, const std::string& hideout_id, Hideout& hideout,
-                          raid::Raid raid, const std::optional<raid::Step>& step) {
+                          raid::Raid raid, const std::optional<raid::Transition>& step) {
   Receipt receipt;
   if (step) {
     TRY(transaction.save(hideout_id, hideout, event_of(raid, *step)));
@@ -119,7 +119,7 @@ Result<Receipt> apply_change(Transaction& transaction, const v1::DismissRaccoonR
 }
 
 Result<Receipt> apply_change(Transaction& transaction, const v1::DispatchRaidRequest& request) {
-  const raid::Game& game = transaction.game();
+  const raid::GameRules& game = transaction.game();
   const Millis now = transaction.now();
   Hideout hideout = TRY(transaction.hideout(request.hideout_id()));
   const raid::Target* target = TRY(raid::find_target(game, request.target_id()));
@@ -129,7 +129,7 @@ Result<Receipt> apply_change(Transaction& transaction, const v1::DispatchRaidReq
   Random dice = transaction.dice();
   raid::Raid raid = TRY(raid::dispatch(hideout, game, *target, order, dice));
   Receipt receipt = TRY(save_raid(transaction, request.hideout_id(), hideout, std::move(raid),
-                                  raid::Step{raid::Step::Kind::dispatched, now}));
+                                  raid::Transition{raid::Transition::Kind::dispatched, now}));
   transaction.head().last_raid = order.id.value;
   return receipt;
 }
@@ -138,21 +138,21 @@ Result<Receipt> apply_change(Transaction& transaction, const v1::DispatchBackupR
   Hideout hideout = TRY(transaction.hideout(request.hideout_id()));
   raid::Raid raid = TRY(transaction.raid(request.hideout_id(), hideout, request.raid_id()));
   const std::vector<raid::RaccoonId> wave = TRY(group_of(transaction, hideout, request));
-  const raid::Step step = TRY(raid::send_backup(raid, hideout, wave, transaction.now()));
+  const raid::Transition step = TRY(raid::send_backup(raid, hideout, wave, transaction.now()));
   return save_raid(transaction, request.hideout_id(), hideout, std::move(raid), step);
 }
 
 Result<Receipt> apply_change(Transaction& transaction, const v1::ResolveEncounterRequest& request) {
   Hideout hideout = TRY(transaction.hideout(request.hideout_id()));
   raid::Raid raid = TRY(transaction.raid(request.hideout_id(), hideout, request.raid_id()));
-  const std::optional<raid::Step> step = TRY(raid::confirm(raid, hideout, transaction.now()));
+  const std::optional<raid::Transition> step = TRY(raid::confirm(raid, hideout, transaction.now()));
   return save_raid(transaction, request.hideout_id(), hideout, std::move(raid), step);
 }
 
 Result<Receipt> apply_change(Transaction& transaction, const v1::BeginLiveEncounterRequest& request) {
   Hideout hideout = TRY(transaction.hideout(request.hideout_id()));
   raid::Raid raid = TRY(transaction.raid(request.hideout_id(), hideout, request.raid_id()));
-  const raid::Step step =
+  const raid::Transition step =
       TRY(raid::begin_live(raid, transaction.now(), transaction.on_the_clock(live_lease)));
   return save_raid(transaction, request.hideout_id(), hideout, std::move(raid), step);
 }
@@ -169,7 +169,7 @@ Result<Receipt> apply_change(Transaction& transaction, const v1::ReportLiveEncou
   Hideout hideout = TRY(transaction.hideout(request.hideout_id()));
   raid::Raid raid = TRY(transaction.raid(request.hideout_id(), hideout, request.raid_id()));
   const raid::LiveOutcome outcome = TRY(wire::read_outcome(request.outcome()));
-  const std::optional<raid::Step> step =
+  const std::optional<raid::Transition> step =
       TRY(raid::report_live(raid, hideout, request.attempt(), outcome, transaction.now()));
   return save_raid(transaction, request.hideout_id(), hideout, std::move(raid), step);
 }

@@ -9,21 +9,21 @@ namespace packraid::services {
 namespace {
 
 struct StepEvent {
-  raid::Step::Kind step;
+  raid::Transition::Kind step;
   EventKind event;
 };
 
 constexpr auto step_events = std::to_array<StepEvent>({
-    {raid::Step::Kind::dispatched, EventKind::raid_dispatched},
-    {raid::Step::Kind::phase_changed, EventKind::phase_changed},
-    {raid::Step::Kind::encounter_pending, EventKind::encounter_pending},
-    {raid::Step::Kind::backup_sent, EventKind::backup_sent},
-    {raid::Step::Kind::backup_arrived, EventKind::backup_arrived},
-    {raid::Step::Kind::encounter_resolved, EventKind::encounter_resolved},
-    {raid::Step::Kind::backup_returned, EventKind::backup_returned},
-    {raid::Step::Kind::completed, EventKind::raid_completed},
-    {raid::Step::Kind::went_live, EventKind::encounter_live},
-    {raid::Step::Kind::window_resumed, EventKind::window_resumed},
+    {raid::Transition::Kind::dispatched, EventKind::raid_dispatched},
+    {raid::Transition::Kind::phase_changed, EventKind::phase_changed},
+    {raid::Transition::Kind::encounter_pending, EventKind::encounter_pending},
+    {raid::Transition::Kind::backup_sent, EventKind::backup_sent},
+    {raid::Transition::Kind::backup_arrived, EventKind::backup_arrived},
+    {raid::Transition::Kind::encounter_resolved, EventKind::encounter_resolved},
+    {raid::Transition::Kind::backup_returned, EventKind::backup_returned},
+    {raid::Transition::Kind::completed, EventKind::raid_completed},
+    {raid::Transition::Kind::went_live, EventKind::encounter_live},
+    {raid::Transition::Kind::window_resumed, EventKind::window_resumed},
 });
 
 template <class Kind>
@@ -33,7 +33,7 @@ const StepEvent& step_event(Kind kind, Kind StepEvent::* side) {
 
 }  // namespace
 
-LoggedEvent event_of(const raid::Raid& raid, const raid::Step& step) {
+LoggedEvent event_of(const raid::Raid& raid, const raid::Transition& step) {
   return {
       .kind = step_event(step.kind, &StepEvent::step).event, .at = step.at, .raid = raid, .wave = step.wave};
 }

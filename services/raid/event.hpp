@@ -39,7 +39,7 @@ struct LoggedEvent {
 };
 
 /// For a step that `raid` has just taken.
-LoggedEvent event_of(const raid::Raid& raid, const raid::Step& step);
+LoggedEvent event_of(const raid::Raid& raid, const raid::Transition& step);
 
 /// As clients see it, without its hideout and cursor.
 v1::RaidEvent to_message(const LoggedEvent& event);

@@ -12,18 +12,18 @@ namespace packraid::services {
 namespace {
 
 // These keep each transaction short, so that a backlog of one kind of work does not hold up the others.
-constexpr int most_steps_in_commit = 256;
-constexpr int most_forgotten_in_commit = 2048;
+constexpr int max_steps_in_commit = 256;
+constexpr int max_forgotten_in_commit = 2048;
 constexpr int max_checked_in_commit = 128;
-constexpr int most_events_in_page = 64;
-constexpr std::size_t most_argument_bytes = std::size_t{32} * 1024;
+constexpr int max_events_in_page = 64;
+constexpr std::size_t max_argument_bytes = std::size_t{32} * 1024;
 
 Status check_form(const Change& change) {
   if (change.request_id) TRY(check_id("request_id", *change.request_id));
   TRY(check_id("hideout_id", change.hideout_id));
-  if (change.arguments.size() <= most_argument_bytes) return {};
+  if (change.arguments.size() <= max_argument_bytes) return {};
   return fail("REQUEST_TOO_LARGE", "the request has about {} bytes; the limit is {}", change.arguments.size(),
-              most_argument_bytes);
+              max_argument_bytes);
 }
 
 /// A bug that a change runs into sets aside the raid that it names.
@@ -62,7 +62,7 @@ Result<std::string> serialized_event(const persistence::EventRow& row, const std
 
 }  // namespace
 
-Ledger::Ledger(std::unique_ptr<persistence::Store> store, std::shared_ptr<const raid::Game> game,
+Ledger::Ledger(std::unique_ptr<persistence::Store> store, std::shared_ptr<const raid::GameRules> game,
                LedgerSettings settings, const persistence::Head& head)
     : store_(std::move(store)),
       game_(std::move(game)),
@@ -72,7 +72,7 @@ Ledger::Ledger(std::unique_ptr<persistence::Store> store, std::shared_ptr<const 
       head_(head) {}
 
 Result<std::unique_ptr<Ledger>> Ledger::open(std::unique_ptr<persistence::Store> store,
-                                             std::shared_ptr<const raid::Game> game,
+                                             std::shared_ptr<const raid::GameRules> game,
                                              LedgerSettings settings) {
   persistence::Head head;
   TRY(store->read([&](persistence::Tables& tables) { head = tables.head(); }));
@@ -129,7 +129,7 @@ Result<Commit> Ledger::commit(std::span<const Change> changes) {
     }
     check_some_raids(transaction);
     transaction.set_aside_damage();
-    transaction.catch_up({}, most_steps_in_commit);
+    transaction.catch_up({}, max_steps_in_commit);
     forget_old(transaction);
 
     transaction.head().clock = clock_.limit_after(transaction.now());
@@ -170,9 +170,9 @@ void Ledger::check_some_raids(Transaction& transaction) {
 void Ledger::forget_old(Transaction& transaction) const {
   const Retention& keep = settings_.retention;
   const auto ago = [&](Millis age) { return transaction.now() - transaction.on_the_clock(age); };
-  transaction.tables().forget_requests(ago(keep.request_age), keep.most_requests, most_forgotten_in_commit);
+  transaction.tables().forget_requests(ago(keep.request_age), keep.max_requests, max_forgotten_in_commit);
   const std::int64_t last =
-      transaction.tables().forget_events(ago(keep.event_age), keep.most_events, most_forgotten_in_commit);
+      transaction.tables().forget_events(ago(keep.event_age), keep.max_events, max_forgotten_in_commit);
   if (last > 0) transaction.head().forgotten_through = last;
 }
 
@@ -208,7 +208,7 @@ Result<persistence::EventPage> Ledger::events(const persistence::EventFilter& fi
   }
   persistence::EventPage page;
   TRY(store_->read(
-      [&](persistence::Tables& tables) { page = tables.events(filter, after, most_events_in_page); }));
+      [&](persistence::Tables& tables) { page = tables.events(filter, after, max_events_in_page); }));
   for (auto row = page.events.begin(); row != page.events.end(); ++row) {
     const std::string cursor = to_string(Cursor{head_.epoch, row->number});
     Result<std::string> shown = catching_bugs([&] { return serialized_event(*row, cursor); });

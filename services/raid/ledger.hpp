@@ -35,7 +35,7 @@ struct Commit {
 class Ledger {
  public:
   static Result<std::unique_ptr<Ledger>> open(std::unique_ptr<persistence::Store> store,
-                                              std::shared_ptr<const raid::Game> game,
+                                              std::shared_ptr<const raid::GameRules> game,
                                               LedgerSettings settings);
   /// Stores the clock's exact reading, so that a clean restart skips no time.
   ~Ledger();
@@ -67,10 +67,10 @@ class Ledger {
 
   persistence::SetAsideCounts set_aside() const { return set_aside_.value_or(persistence::SetAsideCounts()); }
 
-  void set_game(std::shared_ptr<const raid::Game> game) { game_ = std::move(game); }
+  void set_game(std::shared_ptr<const raid::GameRules> game) { game_ = std::move(game); }
 
  private:
-  Ledger(std::unique_ptr<persistence::Store> store, std::shared_ptr<const raid::Game> game,
+  Ledger(std::unique_ptr<persistence::Store> store, std::shared_ptr<const raid::GameRules> game,
          LedgerSettings settings, const persistence::Head& head);
 
   Millis now() const { return clock_.read(settings_.real_time()); }
@@ -80,7 +80,7 @@ class Ledger {
   void forget_old(Transaction& transaction) const;
 
   std::unique_ptr<persistence::Store> store_;
-  std::shared_ptr<const raid::Game> game_;
+  std::shared_ptr<const raid::GameRules> game_;
   LedgerSettings settings_;
   RaidClock clock_;
   StorageQuota quota_;

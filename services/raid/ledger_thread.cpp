@@ -12,12 +12,12 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::size_t most_waiting = 8192;
+constexpr std::size_t max_waiting = 8192;
 constexpr Millis pause_after_failure{100};
 
 /// On a quick disk groups stay small, so that one is answered while the next is written. On a slow one they
 /// grow, since the sync is then what takes the time.
-std::size_t most_changes_after(Clock::duration last_commit) {
+std::size_t max_changes_after(Clock::duration last_commit) {
   return std::clamp<std::size_t>(last_commit / Micros(100), 24, 256);
 }
 
@@ -42,8 +42,8 @@ LedgerThread::~LedgerThread() {
 
 Status LedgerThread::has_room() const {
   const std::scoped_lock lock(mutex_);
-  if (changes_.size() + jobs_.size() < most_waiting) return {};
-  return fail("LEDGER_BUSY", "{} calls are already waiting for the ledger; try again", most_waiting);
+  if (changes_.size() + jobs_.size() < max_waiting) return {};
+  return fail("LEDGER_BUSY", "{} calls are already waiting for the ledger; try again", max_waiting);
 }
 
 void LedgerThread::submit(Change change, Done done) {
@@ -62,7 +62,7 @@ void LedgerThread::post(Job job) {
   work_arrived_.notify_one();
 }
 
-void LedgerThread::set_game(std::shared_ptr<const raid::Game> game) {
+void LedgerThread::set_game(std::shared_ptr<const raid::GameRules> game) {
   const std::scoped_lock lock(mutex_);
   new_game_ = std::move(game);
 }
@@ -88,7 +88,7 @@ std::optional<LedgerThread::Round> LedgerThread::next_round() {
   if (stopping_) return std::nullopt;
   if (new_game_) ledger_->set_game(std::exchange(new_game_, nullptr));
   Round round{.jobs = std::exchange(jobs_, {})};
-  const std::size_t most = most_changes_after(commit_took_);
+  const std::size_t most = max_changes_after(commit_took_);
   for (; !changes_.empty() && round.changes.size() < most; changes_.pop_front()) {
     round.changes.push_back(std::move(changes_.front().first));
     round.done.push_back(std::move(changes_.front().second));

@@ -31,7 +31,7 @@ class LedgerThread {
   /// Jobs run in the order given.
   void post(Job job);
   /// Whatever is submitted or posted after this sees the new game.
-  void set_game(std::shared_ptr<const raid::Game> game);
+  void set_game(std::shared_ptr<const raid::GameRules> game);
 
   /// At or after every cursor that has been given out.
   Cursor end_of_log() const { return {epoch_, last_event_}; }
@@ -65,7 +65,7 @@ class LedgerThread {
   std::condition_variable work_arrived_;
   std::deque<std::pair<Change, Done>> changes_;
   std::vector<Job> jobs_;
-  std::shared_ptr<const raid::Game> new_game_;
+  std::shared_ptr<const raid::GameRules> new_game_;
   persistence::SetAsideCounts set_aside_;
   bool stopping_ = false;
 

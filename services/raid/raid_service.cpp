@@ -24,13 +24,13 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 struct Content {
-  std::shared_ptr<const raid::Game> game;
+  std::shared_ptr<const raid::GameRules> game;
   std::vector<std::string> warnings;
 };
 
 Result<Content> load_content(const std::filesystem::path& folder) {
   content::Problems problems;
-  Content loaded{std::make_shared<const raid::Game>(content::load_raid_game(folder, problems))};
+  Content loaded{std::make_shared<const raid::GameRules>(content::load_raid_game(folder, problems))};
   TRY(problems.status());
   for (const content::Problem& problem : problems.all()) loaded.warnings.push_back(describe(problem));
   return loaded;
@@ -110,9 +110,9 @@ class RunningService final : public RaidService {
 }  // namespace
 
 Result<std::unique_ptr<RaidService>> RaidService::open(const RaidSettings& settings) {
-  if (!(settings.time_scale >= least_time_scale && settings.time_scale <= most_time_scale)) {
+  if (!(settings.time_scale >= min_time_scale && settings.time_scale <= max_time_scale)) {
     return fail("BAD_TIME_SCALE", "the time scale is {}; it must be from {} to {}", settings.time_scale,
-                least_time_scale, most_time_scale);
+                min_time_scale, max_time_scale);
   }
   const Content loaded = TRY(load_content(settings.content));
   for (const std::string& warning : loaded.warnings) spdlog::warn("{}", warning);

@@ -11,8 +11,8 @@
 
 namespace packraid::services {
 
-constexpr double least_time_scale = 0.01;
-constexpr double most_time_scale = 100'000;
+constexpr double min_time_scale = 0.01;
+constexpr double max_time_scale = 100'000;
 
 struct RaidSettings {
   std::filesystem::path data;     ///< The ledger's folder. It is created if missing.

@@ -15,8 +15,8 @@ constexpr std::array standings{raid::Standing::idle, raid::Standing::raiding, ra
                                raid::Standing::captured, raid::Standing::dismissed};
 constexpr std::array stats{Stat::speed, Stat::stealth, Stat::strength, Stat::cunning, Stat::luck};
 constexpr std::array difficulties{raid::Difficulty::easy, raid::Difficulty::medium, raid::Difficulty::hard};
-constexpr std::array endings{raid::Ending::window_closed, raid::Ending::confirmed, raid::Ending::won_live,
-                             raid::Ending::lost_live};
+constexpr std::array endings{raid::ResolvedBy::window_closed, raid::ResolvedBy::confirmed,
+                             raid::ResolvedBy::won_live, raid::ResolvedBy::lost_live};
 constexpr std::array tiers{raid::Tier::none, raid::Tier::light, raid::Tier::heavy, raid::Tier::rout};
 constexpr std::array wave_states{raid::WaveState::outbound, raid::WaveState::on_site,
                                  raid::WaveState::homebound, raid::WaveState::done};

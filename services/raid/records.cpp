@@ -228,7 +228,7 @@ Result<StoredRequest> request_from_record(const RecordKey& key, std::string_view
 
 Status check_raid_row(const persistence::RaidRow& row, const raid::Raid& raid, const raid::Hideout& hideout) {
   TRY(raid::check_invariants(raid, hideout));
-  const std::optional<raid::Step> next = raid::next_step(raid);
+  const std::optional<raid::Transition> next = raid::next_step(raid);
   if (next ? row.completed_event == 0 && row.next_deadline == next->at
            : row.completed_event != 0 && !row.next_deadline)
     return {};

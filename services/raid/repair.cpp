@@ -125,7 +125,7 @@ class HideoutRepair {
       if (raid.haul) return fail("BROKEN_INVARIANT", "it is complete already");
       raid::Hideout home = hideout_;
       const std::vector<raid::Raccoon> freed = out_on(raid.id);
-      const auto save = [&](const raid::Step& step) {
+      const auto save = [&](const raid::Transition& step) {
         return transaction_.save(id_, home, event_of(raid, step));
       };
       if (raid.phase == raid::Phase::encounter_pending)
@@ -199,7 +199,7 @@ RepairReport repair_tables(persistence::Tables& tables) {
   }
 
   // No step of a repair rolls dice or depends on the content.
-  const raid::Game no_game;
+  const raid::GameRules no_game;
   const Transaction::Seeds no_seeds;
   Transaction transaction(tables, no_game, tables.head().clock, 1, no_seeds);
   for (const auto& [id, damaged] : by_hideout)

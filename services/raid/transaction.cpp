@@ -14,9 +14,9 @@ constexpr std::size_t row_overhead_bytes = 64;
 }  // namespace
 
 Status check_id(std::string_view field, std::string_view id) {
-  if (raid::is_name(id, most_id_bytes)) return {};
+  if (raid::is_name(id, max_id_bytes)) return {};
   return fail("BAD_ID", "{} is {}; it must have 1 to {} bytes and no control characters", field,
-              in_quotes(id), most_id_bytes);
+              in_quotes(id), max_id_bytes);
 }
 
 template <class Value>
@@ -123,7 +123,7 @@ void Transaction::save(const std::string& hideout_id, const std::string& scoped_
 persistence::RaidRow Transaction::row_of(const std::string& hideout_id, const raid::Raid& raid) {
   persistence::RaidRow row{raid.id.value, hideout_id};
   row.record = to_record(key_of(row), raid);
-  if (const std::optional<raid::Step> next = raid::next_step(raid)) {
+  if (const std::optional<raid::Transition> next = raid::next_step(raid)) {
     row.next_deadline = next->at;
     if (next->at <= now_) any_due_ = true;
   }
@@ -138,7 +138,7 @@ void Transaction::count_row(const std::string& hideout_id, std::size_t bytes) {
 Status Transaction::take_step(const persistence::RaidRow& row) {
   raid::Hideout home = TRY(hideout(row.hideout));
   raid::Raid stepping = TRY(raid(row, home));
-  const raid::Step step = raid::advance(stepping, home, game_.hideout.store_capacity);
+  const raid::Transition step = raid::advance(stepping, home, game_.hideout.store_capacity);
   TRY(save(row.hideout, home, event_of(stepping, step)));
   deadlines_met_.push_back(step.at);
   return {};

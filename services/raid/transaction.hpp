@@ -12,7 +12,7 @@
 
 namespace packraid::services {
 
-constexpr std::size_t most_id_bytes = 128;
+constexpr std::size_t max_id_bytes = 128;
 
 /// Refuses an id that a client made up, such as a `hideout_id`, if it is empty, too long or not printable.
 Status check_id(std::string_view field, std::string_view id);
@@ -38,7 +38,7 @@ class Transaction {
  public:
   using Seeds = std::function<std::uint64_t()>;
 
-  Transaction(persistence::Tables& tables, const raid::Game& game, Millis now, double time_scale,
+  Transaction(persistence::Tables& tables, const raid::GameRules& game, Millis now, double time_scale,
               const Seeds& seeds)
       : tables_(tables),
         game_(game),
@@ -48,7 +48,7 @@ class Transaction {
         head_(tables.head()) {}
 
   persistence::Tables& tables() const { return tables_; }
-  const raid::Game& game() const { return game_; }
+  const raid::GameRules& game() const { return game_; }
   Millis now() const { return now_; }
   /// How far the raid clock runs in a span of real time.
   Millis on_the_clock(Millis real) const { return from_seconds<Millis>(to_seconds(real) * time_scale_); }
@@ -102,7 +102,7 @@ class Transaction {
   Status take_step(const persistence::RaidRow& row);
 
   persistence::Tables& tables_;
-  const raid::Game& game_;
+  const raid::GameRules& game_;
   Millis now_;
   double time_scale_;
   const Seeds& seeds_;

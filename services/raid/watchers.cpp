@@ -7,7 +7,7 @@
 namespace packraid::services {
 namespace {
 
-constexpr std::size_t most_pages_in_round = 256;
+constexpr std::size_t max_pages_in_round = 256;
 
 }  // namespace
 
@@ -58,7 +58,7 @@ void Watchers::line_up(const std::shared_ptr<Watcher>& watcher) {
 }
 
 void Watchers::feed(Ledger& ledger) {
-  for (std::size_t left = std::min(line_.size(), most_pages_in_round); left > 0; --left) {
+  for (std::size_t left = std::min(line_.size(), max_pages_in_round); left > 0; --left) {
     const std::shared_ptr<Watcher> watcher = std::move(line_.front());
     line_.pop_front();
     watcher->in_line = false;

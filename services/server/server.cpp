@@ -32,7 +32,7 @@ Micros micros_of(Clock::time_point time) { return std::chrono::floor<Micros>(tim
 ConnectionSettings within_descriptors(const ServerSettings& settings) {
   constexpr int own_files = 192;  // The ledger, content, gRPC's own, and connections that are closing.
   const bool records = settings.sessions && !settings.sessions->recordings.empty();
-  const int fit = connections_that_fit(own_files + (records ? settings.sessions->host.most_sessions : 0));
+  const int fit = connections_that_fit(own_files + (records ? settings.sessions->host.max_sessions : 0));
   ConnectionSettings connections = settings.connections;
   if (fit < connections.max_connections) {
     spdlog::info("max-connections is {}, since the limit on open files allows no more", fit);

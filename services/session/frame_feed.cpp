@@ -9,12 +9,13 @@ namespace {
 
 constexpr Ticks full_rate_lag{45};
 constexpr Ticks slow_frame_gap{15};
-constexpr Ticks most_lag = std::chrono::seconds(10);
+constexpr Ticks max_lag = std::chrono::seconds(10);
 
 }  // namespace
 
 bool FrameFeed::acknowledge(std::uint32_t tick) {
-  if (!told_.snapshot || std::cmp_greater(tick, told_.snapshot->tick.count()) || Ticks(tick) <= acknowledged_)
+  if (!baseline_.snapshot || std::cmp_greater(tick, baseline_.snapshot->tick.count()) ||
+      Ticks(tick) <= acknowledged_)
     return false;
   acknowledged_ = Ticks(tick);
   return true;
@@ -35,19 +36,19 @@ void FrameFeed::drop_input(std::uint32_t sequence, const Error& why) {
 }
 
 Status FrameFeed::check_keeping_up(Ticks now, const CueLog& cues) const {
-  if (now - acknowledged_ <= most_lag && (!told_.snapshot || cues.reaches_back_to(told_.cues_through)))
+  if (now - acknowledged_ <= max_lag && (!baseline_.snapshot || cues.reaches_back_to(baseline_.cues_through)))
     return {};
   return fail("TOO_SLOW", "no frame has been acknowledged for {:.1f} s", to_seconds(now - acknowledged_));
 }
 
 bool FrameFeed::frame_due(Ticks now) const {
-  if (!told_.snapshot) return true;
-  if (now - acknowledged_ > full_rate_lag) return now - told_.snapshot->tick >= slow_frame_gap;
+  if (!baseline_.snapshot) return true;
+  if (now - acknowledged_ > full_rate_lag) return now - baseline_.snapshot->tick >= slow_frame_gap;
   return now.count() % 3 != 0;  // 20 of the 30 ticks in a second.
 }
 
 void FrameFeed::send_frame(FrameWriter& writer, std::uint32_t last_input) {
-  v1::ServerMessage& message = writer.frame_after(told_);
+  v1::ServerMessage& message = writer.frame_after(baseline_);
   v1::Frame& frame = *message.mutable_frame();
   frame.set_last_input(std::max(last_input, last_dropped_input_));
   frame.clear_answers();

@@ -14,7 +14,7 @@ class FrameFeed {
  public:
   /// `cues_since` is the tick after which the client has seen no cue.
   FrameFeed(std::shared_ptr<Stream> stream, bool dense, Ticks now, Ticks cues_since)
-      : stream_(std::move(stream)), acknowledged_(now), told_{dense, cues_since} {}
+      : stream_(std::move(stream)), acknowledged_(now), baseline_{dense, cues_since} {}
 
   Stream& stream() const { return *stream_; }
 
@@ -28,14 +28,14 @@ class FrameFeed {
 
   /// The error to cut the client off with, if it is too far behind.
   Status check_keeping_up(Ticks now, const CueLog& cues) const;
-  bool has_shown_the_end() const { return told_.run.is_over(); }
+  bool has_shown_the_end() const { return baseline_.run.is_over(); }
   bool frame_due(Ticks now) const;
   void send_frame(FrameWriter& writer, std::uint32_t last_input);
 
  private:
   std::shared_ptr<Stream> stream_;
   Ticks acknowledged_;
-  Told told_;
+  ClientBaseline baseline_;
   std::uint32_t last_dropped_input_ = 0;
   std::vector<v1::Answer> answers_;
 };

@@ -8,13 +8,13 @@
 namespace packraid::services {
 namespace {
 
-constexpr std::size_t most_kept_cues = 8192;
+constexpr std::size_t max_kept_cues = 8192;
 
 }  // namespace
 
 void CueLog::add(std::span<const session::Cue> cues) {
   cues_.insert(cues_.end(), cues.begin(), cues.end());
-  for (; cues_.size() > most_kept_cues; cues_.pop_front()) last_dropped_ = cues_.front().tick;
+  for (; cues_.size() > max_kept_cues; cues_.pop_front()) last_dropped_ = cues_.front().tick;
 }
 
 void CueLog::write_since(Ticks since, Ticks frame_tick, v1::Frame& frame) const {
@@ -32,13 +32,13 @@ void FrameWriter::take_tick(const session::Session& session, const ShownRun& run
   snapshot_.reset();
 }
 
-v1::ServerMessage& FrameWriter::frame_after(Told& told) {
-  if (!snapshot_ || told != before_) {
+v1::ServerMessage& FrameWriter::frame_after(ClientBaseline& baseline) {
+  if (!snapshot_ || baseline != before_) {
     if (!snapshot_) snapshot_ = std::make_shared<const wire::Snapshot>(wire::snapshot_of(*session_));
-    before_ = told;
+    before_ = baseline;
     write();
   }
-  told = after_;
+  baseline = after_;
   return message_;
 }
 
@@ -58,7 +58,7 @@ void FrameWriter::write() {
     *frame.mutable_run() = run_state_of(*session_, run_);
   cues_.write_since(before_.cues_through, now.tick, frame);
   if (!before_.dense) return wire::write_delta(before.entities, now.entities, frame);
-  after_.momentum.write(before.entities, now.entities, frame);
+  after_.predictor.write(before.entities, now.entities, frame);
   wire::pack_cues(frame);
 }
 

@@ -25,14 +25,14 @@ class CueLog {
 };
 
 /// What a stream has been told, which is all that its next frame depends on.
-struct Told {
+struct ClientBaseline {
   bool dense = false;
   Ticks cues_through{};
   std::shared_ptr<const wire::Snapshot> snapshot;  ///< Null before the first frame.
   ShownRun run;
-  wire::Momentum momentum;
+  wire::MotionPredictor predictor;
 
-  friend bool operator==(const Told&, const Told&) = default;
+  friend bool operator==(const ClientBaseline&, const ClientBaseline&) = default;
 };
 
 /// Writes a session's frames. Its peers have mostly been told the same, and then one writing serves them all.
@@ -40,9 +40,9 @@ class FrameWriter {
  public:
   /// After each tick. `session` must stay as it is, and where it is, until the tick's frames are written.
   void take_tick(const session::Session& session, const ShownRun& run, std::span<const session::Cue> cues);
-  /// The frame of this tick, which brings `told` up to date. It is good until the next call. What differs
+  /// The frame of this tick, which brings `baseline` up to date. It is good until the next call. What differs
   /// between peers, `last_input` and `answers`, is for the caller to set.
-  v1::ServerMessage& frame_after(Told& told);
+  v1::ServerMessage& frame_after(ClientBaseline& baseline);
 
   const CueLog& cues() const { return cues_; }
 
@@ -55,8 +55,8 @@ class FrameWriter {
   std::shared_ptr<const wire::Snapshot> snapshot_;  ///< Taken for the first peer that needs it.
 
   // The last writing, kept also for its memory.
-  Told before_;
-  Told after_;
+  ClientBaseline before_;
+  ClientBaseline after_;
   v1::ServerMessage message_;
 };
 

@@ -15,11 +15,11 @@ namespace {
 
 using Reply = v1::CreateSessionReply;
 
-constexpr Ticks most_play = std::chrono::minutes(30);
+constexpr Ticks max_play = std::chrono::minutes(30);
 /// How long players are kept waiting for the ledger.
 constexpr std::chrono::seconds max_wait_for_ledger{60};
 constexpr std::chrono::hours max_time_to_report{24};
-constexpr std::size_t most_waiting_callers = 16;
+constexpr std::size_t max_waiting_callers = 16;
 constexpr client::RetryPolicy while_a_player_waits{.attempt_timeout = Millis(3000),
                                                    .give_up_after = Millis(3000)};
 
@@ -88,7 +88,7 @@ void LiveEncounters::play(const v1::PlayEncounterRequest& request, const std::st
     if (attempt->request.SerializeAsString() != request.SerializeAsString())
       return respond(id_reused(request.request_id()));
     if (attempt->answer) return respond(*attempt->answer);
-    if (attempt->callers.size() == most_waiting_callers) attempt->callers.erase(attempt->callers.begin());
+    if (attempt->callers.size() == max_waiting_callers) attempt->callers.erase(attempt->callers.begin());
     return attempt->callers.push_back(std::move(respond));
   }
   if (draining) return respond(server_draining());
@@ -189,7 +189,7 @@ void LiveEncounters::judge(Attempt& attempt) {
     decide(attempt, phase == session::Phase::victory ? v1::LIVE_OUTCOME_WON : unless_won);
   } else if (room.closed()) {
     decide(attempt, room.faulted() ? v1::LIVE_OUTCOME_INTERRUPTED : v1::LIVE_OUTCOME_ABANDONED);
-  } else if (room.session().now() >= most_play) {
+  } else if (room.session().now() >= max_play) {
     room.close("OUT_OF_TIME", "an encounter lasts at most 30 minutes");
   } else if (room.visited() && room.seats_taken() == 0) {
     room.close("SESSION_ENDED", "everyone has left");

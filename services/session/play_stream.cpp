@@ -7,18 +7,18 @@
 namespace packraid::services {
 namespace {
 
-constexpr std::size_t most_message_bytes = 8192;
+constexpr std::size_t max_message_bytes = 8192;
 // Ten seconds of one message a tick can arrive at once after a stall.
-constexpr int most_waiting_messages = 512;
+constexpr int max_waiting_messages = 512;
 
 Status read_message(const std::string& bytes, bool first, v1::ClientMessage& message) {
   if (!message.ParseFromString(bytes)) return malformed_request(message.GetTypeName());
   if (message.has_join() != first) {
     return fail("BAD_REQUEST", "the first message, and no other, must have a join");
   }
-  if (message.inputs_size() <= wire::most_inputs_in_a_message) return {};
+  if (message.inputs_size() <= wire::max_inputs_in_a_message) return {};
   return fail("MESSAGE_TOO_LARGE", "a message has {} inputs; the limit is {}", message.inputs_size(),
-              wire::most_inputs_in_a_message);
+              wire::max_inputs_in_a_message);
 }
 
 /// The ticking thread's side of a stream.
@@ -58,13 +58,13 @@ class PlayListener final : public StreamListener {
   }
 
   void on_message(std::string_view bytes) override {
-    if (bytes.size() > most_message_bytes) {
+    if (bytes.size() > max_message_bytes) {
       return connection_->stream->finish(fail("MESSAGE_TOO_LARGE", "a message has {} bytes; the limit is {}",
-                                              bytes.size(), most_message_bytes));
+                                              bytes.size(), max_message_bytes));
     }
-    if (++connection_->waiting_messages > most_waiting_messages) {
+    if (++connection_->waiting_messages > max_waiting_messages) {
       return connection_->stream->finish(
-          fail("TOO_MANY_MESSAGES", "over {} messages in one tick", most_waiting_messages));
+          fail("TOO_MANY_MESSAGES", "over {} messages in one tick", max_waiting_messages));
     }
     inbox_.post([from = connection_, sent = std::string(bytes)] {
       if (Status taken = from->receive(sent); !taken) from->stream->finish(std::move(taken));

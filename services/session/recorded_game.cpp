@@ -50,7 +50,7 @@ class CarriedLevels {
       if (level.key() != key) continue;
       if (SharedLevel known = library_ != nullptr ? library_->find_baked(level.hash(), agents) : nullptr)
         return known;
-      const std::size_t max_triangles = std::min(triangles_left_, world::most_triangles);
+      const std::size_t max_triangles = std::min(triangles_left_, world::max_triangles);
       const std::string mesh =
           TRY(recording_.payload(RecordKind::mesh, index, max_triangles * wire::mesh_bytes_per_triangle));
       triangles_left_ -= mesh.size() / wire::mesh_bytes_per_triangle;

@@ -19,7 +19,7 @@ Result<std::function<RecordingSink(const std::string&)>> record_in_folder(
                 error.message());
   }
   const auto writer = std::make_shared<FileWriter>(FileWriterSettings{
-      .max_file_bytes = wire::most_recording_bytes, .on_stopped = report_stopped_recording});
+      .max_file_bytes = wire::max_recording_bytes, .on_stopped = report_stopped_recording});
   return {[folder, writer](const std::string& session_id) {
     const std::shared_ptr<FileWriter::File> file = writer->create(folder / (session_id + ".recording"));
     RecordingSink sink;

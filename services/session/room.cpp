@@ -16,8 +16,8 @@ namespace {
 using Call = v1::RecordedCall;
 using Command = v1::SessionCommand;
 
-constexpr std::size_t most_key_bytes = 128;
-constexpr std::size_t most_waiting_answers = 16;
+constexpr std::size_t max_key_bytes = 128;
+constexpr std::size_t max_waiting_answers = 16;
 constexpr int ticks_between_paused_frames = 6;
 
 void say_farewell(Stream& stream, const std::string& reason, const std::string& words) {
@@ -36,8 +36,8 @@ Status check_client(const v1::Join& join, const std::string& content_hash) {
     return fail("CONTENT_MISMATCH", "the client has content {} and this session \"{}\"",
                 in_quotes(join.content_hash()), content_hash);
   }
-  if (join.player_key().empty() || join.player_key().size() > most_key_bytes) {
-    return fail("BAD_REQUEST", "player_key must have 1 to {} bytes", most_key_bytes);
+  if (join.player_key().empty() || join.player_key().size() > max_key_bytes) {
+    return fail("BAD_REQUEST", "player_key must have 1 to {} bytes", max_key_bytes);
   }
   return {};
 }
@@ -168,8 +168,8 @@ void Room::take_message(Peer& peer, const v1::ClientMessage& message) {
     peer.arrived = false;
     disconnect(peer);
     release_lapsed_seats();
-  } else if (peer.feed->waiting_answers() >= most_waiting_answers) {
-    cut_off(peer, fail("TOO_MANY_MESSAGES", "over {} commands between two frames", most_waiting_answers));
+  } else if (peer.feed->waiting_answers() >= max_waiting_answers) {
+    cut_off(peer, fail("TOO_MANY_MESSAGES", "over {} commands between two frames", max_waiting_answers));
   } else {
     peer.feed->answer(message.command().number(), obey_owner(peer, message));
   }

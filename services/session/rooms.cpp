@@ -13,7 +13,7 @@
 namespace packraid::services {
 namespace {
 
-constexpr std::size_t most_id_size = 128;
+constexpr std::size_t max_id_size = 128;
 /// With so few, a busy loop means a busy machine, and refusing would not help it.
 constexpr int sessions_always_admitted = 8;
 
@@ -31,8 +31,8 @@ v1::RecordingHeader header_for(const v1::CreateSessionRequest& request, const co
 }  // namespace
 
 Status check_id_size(std::string_view field, const std::string& id) {
-  if (!id.empty() && id.size() <= most_id_size) return {};
-  return fail("BAD_REQUEST", "{} must have 1 to {} bytes", field, most_id_size);
+  if (!id.empty() && id.size() <= max_id_size) return {};
+  return fail("BAD_REQUEST", "{} must have 1 to {} bytes", field, max_id_size);
 }
 
 Error id_reused(const std::string& request_id) {
@@ -91,17 +91,17 @@ Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const 
 
 Status Rooms::check_space(const std::string& player, std::size_t promised) const {
   if (!player.empty() &&
-      std::ranges::count(entries_, player, &Entry::creator) >= settings_.most_sessions_of_a_player) {
+      std::ranges::count(entries_, player, &Entry::creator) >= settings_.max_sessions_of_a_player) {
     return fail("TOO_MANY_SESSIONS",
                 "this player has started {} sessions that still exist, which is its limit",
-                settings_.most_sessions_of_a_player);
+                settings_.max_sessions_of_a_player);
   }
   const int wanted = static_cast<int>(entries_.size() + promised) + 1;
-  if (wanted > settings_.most_sessions) {
-    return fail("TOO_MANY_SESSIONS", "this server is at its limit of {} sessions", settings_.most_sessions);
+  if (wanted > settings_.max_sessions) {
+    return fail("TOO_MANY_SESSIONS", "this server is at its limit of {} sessions", settings_.max_sessions);
   }
   if (!settings_.real_time || wanted <= sessions_always_admitted ||
-      load_.share_with(wanted) <= settings_.most_load)
+      load_.share_with(wanted) <= settings_.max_load)
     return {};
   return fail("HOST_BUSY", "this server could not tick more than its {} sessions", wanted - 1);
 }

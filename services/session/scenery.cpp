@@ -12,14 +12,14 @@
 namespace packraid::services {
 namespace {
 
-constexpr std::size_t most_polygons = 20'000;
-constexpr float least_top_area_m2 = 0.01F;
+constexpr std::size_t max_polygons = 20'000;
+constexpr float min_top_area_m2 = 0.01F;
 
 template <class Shape>
 void keep_largest(std::vector<Shape>& shapes, auto area_of) {
-  if (shapes.size() <= most_polygons) return;
-  std::ranges::nth_element(shapes, shapes.begin() + most_polygons, std::greater(), area_of);
-  shapes.resize(most_polygons);
+  if (shapes.size() <= max_polygons) return;
+  std::ranges::nth_element(shapes, shapes.begin() + max_polygons, std::greater(), area_of);
+  shapes.resize(max_polygons);
 }
 
 void write_polygon(std::span<const Vec3> corners, v1::Scenery::Polygon& out) {
@@ -43,7 +43,7 @@ v1::Scenery scenery_of(const world::Level& level) {
   const auto area_from_above = [](const world::Triangle& triangle) { return world::area_vector(triangle).y; };
   std::vector<world::Triangle> tops;
   std::ranges::copy_if(
-      level.triangles(), std::back_inserter(tops), [](float area) { return area > least_top_area_m2; },
+      level.triangles(), std::back_inserter(tops), [](float area) { return area > min_top_area_m2; },
       area_from_above);
   keep_largest(tops, area_from_above);
   for (const world::Triangle& top : tops) write_polygon(std::array{top.a, top.b, top.c}, *scenery.add_tops());

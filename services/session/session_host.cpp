@@ -19,7 +19,7 @@ using CreateRequest = v1::CreateSessionRequest;
 using CreateReply = v1::CreateSessionReply;
 using LongTicks = std::chrono::duration<std::int64_t, Ticks::period>;
 
-constexpr LongTicks most_catch_up{15};
+constexpr LongTicks max_catch_up{15};
 
 class Host final : public SessionHost {
  public:
@@ -66,7 +66,7 @@ class Host final : public SessionHost {
   Micros advance(Micros now) override {
     if (!started_) started_ = now;
     const auto due = std::chrono::floor<LongTicks>(now - *started_);
-    if (due - next_tick_ > most_catch_up) {
+    if (due - next_tick_ > max_catch_up) {
       skipped_ += due - next_tick_;
       metrics().skipped_ticks.Increment((due - next_tick_).count());
       next_tick_ = due;

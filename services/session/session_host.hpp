@@ -32,9 +32,9 @@ struct LiveSession {
 struct HostSettings {
   bool dev = false;     ///< Accepts setups and seeds, and so the test arena and any level file.
   std::string address;  ///< Where clients are told to play. Empty for wherever they called.
-  int most_sessions = 500;
-  int most_sessions_of_a_player = 4;
-  double most_load = 0.7;  ///< The share of its time that the ticking thread may be asked to work.
+  int max_sessions = 500;
+  int max_sessions_of_a_player = 4;
+  double max_load = 0.7;  ///< The share of its time that the ticking thread may be asked to work.
   /// The clock of `advance`, if that is a real one. Without it ticks are not timed, and load refuses nobody.
   std::function<Micros()> real_time;
   Ticks seat_hold = std::chrono::seconds(30);

@@ -9,8 +9,8 @@
 namespace packraid {
 namespace {
 
-constexpr std::size_t most_listed = 24;
-constexpr std::size_t most_compared = 64;
+constexpr std::size_t max_listed = 24;
+constexpr std::size_t max_compared = 64;
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -53,7 +53,7 @@ std::string in_quotes(std::string_view text, std::size_t most) {
 
 std::string suggest(std::string_view typed, std::span<const std::string> known) {
   if (known.empty()) return {};
-  const std::string wanted = lower_case(typed.substr(0, most_compared));
+  const std::string wanted = lower_case(typed.substr(0, max_compared));
   const auto distance = [&](const std::string& name) {
     const bool cut_short = wanted.size() > 2 && name.starts_with(wanted);  // Often a unit left off.
     return cut_short ? 1 : edit_distance(wanted, lower_case(name));
@@ -62,7 +62,7 @@ std::string suggest(std::string_view typed, std::span<const std::string> known) 
   if (distance(nearest) <= std::max<std::size_t>(2, wanted.size() / 2)) {
     return fmt::format("; did you mean {}?", in_quotes(nearest));
   }
-  const std::size_t listed = std::min(known.size(), most_listed);
+  const std::size_t listed = std::min(known.size(), max_listed);
   return fmt::format("; known: {}{}", fmt::join(known.first(listed), ", "),
                      listed < known.size() ? ", ..." : "");
 }

@@ -5,8 +5,7 @@ namespace packraid::pack {
 Look look_at(Vec3 point, const Viewpoint& view, const world::Terrain& terrain) {
   const Vec3 line = point - view.eye;
   if (glm::dot(line, line) > squared(view.range)) return Look::out_of_range;
-  if (view.least_cosine > -1 &&
-      glm::dot(flat(line), view.facing) < view.least_cosine * glm::length(flat(line))) {
+  if (view.min_cosine > -1 && glm::dot(flat(line), view.facing) < view.min_cosine * glm::length(flat(line))) {
     return Look::out_of_view;
   }
   return terrain.line_of_sight(view.eye, point) ? Look::seen : Look::blocked;

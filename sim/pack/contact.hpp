@@ -40,7 +40,7 @@ struct Viewpoint {
   Vec3 eye{};
   Vec2 facing{};
   float range = 0;
-  float least_cosine = -1;  ///< Of the angle between the facing and what is in view.
+  float min_cosine = -1;  ///< Of the angle between the facing and what is in view.
 };
 
 Look look_at(Vec3 point, const Viewpoint& view, const world::Terrain& terrain);
@@ -77,10 +77,10 @@ class Sight {
 
  private:
   std::uint16_t seen_ = 0;
-  std::array<Look, most_seats> looks_{};
+  std::array<Look, max_seats> looks_{};
   Vec3 eye_{};
   Ticks sampled_at_{};
-  std::array<Glimpse, most_seats> glimpses_{};
+  std::array<Glimpse, max_seats> glimpses_{};
 };
 
 }  // namespace packraid::pack

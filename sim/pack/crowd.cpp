@@ -82,7 +82,7 @@ void find_neighbours(Horde& horde) {
 
     Jostle& jostle = horde.members[order[west].member].jostle;
     int count = 0;
-    for (std::size_t i = 0; i < Jostle::most_neighbours; ++i) {
+    for (std::size_t i = 0; i < Jostle::max_neighbours; ++i) {
       jostle.neighbours[i] = order[place_of(horde.nearest[west][i])].member;
       count += static_cast<int>(horde.nearest[west][i] < nobody);
     }

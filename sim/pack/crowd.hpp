@@ -54,10 +54,10 @@ class Crowd {
   }
 
  private:
-  static constexpr std::size_t most_bodies = most_seats + Jostle::most_neighbours;
-  static_assert(most_bodies <= 32);
+  static constexpr std::size_t max_bodies = max_seats + Jostle::max_neighbours;
+  static_assert(max_bodies <= 32);
 
-  std::array<Body, most_bodies> bodies_;
+  std::array<Body, max_bodies> bodies_;
   std::size_t count_ = 0;
 };
 

@@ -27,7 +27,7 @@ constexpr std::array<Candidate, 12> candidates{{{1, 0, 1},
                                                 {-1, -12, 0.5F}}};
 
 /// A slot is given up when the target has moved half its radius, but never for less than this.
-constexpr float least_drift = 1.5F;
+constexpr float min_drift = 1.5F;
 /// A flank that is longer than this many times the distance to the target is a detour.
 constexpr float longest_flank = 2.2F;
 
@@ -98,8 +98,8 @@ void review_flank(Member& member, const Pack& pack, const Field& field) {
     if (member.breed->melee() && distance <= near) flank.done = true;
     return;
   }
-  const bool left_behind = glm::distance(flank.slot->around, pack.last_sighting) >
-                           std::max({least_drift, radius / 2, distance / 4});
+  const bool left_behind =
+      glm::distance(flank.slot->around, pack.last_sighting) > std::max({min_drift, radius / 2, distance / 4});
   const bool arrived = member.bound_for(Purpose::flank) && member.route.finished;
   const bool met_target = member.breed->melee() && distance <= member.breed->stopping_distance;
   if (arrived || met_target || (left_behind && distance <= radius)) flank.done = true;

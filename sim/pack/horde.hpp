@@ -60,8 +60,8 @@ struct Horde {
   std::vector<Projectile> projectiles;
   std::size_t next_to_plan = 0;
   std::uint32_t cover_revision = 0;
-  std::vector<Standing> west_to_east;                                ///< Members, as of the last decision.
-  std::vector<std::array<double, Jostle::most_neighbours>> nearest;  ///< Working memory, beside that.
+  std::vector<Standing> west_to_east;                               ///< Members, as of the last decision.
+  std::vector<std::array<double, Jostle::max_neighbours>> nearest;  ///< Working memory, beside that.
   world::Path found;  ///< Working memory, so that a failed search spoils no route.
 
   std::span<Member> members_of(const Pack& pack) { return {members.data() + pack.first, pack.count}; }

@@ -8,7 +8,7 @@ Breed::Breed(const EnemyType& type, std::size_t type_index, world::Agent baked_a
     : EnemyType(type),
       index(static_cast<std::uint16_t>(type_index)),
       agent(baked_as),
-      least_view_cosine(turn_of(type.field_of_view_degrees / 2).x),
+      min_view_cosine(turn_of(type.field_of_view_degrees / 2).x),
       turn_per_tick(turn_of(std::min(180.0F, type.turn_degrees_per_second * seconds_per_tick))) {}
 
 void Member::drop_route() {

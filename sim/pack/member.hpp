@@ -18,7 +18,7 @@ struct Breed : EnemyType {
 
   std::uint16_t index;
   world::Agent agent;
-  float least_view_cosine;
+  float min_view_cosine;
   Vec2 turn_per_tick;  ///< See `turned`.
 };
 
@@ -88,9 +88,9 @@ struct Script {
 
 /// How a member is getting past others.
 struct Jostle {
-  static constexpr std::size_t most_neighbours = 8;
+  static constexpr std::size_t max_neighbours = 8;
 
-  std::array<std::uint16_t, most_neighbours> neighbours{};  ///< Nearest first, as of the last decision.
+  std::array<std::uint16_t, max_neighbours> neighbours{};  ///< Nearest first, as of the last decision.
   std::uint8_t neighbour_count = 0;
   float side = 0;  ///< Which way it goes round: 1, -1, or 0 with nobody in the way.
   Ticks side_until{};
@@ -152,7 +152,7 @@ struct Member {
 
   Vec3 position() const { return at.position; }
   Vec3 eye() const { return raised(at.position, breed->eye_height); }
-  Viewpoint viewpoint() const { return {eye(), facing, breed->sight_range, breed->least_view_cosine}; }
+  Viewpoint viewpoint() const { return {eye(), facing, breed->sight_range, breed->min_view_cosine}; }
   bool active() const { return alive && enabled; }
   bool stunned(Ticks now) const { return now < stunned_until; }
   bool bound_for(Purpose purpose) const { return destination && destination->purpose == purpose; }

@@ -11,11 +11,11 @@ namespace {
 
 /// Progress is judged over this many steps, and falls short below this share of what was tried.
 constexpr int steps_judged = 15;
-constexpr float least_progress = 0.2F;
+constexpr float min_progress = 0.2F;
 /// Judgements for which a charging member may circle others without getting nearer.
-constexpr int most_circling = 2;
+constexpr int max_circling = 2;
 /// How much of its last step a member keeps while it dodges, which turns a zigzag into a curve.
-constexpr float momentum = 0.5F;
+constexpr float predictor = 0.5F;
 constexpr Ticks squeeze_time{24};
 constexpr Ticks queue_time{20};
 /// A member that others keep from the last few metres has arrived, or waits its turn.
@@ -38,7 +38,7 @@ bool is_in_formation(const Member& member) {
 /// The speed of the slowest in a formation, and how far its foremost has left to go.
 struct March {
   float speed = std::numeric_limits<float>::max();
-  float least_left = std::numeric_limits<float>::max();
+  float min_left = std::numeric_limits<float>::max();
 };
 
 March march_of(std::span<const Member> members) {
@@ -46,7 +46,7 @@ March march_of(std::span<const Member> members) {
   for (const Member& member : members) {
     if (!is_in_formation(member)) continue;
     march.speed = std::min(march.speed, member.breed->speed);
-    march.least_left = std::min(march.least_left, distance_left(member));
+    march.min_left = std::min(march.min_left, distance_left(member));
   }
   return march;
 }
@@ -55,7 +55,7 @@ float speed_of(const Member& member, const March& march, const Tactics& tactics)
   if (!is_in_formation(member)) return member.breed->speed;
   const float pace = member.destination->layer == Layer::objective ? tactics.patrol_pace : 1;
   // Speed rises over the last metre before a member counts as a straggler, so that it does not flutter there.
-  const float behind = distance_left(member) - march.least_left;
+  const float behind = distance_left(member) - march.min_left;
   const float lag = std::clamp(behind - tactics.straggler_distance + 1, 0.0F, 1.0F);
   return pace * (march.speed + lag * (member.breed->speed * tactics.catch_up - march.speed));
 }
@@ -146,10 +146,10 @@ void judge_progress(Member& member, Vec2 wanted, const Obstacle& obstacle, Ticks
   jostle.covered += member.last_step;
   jostle.gained += glm::dot(member.last_step, direction_or(wanted, Vec2{}));
   if (++jostle.steps < steps_judged) return;
-  const float enough = least_progress * jostle.wanted;
+  const float enough = min_progress * jostle.wanted;
   jostle.circling = jostle.gained < enough ? jostle.circling + 1 : 0;
   const int patience =
-      member.bound_for(Purpose::direct) && glm::length(jostle.covered) >= enough ? most_circling : 0;
+      member.bound_for(Purpose::direct) && glm::length(jostle.covered) >= enough ? max_circling : 0;
   if (jostle.circling > patience) {
     get_unstuck(member, obstacle, now);
     jostle.circling = 0;
@@ -192,13 +192,13 @@ void walk(Member& member, Vec2 step_before, float speed, const Horde& horde, con
   Vec2 step = steer_round(member, heading, open, crowd, field, obstacle) * length;
   const bool takes_stock = !was_going_round || member.jostle.steps == 0 || step_before == Vec2{};
   if (takes_stock && is_at_ring(member, obstacle) && queue_up(member, horde, field)) return;
-  if (member.jostle.side != 0) step += (step_before - step) * momentum;
+  if (member.jostle.side != 0) step += (step_before - step) * predictor;
   step_apart(member, step, crowd, field, obstacle);
   if (glm::length(member.last_step) < glm::length(step) / 50 && obstacle.member == nullptr &&
       !obstacle.player) {
     step_apart(member, way_off_snag(member, step, field), crowd, field, obstacle);
   }
-  if (obstacle.player && glm::length(member.last_step) < least_progress * length) member.halt = Halt::player;
+  if (obstacle.player && glm::length(member.last_step) < min_progress * length) member.halt = Halt::player;
   judge_progress(member, heading * length, obstacle, field.now);
 }
 

@@ -41,7 +41,7 @@ double share(std::span<const double> weights, std::size_t index) {
   return weights[index] / std::accumulate(weights.begin(), weights.end(), 0.0);
 }
 
-double mean_loot(const Game& game, const Target& target, std::span<const Raccoon> crew) {
+double mean_loot(const GameRules& game, const Target& target, std::span<const Raccoon> crew) {
   double per_roll = 0;
   for (std::size_t i = 0; i < target.drops.entries.size(); ++i) {
     const Drop& drop = target.drops.entries[i];
@@ -65,7 +65,7 @@ void add_outcome(Forecast& forecast, const Raid& raid, double chance) {
 
 }  // namespace
 
-Result<Raid> rehearse(const Game& game, const Target& target, Script script) {
+Result<Raid> rehearse(const GameRules& game, const Target& target, Script script) {
   Hideout hideout;
   Random unused;
   const Order order{.crew = enlist(hideout, script.crew), .daytime = script.daytime};
@@ -76,7 +76,7 @@ Result<Raid> rehearse(const Game& game, const Target& target, Script script) {
   return raid;
 }
 
-Result<Forecast> forecast(const Game& game, const Target& target, std::span<const Raccoon> crew,
+Result<Forecast> forecast(const GameRules& game, const Target& target, std::span<const Raccoon> crew,
                           bool daytime) {
   Script script{{crew.begin(), crew.end()}, daytime};
   const Raid quiet = TRY(rehearse(game, target, script));

@@ -24,7 +24,7 @@ struct Script {
 
 /// Plays a script through the rules that the server runs, from time 0, and returns the completed raid. A wave
 /// planned for after the resolution is never sent.
-Result<Raid> rehearse(const Game& game, const Target& target, Script script);
+Result<Raid> rehearse(const GameRules& game, const Target& target, Script script);
 
 /// What a crew can expect of a target, exactly, if no backup is sent and the window runs out.
 struct Forecast {
@@ -39,7 +39,7 @@ struct Forecast {
   double loot_per_minute() const { return seconds > 0 ? loot * 60 / seconds : 0; }
 };
 
-Result<Forecast> forecast(const Game& game, const Target& target, std::span<const Raccoon> crew,
+Result<Forecast> forecast(const GameRules& game, const Target& target, std::span<const Raccoon> crew,
                           bool daytime);
 
 }  // namespace packraid::raid

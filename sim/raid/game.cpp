@@ -5,7 +5,7 @@
 
 namespace packraid::raid {
 
-Result<const Target*> find_target(const Game& game, std::string_view id) {
+Result<const Target*> find_target(const GameRules& game, std::string_view id) {
   for (const Target& target : game.targets) {
     if (target.destination.target_id == id) return &target;
   }
@@ -15,7 +15,7 @@ Result<const Target*> find_target(const Game& game, std::string_view id) {
   return fail("TARGET_NOT_FOUND", "there is no target {}{}", in_quotes(id), suggest(id, known));
 }
 
-Result<Threat> find_threat(const Game& game, std::string_view id, Difficulty difficulty) {
+Result<Threat> find_threat(const GameRules& game, std::string_view id, Difficulty difficulty) {
   std::vector<std::string> known;
   for (const ThreatLevels& levels : game.threats) {
     if (levels.front().id == id) return levels.at(static_cast<std::size_t>(difficulty));

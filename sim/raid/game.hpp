@@ -67,8 +67,8 @@ struct Calendar {
 
 struct HideoutRules {
   std::int64_t store_capacity = 0;
-  int most_raccoons = 0;  ///< The captured count too, so that a rescue always fits.
-  int most_in_crew = 0;
+  int max_raccoons = 0;  ///< The captured count too, so that a rescue always fits.
+  int max_in_crew = 0;
   std::vector<Raccoon> starters;
 };
 
@@ -108,7 +108,7 @@ struct Target {
 using ThreatLevels = std::array<Threat, difficulty_names.size()>;
 
 /// All the numbers of the raid game. They come from content, already checked.
-struct Game {
+struct GameRules {
   Terms terms;
   ChanceRules chance;
   LootRules loot;
@@ -118,8 +118,8 @@ struct Game {
   std::vector<Target> targets;
 };
 
-Result<const Target*> find_target(const Game& game, std::string_view id);
-Result<Threat> find_threat(const Game& game, std::string_view id, Difficulty difficulty);
+Result<const Target*> find_target(const GameRules& game, std::string_view id);
+Result<Threat> find_threat(const GameRules& game, std::string_view id, Difficulty difficulty);
 
 int minute_of_day(const Calendar& calendar, Millis now);
 bool is_daytime(const Calendar& calendar, Millis now);

@@ -29,10 +29,10 @@ Result<Raccoon*> Hideout::find(RaccoonId id) {
 
 Status Hideout::add(std::span<const Raccoon> recruits, const HideoutRules& rules) {
   if (recruits.empty()) return fail("NO_RECRUITS", "name at least one raccoon to add");
-  if (std::ssize(raccoons) + std::ssize(recruits) > rules.most_raccoons) {
+  if (std::ssize(raccoons) + std::ssize(recruits) > rules.max_raccoons) {
     return fail("ROSTER_FULL",
                 "the hideout has {} raccoons, the captured included; {} more would pass the limit of {}",
-                raccoons.size(), recruits.size(), rules.most_raccoons);
+                raccoons.size(), recruits.size(), rules.max_raccoons);
   }
   for (const Raccoon& recruit : recruits) TRY(check_raccoon(recruit));
   raccoons.insert(raccoons.end(), recruits.begin(), recruits.end());

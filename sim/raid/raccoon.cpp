@@ -34,8 +34,8 @@ std::string describe(const Raccoon& raccoon) {
   return fmt::format("{} ({})", in_quotes(raccoon.name), to_string(raccoon.id));
 }
 
-bool is_name(std::string_view text, std::size_t most_bytes) {
-  if (text.empty() || text.size() > most_bytes) return false;
+bool is_name(std::string_view text, std::size_t max_bytes) {
+  if (text.empty() || text.size() > max_bytes) return false;
   const auto is_c0 = [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; };
   const auto is_c1 = [](unsigned char lead, unsigned char next) { return lead == 0xC2 && next < 0xA0; };
   return std::ranges::none_of(text, is_c0) && std::ranges::adjacent_find(text, is_c1) == text.end();
@@ -44,12 +44,12 @@ bool is_name(std::string_view text, std::size_t most_bytes) {
 Status check_raccoon(const Raccoon& raccoon) {
   if (!is_name(raccoon.name)) {
     return fail("BAD_NAME", "the name {} must have 1 to {} bytes and no control characters",
-                in_quotes(raccoon.name), most_name_bytes);
+                in_quotes(raccoon.name), max_name_bytes);
   }
   for (const Stat stat : all_stats) {
-    if (raccoon.stats[stat] < least_stat || raccoon.stats[stat] > most_stat) {
+    if (raccoon.stats[stat] < min_stat || raccoon.stats[stat] > max_stat) {
       return fail("BAD_STAT", "the {} of {} is {}; it must be from {} to {}", name_of(stat),
-                  in_quotes(raccoon.name), raccoon.stats[stat], least_stat, most_stat);
+                  in_quotes(raccoon.name), raccoon.stats[stat], min_stat, max_stat);
     }
   }
   return {};

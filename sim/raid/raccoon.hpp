@@ -38,9 +38,9 @@ inline const char* name_of(Standing standing) {
   return standing_names.at(static_cast<std::size_t>(standing));
 }
 
-constexpr int least_stat = 1;
-constexpr int most_stat = 100;
-constexpr std::size_t most_name_bytes = 64;
+constexpr int min_stat = 1;
+constexpr int max_stat = 100;
+constexpr std::size_t max_name_bytes = 64;
 
 /// One value for each stat.
 template <class T>
@@ -65,8 +65,8 @@ int sum_of(Stat stat, std::span<const Raccoon> raccoons);
 /// `"Ash" (raccoon-7)`, for messages.
 std::string describe(const Raccoon& raccoon);
 
-/// Whether `text` is fit to name something: 1 to `most_bytes` bytes, and no control characters.
-bool is_name(std::string_view text, std::size_t most_bytes = most_name_bytes);
+/// Whether `text` is fit to name something: 1 to `max_bytes` bytes, and no control characters.
+bool is_name(std::string_view text, std::size_t max_bytes = max_name_bytes);
 
 /// Refuses a bad name, or a stat out of range.
 Status check_raccoon(const Raccoon& raccoon);

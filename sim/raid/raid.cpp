@@ -8,11 +8,11 @@
 namespace packraid::raid {
 namespace {
 
-using Kind = Step::Kind;
+using Kind = Transition::Kind;
 
 bool survives(const Raccoon& raccoon) { return raccoon.standing == Standing::raiding; }
 
-Rolls roll(const Game& game, const Target& target, const Raid& raid, Random& random) {
+Rolls roll(const GameRules& game, const Target& target, const Raid& raid, Random& random) {
   Rolls rolls;
   if (random.chance(raid.encounter_chance) && !target.threats.entries.empty()) {
     rolls.threat = target.threats.entries[random.weighted(target.threats.weights)];
@@ -21,19 +21,19 @@ Rolls roll(const Game& game, const Target& target, const Raid& raid, Random& ran
   return rolls;
 }
 
-std::optional<Step> next_step_of_crew(const Raid& raid) {
+std::optional<Transition> next_step_of_crew(const Raid& raid) {
   switch (raid.phase) {
     case Phase::traveling:
-      return Step{Kind::phase_changed, raid.arrives_at()};
+      return Transition{Kind::phase_changed, raid.arrives_at()};
     case Phase::looting:
       if (raid.rolls.threat && !raid.encounter)
-        return Step{Kind::encounter_pending, raid.arrives_at() + raid.looting / 2};
-      return Step{Kind::phase_changed, raid.leaves_at()};
+        return Transition{Kind::encounter_pending, raid.arrives_at() + raid.looting / 2};
+      return Transition{Kind::phase_changed, raid.leaves_at()};
     case Phase::encounter_pending:
-      if (raid.encounter->live) return Step{Kind::window_resumed, raid.encounter->live->lease_ends_at};
-      return Step{Kind::encounter_resolved, raid.encounter->closes_at};
+      if (raid.encounter->live) return Transition{Kind::window_resumed, raid.encounter->live->lease_ends_at};
+      return Transition{Kind::encounter_resolved, raid.encounter->closes_at};
     case Phase::returning:
-      return Step{Kind::completed, raid.completes_at()};
+      return Transition{Kind::completed, raid.completes_at()};
     case Phase::complete:
       break;
   }
@@ -73,7 +73,7 @@ void resume_window(Raid& raid, Millis now) {
 }
 
 /// `won` overrules the sums, as in `make_check`.
-void resolve(Raid& raid, Hideout& hideout, Millis now, Ending ending, std::optional<bool> won = {}) {
+void resolve(Raid& raid, Hideout& hideout, Millis now, ResolvedBy ending, std::optional<bool> won = {}) {
   const Threat& threat = raid.encounter->threat;
   Check check = make_check(threat, raid.on_site(), raid.terms.casualties, won);
   if (raid.encounter->live) resume_window(raid, now);
@@ -182,10 +182,10 @@ Millis looting_time(const Target& target, std::span<const Raccoon> crew) {
   return from_seconds<Millis>(target.total_work / work_rate(target, crew));
 }
 
-Result<Raid> dispatch(Hideout& hideout, const Game& game, const Target& target, const Order& order,
+Result<Raid> dispatch(Hideout& hideout, const GameRules& game, const Target& target, const Order& order,
                       Random& random) {
-  if (std::ssize(order.crew) > game.hideout.most_in_crew) {
-    return fail("CREW_TOO_LARGE", "a crew has at most {} raccoons, not {}", game.hideout.most_in_crew,
+  if (std::ssize(order.crew) > game.hideout.max_in_crew) {
+    return fail("CREW_TOO_LARGE", "a crew has at most {} raccoons, not {}", game.hideout.max_in_crew,
                 order.crew.size());
   }
   std::vector<Raccoon> crew = TRY(hideout.send_out(order.crew, order.id));
@@ -202,25 +202,25 @@ Result<Raid> dispatch(Hideout& hideout, const Game& game, const Target& target, 
   return raid;
 }
 
-std::optional<Step> next_step(const Raid& raid) {
-  std::optional<Step> next = next_step_of_crew(raid);
+std::optional<Transition> next_step(const Raid& raid) {
+  std::optional<Transition> next = next_step_of_crew(raid);
   if (!next) return next;
   // From the last wave to the first, so that the first wins a tie. Any wave wins a tie with the crew: one
   // that arrives as the window closes counts.
   for (int index = static_cast<int>(raid.waves.size()) - 1; index >= 0; --index) {
     const Wave& wave = raid.waves[index];
     if (wave.state == WaveState::outbound && wave.arrives_at <= next->at) {
-      next = Step{Kind::backup_arrived, wave.arrives_at, index};
+      next = Transition{Kind::backup_arrived, wave.arrives_at, index};
     } else if (wave.state == WaveState::homebound && wave.home_at <= next->at &&
                wave.home_at < raid.completes_at()) {
-      next = Step{Kind::backup_returned, wave.home_at, index};
+      next = Transition{Kind::backup_returned, wave.home_at, index};
     }
   }
   return next;
 }
 
-Step advance(Raid& raid, Hideout& hideout, std::int64_t store_capacity) {
-  const Step step = next_step(raid).value();
+Transition advance(Raid& raid, Hideout& hideout, std::int64_t store_capacity) {
+  const Transition step = next_step(raid).value();
   switch (step.kind) {
     case Kind::phase_changed:
       raid.phase = raid.phase == Phase::traveling ? Phase::looting : Phase::returning;
@@ -233,7 +233,7 @@ Step advance(Raid& raid, Hideout& hideout, std::int64_t store_capacity) {
       raid.waves[step.wave].state = WaveState::on_site;
       break;
     case Kind::encounter_resolved:
-      resolve(raid, hideout, step.at, Ending::window_closed);
+      resolve(raid, hideout, step.at, ResolvedBy::window_closed);
       break;
     case Kind::backup_returned:
       bring_home(raid.waves[step.wave], hideout);
@@ -253,7 +253,7 @@ Step advance(Raid& raid, Hideout& hideout, std::int64_t store_capacity) {
   return step;
 }
 
-Result<Step> send_backup(Raid& raid, Hideout& hideout, std::span<const RaccoonId> ids, Millis now) {
+Result<Transition> send_backup(Raid& raid, Hideout& hideout, std::span<const RaccoonId> ids, Millis now) {
   TRY(check_window_open(raid));
   if (raid.waves_used_up()) {
     return fail("TOO_MANY_WAVES", "{} has had {} waves of backup, which is the limit", to_string(raid.id),
@@ -263,17 +263,17 @@ Result<Step> send_backup(Raid& raid, Hideout& hideout, std::span<const RaccoonId
   wave.sent_at = now;
   wave.arrives_at = now + travel_time(raid.destination.distance_m, wave.raccoons, raid.terms.speed_scale);
   raid.waves.push_back(std::move(wave));
-  return Step{Kind::backup_sent, now, static_cast<int>(raid.waves.size()) - 1};
+  return Transition{Kind::backup_sent, now, static_cast<int>(raid.waves.size()) - 1};
 }
 
-Result<std::optional<Step>> confirm(Raid& raid, Hideout& hideout, Millis now) {
-  if (raid.encounter && raid.encounter->resolution) return std::optional<Step>();
+Result<std::optional<Transition>> confirm(Raid& raid, Hideout& hideout, Millis now) {
+  if (raid.encounter && raid.encounter->resolution) return std::optional<Transition>();
   TRY(check_window_open(raid));
-  resolve(raid, hideout, now, Ending::confirmed);
-  return std::optional(Step{Kind::encounter_resolved, now});
+  resolve(raid, hideout, now, ResolvedBy::confirmed);
+  return std::optional(Transition{Kind::encounter_resolved, now});
 }
 
-Result<Step> begin_live(Raid& raid, Millis now, Millis lease) {
+Result<Transition> begin_live(Raid& raid, Millis now, Millis lease) {
   TRY(check_window_open(raid));
   Encounter& encounter = *raid.encounter;
   if (raid.attempts_used_up()) {
@@ -285,7 +285,7 @@ Result<Step> begin_live(Raid& raid, Millis now, Millis lease) {
   encounter.lease_lapsed = false;
   encounter.live = LiveAttempt{now, encounter.closes_at - now};
   suspend_until(raid, now + lease);
-  return Step{Kind::went_live, now};
+  return Transition{Kind::went_live, now};
 }
 
 Status renew_live(Raid& raid, int attempt, Millis now, Millis lease) {
@@ -294,20 +294,20 @@ Status renew_live(Raid& raid, int attempt, Millis now, Millis lease) {
   return {};
 }
 
-Result<std::optional<Step>> report_live(Raid& raid, Hideout& hideout, int attempt, LiveOutcome outcome,
-                                        Millis now) {
+Result<std::optional<Transition>> report_live(Raid& raid, Hideout& hideout, int attempt, LiveOutcome outcome,
+                                              Millis now) {
   const bool decided_live =
       raid.encounter && raid.encounter->resolution && raid.encounter->resolution->played_live();
-  if (decided_live && raid.encounter->attempts == attempt) return std::optional<Step>();
+  if (decided_live && raid.encounter->attempts == attempt) return std::optional<Transition>();
   const bool won = outcome == LiveOutcome::won;
   if (!won || !can_still_be_won(raid, attempt)) TRY(check_current(raid, attempt));
   if (outcome == LiveOutcome::abandoned || outcome == LiveOutcome::interrupted) {
     if (outcome == LiveOutcome::abandoned) ++raid.encounter->abandoned_attempts;
     resume_window(raid, now);
-    return std::optional(Step{Kind::window_resumed, now});
+    return std::optional(Transition{Kind::window_resumed, now});
   }
-  resolve(raid, hideout, now, won ? Ending::won_live : Ending::lost_live, won);
-  return std::optional(Step{Kind::encounter_resolved, now});
+  resolve(raid, hideout, now, won ? ResolvedBy::won_live : ResolvedBy::lost_live, won);
+  return std::optional(Transition{Kind::encounter_resolved, now});
 }
 
 Raid as_it_was(Raid raid, Phase phase, Millis time) {
@@ -318,12 +318,12 @@ Raid as_it_was(Raid raid, Phase phase, Millis time) {
   return raid;
 }
 
-Step pass_encounter(Raid& raid, Hideout& hideout, Millis now) {
-  resolve(raid, hideout, now, Ending::window_closed, /*won=*/true);
+Transition pass_encounter(Raid& raid, Hideout& hideout, Millis now) {
+  resolve(raid, hideout, now, ResolvedBy::window_closed, /*won=*/true);
   return {Kind::encounter_resolved, now};
 }
 
-Step complete_early(Raid& raid, Hideout& hideout, Millis now) {
+Transition complete_early(Raid& raid, Hideout& hideout, Millis now) {
   complete(raid, hideout, /*store_capacity=*/0);
   raid.haul->ended_by_repair = true;
   return {Kind::completed, now};

@@ -22,15 +22,15 @@ struct Wave {
 };
 
 /// What brought an encounter to its end.
-enum class Ending : std::uint8_t { window_closed, confirmed, won_live, lost_live };
+enum class ResolvedBy : std::uint8_t { window_closed, confirmed, won_live, lost_live };
 
 struct Resolution {
   Millis at{};
-  Ending ending = Ending::window_closed;
+  ResolvedBy ending = ResolvedBy::window_closed;
   Check check;
   bool aborted = false;
 
-  bool played_live() const { return ending == Ending::won_live || ending == Ending::lost_live; }
+  bool played_live() const { return ending == ResolvedBy::won_live || ending == ResolvedBy::lost_live; }
 };
 
 /// An encounter while it is played in a co-op session.
@@ -100,7 +100,7 @@ struct Raid {
 };
 
 /// Something that happened to a raid.
-struct Step {
+struct Transition {
   enum class Kind : std::uint8_t {
     dispatched,
     phase_changed,
@@ -131,30 +131,30 @@ struct Order {
 };
 
 /// Starts a raid, and makes all of its rolls.
-Result<Raid> dispatch(Hideout& hideout, const Game& game, const Target& target, const Order& order,
+Result<Raid> dispatch(Hideout& hideout, const GameRules& game, const Target& target, const Order& order,
                       Random& random);
 
 /// The next thing that will happen by itself; empty once the raid is complete. It gives the rolls away.
-std::optional<Step> next_step(const Raid& raid);
+std::optional<Transition> next_step(const Raid& raid);
 /// Makes `next_step` happen, at its own time.
-Step advance(Raid& raid, Hideout& hideout, std::int64_t store_capacity);
+Transition advance(Raid& raid, Hideout& hideout, std::int64_t store_capacity);
 
 // The caller has advanced the raid through every step that is due at or before `now`.
 
-Result<Step> send_backup(Raid& raid, Hideout& hideout, std::span<const RaccoonId> ids, Millis now);
+Result<Transition> send_backup(Raid& raid, Hideout& hideout, std::span<const RaccoonId> ids, Millis now);
 /// Resolves a pending encounter. Empty if it was resolved before.
-Result<std::optional<Step>> confirm(Raid& raid, Hideout& hideout, Millis now);
+Result<std::optional<Transition>> confirm(Raid& raid, Hideout& hideout, Millis now);
 
 enum class LiveOutcome : std::uint8_t { won, lost, abandoned, interrupted };
 
 /// Starts a new attempt at a pending encounter, and suspends its window and its waves for as long as the
 /// lease is renewed.
-Result<Step> begin_live(Raid& raid, Millis now, Millis lease);
+Result<Transition> begin_live(Raid& raid, Millis now, Millis lease);
 Status renew_live(Raid& raid, int attempt, Millis now, Millis lease);
 /// Ends the current attempt. Empty if this attempt has resolved the encounter before. A win also counts after
 /// its lease has lapsed, until the encounter is resolved or taken live again.
-Result<std::optional<Step>> report_live(Raid& raid, Hideout& hideout, int attempt, LiveOutcome outcome,
-                                        Millis now);
+Result<std::optional<Transition>> report_live(Raid& raid, Hideout& hideout, int attempt, LiveOutcome outcome,
+                                              Millis now);
 
 /// A raid as it was at an earlier time, when it was in `phase` and its encounter had been resolved.
 Raid as_it_was(Raid raid, Phase phase, Millis time);
@@ -162,8 +162,8 @@ Raid as_it_was(Raid raid, Phase phase, Millis time);
 // For the repair of a ledger, where no player should pay for the fault.
 
 /// Passes a pending encounter, whatever the sums.
-Step pass_encounter(Raid& raid, Hideout& hideout, Millis now);
+Transition pass_encounter(Raid& raid, Hideout& hideout, Millis now);
 /// Completes a raid that has no pending encounter, from wherever it is. All its loot becomes claimable.
-Step complete_early(Raid& raid, Hideout& hideout, Millis now);
+Transition complete_early(Raid& raid, Hideout& hideout, Millis now);
 
 }  // namespace packraid::raid

@@ -14,7 +14,7 @@ class InvariantCheck {
  public:
   explicit InvariantCheck(const Game& game) : game_(game), stage_(*game.stage) {
     for (const Player& player : game.players) {
-      if (player.connected && !player.down && player.seat.value < most_seats) in_play_ |= bit_of(player.seat);
+      if (player.connected && !player.down && player.seat.value < max_seats) in_play_ |= bit_of(player.seat);
     }
   }
 
@@ -34,8 +34,8 @@ class InvariantCheck {
  private:
   static unsigned bit_of(Seat seat) { return 1U << seat.value; }
   static bool is_between(int value, int low, int high) { return value >= low && value <= high; }
-  bool is_in_play(Seat seat) const { return seat.value < most_seats && (in_play_ & bit_of(seat)) != 0; }
-  bool was_issued(EntityId id) const { return id.value > most_seats && id <= game_.ids.last(); }
+  bool is_in_play(Seat seat) const { return seat.value < max_seats && (in_play_ & bit_of(seat)) != 0; }
+  bool was_issued(EntityId id) const { return id.value > max_seats && id <= game_.ids.last(); }
 
   template <class... Args>
   void require(bool holds, fmt::format_string<Args...> fault, Args&&... args) {
@@ -88,7 +88,7 @@ class InvariantCheck {
     require(std::min({rewards, items, kills, dealt, taken, downs, revives}) >= 0,
             "the player of seat {} has a score below zero", seat);
     require(is_between(avatar.credit.count(), 0, rules.step_credit.count() + 1) &&
-                avatar.waiting.size() <= most_waiting_inputs,
+                avatar.waiting.size() <= max_waiting_inputs,
             "the player of seat {} has credit for {} steps and {} inputs waiting", seat,
             avatar.credit.count(), avatar.waiting.size());
     require(player.connected || avatar.absence, "the player of seat {} is away with no record of that", seat);

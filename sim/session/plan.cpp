@@ -148,9 +148,9 @@ Status place_core(StagePlan& stage, const Placer& placer) {
 Status lay_out_stage(const Rules& rules, StagePlan& stage) {
   std::size_t members = 0;
   for (const PackPlan& pack : stage.packs) members += pack.members.size();
-  if (stage.packs.size() > most_packs || members > most_members) {
+  if (stage.packs.size() > max_packs || members > max_members) {
     return bad_stage("it has {} enemies in {} packs; the limits are {} and {}", members, stage.packs.size(),
-                     most_members, most_packs);
+                     max_members, max_packs);
   }
   if (!stage.level || !std::ranges::equal(stage.level->agents(), agent_sizes(rules))) {
     return bad_stage("the level was not baked for the sizes of these players and enemies");
@@ -178,8 +178,8 @@ std::vector<world::AgentSize> agent_sizes(const Rules& rules) {
 }
 
 Result<RunPlan> lay_out(const Rules& rules, RunPlan plan) {
-  if (plan.stages.empty() || plan.stages.size() > most_stages) {
-    return bad_stage("a run has 1 to {} stages, not {}", most_stages, plan.stages.size());
+  if (plan.stages.empty() || plan.stages.size() > max_stages) {
+    return bad_stage("a run has 1 to {} stages, not {}", max_stages, plan.stages.size());
   }
   for (std::size_t i = 0; i < plan.stages.size(); ++i) {
     if (const Status laid = lay_out_stage(rules, plan.stages[i]); !laid) {

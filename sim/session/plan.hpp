@@ -13,9 +13,9 @@
 
 namespace packraid::session {
 
-constexpr std::size_t most_stages = 16;
-constexpr std::size_t most_packs = 256;     ///< In a stage.
-constexpr std::size_t most_members = 1024;  ///< In a stage.
+constexpr std::size_t max_stages = 16;
+constexpr std::size_t max_packs = 256;     ///< In a stage.
+constexpr std::size_t max_members = 1024;  ///< In a stage.
 
 struct MemberPlan {
   std::size_t type = 0;          ///< Index among the rules' enemy types.
@@ -64,5 +64,10 @@ std::vector<world::AgentSize> agent_sizes(const Rules& rules);
 /// Completes a plan whose stages have their levels: afterwards every seat and member has a position on the
 /// floor, every member a facing, and a stage has a core exactly if that is its goal.
 Result<RunPlan> lay_out(const Rules& rules, RunPlan plan);
+
+// Names that release 0.1.0 used.
+constexpr auto most_stages = max_stages;
+constexpr auto most_packs = max_packs;
+constexpr auto most_members = max_members;
 
 }  // namespace packraid::session

@@ -15,7 +15,7 @@ void open_stage(Game& game, std::size_t index) {
   game.core_taken_by.reset();
   game.stage.emplace(game.rules, game.plan.stages[index], game.now, game.ids, game.random);
   const std::size_t members = game.stage->horde.members.size();
-  game.cues.reserve(usual_cues_each * (members + most_seats));
+  game.cues.reserve(usual_cues_each * (members + max_seats));
   game.events.reserve(usual_cues_each * members);
   game.audit.attacks.reserve(members);
 }

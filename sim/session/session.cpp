@@ -75,8 +75,8 @@ Status Session::submit(Seat seat, const Input& input) {
     return fail("STALE_INPUT", "input {} does not come after input {}", input.sequence,
                 avatar.last_submitted);
   }
-  if (avatar.waiting.size() >= most_waiting_inputs) {
-    return fail("TOO_MANY_INPUTS", "{} inputs are waiting already; send {} a second", most_waiting_inputs,
+  if (avatar.waiting.size() >= max_waiting_inputs) {
+    return fail("TOO_MANY_INPUTS", "{} inputs are waiting already; send {} a second", max_waiting_inputs,
                 ticks_per_second);
   }
   avatar.last_submitted = input.sequence;

@@ -19,7 +19,7 @@ class Terrain;
 namespace packraid::session {
 
 /// How many of one player's inputs may wait for their step.
-constexpr std::size_t most_waiting_inputs = 128;
+constexpr std::size_t max_waiting_inputs = 128;
 /// How many players a run keeps a record of, seated or not.
 constexpr std::size_t max_participants = 64;
 
@@ -107,5 +107,8 @@ class Session {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// The name that release 0.1.0 used.
+constexpr auto most_waiting_inputs = max_waiting_inputs;
 
 }  // namespace packraid::session

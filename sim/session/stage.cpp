@@ -20,7 +20,7 @@ std::size_t count_members(const StagePlan& plan) {
 
 std::vector<squad::Stash> containers_of(const world::Level& level, EntityIds& ids) {
   std::vector<squad::Stash> stashes;
-  stashes.reserve(level.markers().containers.size() + most_corpses);
+  stashes.reserve(level.markers().containers.size() + max_corpses);
   for (const world::Marker& marker : level.markers().containers) {
     stashes.push_back({ids.next(), marker.position, static_cast<int>(marker.items.size())});
   }
@@ -103,7 +103,7 @@ void Stage::kill(std::size_t index, Ticks now, std::optional<Ticks> respawn, Ent
   pack::assign_roles(horde, horde.packs[member.pack]);
   if (respawn) berths[index].respawn_at = now + *respawn;
   if (member.items == 0) return;
-  if (std::ranges::count_if(stashes, &squad::Stash::corpse) == most_corpses) {
+  if (std::ranges::count_if(stashes, &squad::Stash::corpse) == max_corpses) {
     take_items(std::ranges::find_if(stashes, &squad::Stash::corpse)->id);
   }
   stashes.push_back({ids.next(), member.position(), member.items, true});

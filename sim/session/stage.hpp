@@ -15,7 +15,7 @@
 namespace packraid::session {
 
 /// Beyond this many corpses with something on them, the oldest goes.
-constexpr std::size_t most_corpses = 64;
+constexpr std::size_t max_corpses = 64;
 
 /// Where one member comes from, and when.
 struct Berth {

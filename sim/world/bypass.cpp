@@ -7,7 +7,7 @@
 namespace packraid::world {
 namespace {
 
-constexpr int most_corner_stops = 160;
+constexpr int max_corner_stops = 160;
 constexpr Reach corner_reach{.sideways_m = 1.5F, .vertical_m = 2};
 
 }  // namespace
@@ -16,7 +16,7 @@ Bypass::Bypass() {
   stops_.reserve(usual_steps);
   step_of_turn_.reserve(usual_steps);
   corners_.reserve(usual_steps);
-  uses_.reserve(most_obstacles);
+  uses_.reserve(max_obstacles);
 }
 
 bool Bypass::run(const Surface& surface, std::span<const Step> steps, std::span<const Obstacle> obstacles,
@@ -57,7 +57,7 @@ void Bypass::add_turns(const Surface& surface, std::span<const Step> steps) {
 bool Bypass::add_corners_of_met(const Surface& surface, std::span<const Obstacle> obstacles) {
   const int island = surface.mesh.island(stops_.front().point.polygon);
   const std::size_t before = stops_.size();
-  for (std::size_t i = 0; i < obstacles.size() && std::ssize(stops_) < goal_ + most_corner_stops; ++i) {
+  for (std::size_t i = 0; i < obstacles.size() && std::ssize(stops_) < goal_ + max_corner_stops; ++i) {
     if (uses_[i] != Use::met) continue;
     uses_[i] = Use::has_stops;
     for (int side = 0; side < obstacles[i].sides(); ++side) {
@@ -74,7 +74,7 @@ void Bypass::add_wall_corners(const Surface& surface, const Obstacle& obstacle) 
   surface.wall_corners(centre_of(bounds), centre_of(bounds), glm::distance(bounds.min, bounds.max) + 6,
                        surface.mesh.island(stops_.front().point.polygon), corners_);
   for (const NavPoint& corner : corners_) {
-    if (!obstacle.contains(corner.position) && std::ssize(stops_) < goal_ + 2 * most_corner_stops)
+    if (!obstacle.contains(corner.position) && std::ssize(stops_) < goal_ + 2 * max_corner_stops)
       stops_.push_back({corner});
   }
 }

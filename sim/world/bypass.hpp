@@ -10,7 +10,7 @@
 namespace packraid::world {
 
 /// All cover, and a zone to avoid.
-constexpr std::size_t most_obstacles = most_cover + 1;
+constexpr std::size_t max_obstacles = max_cover + 1;
 
 /// Leads a path round the obstacles on it, by way of their corners. Holds a thread's working memory.
 class Bypass {

@@ -79,16 +79,16 @@ PathOutcome CorridorSearch::run(const Surface& surface, const NavPoint& from, co
   return PathOutcome::found;
 }
 
-void CorridorSearch::try_any_angle_search(const Job& job, int most_nodes) {
+void CorridorSearch::try_any_angle_search(const Job& job, int max_nodes) {
   rival_ = best_;
-  const bool found = search(job, most_nodes, DT_FINDPATH_ANY_ANGLE) == PathOutcome::found;
+  const bool found = search(job, max_nodes, DT_FINDPATH_ANY_ANGLE) == PathOutcome::found;
   if (found) straighten(job, thorough.passes);
   if (!found || rival_.length_m < best_.length_m) best_ = rival_;
 }
 
 /// A shorter path can turn only at wall corners inside an ellipse round its ends. Tries the innermost of
 /// them.
-void CorridorSearch::try_other_corners(const Job& job, std::size_t most_corners) {
+void CorridorSearch::try_other_corners(const Job& job, std::size_t max_corners) {
   job.surface.wall_corners(job.from.position, job.to.position, best_.length_m,
                            job.surface.mesh.island(job.from.polygon), corners_);
   const auto by_way_of = [&](const NavPoint& corner) {
@@ -96,7 +96,7 @@ void CorridorSearch::try_other_corners(const Job& job, std::size_t most_corners)
            glm::distance(corner.position, job.to.position);
   };
   std::ranges::sort(corners_, {}, by_way_of);
-  corners_.resize(std::min(corners_.size(), most_corners));
+  corners_.resize(std::min(corners_.size(), max_corners));
   stops_ = {{job.surface.inset(job.from)}, {job.surface.inset(job.to)}};
   for (const NavPoint& corner : corners_) stops_.push_back({corner});
 
@@ -112,16 +112,16 @@ void CorridorSearch::try_other_corners(const Job& job, std::size_t most_corners)
   if (pull_tight(job, trial_) && trial_.length_m < best_.length_m) std::swap(best_, trial_);
 }
 
-PathOutcome CorridorSearch::search(const Job& job, int most_nodes, unsigned detour_options) {
+PathOutcome CorridorSearch::search(const Job& job, int max_nodes, unsigned detour_options) {
   const dtNavMesh* mesh = &job.surface.mesh.detour();
-  if (query_.getAttachedNavMesh() != mesh && dtStatusFailed(query_.init(mesh, most_search_nodes)))
+  if (query_.getAttachedNavMesh() != mesh && dtStatusFailed(query_.init(mesh, max_search_nodes)))
     throw std::bad_alloc();
   dtStatus status = query_.initSlicedFindPath(job.from.polygon, job.to.polygon, &job.from.position.x,
                                               &job.to.position.x, &job.surface.filter, detour_options);
   // Filters cannot name polygons, but the search never reopens one that it has already reached at no cost.
   for (const std::uint32_t polygon : job.closed)
     query_.getNodePool()->getNode(polygon)->flags = DT_NODE_CLOSED;
-  if (dtStatusInProgress(status)) status = query_.updateSlicedFindPath(most_nodes, nullptr);
+  if (dtStatusInProgress(status)) status = query_.updateSlicedFindPath(max_nodes, nullptr);
   if (dtStatusInProgress(status)) return PathOutcome::out_of_nodes;
 
   int count = 0;

@@ -50,12 +50,12 @@ class CorridorSearch {
     std::span<const std::uint32_t> closed;
   };
 
-  PathOutcome search(const Job& job, int most_nodes, unsigned detour_options);
+  PathOutcome search(const Job& job, int max_nodes, unsigned detour_options);
   bool pull_tight(const Job& job, Way& way);
   void straighten(const Job& job, int passes);
   bool cut_bends(const Job& job);
-  void try_any_angle_search(const Job& job, int most_nodes);
-  void try_other_corners(const Job& job, std::size_t most_corners);
+  void try_any_angle_search(const Job& job, int max_nodes);
+  void try_other_corners(const Job& job, std::size_t max_corners);
   bool ray_reaches(const Job& job, const NavPoint& from, const NavPoint& to);
 
   dtNavMeshQuery query_;

@@ -20,8 +20,8 @@ bool within(Vec3 v, float low, float high) { return contains({Vec3(low), Vec3(hi
 bool in_range(Vec3 point) { return within(point, -farthest_coordinate_m, farthest_coordinate_m); }
 
 Status check_agents(std::span<const AgentSize> agents) {
-  if (agents.empty() || agents.size() > most_agent_sizes) {
-    return fail("BAD_AGENT_SIZE", "a level is baked for 1 to {} agent sizes, not {}", most_agent_sizes,
+  if (agents.empty() || agents.size() > max_agent_sizes) {
+    return fail("BAD_AGENT_SIZE", "a level is baked for 1 to {} agent sizes, not {}", max_agent_sizes,
                 agents.size());
   }
   for (const auto& [radius, height, climb] : agents) {
@@ -36,9 +36,9 @@ Status check_agents(std::span<const AgentSize> agents) {
 
 Status check_source(const LevelSource& source) {
   if (source.triangles.empty()) return fail("LEVEL_EMPTY", "the level has no triangles");
-  if (source.triangles.size() > most_triangles) {
+  if (source.triangles.size() > max_triangles) {
     return fail("LEVEL_TOO_DETAILED", "the level has {} triangles; the limit is {}", source.triangles.size(),
-                most_triangles);
+                max_triangles);
   }
   for (const Triangle& t : source.triangles) {
     if (in_range(t.a) && in_range(t.b) && in_range(t.c)) continue;
@@ -49,8 +49,8 @@ Status check_source(const LevelSource& source) {
   const auto numbered = [](const AreaVolume& volume) { return volume.area >= 1 && volume.area <= 15; };
   if (!std::ranges::all_of(source.areas, numbered))
     return fail("BAD_LEVEL", "areas are numbered from 1 to 15");
-  if (source.markers.cover.size() > most_cover)
-    return fail("TOO_MUCH_COVER", "a level has at most {} pieces of cover", most_cover);
+  if (source.markers.cover.size() > max_cover)
+    return fail("TOO_MUCH_COVER", "a level has at most {} pieces of cover", max_cover);
   for (const Cover& cover : source.markers.cover) TRY(check_cover(cover));
   return {};
 }

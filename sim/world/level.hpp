@@ -27,9 +27,9 @@ struct AgentSize {
 /// An index into the agent sizes that a level was baked for.
 using Agent = std::size_t;
 
-constexpr std::size_t most_agent_sizes = 16;
-constexpr std::size_t most_triangles = 2'000'000;
-constexpr std::size_t most_cover = 64;
+constexpr std::size_t max_agent_sizes = 16;
+constexpr std::size_t max_triangles = 2'000'000;
+constexpr std::size_t max_cover = 64;
 constexpr float widest_level_m = 4200;
 /// From the origin. Beyond it a float cannot hold a small step.
 constexpr float farthest_coordinate_m = 50'000;
@@ -151,5 +151,10 @@ class Level {
   Markers markers_;
   std::uint64_t hash_;
 };
+
+// Names that release 0.1.0 used.
+constexpr auto most_agent_sizes = max_agent_sizes;
+constexpr auto most_triangles = max_triangles;
+constexpr auto most_cover = max_cover;
 
 }  // namespace packraid::world

@@ -25,12 +25,12 @@ NavMesh::~NavMesh() = default;
 
 Result<std::shared_ptr<const NavMesh>> NavMesh::assemble(std::vector<TileData> tiles, Vec3 origin,
                                                          float tile_size_m) {
-  const int most_tiles = static_cast<int>(std::bit_ceil(std::max<std::size_t>(tiles.size(), 64)));
+  const int max_tiles = static_cast<int>(std::bit_ceil(std::max<std::size_t>(tiles.size(), 64)));
   const dtNavMeshParams params{.orig = {origin.x, origin.y, origin.z},
                                .tileWidth = tile_size_m,
                                .tileHeight = tile_size_m,
-                               .maxTiles = most_tiles,
-                               .maxPolys = (1 << reference_bits) / most_tiles};
+                               .maxTiles = max_tiles,
+                               .maxPolys = (1 << reference_bits) / max_tiles};
   auto mesh = std::make_shared<NavMesh>();
   if (dtStatusFailed(mesh->detour_->init(&params))) return fail("INTERNAL", "Detour refused the navmesh");
   for (TileData& tile : tiles) {

@@ -7,12 +7,12 @@
 namespace packraid::world {
 namespace {
 
-constexpr std::size_t most_reroutes = 8;
+constexpr std::size_t max_reroutes = 8;
 
 struct Workspace {
   Workspace() {
-    obstacles.reserve(most_obstacles);
-    closed.reserve(most_reroutes + 1);
+    obstacles.reserve(max_obstacles);
+    closed.reserve(max_reroutes + 1);
   }
 
   CorridorSearch search;
@@ -65,7 +65,7 @@ PathOutcome Terrain::find_path(Agent agent, const NavPoint& from, const NavPoint
   if (options.avoid && options.avoid->radius_m > 0)
     obstacles.emplace_back(fitted(*options.avoid, from.position, to.position));
 
-  for (closed.clear(); closed.size() <= most_reroutes;) {
+  for (closed.clear(); closed.size() <= max_reroutes;) {
     const PathOutcome outcome = search.run(surface, from, to, options, closed);
     if (outcome == PathOutcome::unreachable && !closed.empty()) break;
     if (outcome != PathOutcome::found) return outcome;

@@ -160,11 +160,11 @@ std::optional<float> Terrain::ray_distance(Vec3 from, Vec3 direction, float rang
 
 Result<CoverId> Terrain::add_cover(const Cover& cover) {
   TRY(check_cover(cover));
-  if (cover_.size() >= most_cover) {
+  if (cover_.size() >= max_cover) {
     // There is room again when a piece falls.
     return with_code(
         Code::resource_exhausted,
-        fail("TOO_MUCH_COVER", "{} pieces of cover stand already, which is the limit", most_cover));
+        fail("TOO_MUCH_COVER", "{} pieces of cover stand already, which is the limit", max_cover));
   }
   cover_.push_back({CoverId{++last_cover_id_}, cover, x_axis_of(cover)});
   ++cover_revision_;

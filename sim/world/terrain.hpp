@@ -39,12 +39,12 @@ struct Zone {
 struct PathOptions {
   std::optional<Zone> avoid;
   AreaMask areas = all_areas;
-  /// Polygons that the search may visit, up to `most_search_nodes`.
+  /// Polygons that the search may visit, up to `max_search_nodes`.
   int most_nodes = 8192;
   /// Spends several times as long on choosing which way round things to go. For routes that are measured.
   bool thorough = false;
 };
-constexpr int most_search_nodes = 65535;
+constexpr int max_search_nodes = 65535;
 
 enum class PathOutcome : std::uint8_t {
   found,
@@ -110,7 +110,7 @@ class Terrain {
   /// How far a ray goes before it meets the mesh or cover, if within `range_m`. `direction` has length 1.
   std::optional<float> ray_distance(Vec3 from, Vec3 direction, float range_m) const;
 
-  /// Refuses more than `most_cover` pieces, and what `check_cover` does.
+  /// Refuses more than `max_cover` pieces, and what `check_cover` does.
   Result<CoverId> add_cover(const Cover& cover);
   /// False if there is no such cover.
   bool remove_cover(CoverId id);
@@ -132,5 +132,8 @@ class Terrain {
   std::uint32_t last_cover_id_ = 0;
   std::uint32_t cover_revision_ = 0;
 };
+
+// The name that release 0.1.0 used.
+constexpr auto most_search_nodes = max_search_nodes;
 
 }  // namespace packraid::world

@@ -13,7 +13,7 @@
 namespace packraid::world {
 namespace {
 
-constexpr int most_tiles = 4096;
+constexpr int max_tiles = 4096;
 constexpr float tile_height_m = 400;  // Recast counts heights in 13 bits.
 constexpr int fewest_cells = 16;
 
@@ -21,17 +21,17 @@ constexpr int fewest_cells = 16;
 constexpr double finest_budget = 1e6;
 constexpr double detailed_budget = 5e6;
 constexpr double rolling_budget = 2e6;
-constexpr double most_cells = 40e6;
-constexpr double most_cells_drawn = 250e6;
-constexpr double most_tile_visits = 30e6;
+constexpr double max_cells = 40e6;
+constexpr double max_cells_drawn = 250e6;
+constexpr double max_tile_visits = 30e6;
 
 enum class Facing : std::uint8_t { up, down, sideways, none };
 
-Facing facing_of(const Triangle& triangle, float least_rise) {
+Facing facing_of(const Triangle& triangle, float min_rise) {
   const Vec3 normal = area_vector(triangle);
   const float area = glm::length(normal);
   if (area == 0) return Facing::none;
-  if (std::abs(normal.y) < least_rise * area) return Facing::sideways;
+  if (std::abs(normal.y) < min_rise * area) return Facing::sideways;
   return normal.y > 0 ? Facing::up : Facing::down;
 }
 
@@ -45,7 +45,7 @@ class Grid {
     do {
       size_ += 8;
       count_ = glm::ivec2(extent / size_) + 1;
-    } while (count_.x * count_.y > most_tiles);
+    } while (count_.x * count_.y > max_tiles);
     margin_ = widest_radius_m + std::max(1.0F, size_ / 12);
     for (int z = 0; z < count_.y; ++z) {
       for (int x = 0; x < count_.x; ++x) tiles.push_back({.x = x, .z = z});
@@ -54,7 +54,7 @@ class Grid {
 
   float size() const { return size_; }
   Vec2 corner(int x, int z) const { return origin_ + Vec2(x, z) * size_; }
-  bool overworked() const { return visits_ > most_tile_visits; }
+  bool overworked() const { return visits_ > max_tile_visits; }
 
   /// Visits the tiles that a triangle touches. It may be as thin as a line.
   template <class Visit>
@@ -185,10 +185,10 @@ Status choose_cells(Tiling& tiling, const LevelSource& source) {
   if (cells_of(0.1F) <= cells_within(finest_budget, count(Ground::detailed))) cells = cells_of(0.1F);
   if (source.cell_size_m > 0) cells = std::max(fewest_cells, cells_of(source.cell_size_m));
   tiling.cell_size_m = tiling.tile_size_m / cells;
-  if (count(Ground::detailed) * cells * cells > most_cells) {
+  if (count(Ground::detailed) * cells * cells > max_cells) {
     return fail("LEVEL_TOO_DETAILED",
                 "cells of {:.2f} m would number more than {:.0f} million; raise `cell_size` or set `bounds`",
-                tiling.cell_size_m, most_cells / 1e6);
+                tiling.cell_size_m, max_cells / 1e6);
   }
 
   const int rolling_cells = std::min(cells, cells_within(rolling_budget, count(Ground::rolling)));
@@ -204,12 +204,12 @@ Status choose_cells(Tiling& tiling, const LevelSource& source) {
       drawn += std::min<double>(covered, tile.cells * tile.cells);
     }
   }
-  if (drawn <= most_cells_drawn) return {};
+  if (drawn <= max_cells_drawn) return {};
   return fail(
       "LEVEL_TOO_DETAILED",
       "the triangles lie in so many layers that they cover more than {:.0f} million cells; export only "
       "collision geometry, raise `cell_size` or set `bounds`",
-      most_cells_drawn / 1e6);
+      max_cells_drawn / 1e6);
 }
 
 }  // namespace
@@ -229,10 +229,10 @@ Result<Tiling> cut_into_tiles(const LevelSource& source, float widest_radius_m) 
   tiling.origin = {grid.corner(0, 0).x, 0, grid.corner(0, 0).y};
   tiling.tile_size_m = grid.size();
 
-  const float least_rise = std::cos(glm::radians(source.max_slope_deg));
+  const float min_rise = std::cos(glm::radians(source.max_slope_deg));
   std::vector<Facing> facings;
   for (std::uint32_t index = 0; index < source.triangles.size(); ++index) {
-    const Facing facing = facings.emplace_back(facing_of(source.triangles[index], least_rise));
+    const Facing facing = facings.emplace_back(facing_of(source.triangles[index], min_rise));
     tiling.walkable.push_back(facing == Facing::up);
     if (facing == Facing::none) continue;
     grid.for_each_touched(source.triangles[index], [&](Tile& tile) {

@@ -71,7 +71,7 @@ TEST(FullServer, AWatchWaitsForRoom) {
                          stream->send(event.SerializeAsString());
                          return services::Router::Opened(std::make_unique<services::StreamListener>());
                        });
-  const auto server = must(services::GrpcServer::start(router, {.most_calls = 1}));
+  const auto server = must(services::GrpcServer::start(router, {.max_calls = 1}));
   const client::RaidClient raids(client::connect(server->address()));
   std::optional holder = raids.watch(client::Feed::all_events, "den", "start");
   ASSERT_TRUE(must(holder->wait(60s)));

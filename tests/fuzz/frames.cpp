@@ -50,13 +50,13 @@ std::vector<std::string> frame_seeds() {
   return seeds;
 }
 
-void check_rows(wire::Momentum momentum, const Rows& before, const Rows& after, std::uint32_t tick) {
+void check_rows(wire::MotionPredictor predictor, const Rows& before, const Rows& after, std::uint32_t tick) {
   require(std::ranges::adjacent_find(after, std::greater_equal(), &wire::EntityRow::id) == after.end(),
           "ids ascend");
   v1::Frame again;
   again.set_tick(tick);
-  wire::Momentum(momentum).write(before, after, again);
-  const Result<Rows> rebuilt = momentum.apply(before, again);
+  wire::MotionPredictor(predictor).write(before, after, again);
+  const Result<Rows> rebuilt = predictor.apply(before, again);
   require(rebuilt && *rebuilt == after, "the delta between any two states rebuilds the second");
 }
 
@@ -64,13 +64,13 @@ bool is_finite(Vec3 v) { return std::isfinite(v.x + v.y + v.z); }
 
 void check_view(const wire::View& view) {
   for (const session::Player& player : view.players) {
-    require(player.seat.value < most_seats && view.player(player.seat) == &player, "a seat has one player");
+    require(player.seat.value < max_seats && view.player(player.seat) == &player, "a seat has one player");
     require(is_finite(player.position) && is_finite(player.aim), "a player is somewhere");
   }
   for (const pack::Enemy& enemy : view.enemies) {
     require(!name_of(enemy.intent).empty() && !name_of(enemy.action).empty(),
             "what an enemy does has a name");
-    require(!enemy.target || enemy.target->value < most_seats, "a target is a seat");
+    require(!enemy.target || enemy.target->value < max_seats, "a target is a seat");
   }
   for (const pack::Projectile& projectile : view.projectiles)
     require(!name_of(projectile.kind).empty(), "a projectile has a name");
@@ -89,15 +89,15 @@ void check_news(const v1::Frame& frame) {
 
 void check_frames(std::string_view bytes) {
   wire::Snapshot snapshot;
-  wire::Momentum momentum;
+  wire::MotionPredictor predictor;
   while (!bytes.empty()) {
     const std::string_view body = bytes.substr(1, static_cast<unsigned char>(bytes[0]));
     bytes.remove_prefix(1 + body.size());
     v1::Frame frame;
     if (!frame.ParseFromArray(body.data(), static_cast<int>(body.size()))) return;
-    const wire::Momentum earlier = momentum;
+    const wire::MotionPredictor earlier = predictor;
     const Status cues = wire::unpack_cues(frame);
-    Result<Rows> after = cues ? momentum.apply(snapshot.entities, frame) : cues.error();
+    Result<Rows> after = cues ? predictor.apply(snapshot.entities, frame) : cues.error();
     if (!after)
       return require(after.error().reason == "MALFORMED_FRAME", "a refusal has the documented reason");
 

@@ -124,7 +124,7 @@ class SharedServices : public ::testing::Test {
   Router guarded;
   Health health;
   const std::unique_ptr<RaidService> raids =
-      must(RaidService::open({files.path() / "data", files.path(), most_time_scale}));
+      must(RaidService::open({files.path() / "data", files.path(), max_time_scale}));
   const std::unique_ptr<SessionHost> host =
       must(SessionHost::open(must(content::GameLibrary::open("content/game")), host_settings(), true));
   boost::asio::thread_pool baker{1};

@@ -51,8 +51,8 @@ TEST(DenseFrames, AnyHistoryIsRebuiltExactlyHoweverTheFramesAreSpaced) {
   Random random(1);
   Rows sent;
   Rows received;
-  Momentum sender;
-  Momentum receiver;
+  MotionPredictor sender;
+  MotionPredictor receiver;
   v1::Frame frame;
   for (int i = 0; i < 300; ++i) {
     Rows next = changed_at_random(sent, random);
@@ -69,11 +69,11 @@ TEST(DenseFrames, AnyHistoryIsRebuiltExactlyHoweverTheFramesAreSpaced) {
 }
 
 TEST(DenseFrames, TheNumbersAreThoseOfTheManual) {
-  Momentum momentum;
+  MotionPredictor predictor;
   v1::Frame frame;
   const auto write = [&](int tick, const Rows& before, const Rows& after) {
     frame.set_tick(tick);
-    momentum.write(before, after, frame);
+    predictor.write(before, after, frame);
   };
   write(1, {}, {{17, {100, 100, 0, 1023}}, {18, {5, 5}}});
   write(3, {{17, {100, 100, 0, 1023}}, {18, {5, 5}}}, {{17, {121, 79, 0, 1023}}, {18, {5, 5}}});
@@ -81,7 +81,7 @@ TEST(DenseFrames, TheNumbersAreThoseOfTheManual) {
   write(4, {{17, {121, 79, 0, 1023}}, {18, {5, 5}}}, {{17, {132, 68, 0, 0}}, {18, {5, 5}}});
   EXPECT_EQ(std::vector(frame.motion().begin(), frame.motion().end()), std::vector{0b101'010U});
   EXPECT_TRUE(frame.changes().empty());
-  EXPECT_EQ(reason_of(Momentum().apply({}, frame)), "MALFORMED_FRAME");
+  EXPECT_EQ(reason_of(MotionPredictor().apply({}, frame)), "MALFORMED_FRAME");
 }
 
 TEST(DenseFrames, CuesKeepEveryField) {

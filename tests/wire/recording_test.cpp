@@ -12,7 +12,7 @@ namespace {
 // Never write the file again: add one for each new format.
 TEST(Recording, OneOfFormat1IsReadWhole) {
   RecordingReader reader = testing::must(RecordingReader::open(
-      testing::must(content::read_file("tests/wire/format-1.recording", most_recording_bytes))));
+      testing::must(content::read_file("tests/wire/format-1.recording", max_recording_bytes))));
   EXPECT_EQ(reader.header().session_id(), "cd17e914590caf55");
   EXPECT_EQ(reader.header().seed(), 8'712'971'643'228'953'306U);
 

@@ -194,9 +194,9 @@ Result<std::vector<PlacedNode>> solid_nodes(const SceneGraph& graph, bool use_no
 }
 
 Status check_triangle_count(std::size_t count) {
-  if (count <= world::most_triangles) return {};
+  if (count <= world::max_triangles) return {};
   return fail("LEVEL_TOO_DETAILED", "the mesh has more than {} triangles; export only its collision geometry",
-              world::most_triangles);
+              world::max_triangles);
 }
 
 Status add_placed(std::span<const world::Triangle> shape, const aiMatrix4x4& transform,

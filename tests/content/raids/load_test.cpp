@@ -39,14 +39,14 @@ class RaidContent : public ::testing::Test {
   }
 
   testing::SmallContent files;
-  raid::Game game;
+  raid::GameRules game;
 };
 
 auto only(const char* text) { return ElementsAre(HasSubstr(text)); }
 
 TEST(DefaultGame, HasTargetsOfEachDifficultyThatBackupCanReach) {
   Problems problems;
-  const raid::Game game = load_raid_game("content/game", problems);
+  const raid::GameRules game = load_raid_game("content/game", problems);
   EXPECT_EQ(problems.all().size(), 0U);
 
   std::set<raid::Difficulty> difficulties;

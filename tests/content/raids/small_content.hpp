@@ -13,7 +13,7 @@ class SmallContent : public Scratch {
  public:
   SmallContent() {
     for (const std::string name : {"raids/rules.toml", "raids/hideout.toml", "raids/encounters.toml"}) {
-      write(name, must(content::read_file("content/game/" + name, most_bytes)));
+      write(name, must(content::read_file("content/game/" + name, max_bytes)));
     }
     write("city/city.obj",
           "v 0 0 0\nv 0 0 4\nv 40 0 4\nv 40 0 0\nf 1 2 3 4\n"
@@ -49,7 +49,7 @@ loot = [{ item = "crêpes", weight = 1, least = 2, most = 3 }]
   }
 
   std::string read(const std::string& name) const {
-    return must(content::read_file(path() / name, most_bytes));
+    return must(content::read_file(path() / name, max_bytes));
   }
 
   /// Replaces the first `from` in a file.
@@ -59,7 +59,7 @@ loot = [{ item = "crêpes", weight = 1, least = 2, most = 3 }]
   }
 
  private:
-  static constexpr std::size_t most_bytes = 1U << 20U;
+  static constexpr std::size_t max_bytes = 1U << 20U;
 };
 
 }  // namespace packraid::testing

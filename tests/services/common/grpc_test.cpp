@@ -118,7 +118,7 @@ TEST_F(Grpc, EveryCancelledStreamIsClosedOnce) {
 }
 
 TEST_F(Grpc, CallsOverTheLimitAreRefused) {
-  serve({.most_calls = 1});
+  serve({.max_calls = 1});
   const auto call = open_echo();
   EXPECT_EQ(reason_of(say("one more", {.give_up_after = Millis::zero()})), "TOO_MANY_CALLS");
 }

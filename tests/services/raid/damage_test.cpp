@@ -53,7 +53,7 @@ class Damage : public LedgerTest {
   }
 
   void forget_the_log() {
-    retention.most_events = 0;
+    retention.max_events = 0;
     start();
     retention = {};
   }

@@ -31,7 +31,7 @@ class LedgerTest : public ::testing::Test {
   void start(std::unique_ptr<persistence::Store> store = nullptr) {
     ledger.reset();
     ledger = must(services::Ledger::open(
-        store ? std::move(store) : must(disk.open_store()), std::make_shared<raid::Game>(game),
+        store ? std::move(store) : must(disk.open_store()), std::make_shared<raid::GameRules>(game),
         {1, retention, [this] { return real; }, [this] { return seeds.next(); }}));
   }
 
@@ -91,7 +91,7 @@ class LedgerTest : public ::testing::Test {
   }
 
   FakeDisk disk;
-  raid::Game game = sample_game();
+  raid::GameRules game = sample_game();
   services::Retention retention;
   Micros real{};
   Random seeds;

@@ -150,7 +150,7 @@ TEST_F(LedgerTest, ARaidKeepsItsTuningEvenIfItsTargetIsRemoved) {
   must(send(dispatch("den", "kennel", {1, 2})));
   game.targets.resize(1);
   game.terms = {50, 1s, {20, 2, 50, 2, 100, 0}};
-  ledger->set_game(std::make_shared<raid::Game>(game));
+  ledger->set_game(std::make_shared<raid::GameRules>(game));
   EXPECT_EQ(reason_of(send(dispatch("den", "kennel", {3}))), "TARGET_NOT_FOUND");
   wait(170s);
   must(send(backup("den", 1, {3})));
@@ -223,7 +223,7 @@ TEST_F(LedgerTest, BadRequestsNameTheirCauseAndChangeNothing) {
 }
 
 TEST_F(LedgerTest, EventsAndRequestIdsAreForgottenByCountAndByAge) {
-  retention = {.event_age = 20s, .most_events = 3, .request_age = 10s, .most_requests = 2};
+  retention = {.event_age = 20s, .max_events = 3, .request_age = 10s, .max_requests = 2};
   start();
   for (const char* id : {"a", "b", "c", "d"}) must(send(recruit("den", "Gus", 5), id));
   EXPECT_EQ(reason_of(ledger->events({}, 1)), "CURSOR_TOO_OLD");

@@ -104,7 +104,7 @@ class Streams : public ::testing::Test {
   }
 
   testing::SmallContent files;
-  RaidSettings settings{files.path() / "data", files.path(), most_time_scale};
+  RaidSettings settings{files.path() / "data", files.path(), max_time_scale};
   GrpcSettings grpc;
   std::atomic<int> sent = 0;
   std::unique_ptr<RaidService> service;
@@ -146,7 +146,7 @@ TEST_F(Streams, AWatchResumesByItselfAcrossARestart) {
 }
 
 TEST_F(Streams, CursorsThatCannotBeResumedAreRefused) {
-  settings.retention.most_events = 2;
+  settings.retention.max_events = 2;
   start();
   const std::string oldest = create("den");
   for (int i = 0; i < 3; ++i) recruit("den");
@@ -165,7 +165,7 @@ TEST_F(Streams, CursorsThatCannotBeResumedAreRefused) {
 }
 
 TEST_F(Streams, AQuietWatchOutlivesTheRetentionOfOthersEvents) {
-  settings.retention.most_events = 2;
+  settings.retention.max_events = 2;
   start();
   EventWatch watch = raids->watch(Feed::all_events, "quiet", create("quiet"));
   recruit("quiet");

@@ -146,7 +146,7 @@ TEST_F(Seats, ASessionThatNobodyJoinsExpires) {
 }
 
 TEST_F(Seats, CreatingIsIdempotentAndLimited) {
-  start({.dev = true, .most_sessions = 1});
+  start({.dev = true, .max_sessions = 1});
   v1::CreateSessionRequest request;
   request.set_request_id("once");
   request.set_setup(hunted_arena);

@@ -20,8 +20,8 @@ std::shared_ptr<content::GameLibrary> library_with_a_dog() {
   return library;
 }
 
-std::shared_ptr<const raid::Game> game_with_a_dog_next_door() {
-  auto game = std::make_shared<raid::Game>(sample_game());
+std::shared_ptr<const raid::GameRules> game_with_a_dog_next_door() {
+  auto game = std::make_shared<raid::GameRules>(sample_game());
   game->terms.backup_window = 20s;
   raid::Target& kennel = game->targets.at(1);
   kennel.destination.distance_m = 1;

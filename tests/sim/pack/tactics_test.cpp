@@ -14,7 +14,7 @@ using session::CueKind;
 
 const std::string four_crawlers = "{at = [0, 0, 16], members = [{type = 'crawler', count = 4}]}";
 
-float least_gap(const Fight& fight) {
+float min_gap(const Fight& fight) {
   float least = 1e9;
   for (const pack::Enemy& one : fight.session.enemies()) {
     for (const pack::Enemy& other : fight.session.enemies()) {
@@ -34,7 +34,7 @@ class FlankRadius : public ::testing::TestWithParam<const char*> {};
 
 TEST_P(FlankRadius, BringsAllFourToThePlayerWithinSixSeconds) {
   Fight fight({.packs = four_crawlers, .tuning = fmt::format("tactics.flank_radius = {}", GetParam())});
-  fight.after_tick = [&] { ASSERT_GT(least_gap(fight), 0.75); };
+  fight.after_tick = [&] { ASSERT_GT(min_gap(fight), 0.75); };
   fight.run(6);
   for (int i = 0; i < 4; ++i) {
     EXPECT_GT(fight.walked(i), 13);
@@ -102,7 +102,7 @@ TEST(Flank, RangedSpacingDoesNotShrinkWithTheRadius) {
   Fight fight({.packs = "{at = [0, 0, 26], members = [{type = 'spitter', count = 5}]}",
                .tuning = "tactics.flank_radius = 0.1"});
   fight.run(14);
-  EXPECT_GE(least_gap(fight), 3);
+  EXPECT_GE(min_gap(fight), 3);
   for (int i = 0; i < 5; ++i) EXPECT_NEAR(fight.distance(i, 0), 12, 0.3);
   EXPECT_TRUE(all_have_struck(fight));
 }
@@ -309,7 +309,7 @@ TEST(Spacing, ACrowdRingsThePlayerAndTheRestWaitWithoutPilingUp) {
     strikers += fight.count(CueKind::hit, i) > 0 ? 1 : 0;
   }
   EXPECT_GE(strikers, 5);
-  EXPECT_GT(least_gap(fight), 0.7);
+  EXPECT_GT(min_gap(fight), 0.7);
 }
 
 TEST(Types, ARangedMemberBacksAwayAndKeepsFiring) {

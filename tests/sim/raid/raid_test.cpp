@@ -41,12 +41,12 @@ class Raids : public ::testing::Test {
       advance(raid, hideout, 100);
   }
 
-  Result<Step> backup(Raid& raid, const std::vector<RaccoonId>& wave, Millis now) {
+  Result<Transition> backup(Raid& raid, const std::vector<RaccoonId>& wave, Millis now) {
     run_to(raid, now);
     return send_backup(raid, hideout, wave, now);
   }
 
-  Game game = testing::sample_game();
+  GameRules game = testing::sample_game();
   Hideout hideout;
   Random random;
   std::int64_t raids = 0;
@@ -71,7 +71,7 @@ TEST_F(Raids, ABadCrewIsRefusedAndNobodyLeaves) {
   EXPECT_EQ(reason_of(try_dispatch("shed", {{2}, {3}, {2}})), "RACCOON_REPEATED");
   EXPECT_EQ(reason_of(try_dispatch("shed", {{2}, {1}})), "RACCOON_NOT_IDLE");
   EXPECT_EQ(reason_of(try_dispatch("shed", {{2}, {9}})), "RACCOON_NOT_FOUND");
-  game.hideout.most_in_crew = 1;
+  game.hideout.max_in_crew = 1;
   EXPECT_EQ(reason_of(try_dispatch("shed", {{2}, {3}})), "CREW_TOO_LARGE");
   EXPECT_EQ(roster(), "riiiii");
 }

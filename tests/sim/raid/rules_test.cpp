@@ -15,7 +15,7 @@ using testing::must;
 using testing::raccoon;
 using testing::reason_of;
 
-const Game game = testing::sample_game();
+const GameRules game = testing::sample_game();
 const Target& market = game.targets.back();
 
 std::vector<Raccoon> numbered(std::vector<Raccoon> raccoons) {

@@ -12,13 +12,13 @@ inline raid::Raccoon raccoon(std::string name, int speed, int stealth, int stren
 /// A game in round numbers. Every target is 100 m away and is looted by Luck alone, so one raccoon with Speed
 /// 4 and Luck 5 walks for 50 s and loots for 40 s. "shed" is always quiet, and "kennel" and "pound" never
 /// are.
-inline raid::Game sample_game() {
+inline raid::GameRules sample_game() {
   using raid::Stat;
-  raid::Game game{.terms = {0.5, Millis(120'000), {20, 1, 50, 2, 50, 0}},
-                  .chance = {200, 2, 0.5, 1},
-                  .loot = {10, 50},
-                  .calendar = {Millis(1000), 6 * 60, 6 * 60, 20 * 60},
-                  .hideout = {100, 12, 8}};
+  raid::GameRules game{.terms = {0.5, Millis(120'000), {20, 1, 50, 2, 50, 0}},
+                       .chance = {200, 2, 0.5, 1},
+                       .loot = {10, 50},
+                       .calendar = {Millis(1000), 6 * 60, 6 * 60, 20 * 60},
+                       .hideout = {100, 12, 8}};
   for (const char* name : {"Ada", "Bo", "Cy", "Di", "Ed", "Flo"})
     game.hideout.starters.push_back(raccoon(name, 4, 3, 3, 3, 5));
   const raid::Threat dog{"dog", "Dog", {Stat::speed, Stat::strength}, 10, raid::Standing::dead};

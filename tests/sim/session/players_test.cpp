@@ -63,7 +63,7 @@ TEST(Inputs, ThatAreBadAreRefusedAndChangeNothing) {
   EXPECT_EQ(reason_of(fight.session.join(Seat{4})), "BAD_SEAT");
   EXPECT_EQ(reason_of(fight.session.set_enabled(EntityId{99}, false)), "NO_SUCH_ENEMY");
   EXPECT_EQ(fight.session.hash(), before);
-  send(fight, sequence, session::most_waiting_inputs - 1, {});
+  send(fight, sequence, session::max_waiting_inputs - 1, {});
   EXPECT_EQ(refusal({.sequence = 999}), "TOO_MANY_INPUTS");
 }
 

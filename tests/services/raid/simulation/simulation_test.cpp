@@ -63,7 +63,7 @@ class Life {
     if (!store) return expect_transient(store.error());
     // At this scale the clock's lead lets a raid last some dozens of commits.
     const services::LedgerSettings settings{
-        50, {.most_events = 200}, [this] { return real_; }, [this] { return random_.next(); }};
+        50, {.max_events = 200}, [this] { return real_; }, [this] { return random_.next(); }};
     auto opened = Ledger::open(*std::move(store), game_, settings);
     if (!opened) return expect_transient(opened.error());
     ledger_ = *std::move(opened);
@@ -143,7 +143,7 @@ class Life {
   Players players_;
   Tally& tally_;
   Auditor auditor_;
-  std::shared_ptr<const raid::Game> game_ = std::make_shared<raid::Game>(sample_game());
+  std::shared_ptr<const raid::GameRules> game_ = std::make_shared<raid::GameRules>(sample_game());
   Micros real_{};
   std::vector<Change> sent_;
   std::map<std::string, Change> unanswered_;

@@ -162,7 +162,7 @@ TEST(Cover, HasLimitsAndIsPartOfTheStateHash) {
   EXPECT_EQ(reason_of(terrain.add_cover({.position = Vec3(NAN)})), "BAD_COVER");
   EXPECT_EQ(reason_of(terrain.add_cover({.size = {0, 1, 1}})), "BAD_COVER");
   EXPECT_EQ(hash(), bare);
-  for (std::size_t i = 0; i < most_cover; ++i) must(terrain.add_cover({}));
+  for (std::size_t i = 0; i < max_cover; ++i) must(terrain.add_cover({}));
   EXPECT_EQ(reason_of(terrain.add_cover({})), "TOO_MUCH_COVER");
   EXPECT_NE(hash(), bare);
 }
