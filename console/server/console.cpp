@@ -61,7 +61,7 @@ class RunningConsole final : public Console {
       add_session_routes(tools_, *server.sessions(), bots_, drawing_.background());
       add_replay_routes(tools_, {server.games(), settings.recordings, settings.dev}, replaying_.background());
     }
-    guarded_tools_ = server.gate().guard(tools_);
+    guarded_tools_ = TRY(server.gate().guard(tools_));
     Site site{.dev = settings.dev,
               .max_message_bytes = settings.max_message_bytes,
               .max_calls = settings.max_calls,

@@ -74,11 +74,12 @@ class OpenGate final : public Gate {
     for (const char* reason : alerted_reasons) refusals(reason);
   }
 
-  Router guard(const Router& inner) override {
+  Result<Router> guard(const Router& inner) override {
     Router outer;
     for (const auto& [route, handler] : inner.methods()) {
-      outer.bidirectional(route, std::bind_front(&OpenGate::admit, this, std::cref(inner),
-                                                 std::make_shared<const MethodRecord>(route)));
+      Policy policy = TRY(policy_for(inner, route));
+      const auto method = std::make_shared<const MethodRecord>(route, std::move(policy));
+      outer.bidirectional(route, std::bind_front(&OpenGate::admit, this, std::cref(inner), method));
     }
     return outer;
   }

@@ -20,8 +20,9 @@ class Gate {
   static std::unique_ptr<Gate> open(GateSettings settings);
   virtual ~Gate() = default;
 
-  /// The calls of `inner`, which must outlive the result, behind this gate.
-  virtual Router guard(const Router& inner) = 0;
+  /// The calls of `inner`, which must outlive the result, behind this gate. Fails, naming the call, if the
+  /// proto does not say who may make one of them.
+  virtual Result<Router> guard(const Router& inner) = 0;
   /// Ends the streams whose token has expired or lost its key. Call it every second or so.
   virtual void sweep() = 0;
 };

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "services/access/tokens.hpp"
+#include "services/common/code_names.hpp"
 #include "services/common/logging.hpp"
 #include "sim/core/time.hpp"
 
@@ -13,12 +14,6 @@ namespace {
 
 constexpr int max_lines_per_second = 200;
 constexpr std::size_t max_logged_id_bytes = 128;
-
-constexpr std::array code_names{
-    "OK",        "CANCELLED",      "UNKNOWN",           "INVALID_ARGUMENT",   "DEADLINE_EXCEEDED",
-    "NOT_FOUND", "ALREADY_EXISTS", "PERMISSION_DENIED", "RESOURCE_EXHAUSTED", "FAILED_PRECONDITION",
-    "ABORTED",   "OUT_OF_RANGE",   "UNIMPLEMENTED",     "INTERNAL",           "UNAVAILABLE",
-    "DATA_LOSS", "UNAUTHENTICATED"};
 
 /// Refusals have a rate of their own, so that a flood of them pushes no change out of the log.
 bool log_has_room(bool for_refusal, Rate::Time now) {
@@ -32,10 +27,11 @@ bool log_has_room(bool for_refusal, Rate::Time now) {
 
 }  // namespace
 
-MethodRecord::MethodRecord(std::string full_name)
+MethodRecord::MethodRecord(std::string full_name, Policy declared)
     : route(std::move(full_name)),
-      succeeded(calls_ended(name, code_names.front())),
-      seconds(policy.kind == CallKind::unary ? &call_seconds(name) : nullptr) {}
+      policy(std::move(declared)),
+      succeeded(calls_ended(policy.method, code_names.front())),
+      seconds(policy.kind == CallKind::unary ? &call_seconds(policy.method) : nullptr) {}
 
 void LoggedCall::finish(Status status) {
   record(status ? nullptr : &status.error());
@@ -60,9 +56,9 @@ void LoggedCall::closed() {
 void LoggedCall::record(const Error* error) {
   if (recorded_.exchange(true)) return;
   const Rate::Time now = Rate::Time::clock::now();
-  const char* code = code_names.at(error != nullptr ? static_cast<std::size_t>(error->code) : 0);
+  const char* code = error != nullptr ? code_name(error->code) : code_names.front();
   const bool refused = error != nullptr && !error->reason.empty();
-  (error != nullptr ? calls_ended(method_->name, code) : method_->succeeded).Increment();
+  (error != nullptr ? calls_ended(method_->policy.method, code) : method_->succeeded).Increment();
   if (refused) refusals(error->reason).Increment();
   if (method_->seconds != nullptr) method_->seconds->Observe(to_seconds(now - began_));
 
@@ -71,7 +67,7 @@ void LoggedCall::record(const Error* error) {
   if (!is_logged(level) || (!is_logged(LogLevel::debug) && !log_has_room(refused, now))) return;
   const bool known = caller_.role != Role::unchecked;
   log_fields(level, refused ? "call refused" : "call ended",
-             {{"method", method_->name},
+             {{"method", method_->policy.method},
               {"request_id", request_id_},
               {"code", code},
               {"reason", refused ? std::string_view(error->reason) : ""},

@@ -14,11 +14,10 @@ namespace packraid::services {
 
 /// What the calls of one method share.
 struct MethodRecord {
-  explicit MethodRecord(std::string full_name);
+  MethodRecord(std::string full_name, Policy declared);
 
   const std::string route;
-  const Policy policy = policy_for(route);
-  const std::string name{policy.method};
+  const Policy policy;
   prometheus::Counter& succeeded;
   prometheus::Histogram* const seconds;  ///< Null for a stream.
 };

@@ -1,72 +1,93 @@
 #include "services/access/policy.hpp"
 
-#include <algorithm>
-#include <array>
+#include <google/protobuf/descriptor.h>
+
+#include <optional>
+
+#include "packraid/v1/raid.pb.h"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::services {
 namespace {
 
-constexpr unsigned only(Role role) { return 1U << static_cast<unsigned>(role); }
+using google::protobuf::MethodDescriptor;
+using v1::CallPolicy;
 
-constexpr unsigned operators = only(Role::server_operator);
-constexpr unsigned studio = only(Role::backend) | operators;
-constexpr unsigned players_too = only(Role::player) | studio;
-constexpr unsigned session_service = only(Role::service);
-constexpr unsigned any_token = players_too | session_service;
-constexpr unsigned no_token = only(Role::unchecked);
+constexpr unsigned bit_of(Role role) { return 1U << static_cast<unsigned>(role); }
 
-constexpr auto policies = std::to_array<Policy>({
-    {"Health/Check", no_token},
-    {"Health/Watch", no_token, CallKind::stream},
-    {"ServerReflection/ServerReflectionInfo", no_token, CallKind::stream},
+Error unservable(std::string_view call, std::string_view why) {
+  return fail("BROKEN_INVARIANT", "{} cannot be served: {}; see docs/extending.md", call, why);
+}
 
-    {"RaidService/ListTargets", any_token},
-    {"RaidService/GetClock", any_token},
-    {"RaidService/CreateHideout", players_too},
-    {"RaidService/GetHideout", players_too},
-    {"RaidService/ListDeparted", players_too},
-    {"RaidService/ClaimLoot", players_too},
-    {"RaidService/TakeLoot", players_too},
-    {"RaidService/DispatchRaid", players_too},
-    {"RaidService/DispatchBackup", players_too},
-    {"RaidService/ResolveEncounter", players_too},
-    {"RaidService/GetRaid", players_too},
-    {"RaidService/GetActiveRaids", players_too},
-    {"RaidService/ListRaidHistory", players_too},
-    {"RaidService/WatchEvents", players_too, CallKind::stream},
-    {"RaidService/OnEncounterPending", players_too, CallKind::stream},
-    {"RaidService/OnEncounterResolved", players_too, CallKind::stream},
-    {"RaidService/OnRaidCompleted", players_too, CallKind::stream},
-    {"RaidService/AddRaccoons", studio},
-    {"RaidService/UpdateRaccoon", studio},
-    {"RaidService/DismissRaccoon", studio},
-    {"RaidService/BeginLiveEncounter", session_service},
-    {"RaidService/RenewLiveEncounter", session_service},
-    {"RaidService/ReportLiveEncounter", session_service},
-    {"RaidService/ReloadContent", operators},
+/// These protos are gRPC's own, so they carry none of our options. Probes and tools call them with no token.
+bool needs_no_token(const google::protobuf::ServiceDescriptor& service) {
+  return service.full_name() == "grpc.health.v1.Health" ||
+         service.full_name() == "grpc.reflection.v1alpha.ServerReflection";
+}
 
-    {"SessionService/GetHostStatus", any_token},
-    {"SessionService/CreateSession", players_too},
-    {"SessionService/PlayEncounter", players_too},
-    {"SessionService/GetSessionStatus", players_too},
-    {"SessionService/Play", players_too, CallKind::seat},
-
-    {"ConsoleService/GetCity", operators},
-    {"ConsoleService/ListSessions", operators},
-    {"ConsoleService/GetStage", operators},
-    {"ConsoleService/AddBots", operators},
-    {"ConsoleService/RemoveBots", operators},
-    {"ConsoleService/ListRecordings", operators},
-    {"ConsoleService/WatchSession", operators, CallKind::stream},
-    {"ConsoleService/Replay", operators, CallKind::stream},
-});
+std::optional<Role> role_from_proto(CallPolicy::Role role) {
+  switch (role) {
+    case CallPolicy::PLAYER:
+      return Role::player;
+    case CallPolicy::BACKEND:
+      return Role::backend;
+    case CallPolicy::SERVICE:
+      return Role::service;
+    case CallPolicy::OPERATOR:
+      return Role::server_operator;
+    default:
+      return std::nullopt;
+  }
+}
 
 }  // namespace
 
-Policy policy_for(std::string_view route) {
-  const std::string_view method = route.substr(route.rfind('.') + 1);
-  const auto* found = std::ranges::find(policies, method, &Policy::method);
-  return found != policies.end() ? *found : Policy{method};
+Result<Policy> declared_policy(const MethodDescriptor& call) {
+  const bool streams = call.client_streaming() || call.server_streaming();
+  Policy policy{.method = call.service()->name() + "/" + call.name(),
+                .kind = streams ? CallKind::stream : CallKind::unary};
+  if (needs_no_token(*call.service())) {
+    policy.roles = bit_of(Role::unchecked);
+    return policy;
+  }
+
+  const CallPolicy& declared = call.options().GetExtension(v1::call_policy);
+  if (declared.roles().empty()) return unservable(policy.method, "its option call_policy names no roles");
+  for (int i = 0; i < declared.roles_size(); ++i) {
+    const std::optional<Role> role = role_from_proto(declared.roles(i));
+    if (!role) return unservable(policy.method, "one of its roles is unspecified or unknown");
+    policy.roles |= bit_of(*role);
+  }
+
+  policy.has_owner = declared.has_owner_field();
+  if (policy.has_owner && owner_field_of(call) == nullptr) {
+    return unservable(policy.method,
+                      fmt::format("its owner_field {} is not a string field of {}",
+                                  in_quotes(declared.owner_field()), call.input_type()->name()));
+  }
+  if (policy.admits(Role::player) && !policy.has_owner && !declared.no_owner())
+    return unservable(policy.method, "players may call it, so it needs an owner_field, or no_owner: true");
+
+  if (declared.kind() == CallPolicy::SEAT) {
+    if (!streams) return unservable(policy.method, "only a stream can be of the kind SEAT");
+    policy.kind = CallKind::seat;
+  }
+  return policy;
+}
+
+Result<Policy> policy_for(const Router& router, const std::string& route) {
+  const MethodDescriptor* call = find_call(route);
+  if (call == nullptr) return unservable(route, "no proto declares it, so it has no roles");
+  Policy policy = TRY(declared_policy(*call));
+  if (policy.has_owner && !router.checks_owner(route)) {
+    return unservable(
+        policy.method,
+        fmt::format("its owner_field is checked only if Router::unary or server_stream reads its {}",
+                    call->input_type()->name()));
+  }
+  return policy;
 }
 
 }  // namespace packraid::services

@@ -27,7 +27,4 @@ struct Caller {
   std::string player() const { return role == Role::player ? subject : std::string(); }
 };
 
-/// Fails with NOT_YOURS if a player names a hideout other than its own.
-Status check_owner(const Caller& caller, std::string_view hideout_id);
-
 }  // namespace packraid::services

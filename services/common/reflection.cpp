@@ -4,6 +4,7 @@
 #include <google/protobuf/descriptor.pb.h>
 
 #include <set>
+#include <vector>
 
 #include "grpc/reflection/v1alpha/reflection.pb.h"
 #include "sim/core/fail.hpp"
@@ -43,6 +44,26 @@ Answer describe_file(const FileDescriptor* file, const std::string& asked) {
   return answer;
 }
 
+Answer list_extensions(const DescriptorPool& pool, const std::string& type_name) {
+  const google::protobuf::Descriptor* type = pool.FindMessageTypeByName(type_name);
+  if (type == nullptr) return not_found(type_name);
+  std::vector<const google::protobuf::FieldDescriptor*> extensions;
+  pool.FindAllExtensions(type, &extensions);
+  Answer answer;
+  auto& listed = *answer.mutable_all_extension_numbers_response();
+  listed.set_base_type_name(type_name);
+  for (const auto* extension : extensions) listed.add_extension_number(extension->number());
+  return answer;
+}
+
+Answer describe_extension(const DescriptorPool& pool,
+                          const grpc::reflection::v1alpha::ExtensionRequest& asked) {
+  const google::protobuf::Descriptor* type = pool.FindMessageTypeByName(asked.containing_type());
+  const auto* extension =
+      type != nullptr ? pool.FindExtensionByNumber(type, asked.extension_number()) : nullptr;
+  return describe_file(extension != nullptr ? extension->file() : nullptr, asked.containing_type());
+}
+
 Answer answer_to(const Question& question, const std::set<std::string>& services) {
   const DescriptorPool& pool = *DescriptorPool::generated_pool();
   Answer answer;
@@ -56,14 +77,10 @@ Answer answer_to(const Question& question, const std::set<std::string>& services
     case Question::kFileContainingSymbol:
       return describe_file(pool.FindFileContainingSymbol(question.file_containing_symbol()),
                            question.file_containing_symbol());
-    case Question::kAllExtensionNumbersOfType:  // The API extends nothing.
-      if (pool.FindMessageTypeByName(question.all_extension_numbers_of_type()) == nullptr)
-        return not_found(question.all_extension_numbers_of_type());
-      answer.mutable_all_extension_numbers_response()->set_base_type_name(
-          question.all_extension_numbers_of_type());
-      return answer;
+    case Question::kAllExtensionNumbersOfType:
+      return list_extensions(pool, question.all_extension_numbers_of_type());
     default:
-      return not_found(question.file_containing_extension().containing_type());
+      return describe_extension(pool, question.file_containing_extension());
   }
 }
 

@@ -1,5 +1,7 @@
 #include "services/common/router.hpp"
 
+#include <google/protobuf/descriptor.h>
+
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -48,6 +50,15 @@ Error server_stopping() { return fail("SERVER_STOPPING", "the server is shutting
 
 void Router::bidirectional(std::string method, Handler open) {
   methods_[std::move(method)] = std::move(open);
+}
+
+OwnerField Router::resolve_owner(const std::string& method,
+                                 const google::protobuf::Descriptor& request_type) {
+  const google::protobuf::MethodDescriptor* call = find_call(method);
+  if (call == nullptr || call->input_type() != &request_type) return nullptr;
+  const OwnerField owner = owner_field_of(*call);
+  if (owner != nullptr) owner_checked_.insert(method);
+  return owner;
 }
 
 void Router::after_request(std::string method, RequestHandler handle) {

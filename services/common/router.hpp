@@ -3,10 +3,12 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "services/common/call_options.hpp"
 #include "services/common/caller.hpp"
 #include "services/common/stream.hpp"
 
@@ -41,16 +43,14 @@ Result<Message> parse_request(std::string_view bytes) {
   return malformed_request(message.GetTypeName());
 }
 
-/// Every request that names a hideout is checked here, so that no handler can forget to.
+/// Whose hideout a request names is checked here, so that no handler can forget to.
 template <class Request>
-Result<Request> read_request(const Caller& caller, std::string_view bytes, Stream& stream) {
+Result<Request> read_request(const Caller& caller, std::string_view bytes, OwnerField owner, Stream& stream) {
   Result<Request> request = parse_request<Request>(bytes);
   if (!request) return request;
   request->DiscardUnknownFields();  // Handlers keep and compare requests, and these could be any size.
   if constexpr (requires { request->request_id(); }) stream.note_request_id(request->request_id());
-  if constexpr (requires { request->hideout_id(); }) {
-    if (const Status own = check_owner(caller, request->hideout_id()); !own) return own.error();
-  }
+  if (const Status own = check_owner(caller, *request, owner); !own) return own.error();
   return request;
 }
 
@@ -64,10 +64,11 @@ class Router {
 
   template <class Request, class Reply>
   void unary(std::string method, std::function<void(const Caller&, Request, Responder<Reply>)> handle) {
+    const OwnerField owner = resolve_owner(method, *Request::descriptor());
     after_request(std::move(method),
-                  [handle = std::move(handle)](const Caller& caller, std::string_view bytes,
-                                               std::shared_ptr<Stream> stream) -> Opened {
-                    Result<Request> request = read_request<Request>(caller, bytes, *stream);
+                  [owner, handle = std::move(handle)](const Caller& caller, std::string_view bytes,
+                                                      std::shared_ptr<Stream> stream) -> Opened {
+                    Result<Request> request = read_request<Request>(caller, bytes, owner, *stream);
                     if (!request) return request.error();
                     handle(caller, *std::move(request), Responder<Reply>(std::move(stream)));
                     return std::unique_ptr<StreamListener>();
@@ -77,10 +78,11 @@ class Router {
   template <class Request>
   void server_stream(std::string method,
                      std::function<Opened(const Caller&, Request, std::shared_ptr<Stream>)> open) {
+    const OwnerField owner = resolve_owner(method, *Request::descriptor());
     after_request(std::move(method),
-                  [open = std::move(open)](const Caller& caller, std::string_view bytes,
-                                           std::shared_ptr<Stream> stream) -> Opened {
-                    Result<Request> request = read_request<Request>(caller, bytes, *stream);
+                  [owner, open = std::move(open)](const Caller& caller, std::string_view bytes,
+                                                  std::shared_ptr<Stream> stream) -> Opened {
+                    Result<Request> request = read_request<Request>(caller, bytes, owner, *stream);
                     if (!request) return request.error();
                     return open(caller, *std::move(request), std::move(stream));
                   });
@@ -92,13 +94,17 @@ class Router {
   std::unique_ptr<StreamListener> open(const std::string& method, const Caller& caller,
                                        const std::shared_ptr<Stream>& stream) const;
   const std::map<std::string, Handler>& methods() const { return methods_; }
+  /// Whether the call has an owner field, and each of its requests is checked against it.
+  bool checks_owner(const std::string& method) const { return owner_checked_.contains(method); }
 
   using RequestHandler = std::function<Opened(const Caller&, std::string_view, std::shared_ptr<Stream>)>;
 
  private:
+  OwnerField resolve_owner(const std::string& method, const google::protobuf::Descriptor& request_type);
   void after_request(std::string method, RequestHandler handle);
 
   std::map<std::string, Handler> methods_;
+  std::set<std::string> owner_checked_;
 };
 
 }  // namespace packraid::services

@@ -51,7 +51,7 @@ class RunningServer final : public Server {
     for (const char* reason : cut_off_reasons) connections_cut_off(reason);  // So that a rate starts at 0.
     health_.add_routes(routes_);
     add_reflection(routes_);
-    guarded_ = gate_->guard(routes_);
+    guarded_ = TRY(gate_->guard(routes_));
     housekeeping_.emplace([this](Clock::time_point now) {
       health_.notify_watchers();
       gate_->sweep();

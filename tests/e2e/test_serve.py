@@ -26,12 +26,18 @@ def test_reflection_lists_the_services_and_health_knows_them(serve, packraid):
         assert name in listed
     pool = descriptor_pool.DescriptorPool()
     files = [descriptor_pb2.FileDescriptorProto.FromString(f) for f in field(field(described, 4)[0], 1)]
-    for file in files:
+    for file in reversed(files):  # Imports come after the file that needs them.
         pool.Add(file)
     assert pool.FindServiceByName(symbol.decode()).methods_by_name["CreateSession"].input_type.fields
     by_name = b"\x1a" + bytes([len(files[0].name)]) + files[0].name.encode()
     found, missing = reflect(iter([by_name, b"\x22\x04Nope"]))
     assert field(found, 4) == field(described, 4) and field(field(missing, 7)[0], 1) == [5]
+
+    options = b"\x1dgoogle.protobuf.MethodOptions"
+    call_policy = b"\x91\xc2\x04"  # Its field number, 74001.
+    numbers, declared = reflect(iter([b"\x32" + options, b"\x2a\x23\x0a" + options + b"\x10" + call_policy]))
+    assert field(field(numbers, 5)[0], 2) == [call_policy]
+    assert field(field(declared, 4)[0], 1)[0] == files[1].SerializeToString()
 
     serving = b"\x08\x01"
     assert next(server.channel.unary_stream("/grpc.health.v1.Health/Watch")(b"")) == serving

@@ -41,7 +41,7 @@ class SharedServices : public ::testing::Test {
     host->add_routes(routes);
     health.add_service("raids", [this] { return raids->healthy(); });
     health.add_routes(routes);
-    guarded = gate->guard(routes);
+    guarded = must(gate->guard(routes));
     ticker.emplace([this](Loop::Clock::time_point) {
       return Loop::Clock::time_point(host->advance(netsim::steady_now()));
     });
