@@ -81,7 +81,7 @@ struct Assault {
   Vec2 heading{};
 };
 
-struct Script {
+struct ActiveScript {
   std::optional<Vec3> walk_to;
   Ticks until{};
 };
@@ -129,7 +129,7 @@ struct Member {
   Knowledge knowledge{};
   Ticks grace_until{};
   Ticks stunned_until{};
-  std::optional<Script> script;
+  std::optional<ActiveScript> script;
 
   // What the layers of the cascade ask for. Only `choose_destinations` turns these into a destination.
   std::optional<Vec3> retreat;

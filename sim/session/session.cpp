@@ -22,6 +22,48 @@ struct Session::State : Game {
     return fail("NO_SUCH_ENEMY", "there is no living enemy {}", id.value);
   }
 
+  Status apply(pack::Member& member, const pack::Script& script) const {
+    const Vec3 point = script.walk_to.value_or(Vec3{});
+    const bool near =
+        std::max({std::abs(point.x), std::abs(point.y), std::abs(point.z)}) <= world::farthest_coordinate_m;
+    if (!is_finite(point) || !near || script.duration < Ticks{} || script.duration > pack::max_duration) {
+      return fail("BAD_SCRIPT", "a script needs a finite point within {} m, and lasts 24 hours at most",
+                  world::farthest_coordinate_m);
+    }
+    member.script = pack::ActiveScript{script.walk_to, now + script.duration + Ticks{1}};
+    return {};
+  }
+
+  static Status apply(pack::Member& member, const pack::SetEnabled& order) {
+    member.enabled = order.enabled;
+    if (!order.enabled) member.sight.withdraw_all();
+    return {};
+  }
+
+  Status apply(pack::Member& member, const pack::SetType& order) const {
+    if (order.type >= stage->breeds.size())
+      return fail("BAD_ENEMY_TYPE", "there is no enemy type {}", order.type);
+    const pack::Breed& breed = stage->breeds[order.type];
+    const auto at = stage->terrain.project(breed.agent, member.position(), {breed.radius, 1}, member.areas);
+    if (!at) {
+      // The same order may succeed where there is more room.
+      return with_code(Code::failed_precondition,
+                       fail("BAD_ENEMY_TYPE", "{} does not fit where enemy {} stands", in_quotes(breed.name),
+                            member.id.value));
+    }
+    member.breed = &breed;
+    member.at = *at;
+    member.health = std::min(member.health, breed.health);
+    // An attack of the old type cannot go on, and the next tick cancels that of a member who is stunned.
+    if (member.assault) member.stunned_until = std::max(member.stunned_until, now + Ticks{2});
+    return {};
+  }
+
+  static Status apply(pack::Member& member, const pack::SetAreas& order) {
+    member.areas = order.areas;
+    return {};
+  }
+
   /// After a change from outside, the member plans anew.
   Status redirect(pack::Member& member) {
     member.drop_combat_plans();
@@ -86,46 +128,24 @@ Status Session::submit(Seat seat, const Input& input) {
 
 void Session::tick() { run_tick(*state_); }
 
+Status Session::order(const pack::Order& order) {
+  pack::Member& member = *TRY(state_->member(order.member));
+  TRY(std::visit([&](const auto& what) { return state_->apply(member, what); }, order.what));
+  return state_->redirect(member);
+}
+
 Status Session::script(EntityId member, std::optional<Vec3> walk_to, Ticks duration) {
-  pack::Member& actor = *TRY(state_->member(member));
-  if (!is_finite(walk_to.value_or(Vec3{})) || duration < Ticks{} || duration > std::chrono::hours(24)) {
-    return fail("BAD_SCRIPT", "a script needs a finite point, and lasts 24 hours at most");
-  }
-  actor.script = pack::Script{walk_to, now() + duration + Ticks{1}};
-  return state_->redirect(actor);
+  return order({member, pack::Script{walk_to, duration}});
 }
 
 Status Session::set_enabled(EntityId member, bool enabled) {
-  pack::Member& actor = *TRY(state_->member(member));
-  actor.enabled = enabled;
-  if (!enabled) actor.sight.withdraw_all();
-  return state_->redirect(actor);
+  return order({member, pack::SetEnabled{enabled}});
 }
 
-Status Session::set_type(EntityId member, std::size_t type) {
-  pack::Member& actor = *TRY(state_->member(member));
-  const std::vector<pack::Breed>& breeds = state_->stage->breeds;
-  if (type >= breeds.size()) return fail("BAD_ENEMY_TYPE", "there is no enemy type {}", type);
-  const pack::Breed& breed = breeds[type];
-  const auto at = terrain().project(breed.agent, actor.position(), {breed.radius, 1}, actor.areas);
-  if (!at) {
-    // The same order may succeed where there is more room.
-    return with_code(
-        Code::failed_precondition,
-        fail("BAD_ENEMY_TYPE", "{} does not fit where enemy {} stands", in_quotes(breed.name), member.value));
-  }
-  actor.breed = &breed;
-  actor.at = *at;
-  actor.health = std::min(actor.health, breed.health);
-  // An attack of the old type cannot go on, and the next tick cancels that of a member who is stunned.
-  if (actor.assault) actor.stunned_until = std::max(actor.stunned_until, now() + Ticks{2});
-  return state_->redirect(actor);
-}
+Status Session::set_type(EntityId member, std::size_t type) { return order({member, pack::SetType{type}}); }
 
 Status Session::set_areas(EntityId member, world::AreaMask areas) {
-  pack::Member& actor = *TRY(state_->member(member));
-  actor.areas = areas;
-  return state_->redirect(actor);
+  return order({member, pack::SetAreas{areas}});
 }
 
 const Rules& Session::rules() const { return state_->rules; }

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "sim/core/result.hpp"
+#include "sim/pack/orders.hpp"
 #include "sim/session/input.hpp"
 #include "sim/session/plan.hpp"
 #include "sim/session/rules.hpp"
@@ -50,12 +51,11 @@ class Session {
   Status submit(Seat seat, const Input& input);
   void tick();
 
-  // For set pieces that a game directs. Each fails with NO_SUCH_ENEMY.
-  /// The member walks to `walk_to`, or stands, and does nothing else for `duration`.
+  /// For set pieces that a game directs. Fails with NO_SUCH_ENEMY, or as the kind of order says.
+  Status order(const pack::Order& order);
+  // Short for one kind of order each.
   Status script(EntityId member, std::optional<Vec3> walk_to, Ticks duration);
-  /// A disabled member sees nothing and does nothing.
   Status set_enabled(EntityId member, bool enabled);
-  /// Also fails with BAD_ENEMY_TYPE if there is no such type, or it does not fit where the member stands.
   Status set_type(EntityId member, std::size_t type);
   Status set_areas(EntityId member, world::AreaMask areas);
 

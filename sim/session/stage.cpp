@@ -28,7 +28,7 @@ std::vector<squad::Stash> containers_of(const world::Level& level, EntityIds& id
 }
 
 void start_script(pack::Member& member, const MemberPlan& plan, Ticks now) {
-  if (plan.scripted > Ticks{}) member.script = pack::Script{.until = now + plan.scripted};
+  if (plan.scripted > Ticks{}) member.script = pack::ActiveScript{.until = now + plan.scripted};
 }
 
 }  // namespace

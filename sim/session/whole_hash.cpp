@@ -90,7 +90,7 @@ class WholeHash {
                    spot, rally, objective, destination, route, halt, jostle, assault, attack_ready,
                    lunge_ready, sight);
   }
-  void add_one(const pack::Script& value) { ADD_ALL_FIELDS(value, walk_to, until); }
+  void add_one(const pack::ActiveScript& value) { ADD_ALL_FIELDS(value, walk_to, until); }
   void add_one(const pack::Flank& value) { ADD_ALL_FIELDS(value, slot, done, failures, counted_for); }
   void add_one(const pack::Slot& value) { ADD_ALL_FIELDS(value, point, around, offset); }
   void add_one(const pack::FlankCase& value) { ADD_ALL_FIELDS(value, life, target, type, areas, knowledge); }

@@ -25,22 +25,22 @@ bool is_reached(Squad& squad, const Trooper& leader, const Situation& situation)
   return there && situation.now - *squad.holding_since >= situation.settings.hold_time;
 }
 
-std::optional<Ending> ending_of(Squad& squad, const Trooper& leader, const Situation& situation) {
-  if (situation.catalog.find(squad.objective->id) == nullptr) return Ending::invalidated;
-  if (!squad.busy && is_reached(squad, leader, situation)) return Ending::reached;
+std::optional<ObjectiveEnd> ending_of(Squad& squad, const Trooper& leader, const Situation& situation) {
+  if (situation.catalog.find(squad.objective->id) == nullptr) return ObjectiveEnd::invalidated;
+  if (!squad.busy && is_reached(squad, leader, situation)) return ObjectiveEnd::reached;
   const bool out_of_reach = leader.trip == Trip::arrived && squad.objective->kind == Kind::loot;
-  if (!leader.place || leader.trip == Trip::unreachable || out_of_reach) return Ending::invalidated;
-  if (situation.now - squad.chosen_at >= situation.settings.timeout) return Ending::timed_out;
+  if (!leader.place || leader.trip == Trip::unreachable || out_of_reach) return ObjectiveEnd::invalidated;
+  if (situation.now - squad.chosen_at >= situation.settings.timeout) return ObjectiveEnd::timed_out;
   return std::nullopt;
 }
 
-std::optional<Looting> end_objective(Squad& squad, const Trooper& leader, Ending ending,
+std::optional<Looting> end_objective(Squad& squad, const Trooper& leader, ObjectiveEnd ending,
                                      const Situation& situation) {
   const Objective objective = *squad.objective;
   squad.objective.reset();
   ++squad.endings[static_cast<std::size_t>(ending)];
   *std::ranges::min_element(squad.shunned, {}, &Shunned::until) = {objective.id, situation.now + shun_time};
-  if (ending != Ending::reached || !objective.entity) return std::nullopt;
+  if (ending != ObjectiveEnd::reached || !objective.entity) return std::nullopt;
   situation.catalog.remove(*objective.entity);
   if (objective.kind != Kind::loot) return std::nullopt;
   return Looting{leader.id, *objective.entity};

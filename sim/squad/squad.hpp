@@ -51,7 +51,7 @@ struct Squad {
   std::optional<Ticks> holding_since;
   std::uint64_t placed_for = 0;  ///< A fingerprint of who was there when places were given out.
   std::array<Shunned, 8> shunned{};
-  std::array<int, 3> endings{};  ///< By `Ending`.
+  std::array<int, 3> endings{};  ///< By `ObjectiveEnd`.
 
   /// The first member who is present, or null.
   const Trooper* leader() const;

@@ -12,7 +12,7 @@ std::string_view name_of(Role role) {
   return std::array{"converge", "cover", "stagger"}.at(static_cast<std::size_t>(role));
 }
 
-std::string_view name_of(Ending ending) {
+std::string_view name_of(ObjectiveEnd ending) {
   return std::array{"reached", "timed_out", "invalidated"}.at(static_cast<std::size_t>(ending));
 }
 

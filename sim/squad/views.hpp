@@ -14,11 +14,12 @@ namespace packraid::squad {
 
 enum class Kind : std::uint8_t { reposition, loot, poi, hold, hunt };
 enum class Role : std::uint8_t { converge, cover, stagger };
-enum class Ending : std::uint8_t { reached, timed_out, invalidated };
+enum class ObjectiveEnd : std::uint8_t { reached, timed_out, invalidated };
+using Ending = ObjectiveEnd;  ///< The name that release 0.1.0 used.
 
 std::string_view name_of(Kind kind);
 std::string_view name_of(Role role);
-std::string_view name_of(Ending ending);
+std::string_view name_of(ObjectiveEnd ending);
 
 using ObjectiveId = Id<struct ObjectiveTag, std::uint32_t>;
 
