@@ -1,5 +1,4 @@
 #include <spdlog/spdlog.h>
-#include <sys/resource.h>
 
 #include <csignal>
 #include <cstdio>
@@ -7,6 +6,7 @@
 #include "cli/server/serve_options.hpp"
 #include "console/server/guard.hpp"
 #include "persistence/ledger_files.hpp"
+#include "services/common/descriptor_limit.hpp"
 #include "services/common/logging.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -23,14 +23,6 @@ sigset_t block_signals() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&signals, signal);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return signals;
-}
-
-/// Each client is a descriptor, and the usual soft limit is 1,024.
-void raise_descriptor_limit() {
-  rlimit descriptors{};
-  getrlimit(RLIMIT_NOFILE, &descriptors);
-  descriptors.rlim_cur = descriptors.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &descriptors);
 }
 
 Result<services::TlsIdentity> renewed_identity(const ServeOptions& options) {
@@ -83,7 +75,7 @@ Result<Exit> serve(const ServeOptions& options) {
   const std::optional<console::ConsoleSettings> admin = TRY(options.console_settings());
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then fails a write, as a full disk does.
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
-  raise_descriptor_limit();
+  services::raise_descriptor_limit();
   persistence::keep_new_files_private();
   const std::unique_ptr<services::Server> server = TRY(services::Server::start(settings));
   const std::unique_ptr<console::Console> console =

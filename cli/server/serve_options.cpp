@@ -3,7 +3,7 @@
 #include "cli/connection_options.hpp"
 #include "console/server/guard.hpp"
 #include "netsim/link/private_network.hpp"
-#include "services/common/connections/address.hpp"
+#include "services/common/address.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"

@@ -15,7 +15,7 @@
 
 #include "console/server/guard.hpp"
 #include "console/server/socket_call.hpp"
-#include "services/common/connections/address.hpp"
+#include "services/common/address.hpp"
 #include "services/common/connections/tcp_listener.hpp"
 #include "services/common/logging.hpp"
 #include "sim/core/fail.hpp"

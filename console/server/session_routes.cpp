@@ -5,6 +5,7 @@
 #include "console/server/observer.hpp"
 #include "console/server/routes.hpp"
 #include "console/server/scenery.hpp"
+#include "services/common/id_limit.hpp"
 #include "services/session/session_host.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
@@ -20,7 +21,6 @@ using services::SessionHost;
 using Sessions = std::span<const LiveSession>;
 
 constexpr Ticks observation_gap{2};
-constexpr std::size_t max_bot_request_id_bytes = 128;
 
 Result<const session::Session*> find_session(Sessions sessions, const std::string& ticket) {
   for (const LiveSession& live : sessions) {
@@ -62,8 +62,8 @@ Status describe_stage(Sessions sessions, const v1::GetStageRequest& request, con
 Result<v1::AddBotsReply> add_bots(Sessions sessions, const v1::AddBotsRequest& request, Bots& bots) {
   const session::Session& session = *TRY(find_session(sessions, request.ticket()));
   if (request.count() == 0) return fail("BAD_REQUEST", "count must be at least 1");
-  if (request.request_id().size() > max_bot_request_id_bytes) {
-    return fail("BAD_REQUEST", "request_id may have {} bytes", max_bot_request_id_bytes);
+  if (request.request_id().size() > services::max_id_bytes) {
+    return fail("BAD_REQUEST", "request_id may have {} bytes", services::max_id_bytes);
   }
   TRY(bots.add({.ticket = request.ticket(),
                 .content_hash = request.content_hash(),

@@ -9,13 +9,13 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
-#include <charconv>
 #include <deque>
 #include <future>
 #include <thread>
 #include <vector>
 
 #include "netsim/link/stall_queue.hpp"
+#include "services/common/address.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -36,17 +36,10 @@ constexpr std::size_t max_connections = 1000;
 std::chrono::steady_clock::time_point at(Micros time) { return std::chrono::steady_clock::time_point(time); }
 
 Result<std::vector<tcp::endpoint>> resolve(asio::io_context& io, const std::string& address) {
-  const std::size_t colon = address.rfind(':');
-  const std::string port = colon == std::string::npos ? "" : address.substr(colon + 1);
-  std::uint16_t number = 0;
-  const auto [end, problem] = std::from_chars(port.data(), port.data() + port.size(), number);
-  if (problem != std::errc() || end != port.data() + port.size() || colon == 0) {
-    return fail("BAD_ADDRESS", "{} is not HOST:PORT, with a port up to 65535", in_quotes(address));
-  }
-  std::string host = address.substr(0, colon);
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  const auto [host, port] = TRY(services::split_address(address));
   error_code error;
-  const auto found = tcp::resolver(io).resolve(host, port, tcp::resolver::numeric_service, error);
+  const auto found =
+      tcp::resolver(io).resolve(host, std::to_string(port), tcp::resolver::numeric_service, error);
   if (error) return fail("BAD_ADDRESS", "cannot resolve {}: {}", in_quotes(host), error.message());
   return std::vector<tcp::endpoint>(found.begin(), found.end());
 }

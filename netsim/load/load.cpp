@@ -1,8 +1,7 @@
 #include "netsim/load/load.hpp"
 
-#include <sys/resource.h>
-
 #include "netsim/link/meter.hpp"
+#include "services/common/descriptor_limit.hpp"
 #include "sim/core/fail.hpp"
 
 namespace packraid::netsim {
@@ -23,12 +22,10 @@ void LoadReport::add_rate(const std::string& key, double value, double wanted) {
 Status make_room_for_connections(int count) {
   constexpr rlim_t other_files = 64;
   const rlim_t needed = count + other_files;
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  limit.rlim_cur = limit.rlim_max;
-  if (limit.rlim_max >= needed && setrlimit(RLIMIT_NOFILE, &limit) == 0) return {};
+  const rlim_t allowed = services::raise_descriptor_limit();
+  if (allowed >= needed) return {};
   return fail("TOO_MANY_CONNECTIONS", "{} connections need {} open files, and `ulimit -Hn` allows {}", count,
-              needed, limit.rlim_max);
+              needed, allowed);
 }
 
 }  // namespace packraid::netsim

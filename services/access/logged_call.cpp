@@ -6,6 +6,7 @@
 
 #include "services/access/tokens.hpp"
 #include "services/common/code_names.hpp"
+#include "services/common/id_limit.hpp"
 #include "services/common/logging.hpp"
 #include "sim/core/time.hpp"
 
@@ -13,7 +14,6 @@ namespace packraid::services {
 namespace {
 
 constexpr int max_lines_per_second = 200;
-constexpr std::size_t max_logged_id_bytes = 128;
 
 /// Refusals have a rate of their own, so that a flood of them pushes no change out of the log.
 bool log_has_room(bool for_refusal, Rate::Time now) {
@@ -45,7 +45,7 @@ void LoggedCall::reply(std::string message) {
 
 void LoggedCall::note_request_id(std::string_view id) {
   const std::lock_guard lock(mutex_);
-  request_id_ = id.substr(0, max_logged_id_bytes);
+  request_id_ = id.substr(0, max_id_bytes);
 }
 
 void LoggedCall::closed() {

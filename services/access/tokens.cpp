@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <jwt/jwt.hpp>
 
+#include "services/common/id_limit.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/time.hpp"
 #include "sim/core/try.hpp"
@@ -16,7 +17,6 @@ namespace {
 using nlohmann::json;
 
 constexpr std::size_t max_token_bytes = 4096;
-constexpr std::size_t max_subject_bytes = 128;
 constexpr std::chrono::minutes own_token_lifetime{60};
 /// How far the clock of whoever minted a token may run ahead.
 constexpr double max_skew_s = 60;
@@ -91,9 +91,9 @@ Result<WallTime> expiry_of(json& payload, WallTime now) {
 }  // namespace
 
 Status check_subject(std::string_view subject) {
-  if (raid::is_name(subject, max_subject_bytes)) return {};
+  if (raid::is_name(subject, max_id_bytes)) return {};
   return fail("BAD_SUBJECT", "a token's `sub` must be a string of 1 to {} bytes, with no control characters",
-              max_subject_bytes);
+              max_id_bytes);
 }
 
 std::string mint_token(const Keys& keys, const Claims& claims) {

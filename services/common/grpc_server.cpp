@@ -15,7 +15,7 @@
 #include <thread>
 #include <unordered_map>
 
-#include "services/common/connections/address.hpp"
+#include "services/common/address.hpp"
 #include "services/common/connections/call_limits.hpp"
 #include "services/common/connections/flood_watch.hpp"
 #include "services/common/connections/tcp_listener.hpp"

@@ -1,5 +1,6 @@
 #include "services/raid/transaction.hpp"
 
+#include "services/common/id_limit.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"

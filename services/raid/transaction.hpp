@@ -12,8 +12,6 @@
 
 namespace packraid::services {
 
-constexpr std::size_t max_id_bytes = 128;
-
 /// Refuses an id that a client made up, such as a `hideout_id`, if it is empty, too long or not printable.
 Status check_id(std::string_view field, std::string_view id);
 

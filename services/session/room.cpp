@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "services/common/id_limit.hpp"
 #include "services/common/metrics.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -16,7 +17,6 @@ namespace {
 using Call = v1::RecordedCall;
 using Command = v1::SessionCommand;
 
-constexpr std::size_t max_key_bytes = 128;
 constexpr std::size_t max_waiting_answers = 16;
 constexpr int ticks_between_paused_frames = 6;
 
@@ -36,8 +36,8 @@ Status check_client(const v1::Join& join, const std::string& content_hash) {
     return fail("CONTENT_MISMATCH", "the client has content {} and this session \"{}\"",
                 in_quotes(join.content_hash()), content_hash);
   }
-  if (join.player_key().empty() || join.player_key().size() > max_key_bytes) {
-    return fail("BAD_REQUEST", "player_key must have 1 to {} bytes", max_key_bytes);
+  if (join.player_key().empty() || join.player_key().size() > max_id_bytes) {
+    return fail("BAD_REQUEST", "player_key must have 1 to {} bytes", max_id_bytes);
   }
   return {};
 }

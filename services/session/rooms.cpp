@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "services/common/id_limit.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -13,7 +14,6 @@
 namespace packraid::services {
 namespace {
 
-constexpr std::size_t max_id_size = 128;
 /// With so few, a busy loop means a busy machine, and refusing would not help it.
 constexpr int sessions_always_admitted = 8;
 
@@ -31,8 +31,8 @@ v1::RecordingHeader header_for(const v1::CreateSessionRequest& request, const co
 }  // namespace
 
 Status check_id_size(std::string_view field, const std::string& id) {
-  if (!id.empty() && id.size() <= max_id_size) return {};
-  return fail("BAD_REQUEST", "{} must have 1 to {} bytes", field, max_id_size);
+  if (!id.empty() && id.size() <= max_id_bytes) return {};
+  return fail("BAD_REQUEST", "{} must have 1 to {} bytes", field, max_id_bytes);
 }
 
 Error id_reused(const std::string& request_id) {

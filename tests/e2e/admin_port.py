@@ -4,7 +4,6 @@ import contextlib
 import http.client
 import json
 import signal
-import time
 import urllib.parse
 import uuid
 
@@ -32,14 +31,6 @@ def arena(members='{ type = "crawler", at = [-32, 0, -32], scripted = 600.0 }', 
     [[stages.packs]]
     members = [{members}]
     """
-
-
-def eventually(probe):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := probe()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return found
 
 
 def receive(socket):

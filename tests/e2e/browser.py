@@ -4,12 +4,12 @@ import contextlib
 import os
 import shutil
 
-from admin_port import eventually
 from selenium import webdriver
 from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from waiting import eventually
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
 --disable-component-update --disable-sync --no-proxy-server --disable-dev-shm-usage""".split()

@@ -7,11 +7,12 @@ import re
 import shutil
 
 import pytest
-from admin_port import eventually, serving
+from admin_port import serving
 from browser import chromium
 from conftest import ROOT
 from relay import relaying
 from selenium.webdriver import Keys
+from waiting import eventually
 
 STATS = "speed", "stealth", "strength", "cunning", "luck"
 

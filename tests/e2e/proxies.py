@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from raid_calls import wait_until
+from waiting import eventually
 
 
 def find_program(name):
@@ -34,7 +34,7 @@ def running(command, config, address):
         (Path(folder) / "proxy.conf").write_text(config)
         with subprocess.Popen(command, cwd=folder) as process:
             try:
-                wait_until(lambda: process.poll() is not None or accepts(address))
+                eventually(lambda: process.poll() is not None or accepts(address))
                 assert process.poll() is None, f"{command[0]} did not start"
                 yield address
             finally:

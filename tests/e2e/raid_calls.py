@@ -3,7 +3,6 @@
 import contextlib
 import re
 import sqlite3
-import time
 import uuid
 
 from packraid.v1 import raid_pb2 as pb
@@ -55,10 +54,3 @@ def make_encounters_certain(game):
 def sql(file, statement, *values):
     with contextlib.closing(sqlite3.connect(file)) as database, database:
         return database.execute(statement, values).fetchall()
-
-
-def wait_until(holds):
-    deadline = time.monotonic() + PATIENCE_S
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)

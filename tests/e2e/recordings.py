@@ -3,8 +3,9 @@
 import contextlib
 import json
 
-from admin_port import arena, eventually, receive
+from admin_port import arena, receive
 from conftest import ROOT
+from waiting import eventually
 
 RELEASED = ROOT / "tests/released/88900e9/recordings"
 FORMAT_LINE_BYTES = len(b"packraid recording\n") + 4

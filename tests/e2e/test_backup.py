@@ -8,7 +8,8 @@ import threading
 import pytest
 from conftest import ROOT
 from credentials import refusal
-from raid_calls import Raids, ids, sql, wait_until
+from raid_calls import Raids, ids, sql
+from waiting import eventually
 
 
 def dispatch_from_new_hideout(raids, name):
@@ -39,11 +40,11 @@ def test_a_backup_taken_under_writes_has_all_that_was_acknowledged_before_it(ser
     writer = threading.Thread(target=write)
     writer.start()
     try:
-        wait_until(lambda: len(acknowledged) >= 50)
+        eventually(lambda: len(acknowledged) >= 50)
         before = list(acknowledged)
         held = json.loads(packraid("ledger", "backup", "hot.db", "--json").stdout)
         assert "is sound" in packraid("ledger", "verify").stdout
-        wait_until(lambda: len(acknowledged) > held["hideouts"])
+        eventually(lambda: len(acknowledged) > held["hideouts"])
     finally:
         stop.set()
         writer.join()
@@ -51,7 +52,7 @@ def test_a_backup_taken_under_writes_has_all_that_was_acknowledged_before_it(ser
     packraid("ledger", "restore", "hot.db", "--data", "elsewhere")
     restored = Raids(serve("--only", "raid", "--data", "elsewhere", "--time-scale", 100_000))
     for name, raid_id in before:
-        wait_until(lambda: restored.GetRaid(hideout_id=name, raid_id=raid_id).raid.HasField("haul"))
+        eventually(lambda: restored.GetRaid(hideout_id=name, raid_id=raid_id).raid.HasField("haul"))
     after = json.loads(packraid("ledger", "verify", "--data", "elsewhere", "--json").stdout)
     assert after["hideouts"] == held["hideouts"] and after["completed_raids"] >= len(before)
 

@@ -9,6 +9,7 @@ import subprocess
 import time
 from concurrent import futures
 from pathlib import Path
+from waiting import eventually
 from xml.etree import ElementTree
 
 import grpc
@@ -238,10 +239,7 @@ def test_a_run_that_is_cut_short_never_passes_and_leaves_no_process(started, vic
     report = json.loads(process.communicate()[0])
     assert (process.returncode, report["passed"]) == (1, False)
     assert [run["outcome"] for run in report["runs"]] == ([] if victim == "suite" else ["aborted"])
-    deadline = time.monotonic() + 60
-    while time.monotonic() < deadline and is_alive(host):
-        time.sleep(0.05)
-    assert not is_alive(host)
+    eventually(lambda: not is_alive(host), patience_s=60)
 
 
 def is_alive(pid):

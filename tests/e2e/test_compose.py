@@ -10,8 +10,8 @@ import pytest
 from packraid.v1 import raid_pb2, session_pb2
 from packraid.v1.raid_pb2_grpc import RaidServiceStub
 from packraid.v1.session_pb2_grpc import SessionServiceStub
-from raid_calls import wait_until
 from stack import ROOT, Stack, read_compose
+from waiting import eventually
 
 HOST = "play.example.test"
 
@@ -179,10 +179,10 @@ def test_keys_are_rotated_under_running_servers(stack):
     old = player(stack)
     stack.run("secrets", "packraid", "keys", "rotate")
     new = player(stack)
-    wait_until(lambda: accepts(new))
+    eventually(lambda: accepts(new))
     assert accepts(old)
     stack.run("secrets", "packraid", "keys", "retire")
-    wait_until(lambda: not accepts(old))
+    eventually(lambda: not accepts(old))
     assert accepts(new)
 
 

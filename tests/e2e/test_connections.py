@@ -18,7 +18,8 @@ import pytest
 from admin_port import Refused, receive, serving
 from credentials import Caller, certificate, refusal, token
 from player import Player, create_session
-from raid_calls import Raids, wait_until
+from raid_calls import Raids
+from waiting import eventually
 
 CHECK, WATCH = "/grpc.health.v1.Health/Check", "/grpc.health.v1.Health/Watch"
 REFLECT = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
@@ -66,7 +67,7 @@ def test_silent_connections_cannot_use_up_the_descriptors(program, tmp_path):
         assert create_session(caller, "second").ticket and newcomer_is_served(port.grpc_address)
         player.play_until(lambda start=player.tick: player.tick > start + 5)
         silent.close()
-        wait_until(lambda: port.metric("packraid_connections") < 20)
+        eventually(lambda: port.metric("packraid_connections") < 20)
 
 
 @pytest.fixture
@@ -101,9 +102,9 @@ def test_health_fails_while_nothing_can_be_accepted_and_then_the_port_recovers(
     check = server.channel.unary_unary(CHECK)
     assert check(b"") == SERVING
     with out_of_descriptors(server), http2.dial(server.address):
-        wait_until(lambda: check(b"") == NOT_SERVING)
+        eventually(lambda: check(b"") == NOT_SERVING)
     assert newcomer_is_served(server.address)
-    wait_until(lambda: check(b"") == SERVING)
+    eventually(lambda: check(b"") == SERVING)
     assert "cannot accept a connection: Too many open files" in (tmp_path / "log").read_text()
 
 
@@ -118,7 +119,7 @@ def test_an_address_loses_only_its_own_oldest_idle_connections(serve):
     elsewhere = http2.dial(server.address, "127.0.0.2")
     silent = [http2.dial(server.address) for _ in range(8)]
 
-    wait_until(lambda: [http2.is_closed(one) for one in silent] == [True] * 5 + [False] * 3)
+    eventually(lambda: [http2.is_closed(one) for one in silent] == [True] * 5 + [False] * 3)
     assert not http2.is_closed(elsewhere)
     Raids(Caller(server.address, token())).CreateHideout(hideout_id="after")
     assert [next(watch).hideout_id for watch in watches] == ["after"] * 5
@@ -128,13 +129,13 @@ def test_health_answers_when_callers_with_tokens_fill_the_server(program, tmp_pa
     operator = {"header": {"Authorization": f"Bearer {token()}"}}
     with serving(program, tmp_path, "--only", "raid", "--max-connections", "16") as port:
         watches = [port.open("RaidService/WatchEvents", {}, **operator) for _ in range(14)]
-        wait_until(lambda: port.metric("packraid_busy_connections") == 14)
+        eventually(lambda: port.metric("packraid_busy_connections") == 14)
         assert refusal(newcomer_is_served, port.grpc_address) == ("RESOURCE_EXHAUSTED", "TOO_MANY_CALLS")
         with pytest.raises(Refused, match="14 connections"):
             receive(port.connect("RaidService/GetClock", **operator))
         assert port.get("/healthz")[0] == 200 and health(port.grpc_address) == SERVING
         watches.pop().close()
-        wait_until(lambda: port.metric("packraid_busy_connections") == 13)
+        eventually(lambda: port.metric("packraid_busy_connections") == 13)
         assert newcomer_is_served(port.grpc_address)
 
 
@@ -207,7 +208,7 @@ def test_only_so_many_calls_with_no_token_may_wait_for_a_message(serve):
     silence = threading.Event()
     waiting = [check.future(iter(silence.wait, True)) for _ in range(80)]
     try:
-        wait_until(lambda: sum(call.done() for call in waiting) >= 16)
+        eventually(lambda: sum(call.done() for call in waiting) >= 16)
         assert [call.code() for call in waiting if call.done()] == [grpc.StatusCode.RESOURCE_EXHAUSTED] * 16
         assert health(server.address) == SERVING
     finally:

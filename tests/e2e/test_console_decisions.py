@@ -1,6 +1,6 @@
 """Deciding an encounter in the console: its advice, and the choices that cost raccoons."""
 
-from admin_port import eventually, serving
+from admin_port import serving
 from console_page import (
     dispatch,
     eventful_game,
@@ -14,6 +14,7 @@ from console_page import (
 )
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
+from waiting import eventually
 
 pytest_plugins = ["console_page"]
 

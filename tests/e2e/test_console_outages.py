@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from admin_port import Refused, arena, eventually, serving
+from admin_port import Refused, arena, serving
 from console_page import (
     dispatch,
     eventful_game,
@@ -17,6 +17,7 @@ from console_page import (
 from credentials import token
 from relay import relaying
 from selenium.webdriver import Keys
+from waiting import eventually
 
 pytest_plugins = ["console_page"]
 

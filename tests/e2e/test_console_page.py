@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from admin_port import arena, eventually, serving
+from admin_port import arena, serving
 from console_page import (
     dispatch,
     eventful_game,
@@ -16,6 +16,7 @@ from console_page import (
 )
 from credentials import token
 from selenium.webdriver import Keys
+from waiting import eventually
 
 pytest_plugins = ["console_page"]
 

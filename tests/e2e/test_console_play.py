@@ -4,9 +4,10 @@ import re
 import time
 
 import pytest
-from admin_port import arena, eventually
+from admin_port import arena
 from console_page import get_into_trouble, newest_session, only_raid, sit_down
 from selenium.webdriver import ActionChains, Keys
+from waiting import eventually
 
 pytest_plugins = ["console_page"]
 

@@ -6,9 +6,10 @@ import time
 
 import pytest
 import websocket
-from admin_port import Refused, arena, eventually, receive, serving
+from admin_port import Refused, arena, receive, serving
 from credentials import certificate, token
 from proxies import nginx
+from waiting import eventually
 
 
 @pytest.fixture(scope="module")

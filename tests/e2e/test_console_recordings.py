@@ -1,9 +1,10 @@
 """The console's Recordings page in a browser."""
 
-from admin_port import eventually, serving
+from admin_port import serving
 from browser import chromium
 from recordings import released_without_tick
 from selenium.webdriver import Keys
+from waiting import eventually
 
 
 def test_a_tick_is_reached_by_its_number_by_steps_and_by_its_mark(program, tmp_path):

@@ -10,7 +10,8 @@ from admin_port import serving
 from conftest import ROOT
 from credentials import Caller, refusal
 from packraid.v1 import raid_pb2 as pb
-from raid_calls import Raids, ids, sql, wait_until
+from raid_calls import Raids, ids, sql
+from waiting import eventually
 
 STILL = "--only", "raid", "--time-scale", "0.01"
 
@@ -79,7 +80,7 @@ def test_a_readable_record_that_names_a_missing_raccoon_stops_nothing(serve, pac
     raids = Raids(server)
     crew = ids(raids.CreateHideout(hideout_id="other").raccoons)
     raid_id = raids.DispatchRaid(hideout_id="other", target_id="bakery", raccoon_ids=crew).raid_id
-    wait_until(lambda: raids.GetRaid(hideout_id="other", raid_id=raid_id).raid.HasField("haul"))
+    eventually(lambda: raids.GetRaid(hideout_id="other", raid_id=raid_id).raid.HasField("haul"))
     assert refusal(raids.GetRaid, hideout_id="den", raid_id="raid-2") == ("DATA_LOSS", "LEDGER_DAMAGED")
     server.stop()
 

@@ -8,7 +8,8 @@ import pytest
 from credentials import Caller, refusal, token
 from packraid.v1 import raid_pb2
 from player import Player, create_session
-from raid_calls import Raids, set_key, wait_until
+from raid_calls import Raids, set_key
+from waiting import eventually
 
 
 def player(server, name):
@@ -35,13 +36,13 @@ def test_a_caller_gets_its_rate_on_however_many_connections(serve, role, flag):
 
     calm = Raids(Caller(server.address, token(role, "calm")))
     assert all(is_served(calm.GetClock) for _ in range(20))
-    wait_until(lambda: is_served(connections[0].GetClock))
+    eventually(lambda: is_served(connections[0].GetClock))
 
 
 def test_the_client_library_waits_out_a_rate_limit(serve, packraid, monkeypatch):
     server = serve("--only", "raid", "--player-rate", 1)
     raids = Raids(player(server, "eager"))
-    wait_until(lambda: not is_served(raids.GetClock))
+    eventually(lambda: not is_served(raids.GetClock))
     monkeypatch.setenv("PACKRAID_TOKEN", token("player", "eager"))
     assert "Tank" in packraid("hideout", "create", "eager", "--server", server.address).stdout
 
@@ -56,7 +57,7 @@ def test_a_player_has_so_many_streams_and_gets_them_back(serve):
     assert refusal(next, raids.WatchEvents(hideout_id="den")) == ("RESOURCE_EXHAUSTED", "TOO_MANY_STREAMS")
     assert Raids(player(server, "burrow")).CreateHideout(hideout_id="burrow").raccoons
     streams[0].cancel()
-    wait_until(lambda: is_served(raids.GetClock))
+    eventually(lambda: is_served(raids.GetClock))
 
 
 def test_a_caller_with_no_token_cannot_fill_the_server_with_health_streams(serve):
@@ -108,7 +109,7 @@ def test_silent_reflection_streams_count_against_their_address(serve):
     silence = threading.Event()
     streams = [reflect(iter(silence.wait, True)) for _ in range(60)]
     try:
-        wait_until(lambda: sum(stream.done() for stream in streams) >= 40)
+        eventually(lambda: sum(stream.done() for stream in streams) >= 40)
         assert {stream.code() for stream in streams if stream.done()} == {grpc.StatusCode.RESOURCE_EXHAUSTED}
         assert Raids(server).ListTargets().targets
     finally:

@@ -12,6 +12,7 @@ from packraid.v1 import session_pb2 as pb
 from packraid.v1.raid_pb2_grpc import RaidServiceStub
 from packraid.v1.session_pb2_grpc import SessionServiceStub
 from player import Player
+from waiting import eventually
 
 # One shot straight ahead wins. Walking straight ahead, into its reach, loses.
 DOG = """
@@ -200,10 +201,7 @@ def test_an_encounter_that_was_handed_out_before_sigterm_can_be_joined_and_won(n
 
 
 def wait_until_the_window_resumes(night):
-    deadline = time.monotonic() + 60
-    while night.encounter().HasField("live"):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    eventually(lambda: not night.encounter().HasField("live"), patience_s=60)
 
 
 def test_when_the_session_service_is_killed_the_window_resumes_with_its_time(night):

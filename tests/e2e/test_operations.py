@@ -13,7 +13,8 @@ from admin_port import serving
 from credentials import KEY, Caller, certificate, refusal, token
 from packraid.v1 import session_pb2 as pb
 from player import Player, create_session
-from raid_calls import Raids, ids, wait_until
+from raid_calls import Raids, ids
+from waiting import eventually
 
 
 def test_a_flag_beats_the_environment_which_beats_the_file(serve, tmp_path):
@@ -99,7 +100,7 @@ def test_metrics_count_what_happened(program, tmp_path):
         raids = Raids(caller)
         home = raids.CreateHideout(hideout_id="den")
         stream = raids.WatchEvents(hideout_id="den", cursor=home.cursor)
-        wait_until(lambda: port.metric("packraid_watchers") == 1)
+        eventually(lambda: port.metric("packraid_watchers") == 1)
         raids.DispatchRaid(hideout_id="den", target_id="junkyard", raccoon_ids=ids(home.raccoons))
         seen = next(count for count, event in enumerate(stream, 1) if event.HasField("raid_completed"))
         for _ in range(3):
@@ -127,18 +128,18 @@ def test_metrics_count_what_happened(program, tmp_path):
         assert port.metric("packraid_tick_overruns_total") > overruns
         assert port.metric("packraid_skipped_ticks_total") >= 15
         caller.channel.close()
-        wait_until(lambda: port.metric("packraid_open_calls") == port.metric("packraid_watchers") == 0)
+        eventually(lambda: port.metric("packraid_open_calls") == port.metric("packraid_watchers") == 0)
 
 
 def test_health_fails_while_the_ledger_is_stuck_though_calls_are_answered(program, packraid, tmp_path):
     with serving(program, tmp_path, "--only", "raid") as port:
         with contextlib.closing(sqlite3.connect(tmp_path / "packraid-data/ledger.db", 60)) as intruder:
             intruder.execute("BEGIN IMMEDIATE")
-            wait_until(lambda: port.get("/healthz")[0] == 503)
+            eventually(lambda: port.get("/healthz")[0] == 503)
             assert packraid("health", "--server", port.grpc_address, status=1).stdout == "not serving\n"
             assert port.metric("packraid_healthy") == 0 < port.metric("packraid_commit_failures_total")
             assert Raids(Caller(port.grpc_address, token())).ListTargets().targets
-        wait_until(lambda: port.get("/healthz")[0] == 200)
+        eventually(lambda: port.get("/healthz")[0] == 200)
 
 
 def test_sigterm_refuses_new_sessions_and_lets_a_running_one_finish(serve, packraid):
@@ -146,7 +147,7 @@ def test_sigterm_refuses_new_sessions_and_lets_a_running_one_finish(serve, packr
     session = create_session(server)
     player = Player(server, session)
     server.process.terminate()
-    wait_until(lambda: server.channel.unary_unary("/grpc.health.v1.Health/Check")(b"") == b"\x08\x02")
+    eventually(lambda: server.channel.unary_unary("/grpc.health.v1.Health/Check")(b"") == b"\x08\x02")
     assert refusal(create_session, server, "late") == ("UNAVAILABLE", "SERVER_DRAINING")
 
     assert Player(server, session).welcome.seat == 1

@@ -6,7 +6,8 @@ import grpc
 import pytest
 from packraid.v1 import raid_pb2 as pb
 from packraid.v1 import raid_pb2_grpc
-from raid_calls import Raids, amounts, ids, make_encounters_certain, set_key, wait_until
+from raid_calls import Raids, amounts, ids, make_encounters_certain, set_key
+from waiting import eventually
 
 
 def test_a_generated_client_dispatches_a_raid_and_receives_all_three_streams(serve):
@@ -94,4 +95,4 @@ def test_sighup_reloads_the_content(serve, game):
     server = serve("--only", "raid", "--content", game)
     set_key(game, "rules", "window_s", 180)
     server.process.send_signal(signal.SIGHUP)
-    wait_until(lambda: Raids(server).ListTargets().backup_window_ms == 180_000)
+    eventually(lambda: Raids(server).ListTargets().backup_window_ms == 180_000)

@@ -14,7 +14,8 @@ import grpc
 import pytest
 from packraid.v1 import raid_pb2 as pb
 from packraid.v1 import session_pb2, session_pb2_grpc
-from raid_calls import Raids, amounts, ids, make_encounters_certain, set_key, wait_until
+from raid_calls import Raids, amounts, ids, make_encounters_certain, set_key
+from waiting import eventually
 
 
 def whole_log(raids, cursor):
@@ -68,7 +69,7 @@ def test_kill_9_as_raids_complete_loses_and_doubles_nothing(serve, game):
             ]
             try:
                 enough = len(answers) + dice.randint(30, 90)
-                wait_until(lambda: len(answers) >= enough or any(client.done() for client in clients))
+                eventually(lambda: len(answers) >= enough or any(client.done() for client in clients))
             finally:
                 server.kill()
         assert all(isinstance(client.exception(), grpc.RpcError) for client in clients)
@@ -77,7 +78,7 @@ def test_kill_9_as_raids_complete_loses_and_doubles_nothing(serve, game):
     for request in requests:
         retried = outcome_of(raids, request)
         assert answers.setdefault(request["request_id"], retried) == retried
-    wait_until(lambda: not any(raids.GetActiveRaids(hideout_id=h.hideout_id).raids for h in hideouts))
+    eventually(lambda: not any(raids.GetActiveRaids(hideout_id=h.hideout_id).raids for h in hideouts))
 
     log = list(whole_log(raids, origin))
     assert log[: len(delivered)] == delivered
@@ -134,7 +135,7 @@ def test_while_another_process_holds_the_write_lock_calls_wait_and_sessions_tick
     with ThreadPoolExecutor(1) as pool:
         call = pool.submit(raids.CreateHideout, request_id="once", hideout_id="den")
         first = tick()
-        wait_until(lambda: tick() >= first + 60)
+        eventually(lambda: tick() >= first + 60)
         assert intruder.execute("SELECT count(*) FROM hideouts").fetchone() == (0,)
         intruder.close()
     assert call.exception() is None or call.exception().details().startswith("LEDGER_LOCKED")

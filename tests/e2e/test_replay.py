@@ -6,13 +6,14 @@ import json
 import shutil
 
 import pytest
-from admin_port import Refused, arena, eventually, serving
+from admin_port import Refused, arena, serving
 from conftest import ROOT
 from credentials import token
 from packraid.v1 import session_pb2 as pb
 from packraid.v1.session_pb2_grpc import SessionServiceStub
 from player import Player, create_session
 from recordings import RELEASED, record, released_without_tick, seek, split, wait_for_ticks
+from waiting import eventually
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,8 @@ from credentials import KEY, Caller, certificate, refusal, token
 from packraid.v1.session_pb2 import PlayEncounterRequest
 from packraid.v1.session_pb2_grpc import SessionServiceStub
 from player import Player, create_session
-from raid_calls import Raids, wait_until
+from raid_calls import Raids
+from waiting import eventually
 
 
 @pytest.fixture
@@ -201,7 +202,7 @@ def test_sighup_gives_new_connections_a_new_certificate_if_it_is_good(program, t
             for source, target in zip(pair, in_use):
                 shutil.copy(source, target)
             port.process.send_signal(signal.SIGHUP)
-            wait_until(lambda: outcome in log.read_text())
+            eventually(lambda: outcome in log.read_text())
 
         def assert_serves(pair, days):
             assert ssl.get_server_certificate(port.grpc_address.split(":")) == pair[0].read_text()
@@ -233,7 +234,7 @@ def test_sighup_makes_a_session_server_trust_the_raid_servers_new_certificate(se
     assert reason() != "HIDEOUT_NOT_FOUND"
     shutil.copy(cert, trusted)
     sessions.process.send_signal(signal.SIGHUP)
-    wait_until(lambda: reason() == "HIDEOUT_NOT_FOUND")
+    eventually(lambda: reason() == "HIDEOUT_NOT_FOUND")
 
 
 def test_openssl_still_works_while_a_server_with_tls_exits(serve, preload, tmp_path):

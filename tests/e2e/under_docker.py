@@ -15,9 +15,10 @@ from packraid.v1 import raid_pb2, session_pb2
 from packraid.v1.session_pb2_grpc import SessionServiceStub
 from player import Player, create_session
 from programs import fetch
-from raid_calls import Raids, ids, make_encounters_certain, wait_until
+from raid_calls import Raids, ids, make_encounters_certain
 from stack import ROOT
 from test_live_encounters import DOG, win
+from waiting import eventually
 
 IMAGE, OLD_IMAGE = os.environ["PACKRAID_IMAGE"], os.environ["PACKRAID_OLD_IMAGE"]
 PORTS = {"raid": 7400, "session": 7401}
@@ -66,7 +67,7 @@ class Deployment:
         return json.loads(self.run(f"docker inspect $(docker compose ps --all --quiet {service})"))[0]
 
     def wait_until_healthy(self):
-        wait_until(
+        eventually(
             lambda: all(self.inspect(name)["State"]["Health"]["Status"] == "healthy" for name in PORTS)
         )
 
@@ -116,7 +117,7 @@ def test_a_killed_server_is_restarted_with_all_that_it_acknowledged(deployment):
     # `docker kill` would count as a stop, after which Docker restarts nothing.
     process = deployment.inspect("raid")["State"]["Pid"]
     deployment.run(f"docker run --rm --pid host --network none {IMAGE} sh -c 'kill -9 {process}'")
-    wait_until(lambda: deployment.inspect("raid")["RestartCount"] == 1)
+    eventually(lambda: deployment.inspect("raid")["RestartCount"] == 1)
 
     for again in ["true", "docker compose kill raid; docker compose up -d --force-recreate"]:
         deployment.run(again)
