@@ -30,6 +30,15 @@ struct ReplayOptions {
   bool explains() const { return tick > 0 || member > 0; }
 };
 
+/// A game may give orders at every tick, and the report stays of a size that can be read.
+constexpr std::size_t max_listed_orders = 1000;
+
+struct ListedOrder {
+  int tick = 0;  ///< The first that was played under it.
+  std::uint32_t enemy = 0;
+  std::string text;
+};
+
 struct Verification {
   int verified_ticks = 0;
   int played_ticks = 0;
@@ -37,12 +46,14 @@ struct Verification {
   std::optional<Error> failure;        ///< The first.
   std::optional<Error> later_failure;  ///< What stopped it after a tick had differed.
   std::optional<Status> repeated_fault;
+  std::vector<ListedOrder> orders;
+  std::size_t order_count = 0;  ///< With those that are not listed.
 };
 
 struct ReplayOutcome {
   std::optional<Verification> verification;
-  std::optional<v1::SessionStatus> moment;  ///< At the tick to explain.
-  bool moment_is_recorded = false;          ///< Rather than simulated.
+  std::optional<v1::SessionStatus> status;  ///< At the tick to explain.
+  bool status_is_recorded = false;          ///< Rather than simulated.
 };
 
 Result<services::Playback> open_playback(const wire::RecordingReader& recording, const std::string& folder) {
@@ -59,6 +70,36 @@ Result<services::Playback> open_playback(const wire::RecordingReader& recording,
   return services::Playback::open(recording.from_start(), library.get());
 }
 
+std::string point(const v1::Vector3& p) {
+  return fmt::format("({:.2f}, {:.2f}, {:.2f})", p.x(), p.y(), p.z());
+}
+
+std::string describe_order(const v1::EnemyOrder& order) {
+  switch (order.kind_case()) {
+    case v1::EnemyOrder::kScript:
+      return fmt::format(
+          "{} for {} ticks",
+          order.script().has_walk_to() ? "walk to " + point(order.script().walk_to()) : "stand",
+          order.script().ticks());
+    case v1::EnemyOrder::kEnabled:
+      return order.enabled() ? "be enabled" : "be disabled";
+    case v1::EnemyOrder::kType:
+      return "become a " + in_quotes(order.type());
+    case v1::EnemyOrder::kAreas:
+      return fmt::format("keep to the areas {:#06x}", order.areas());
+    default:
+      return "do something that this build does not know";
+  }
+}
+
+void list_orders(const google::protobuf::RepeatedPtrField<v1::RecordedCall>& calls, int tick,
+                 Verification& found) {
+  for (const v1::RecordedCall& call : calls) {
+    if (call.kind() == v1::RecordedCall::ORDER && ++found.order_count <= max_listed_orders)
+      found.orders.push_back({tick, call.order().enemy(), describe_order(call.order())});
+  }
+}
+
 /// Simulates every tick, and keeps the status at `wanted_tick`.
 ReplayOutcome play_through(services::Playback& playback, const wire::RecordingReader& recording,
                            int wanted_tick) {
@@ -68,14 +109,17 @@ ReplayOutcome play_through(services::Playback& playback, const wire::RecordingRe
   for (; played && *played; played = playback.play_on()) {
     found.complete = playback.recorded().last();
     ++found.played_ticks;
+    list_orders(playback.recorded().calls(), found.played_ticks, found);
     if (!playback.divergence()) ++found.verified_ticks;
-    if (found.played_ticks == wanted_tick) outcome.moment = wire::status_of(playback.session(), {});
+    if (found.played_ticks == wanted_tick) outcome.status = wire::status_of(playback.session(), {});
   }
   if (const auto& divergence = playback.divergence()) found.failure = divergence->error;
   if (!played) (found.failure ? found.later_failure : found.failure) = played.error();
 
   const auto fault = std::ranges::find(recording.marks(), v1::RecordedMark::FAULT, &v1::RecordedMark::kind);
-  if (fault != recording.marks().end() && !found.failure) found.repeated_fault = playback.repeat(*fault);
+  if (fault == recording.marks().end() || found.failure) return outcome;
+  list_orders(fault->calls(), found.played_ticks + 1, found);
+  found.repeated_fault = playback.repeat(*fault);
   return outcome;
 }
 
@@ -108,31 +152,27 @@ Result<ReplayOutcome> examine(const wire::RecordingReader& recording, const Repl
   const std::optional<Verification>& found = outcome.verification;
   // Past a difference, the simulation no longer shows what happened, and the recorded state does.
   if (recording.format() > 1 && (!found || tick > found->verified_ticks)) {
-    const Result<wire::RecordedMoment> moment = wire::StateReader(recording.from_start()).at(tick);
-    if (!moment && !(found && found->failure)) return moment.error();
-    outcome.moment = moment ? std::optional(moment->status) : std::nullopt;
-    outcome.moment_is_recorded = true;
+    const Result<wire::TickState> state = wire::StateReader(recording.from_start()).at(tick);
+    if (!state && !(found && found->failure)) return state.error();
+    outcome.status = state ? std::optional(state->status) : std::nullopt;
+    outcome.status_is_recorded = true;
   }
-  if (outcome.moment || (found && found->failure)) return outcome;
+  if (outcome.status || (found && found->failure)) return outcome;
   return fail("NO_SUCH_TICK", "there is no tick {}: the recording has {}", tick, recording.tick_count());
 }
 
-Status keep_only(int member, v1::SessionStatus& moment) {
+Status keep_only(int member, v1::SessionStatus& status) {
   std::vector<std::uint32_t> living;
-  for (const v1::EnemyStatus& enemy : moment.enemies()) living.push_back(enemy.id());
+  for (const v1::EnemyStatus& enemy : status.enemies()) living.push_back(enemy.id());
   const auto found = std::ranges::find(living, member);
   if (found == living.end()) {
     return fail("NO_SUCH_ENEMY", "no member {} is alive at tick {}; the living are: {}", member,
-                moment.tick(), fmt::join(living, ", "));
+                status.tick(), fmt::join(living, ", "));
   }
-  v1::EnemyStatus kept = moment.enemies(static_cast<int>(found - living.begin()));
-  moment.clear_enemies();
-  *moment.add_enemies() = std::move(kept);
+  v1::EnemyStatus kept = status.enemies(static_cast<int>(found - living.begin()));
+  status.clear_enemies();
+  *status.add_enemies() = std::move(kept);
   return {};
-}
-
-std::string point(const v1::Vector3& p) {
-  return fmt::format("({:.2f}, {:.2f}, {:.2f})", p.x(), p.y(), p.z());
 }
 
 void print_explanation(const v1::EnemyStatus& enemy) {
@@ -171,6 +211,10 @@ void print_verification(const Verification& found) {
   } else if (!found.complete && !found.failure) {
     fmt::print("the recording stops while the session was still open\n");
   }
+  for (const ListedOrder& order : found.orders)
+    fmt::print("an order at tick {}: enemy {} is to {}\n", order.tick, order.enemy, order.text);
+  if (found.order_count > found.orders.size())
+    fmt::print("and {} more orders\n", found.order_count - found.orders.size());
 }
 
 void print_replay_text(const wire::RecordingReader& recording, const ReplayOutcome& outcome) {
@@ -188,14 +232,14 @@ void print_replay_text(const wire::RecordingReader& recording, const ReplayOutco
     fmt::print("{} at tick {}: {}\n", mark.kind() == v1::RecordedMark::FAULT ? "the fault" : "a check failed",
                mark.tick(), printable(mark.text()));
   }
-  if (!outcome.moment) return;
+  if (!outcome.status) return;
   const bool may_differ =
-      outcome.verification && std::cmp_greater(outcome.moment->tick(), outcome.verification->verified_ticks);
-  fmt::print("\nAt tick {}, {} enemies{}:\n", outcome.moment->tick(), outcome.moment->enemies_size(),
-             outcome.moment_is_recorded ? ", as recorded"
+      outcome.verification && std::cmp_greater(outcome.status->tick(), outcome.verification->verified_ticks);
+  fmt::print("\nAt tick {}, {} enemies{}:\n", outcome.status->tick(), outcome.status->enemies_size(),
+             outcome.status_is_recorded ? ", as recorded"
              : may_differ               ? ", as this build plays it"
                                         : "");
-  for (const v1::EnemyStatus& enemy : outcome.moment->enemies()) print_explanation(enemy);
+  for (const v1::EnemyStatus& enemy : outcome.status->enemies()) print_explanation(enemy);
 }
 
 void print_replay_json(const wire::RecordingReader& recording, const ReplayOutcome& outcome) {
@@ -215,14 +259,18 @@ void print_replay_json(const wire::RecordingReader& recording, const ReplayOutco
   if (const std::optional<Verification>& found = outcome.verification) {
     report.update({{"verified_ticks", found->verified_ticks},
                    {"played_ticks", found->played_ticks},
-                   {"complete", found->complete}});
+                   {"complete", found->complete},
+                   {"order_count", found->order_count},
+                   {"orders", nlohmann::ordered_json::array()}});
+    for (const ListedOrder& order : found->orders)
+      report["orders"].push_back({{"tick", order.tick}, {"enemy", order.enemy}, {"text", order.text}});
     if (found->failure)
       report.update({{"reason", found->failure->reason}, {"failed_tick", found->verified_ticks + 1}});
     if (found->repeated_fault) report["fault_repeats"] = !found->repeated_fault->ok();
   }
-  if (outcome.moment) {
-    report["members"] = nlohmann::ordered_json::parse(to_json(*outcome.moment))["enemies"];
-    report["members_from"] = outcome.moment_is_recorded ? "recording" : "simulation";
+  if (outcome.status) {
+    report["members"] = nlohmann::ordered_json::parse(to_json(*outcome.status))["enemies"];
+    report["members_from"] = outcome.status_is_recorded ? "recording" : "simulation";
   }
   fmt::print("{}\n", report.dump());
 }
@@ -231,7 +279,7 @@ Result<Exit> replay(const ReplayOptions& options) {
   std::string bytes = TRY(content::read_file(options.file, wire::max_recording_bytes));
   const wire::RecordingReader recording = TRY(wire::RecordingReader::open(std::move(bytes)));
   ReplayOutcome outcome = TRY(examine(recording, options));
-  if (outcome.moment && options.member > 0) TRY(keep_only(options.member, *outcome.moment));
+  if (outcome.status && options.member > 0) TRY(keep_only(options.member, *outcome.status));
   (options.json ? print_replay_json : print_replay_text)(recording, outcome);
   const std::optional<Error>& failure =
       outcome.verification ? outcome.verification->failure : recording.damage();

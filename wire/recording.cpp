@@ -3,6 +3,7 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 #include "sim/session/session.hpp"
+#include "wire/enemy_order.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::wire {
@@ -83,6 +84,8 @@ Status apply(const v1::RecordedCall& call, session::Session& session) {
     case v1::RecordedCall::END:
       session.end();
       return {};
+    case v1::RecordedCall::ORDER:
+      return session.order(TRY(read_order(call.order(), session.rules().enemies)));
     default:
       return fail("BAD_REQUEST", "call {} is not known", static_cast<int>(call.kind()));
   }

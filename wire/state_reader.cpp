@@ -68,7 +68,7 @@ void restore_from_entities(const Snapshot& snapshot, v1::SessionStatus& status) 
 
 }  // namespace
 
-Result<RecordedMoment> StateReader::at(int tick) {
+Result<TickState> StateReader::at(int tick) {
   const int first_wanted = tick - recent_cue_span.count();
   if (!in_step_ || recording_.position() > tick ||
       recording_.position() < recording_.key_before(first_wanted) - 1) {
@@ -84,7 +84,7 @@ Result<RecordedMoment> StateReader::at(int tick) {
     TRY(read_next());
   }
   in_step_ = true;
-  return moment();
+  return tick_state();
 }
 
 Status StateReader::read_next() {
@@ -125,16 +125,15 @@ bool StateReader::add(const v1::RecordedState& state) {
          sum_.routes.size() == status.enemies_size();
 }
 
-RecordedMoment StateReader::moment() const {
+TickState StateReader::tick_state() const {
   const v1::RunState& run = sum_.status.run();
-  RecordedMoment moment{
-      {Ticks(recording_.position()), run.epoch(), read_phase(run), run.stage(), sum_.entities},
-      sum_.status,
-      cues_};
-  restore_from_entities(moment.snapshot, moment.status);
+  TickState state{{Ticks(recording_.position()), run.epoch(), read_phase(run), run.stage(), sum_.entities},
+                  sum_.status,
+                  cues_};
+  restore_from_entities(state.snapshot, state.status);
   for (int i = 0; i < sum_.routes.size(); ++i)
-    restore_route(sum_.routes[i], *moment.status.mutable_enemies(i));
-  return moment;
+    restore_route(sum_.routes[i], *state.status.mutable_enemies(i));
+  return state;
 }
 
 }  // namespace packraid::wire

@@ -8,11 +8,11 @@
 
 namespace packraid::wire {
 
-/// How far back the cues of a `RecordedMoment` go.
+/// How far back the cues of a `TickState` go.
 constexpr Ticks recent_cue_span{30};
 
 /// A recorded session at one tick. Positions are right to a centimetre.
-struct RecordedMoment {
+struct TickState {
   Snapshot snapshot;
   v1::SessionStatus status;
   std::deque<session::Cue> recent_cues;
@@ -28,7 +28,7 @@ class StateReader {
   void extend(std::string_view records) { recording_.extend(records); }
   /// It reads from the nearest key frame, or on from the last call if that is nearer. Tick 0 is empty. Fails
   /// with NO_SUCH_TICK or RECORDING_DAMAGED.
-  Result<RecordedMoment> at(int tick);
+  Result<TickState> at(int tick);
 
  private:
   /// The sum of the changes since a key frame.
@@ -41,7 +41,7 @@ class StateReader {
   Status read_next();
   /// False if it does not fit the sum.
   bool add(const v1::RecordedState& state);
-  RecordedMoment moment() const;
+  TickState tick_state() const;
 
   RecordingReader recording_;
   Sum sum_;

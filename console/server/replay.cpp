@@ -85,7 +85,7 @@ bool Replay::can_show(std::uint32_t tick) const {
 }
 
 Result<v1::Observation> Replay::show(std::uint32_t tick) {
-  wire::RecordedMoment moment =
+  wire::TickState moment =
       TRY(states_.at(static_cast<int>(std::min<std::int64_t>(std::max(tick, 1U), last_tick()))));
   v1::Observation observation;
   if (!shown_ || shown_->stage != moment.snapshot.stage)
@@ -97,7 +97,7 @@ Result<v1::Observation> Replay::show(std::uint32_t tick) {
   return observation;
 }
 
-void Replay::write_frame(wire::RecordedMoment moment, v1::Frame& frame) {
+void Replay::write_frame(wire::TickState moment, v1::Frame& frame) {
   const Ticks now = moment.snapshot.tick;
   const wire::Snapshot before = std::move(shown_).value_or(wire::Snapshot());
   frame.set_tick(now.count());

@@ -33,7 +33,7 @@ class Replay {
   Result<bool> check_next_tick();
   Status record_state(const services::Playback& playback);
   int last_tick() const;
-  void write_frame(wire::RecordedMoment moment, v1::Frame& frame);
+  void write_frame(wire::TickState moment, v1::Frame& frame);
   void write_findings(v1::Observation& observation) const;
 
   wire::RecordingReader recording_;

@@ -144,6 +144,10 @@ void add_session_routes(services::Router& router, SessionHost& host, const std::
         if (const auto running = bots.lock()) running->remove(request.ticket());
         respond(v1::RemoveBotsReply());
       });
+  router.unary<v1::OrderEnemyRequest, v1::OrderEnemyReply>(
+      console_method("OrderEnemy"), [&host](const Caller&, const auto& request, const auto& respond) {
+        host.order_enemy(request, respond);
+      });
   router.server_stream<v1::WatchSessionRequest>(
       console_method("WatchSession"), [&host](const Caller&, const auto& request, auto stream) {
         const auto watch = std::make_shared<Watch>();

@@ -62,8 +62,8 @@ struct LiveEncounters::Attempt {
     for (const Responder<Reply>& respond : std::exchange(callers, {})) respond(*answer);
   }
 
-  void call_off(std::string reason, std::string message) {
-    if (room) std::exchange(room, nullptr)->call_off(std::move(reason), std::move(message));
+  void cancel(std::string reason, std::string message) {
+    if (room) std::exchange(room, nullptr)->cancel(std::move(reason), std::move(message));
   }
 
   template <class Request>
@@ -113,7 +113,7 @@ Status LiveEncounters::check_new(const std::string& player) const {
 void LiveEncounters::tick() {
   for (const auto& attempt : attempts_) {
     if (attempt->beginning) await_lease(*attempt);
-    if (attempt->room && !attempt->outcome) judge(*attempt);
+    if (attempt->room && !attempt->outcome) check_outcome(*attempt);
     if (attempt->lease && !attempt->outcome) keep_lease(attempt);
     if (attempt->outcome && !attempt->over) report(*attempt);
   }
@@ -139,14 +139,14 @@ void LiveEncounters::keep_lease(const std::shared_ptr<Attempt>& attempt) {
   EncounterLease& lease = *attempt->lease;
   if (const Status renewed = lease.renew(); !renewed) {
     attempt->tell_callers(renewed.error());
-    attempt->call_off("LEASE_LOST", "the ledger has taken the encounter back: " + renewed.error().message);
+    attempt->cancel("LEASE_LOST", "the ledger has taken the encounter back: " + renewed.error().message);
     attempt->over = true;
   } else if (lease.unconfirmed_for() > max_wait_for_ledger) {
     spdlog::warn("the encounter of raid {} is called off: the ledger has not renewed its lease for {} s",
                  in_quotes(attempt->request.raid_id()), max_wait_for_ledger.count());
     attempt->tell_callers(fail("LEDGER_UNREACHABLE", "the raid server does not answer"));
-    attempt->call_off("LEASE_LOST", "the raid server does not answer, so this fight does not count");
-    decide(*attempt, v1::LIVE_OUTCOME_INTERRUPTED);
+    attempt->cancel("LEASE_LOST", "the raid server does not answer, so this fight does not count");
+    set_outcome(*attempt, v1::LIVE_OUTCOME_INTERRUPTED);
   } else if (attempt->room) {
     attempt->room->set_paused(!lease.is_safe());
   } else if (lease.is_safe() && !std::exchange(attempt->preparing, true)) {
@@ -157,7 +157,7 @@ void LiveEncounters::keep_lease(const std::shared_ptr<Attempt>& attempt) {
 void LiveEncounters::prepare_room(const std::shared_ptr<Attempt>& attempt) {
   const auto abandon = [this, attempt](const Error& why) {
     attempt->tell_callers(why);
-    decide(*attempt, v1::LIVE_OUTCOME_INTERRUPTED);
+    set_outcome(*attempt, v1::LIVE_OUTCOME_INTERRUPTED);
   };
   const v1::Raid& raid = attempt->raid;
   const Result<std::string> setup =
@@ -179,16 +179,16 @@ void LiveEncounters::prepare_room(const std::shared_ptr<Attempt>& attempt) {
            });
 }
 
-void LiveEncounters::judge(Attempt& attempt) {
+void LiveEncounters::check_outcome(Attempt& attempt) {
   Room& room = *attempt.room;
   const session::Phase phase = room.session().phase();
   attempt.began |= phase == session::Phase::playing;
   if (room.outcome_pending()) {
     const bool lost = phase == session::Phase::defeat || (attempt.began && room.visited());
     const v1::LiveOutcome unless_won = lost ? v1::LIVE_OUTCOME_LOST : v1::LIVE_OUTCOME_ABANDONED;
-    decide(attempt, phase == session::Phase::victory ? v1::LIVE_OUTCOME_WON : unless_won);
+    set_outcome(attempt, phase == session::Phase::victory ? v1::LIVE_OUTCOME_WON : unless_won);
   } else if (room.closed()) {
-    decide(attempt, room.faulted() ? v1::LIVE_OUTCOME_INTERRUPTED : v1::LIVE_OUTCOME_ABANDONED);
+    set_outcome(attempt, room.faulted() ? v1::LIVE_OUTCOME_INTERRUPTED : v1::LIVE_OUTCOME_ABANDONED);
   } else if (room.session().now() >= max_play) {
     room.close("OUT_OF_TIME", "an encounter lasts at most 30 minutes");
   } else if (room.visited() && room.seats_taken() == 0) {
@@ -196,7 +196,7 @@ void LiveEncounters::judge(Attempt& attempt) {
   }
 }
 
-void LiveEncounters::decide(Attempt& attempt, v1::LiveOutcome outcome) {
+void LiveEncounters::set_outcome(Attempt& attempt, v1::LiveOutcome outcome) {
   attempt.outcome = outcome;
   attempt.decided_at = raids_->now();
   if (attempt.room && !decides_the_encounter(outcome))
@@ -212,8 +212,8 @@ void LiveEncounters::report(Attempt& attempt) {
     return;
   }
   if (!answer && waited > max_wait_for_ledger)
-    attempt.call_off("OUTCOME_UNKNOWN",
-                     "the raid server does not answer; the raid will show whether this fight counted");
+    attempt.cancel("OUTCOME_UNKNOWN",
+                   "the raid server does not answer; the raid will show whether this fight counted");
   if (!answer && waited > max_time_to_report)
     answer = fail("LEDGER_UNREACHABLE", "it has not answered for a day");
   if (!answer) return;
@@ -227,8 +227,8 @@ void LiveEncounters::report(Attempt& attempt) {
                in_quotes(attempt.request.raid_id()), in_quotes(attempt.request.hideout_id()),
                recorded.error().message);
   // Any other refusal does not rule out that an earlier report was taken.
-  attempt.call_off(has_reason(recorded.error(), "STALE_ATTEMPT") ? "LEASE_LOST" : "OUTCOME_UNKNOWN",
-                   "the ledger refused this fight's outcome: " + recorded.error().message);
+  attempt.cancel(has_reason(recorded.error(), "STALE_ATTEMPT") ? "LEASE_LOST" : "OUTCOME_UNKNOWN",
+                 "the ledger refused this fight's outcome: " + recorded.error().message);
 }
 
 }  // namespace packraid::services

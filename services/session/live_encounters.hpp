@@ -9,9 +9,9 @@
 
 namespace packraid::services {
 
-using GameUser = std::function<void(const Result<std::shared_ptr<const content::Game>>&)>;
-/// Hands the game for a setup to its user at a later tick.
-using GamePreparer = std::function<void(const std::string& setup, const GameUser&)>;
+using GameCallback = std::function<void(const Result<std::shared_ptr<const content::Game>>&)>;
+/// Hands the game for a setup to the callback at a later tick.
+using GamePreparer = std::function<void(const std::string& setup, const GameCallback&)>;
 
 /// Raid encounters that are being played here. For each it takes a lease from the ledger, opens a room,
 /// renews the lease, and reports the outcome until the ledger has answered. For the ticking thread alone.
@@ -37,8 +37,8 @@ class LiveEncounters {
   void await_lease(Attempt& attempt);
   void keep_lease(const std::shared_ptr<Attempt>& attempt);
   void prepare_room(const std::shared_ptr<Attempt>& attempt);
-  void judge(Attempt& attempt);
-  void decide(Attempt& attempt, v1::LiveOutcome outcome);
+  void check_outcome(Attempt& attempt);
+  void set_outcome(Attempt& attempt, v1::LiveOutcome outcome);
   void report(Attempt& attempt);
 
   Rooms& rooms_;

@@ -20,7 +20,7 @@ std::span<const session::Cue> OutcomeHold::follow(const session::Session& sessio
     withheld_cues_.insert(withheld_cues_.end(), first, cues.end());
     return {cues.begin(), first};
   }
-  if (state_ == State::called_off) {
+  if (state_ == State::cancelled) {
     shown_phase_ = session::Phase::ended;
     return {};
   }

@@ -18,18 +18,18 @@ class OutcomeHold {
   std::span<const session::Cue> follow(const session::Session& session);
   /// Each shows from the next tick on.
   void confirm() { state_ = State::confirmed; }
-  void call_off() { state_ = State::called_off; }
+  void cancel() { state_ = State::cancelled; }
 
   session::Phase shown_phase() const { return shown_phase_; }
   bool undecided() const { return state_ == State::undecided; }
-  /// The run is over, and waits to be confirmed or called off.
+  /// The run is over, and waits to be confirmed or cancelled.
   bool pending() const { return state_ == State::pending; }
   /// The run is over, and players have yet to be shown how.
   bool withheld() const { return pending() || state_ == State::confirmed; }
   bool shown_as_it_is() const { return state_ == State::shown; }
 
  private:
-  enum class State : std::uint8_t { undecided, pending, confirmed, shown, called_off };
+  enum class State : std::uint8_t { undecided, pending, confirmed, shown, cancelled };
 
   State state_;
   session::Phase shown_phase_{};

@@ -37,6 +37,18 @@ Status RecordedSession::submit(Seat seat, const v1::PlayerInput& input) {
   return apply_newest_call();
 }
 
+Status RecordedSession::order(const v1::EnemyOrder& order) {
+  if (orders_since_tick_ == max_orders_per_tick)
+    return fail("TOO_MANY_MESSAGES", "a session takes at most {} orders between two ticks",
+                max_orders_per_tick);
+  v1::RecordedCall& call = add_call(v1::RecordedCall::ORDER, {});
+  *call.mutable_order() = order;
+  call.DiscardUnknownFields();
+  TRY(apply_newest_call());
+  ++orders_since_tick_;
+  return {};
+}
+
 Status RecordedSession::call(v1::RecordedCall::Kind kind, Seat seat) {
   add_call(kind, seat);
   return apply_newest_call();
@@ -56,6 +68,7 @@ Status RecordedSession::apply_newest_call() {
 }
 
 void RecordedSession::tick(bool last) {
+  orders_since_tick_ = 0;
   if (!recording_) return session_.tick();
   recording_->within_tick = true;
   session_.tick();

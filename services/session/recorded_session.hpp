@@ -10,6 +10,9 @@
 
 namespace packraid::services {
 
+/// How many orders a session takes between two ticks. All of them must fit in one tick's record.
+constexpr int max_orders_per_tick = 1024;
+
 /// A simulation that can be changed only by calls that a recording can hold.
 class RecordedSession {
  public:
@@ -21,6 +24,8 @@ class RecordedSession {
 
   Status join(Seat seat, ParticipantId participant);
   Status submit(Seat seat, const v1::PlayerInput& input);
+  /// Fails as `wire::read_order` and `Session::order` do, or with TOO_MANY_MESSAGES.
+  Status order(const v1::EnemyOrder& order);
   Status call(v1::RecordedCall::Kind kind, Seat seat = {});
   /// The sink has the tick before this returns.
   void tick(bool last);
@@ -44,6 +49,7 @@ class RecordedSession {
   session::Session session_;
   std::optional<Recording> recording_;
   v1::RecordedTick next_;
+  int orders_since_tick_ = 0;
 };
 
 }  // namespace packraid::services

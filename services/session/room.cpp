@@ -20,7 +20,7 @@ using Command = v1::SessionCommand;
 constexpr std::size_t max_waiting_answers = 16;
 constexpr int ticks_between_paused_frames = 6;
 
-void say_farewell(Stream& stream, const std::string& reason, const std::string& words) {
+void send_farewell(Stream& stream, const std::string& reason, const std::string& words) {
   v1::ServerMessage message;
   message.mutable_farewell()->set_reason(reason);
   message.mutable_farewell()->set_message(words);
@@ -78,7 +78,7 @@ void Room::close_for_fault(const std::string& what) {
   closed_ = faulted_ = true;
   session_.end_by_fault(what);
   for (const Peer& peer : std::exchange(peers_, {})) {
-    if (peer.feed) say_farewell(peer.feed->stream(), why.reason, why.message);
+    if (peer.feed) send_farewell(peer.feed->stream(), why.reason, why.message);
   }
 }
 
@@ -91,12 +91,12 @@ Status Room::join(const v1::Join& join, const std::string& player, const std::sh
 Status Room::admit(const v1::Join& join, const std::string& player, const std::shared_ptr<Stream>& stream) {
   TRY(check_client(join, content_hash_));
   release_lapsed_seats();
-  const Holder holder{player, player.empty() ? join.player_key() : ""};
-  auto peer = std::ranges::find(peers_, holder, &Peer::holder);
+  const PlayerIdentity identity{player, player.empty() ? join.player_key() : ""};
+  auto peer = std::ranges::find(peers_, identity, &Peer::identity);
   const bool rejoining = peer != peers_.end();
   const Seat seat = rejoining ? peer->seat : TRY(free_seat(join));
-  const ParticipantId participant = TRY(seat_holder(holder, seat));
-  if (!rejoining) peer = peers_.insert(peers_.end(), {holder, seat});
+  const ParticipantId participant = TRY(seat_player(identity, seat));
+  if (!rejoining) peer = peers_.insert(peers_.end(), {identity, seat});
   if (peer->feed) {
     peer->feed->stream().finish(fail("SUPERSEDED", "this player joined on another stream"));
   }
@@ -112,15 +112,15 @@ Status Room::admit(const v1::Join& join, const std::string& player, const std::s
   return {};
 }
 
-Result<ParticipantId> Room::seat_holder(const Holder& holder, Seat seat) {
-  const auto known = participants_.find(holder);
+Result<ParticipantId> Room::seat_player(const PlayerIdentity& identity, Seat seat) {
+  const auto known = participants_.find(identity);
   const ParticipantId participant =
       known != participants_.end() ? known->second : ParticipantId{last_participant_.value + 1};
   TRY(session_.join(seat, participant));
   if (known == participants_.end()) {
     if (participants_.size() >= session::max_participants)
       std::erase_if(participants_, [this](const auto& entry) { return !session_->remembers(entry.second); });
-    participants_.emplace(holder, participant);
+    participants_.emplace(identity, participant);
     last_participant_ = participant;
   }
   return participant;
@@ -146,7 +146,7 @@ Room::Peer* Room::peer_on(const Stream& stream) {
 }
 
 Seat Room::owner() const {
-  const auto named = std::ranges::find(peers_, Holder{rules_.owning_player, ""}, &Peer::holder);
+  const auto named = std::ranges::find(peers_, PlayerIdentity{rules_.owning_player, ""}, &Peer::identity);
   if (named != peers_.end()) return named->seat;
   return peers_.empty() ? Seat{} : peers_.front().seat;
 }
@@ -164,14 +164,14 @@ void Room::take_message(Peer& peer, const v1::ClientMessage& message) {
   if (!message.has_command()) return;
 
   if (message.command().kind() == Command::LEAVE) {
-    say_farewell(peer.feed->stream(), "LEFT", "you left the session");
+    send_farewell(peer.feed->stream(), "LEFT", "you left the session");
     peer.arrived = false;
     disconnect(peer);
     release_lapsed_seats();
   } else if (peer.feed->waiting_answers() >= max_waiting_answers) {
-    cut_off(peer, fail("TOO_MANY_MESSAGES", "over {} commands between two frames", max_waiting_answers));
+    drop_peer(peer, fail("TOO_MANY_MESSAGES", "over {} commands between two frames", max_waiting_answers));
   } else {
-    peer.feed->answer(message.command().number(), obey_owner(peer, message));
+    peer.feed->answer(message.command().number(), run_owner_command(peer, message));
   }
 }
 
@@ -190,7 +190,7 @@ void Room::queue_inputs(Peer& peer, const v1::ClientMessage& message) {
   }
 }
 
-Status Room::obey_owner(const Peer& peer, const v1::ClientMessage& message) {
+Status Room::run_owner_command(const Peer& peer, const v1::ClientMessage& message) {
   const Command::Kind kind = message.command().kind();
   if (kind != Command::RESET && kind != Command::END) {
     return fail("BAD_REQUEST", "command kind {} is not known", static_cast<int>(kind));
@@ -210,12 +210,18 @@ Status Room::obey_owner(const Peer& peer, const v1::ClientMessage& message) {
   return session_.call(Call::RESET);
 }
 
+Status Room::order_enemy(const v1::EnemyOrder& order) {
+  Status given = session_fault();
+  contain_faults([&] { given = session_.order(order); });
+  return given;
+}
+
 void Room::close(std::string reason, std::string message) {
   contain_faults([&] { end_run(std::move(reason), std::move(message)); });
 }
 
-void Room::call_off(std::string reason, std::string message) {
-  outcome_.call_off();
+void Room::cancel(std::string reason, std::string message) {
+  outcome_.cancel();
   farewell_.reset();
   close(std::move(reason), std::move(message));
 }
@@ -233,7 +239,7 @@ void Room::stream_closed(const Stream& stream) {
   });
 }
 
-void Room::cut_off(Peer& peer, Error why) {
+void Room::drop_peer(Peer& peer, Error why) {
   peer.feed->stream().finish(std::move(why));
   disconnect(peer);
 }
@@ -264,7 +270,7 @@ Status Room::play_tick() {
   for (Peer& peer : peers_) {
     if (!peer.feed) continue;
     if (const Status pace = peer.feed->check_keeping_up(now, frames_.cues()); !pace)
-      cut_off(peer, pace.error());
+      drop_peer(peer, pace.error());
   }
   release_lapsed_seats();
   if (!peers_.empty()) last_occupied_ = now;
@@ -278,7 +284,7 @@ Status Room::play_tick() {
   for (Peer& peer : peers_) {
     if (!peer.feed) continue;
     if (closed_ || peer.feed->frame_due(session_->now())) send_frame(peer);
-    if (closed_ && farewell_) say_farewell(peer.feed->stream(), farewell_->reason(), farewell_->message());
+    if (closed_ && farewell_) send_farewell(peer.feed->stream(), farewell_->reason(), farewell_->message());
   }
   return {};
 }
@@ -300,7 +306,7 @@ ShownRun Room::shown_run() const {
 }
 
 bool Room::has_seated(const std::string& player) const {
-  return std::ranges::count(peers_, Holder{player, ""}, &Peer::holder) > 0;
+  return std::ranges::count(peers_, PlayerIdentity{player, ""}, &Peer::identity) > 0;
 }
 
 bool Room::in_play() const {

@@ -40,19 +40,21 @@ class Room {
   Status join(const v1::Join& join, const std::string& player, const std::shared_ptr<Stream>& stream);
   void receive(const Stream& stream, const v1::ClientMessage& message);
   void stream_closed(const Stream& stream);
+  /// See `RecordedSession::order`.
+  Status order_enemy(const v1::EnemyOrder& order);
   void tick();
   Result<v1::SessionStatus> status();
   /// Ends the run, and closes with this farewell to every peer: at the next tick, or for an encounter once
   /// its outcome is confirmed.
   void close(std::string reason, std::string message);
 
-  // An encounter's players are not shown how it ended until one of `confirm_outcome` and `call_off`.
+  // An encounter's players are not shown how it ended until one of `confirm_outcome` and `cancel`.
   /// While it is paused the simulation stands still, and frames say why.
   void set_paused(bool paused) { paused_ = paused; }
   bool outcome_pending() const { return outcome_.pending(); }
   void confirm_outcome() { outcome_.confirm(); }
   /// Closes at the next tick, with this farewell and no outcome.
-  void call_off(std::string reason, std::string message);
+  void cancel(std::string reason, std::string message);
 
   /// After this, every stream has been finished and the room can go.
   bool closed() const { return closed_; }
@@ -71,10 +73,10 @@ class Room {
 
  private:
   /// A player, or else a key.
-  using Holder = std::pair<std::string, std::string>;
+  using PlayerIdentity = std::pair<std::string, std::string>;
 
   struct Peer {
-    Holder holder;
+    PlayerIdentity identity;
     Seat seat;
     std::optional<FrameFeed> feed;  ///< Empty while the seat is held.
     Ticks held_until{};
@@ -87,16 +89,16 @@ class Room {
   void close_for_fault(const std::string& what);
 
   Status admit(const v1::Join& join, const std::string& player, const std::shared_ptr<Stream>& stream);
-  Result<ParticipantId> seat_holder(const Holder& holder, Seat seat);
+  Result<ParticipantId> seat_player(const PlayerIdentity& identity, Seat seat);
   Result<Seat> free_seat(const v1::Join& join) const;
   Peer* peer_on(const Stream& stream);
   Seat owner() const;
   void take_message(Peer& peer, const v1::ClientMessage& message);
   Status check_epoch(const v1::ClientMessage& message) const;
   void queue_inputs(Peer& peer, const v1::ClientMessage& message);
-  Status obey_owner(const Peer& peer, const v1::ClientMessage& message);
+  Status run_owner_command(const Peer& peer, const v1::ClientMessage& message);
   void end_run(std::string reason, std::string message);
-  void cut_off(Peer& peer, Error why);
+  void drop_peer(Peer& peer, Error why);
   void disconnect(Peer& peer);
   void release_lapsed_seats();
 
@@ -112,7 +114,7 @@ class Room {
   RecordedSession session_;
   FrameWriter frames_;
   std::vector<Peer> peers_;  ///< In the order that they took their seats.
-  std::map<Holder, ParticipantId> participants_;
+  std::map<PlayerIdentity, ParticipantId> participants_;
   ParticipantId last_participant_;
   Ticks last_occupied_{};
   OutcomeHold outcome_;

@@ -4,6 +4,7 @@
 
 #include <atomic>
 
+#include "packraid/v1/console.pb.h"
 #include "services/common/metrics.hpp"
 #include "services/session/live_encounters.hpp"
 #include "services/session/play_stream.hpp"
@@ -54,6 +55,10 @@ class Host final : public SessionHost {
         spdlog::error("a look at the sessions failed: {}", thrown.what());
       }
     });
+  }
+
+  void order_enemy(const v1::OrderEnemyRequest& request, Responder<v1::OrderEnemyReply> respond) override {
+    inbox_.post([this, request, respond] { respond(give_order(request)); });
   }
 
   void drain() override { draining_ = true; }
@@ -108,7 +113,7 @@ class Host final : public SessionHost {
   }
 
   /// Calls `use` at a tick, once the levels of the game are baked.
-  void prepare(const std::string& setup, const GameUser& use) {
+  void prepare(const std::string& setup, const GameCallback& use) {
     if (setup.empty() && own_game_) return inbox_.post([this, use] { use(own_game_); });
     settings_.in_background(
         [this, setup, use] { inbox_.post([use, game = library_->game(setup)] { use(game); }); });
@@ -147,6 +152,14 @@ class Host final : public SessionHost {
     inbox_.post([this, request, respond, player = caller.player()] {
       encounters_.play(request, player, draining_, respond);
     });
+  }
+
+  Result<v1::OrderEnemyReply> give_order(const v1::OrderEnemyRequest& request) {
+    Room& room = *TRY(rooms_.find(request.ticket()))->room;
+    TRY(room.order_enemy(request.order()));
+    v1::OrderEnemyReply reply;
+    reply.set_tick(room.session().now().count() + 1);
+    return reply;
   }
 
   Result<v1::SessionStatus> session_status(const v1::GetSessionStatusRequest& request,

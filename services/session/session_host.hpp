@@ -19,6 +19,10 @@ class GameLibrary;
 namespace packraid::session {
 class Session;
 }
+namespace packraid::v1 {
+class OrderEnemyReply;
+class OrderEnemyRequest;
+}  // namespace packraid::v1
 
 namespace packraid::services {
 
@@ -69,6 +73,9 @@ class SessionHost {
   virtual void add_routes(Router& router) = 0;
   /// Calls `look` once, on the ticking thread, before the next tick. From any thread.
   virtual void inspect(std::function<void(std::span<const LiveSession>)> look) = 0;
+  /// Gives the order on the ticking thread, before the next tick. From any thread. The caller must have
+  /// checked that an operator asks.
+  virtual void order_enemy(const v1::OrderEnemyRequest& request, Responder<v1::OrderEnemyReply> respond) = 0;
   /// Refuses new sessions from the next tick on. From any thread, as is `tally`.
   virtual void drain() = 0;
   virtual HostTally tally() const = 0;

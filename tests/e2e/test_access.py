@@ -58,6 +58,7 @@ TABLE = {
     "ConsoleService/WatchSession": ({"operator"}, None),
     "ConsoleService/AddBots": ({"operator"}, None),
     "ConsoleService/RemoveBots": ({"operator"}, None),
+    "ConsoleService/OrderEnemy": ({"operator"}, None),
     "ConsoleService/ListRecordings": ({"operator"}, None),
     "ConsoleService/Replay": ({"operator"}, None),
 }

@@ -1,12 +1,15 @@
 """Recordings, through `packraid replay` and the admin port."""
 
 import base64
+import collections
 import contextlib
 import json
+import math
 import shutil
+import subprocess
 
 import pytest
-from admin_port import Refused, arena, serving
+from admin_port import Refused, arena, receive, serving
 from conftest import ROOT
 from credentials import token
 from packraid.v1 import session_pb2 as pb
@@ -128,6 +131,86 @@ def test_a_stored_recording_of_format_2_shows_what_happened_and_sets_its_game_up
             assert (spitter["type"], spitter["why"]) == ("spitter", "It sees seat 0, the pack's target.")
         last = checked(replay)
     assert (last["lastTick"], last["damage"], last["unchecked"]) == (171, "", "") and last["checkedTick"] > 0
+
+
+ORDERS = [
+    "walk to (-26.00, 0.00, -32.00) for 900 ticks",
+    'become a "spitter"',
+    "keep to the areas 0x0005",
+    "stand for 30 ticks",
+    "be disabled",
+]
+
+
+def follow(peer, enemy):
+    """Yields the tick and that enemy's fields, from each frame that a player is sent."""
+    fields = collections.Counter()
+    while True:
+        frame = receive(peer)["frame"]
+        peer.send(json.dumps({"ackTick": frame["tick"]}))
+        numbers, entity = iter(frame["changes"]), 0
+        for gap in numbers:
+            entity, mask = entity + gap, next(numbers)
+            changes = {field: next(numbers) for field in range(mask.bit_length()) if mask >> field & 1}
+            fields.update(changes if entity == enemy else {})
+        yield frame["tick"], fields
+
+
+def test_an_operators_orders_show_in_frames_and_replay(packraid, dev):
+    session = dev.change("SessionService/CreateSession", setup=arena())
+
+    def order(ticket=session["ticket"], **fields):
+        return dev.call("ConsoleService/OrderEnemy", {"ticket": ticket, "order": fields})["tick"]
+
+    with contextlib.closing(dev.join(session)) as peer:
+        enemy = dev.status(session)["enemies"][0]["id"]
+        frames = follow(peer, enemy)
+        _, seen = next(frames)
+
+        def metres_from(x, z):
+            return math.dist((seen[pb.Entity.X] / 100, seen[pb.Entity.Z] / 100), (x, z))
+
+        assert metres_from(-32, -32) < 0.1
+        walked_at = order(enemy=enemy, script={"walkTo": {"x": -26, "z": -32}, "ticks": 900})
+        while metres_from(-26, -32) > 1:
+            assert next(frames)[0] < walked_at + 90
+
+        crawler = seen[pb.Entity.TYPE]
+        changed_at = order(enemy=enemy, type="spitter")
+        while next(frames)[0] < changed_at:
+            assert seen[pb.Entity.TYPE] == crawler
+        assert seen[pb.Entity.TYPE] != crawler and seen[pb.Entity.HEALTH] == 48
+        order(enemy=enemy, areas=5)
+        order(enemy=enemy, script={"ticks": 30})
+        disabled_at = order(enemy=enemy, enabled=False)
+        assert dev.status(session)["enemies"][0]["action"] == "disabled"
+
+    for reason, fields in [
+        ("BAD_TICKET", {"ticket": "guess", "enemy": enemy, "enabled": False}),
+        ("NO_SUCH_ENEMY", {"enemy": 999, "enabled": False}),
+        ("BAD_ENEMY_TYPE", {"enemy": enemy, "type": "dragon"}),
+    ]:
+        with pytest.raises(Refused) as refusal:
+            order(**fields)
+        assert refusal.value.reason == reason
+
+    file = dev.folder / "recordings" / f"{session['sessionId']}.recording"
+    wait_for_ticks(file, disabled_at + 1)
+    copy = dev.folder / "orders.recording"
+    copy.write_bytes(b"".join(split(file.read_bytes())[:-1]))  # The last record may be half written.
+    report = json.loads(packraid("replay", copy, "--json").stdout)
+    assert report["passed"] and [listed["text"] for listed in report["orders"]] == ORDERS
+    assert report["orders"][1] == {"tick": changed_at, "enemy": enemy, "text": ORDERS[1]}
+    assert f"an order at tick {walked_at}: enemy {enemy} is to walk to" in packraid("replay", copy).stdout
+
+
+def test_the_orders_in_a_stored_recording_keep_their_meaning(program):
+    """Never write the file again. Its hashes may come to differ, and so the exit status is not checked."""
+    command = [program, "replay", ROOT / "tests/e2e/fixtures/orders-v2.recording", "--json"]
+    report = json.loads(subprocess.run(command, capture_output=True, timeout=600).stdout)
+    assert [(listed["enemy"], listed["text"]) for listed in report["orders"]] == [
+        (19, text) for text in ORDERS
+    ]
 
 
 def test_the_released_game_is_found_by_its_hash_whatever_the_game_is(packraid, changed_game):

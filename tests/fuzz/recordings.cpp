@@ -140,12 +140,12 @@ void check_states(const wire::RecordingReader& reader) {
   wire::StateReader states(reader.from_start());
   std::vector<std::string> forward;
   for (int tick = 1; tick <= reader.tick_count(); ++tick) {
-    const Result<wire::RecordedMoment> moment = states.at(tick);
+    const Result<wire::TickState> moment = states.at(tick);
     if (!read_or_refused(moment)) break;
     forward.push_back(moment->status.SerializeAsString());
   }
   for (int tick = static_cast<int>(forward.size()); tick > 0; tick /= 2) {
-    const Result<wire::RecordedMoment> moment = states.at(tick);
+    const Result<wire::TickState> moment = states.at(tick);
     require(moment && moment->status.SerializeAsString() == forward[tick - 1],
             "a tick is the same however it is reached");
   }

@@ -38,7 +38,7 @@ std::string plain_ticks(int count) {
 /// What stops a reading of every tick's state, or "ok".
 std::string end_of_reading(const std::string& records) {
   StateReader states(testing::must(RecordingReader::open(encode_start({}) + records)));
-  const Result<RecordedMoment> past_the_end = states.at(states.recording().tick_count() + 1);
+  const Result<TickState> past_the_end = states.at(states.recording().tick_count() + 1);
   return past_the_end.error().reason == "NO_SUCH_TICK" ? "ok" : past_the_end.error().message;
 }
 

@@ -1,7 +1,9 @@
+#include <google/protobuf/text_format.h>
 #include <google/protobuf/util/message_differencer.h>
 
 #include <limits>
 #include <numeric>
+#include <random>
 
 #include "content/files/files.hpp"
 #include "packraid/v1/console.pb.h"
@@ -146,7 +148,7 @@ TEST_F(Recordings, EveryTickIsShownAsItWasLiveInAnyOrderWithNoSimulation) {
   order.insert(order.end(), {151, 150, 1, 640, 301, 301, 330, 331, 149, 619, 452, 2});
   wire::StateReader states(must(RecordingReader::open(recording)));
   for (const int tick : order) {
-    const wire::RecordedMoment shown = must(states.at(tick));
+    const wire::TickState shown = must(states.at(tick));
     ASSERT_EQ(shown.snapshot, truth[tick - 1].first) << tick;
     ASSERT_EQ(status_difference(shown.status, truth[tick - 1].second), "") << tick;
     const auto is_recent = [&](Ticks at) {
@@ -256,6 +258,127 @@ TEST_F(Recordings, WhatOneCarriesIsCheckedAndNoNameInItIsOpened) {
                                       header.mutable_rule_files(0)->set_name("../sessions/enemies.toml");
                                     }})),
               HasSubstr("CONTENT_MISMATCH"));
+}
+
+v1::EnemyOrder order_to(EntityId enemy, const std::string& text) {
+  v1::EnemyOrder order;
+  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &order)) << text;
+  order.set_enemy(enemy.value);
+  return order;
+}
+
+TEST_F(Recordings, EachKindOfOrderIsReplayedAndTheReplayDiffersWithoutIt) {
+  RecordedSession live =
+      start(R"(stages = [{ level = "arena", packs = [{ members = [{ type = "matriarch" }] }] }])");
+  const std::vector<std::string> orders{"script { walk_to { x: 9 z: 9 } ticks: 60 }",
+                                        "script { ticks: 5 }",
+                                        "enabled: false",
+                                        "enabled: true",
+                                        "type: 'lobber'",
+                                        "areas: 1"};
+  for (const std::string& order : orders) {
+    must(live.order(order_to(live->enemies()[0].id, order)));
+    play(live, 10);
+  }
+  EXPECT_EQ(replay(recording), "60 ticks");
+
+  for (int tick = 1; tick < 60; tick += 10) {
+    const std::string without = rewritten({.tick = [tick](v1::RecordedTick& recorded, int number) {
+      // The order comes just before the tick's one input.
+      if (number == tick) recorded.mutable_calls()->DeleteSubrange(recorded.calls_size() - 2, 1);
+    }});
+    EXPECT_THAT(replay(without), HasSubstr(fmt::format("tick {} is the first that differs", tick)));
+  }
+}
+
+TEST_F(Recordings, ABadOrderChangesNothingLiveAndIsNamedInAReplay) {
+  RecordedSession live = start(hunted_arena);
+  const EntityId enemy = live->enemies()[0].id;
+  play(live, 3);
+  for (const auto& [order, reason] : std::vector<std::pair<v1::EnemyOrder, std::string>>{
+           {order_to(enemy, ""), "BAD_REQUEST"},
+           {order_to(enemy, "areas: 65536"), "BAD_REQUEST"},
+           {order_to(enemy, "type: 'dragon'"), "BAD_ENEMY_TYPE"},
+           {order_to(enemy, "script { walk_to { x: nan } ticks: 1 }"), "BAD_SCRIPT"},
+           {order_to(enemy, "script { walk_to { z: 3e38 } ticks: 1 }"), "BAD_SCRIPT"},
+           {order_to(enemy, "script { ticks: 2147483647 }"), "BAD_SCRIPT"},
+           {order_to(enemy, "script { ticks: 4294967295 }"), "BAD_SCRIPT"},
+           {order_to(entity_of(Seat{0}), "enabled: false"), "NO_SUCH_ENEMY"}}) {
+    const std::uint64_t before = live->hash();
+    const Status given = live.order(order);
+    ASSERT_EQ(reason_of(given), reason) << order.DebugString();
+    EXPECT_EQ(live->hash(), before);
+
+    v1::RecordedCall call;
+    call.set_kind(v1::RecordedCall::ORDER);
+    *call.mutable_order() = order;
+    const std::string forged = rewritten({.tick = [&](v1::RecordedTick& tick, int number) {
+      if (number == 2) *tick.add_calls() = call;
+    }});
+    EXPECT_THAT(replay(forged), HasSubstr("tick 2 is the first that differs: a recorded call is refused: " +
+                                          given.error().message));
+  }
+  play(live, 1);
+  EXPECT_EQ(replay(recording), "4 ticks");
+}
+
+TEST_F(Recordings, ACallFromALaterReleaseIsNotSkipped) {
+  RecordedSession live = start(hunted_arena);
+  play(live, 3);
+  const std::string later = rewritten({.tick = [](v1::RecordedTick& tick, int number) {
+    if (number == 2) tick.add_calls()->set_kind(static_cast<v1::RecordedCall::Kind>(99));
+  }});
+  EXPECT_THAT(replay(later), AllOf(HasSubstr("REPLAY_DIVERGED: tick 2"), HasSubstr("call 99 is not known")));
+  EXPECT_EQ(must(wire::StateReader(must(RecordingReader::open(later))).at(3)).status.tick(), 3);
+}
+
+TEST_F(Recordings, OrdersBetweenTwoTicksAreLimited) {
+  RecordedSession live = start(hunted_arena);
+  const v1::EnemyOrder order = order_to(live->enemies()[0].id, "script { ticks: 9 }");
+  for (int i = 0; i < services::max_orders_per_tick; ++i) must(live.order(order));
+  EXPECT_EQ(reason_of(live.order(order)), "TOO_MANY_MESSAGES");
+  play(live, 1);
+  must(live.order(order));
+  play(live, 1);
+  EXPECT_EQ(replay(recording), "2 ticks");
+}
+
+TEST_F(Recordings, RandomOrdersInAFightBreakNoInvariantAndReplay) {
+  RecordedSession live = start(R"(
+    player.health = 100000
+    [[stages]]
+    level = "yard"
+    goal = "none"
+    packs = [{ members = [{ type = "crawler", count = 4 }, { type = "spitter" }, { type = "matriarch" }] },
+             { orders = "patrol", members = [{ type = "crawler", count = 3 }, { type = "lobber" }] }]
+  )");
+  const std::vector<std::string> orders{"script { walk_to { x: 3 z: -8 } ticks: 20 }",
+                                        "script { walk_to { x: 40000 y: -900 } ticks: 9 }",
+                                        "script {}",
+                                        "enabled: false",
+                                        "enabled: true",
+                                        "enabled: true",
+                                        "type: 'crawler'",
+                                        "type: 'spitter'",
+                                        "type: 'matriarch'",
+                                        "areas: 0",
+                                        "areas: 2",
+                                        "areas: 1",
+                                        "areas: 65535",
+                                        "areas: 65535"};
+  std::mt19937 random(12);
+  int accepted = 0;
+  for (int tick = 1; tick <= 1500; ++tick) {
+    if (random() % 4 == 0) {
+      const EntityId enemy = live->enemies()[random() % live->enemies().size()].id;
+      accepted += live.order(order_to(enemy, orders[random() % orders.size()])).ok() ? 1 : 0;
+    }
+    live.tick(false);
+    must(live->check_invariants());
+  }
+  EXPECT_GT(accepted, 250);
+  EXPECT_GT(live->player(Seat{0})->score.damage_taken + live->player(Seat{1})->score.damage_taken, 0);
+  EXPECT_EQ(replay(recording), "1500 ticks");
 }
 
 TEST_F(Recordings, AFaultIsMarkedWithTheCallsThatLetItsTickBeRunAgain) {
