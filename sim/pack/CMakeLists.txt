@@ -1,1 +1,1 @@
-packraid_folder(pack . PUBLIC packraid_world)
+packraid_folder(pack . PUBLIC packraid_squad)

@@ -15,13 +15,16 @@ inline float cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 /// `v` at length 1, or `fallback` if it is too short to have a direction.
 template <class Vec>
 Vec direction_or(Vec v, Vec fallback) {
+  constexpr float shortest = 1e-5F;  // Below this, rounding in positions decides the direction.
   const float length = glm::length(v);
-  return length > 1e-5F ? v / length : fallback;
+  return length > shortest ? v / length : fallback;
 }
 
 /// `v` turned by the angle whose cosine and sine are `turn`. A positive angle gives a positive `cross`.
 inline Vec2 turned(Vec2 v, Vec2 turn) { return {v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x}; }
 Vec2 turn_of(float degrees);
+/// The same turn, to the other side.
+inline Vec2 mirrored(Vec2 turn) { return {turn.x, -turn.y}; }
 
 /// A body, for shots: an upright cylinder.
 struct Cylinder {
@@ -32,7 +35,7 @@ struct Cylinder {
 
 /// How far a ray goes before it meets the body, if within `range`. `direction` has length 1.
 inline std::optional<float> ray_distance(Vec3 from, Vec3 direction, float range, const Cylinder& body) {
-  constexpr float parallel = 1e-8F;
+  constexpr float parallel = 1e-8F;  // A squared component below this is too small to divide by.
   float enter = 0;
   float leave = range;
 

@@ -1,1 +1,1 @@
-packraid_folder(session . PUBLIC packraid_pack packraid_squad)
+packraid_folder(session . PUBLIC packraid_pack)

@@ -7,12 +7,18 @@
 #include "sim/core/try.hpp"
 #include "sim/pack/shapes.hpp"
 #include "sim/session/movement.hpp"
-#include "sim/squad/catalog.hpp"
+#include "sim/squad/spread.hpp"
 
 namespace packraid::session {
 namespace {
 
 constexpr float golden_angle_degrees = 137.5078F;
+/// The nth place of the spiral lies this times the root of n from its centre, which leaves about 1.5 m
+/// between places.
+constexpr float spiral_scale_m = 0.9F;
+/// Between two bodies as they start, so that none begins by shuffling clear of another.
+constexpr float starting_gap_m = 0.2F;
+/// After this many taken places a body starts on top of another, and shuffles clear.
 constexpr int tries_for_room = 40;
 /// A spawn may lie where a wide type does not fit; that type then starts this far from it at most.
 constexpr world::Reach around_spawn{8, 2};
@@ -44,7 +50,7 @@ class Placer {
       const int step = turn++;
       const Vec2 heading = pack::turn_of(golden_angle_degrees * step);
       at = centre;
-      const float distance = 0.9F * std::sqrt(static_cast<float>(step));
+      const float distance = spiral_scale_m * std::sqrt(static_cast<float>(step));
       for (int metre = 0; metre < distance; ++metre) {
         at = terrain_.move(agent, at, heading * std::min(1.0F, distance - metre), areas);
       }
@@ -57,7 +63,7 @@ class Placer {
  private:
   bool is_free(Vec3 position, float radius) const {
     return std::ranges::none_of(taken_, [&](const pack::Cylinder& body) {
-      return glm::distance(body.feet, position) < body.radius + radius + 0.2F;
+      return glm::distance(body.feet, position) < body.radius + radius + starting_gap_m;
     });
   }
 
@@ -98,9 +104,9 @@ Result<Vec3> spawn_of(const PackPlan& pack, std::span<const world::Marker> spawn
 }
 
 /// Near the spawn and, if there is such floor, joined to the players'.
-Result<world::NavPoint> muster_point(const world::Terrain& terrain, const Placer& placer, world::Agent agent,
-                                     Vec3 spawn, const StagePlan& stage, const MemberPlan& member,
-                                     std::string_view who) {
+Result<world::NavPoint> gathering_point(const world::Terrain& terrain, const Placer& placer,
+                                        world::Agent agent, Vec3 spawn, const StagePlan& stage,
+                                        const MemberPlan& member, std::string_view who) {
   if (const auto players = terrain.project(agent, stage.player_spawns.front())) {
     if (const auto joined = terrain.project_reachable(agent, *players, spawn, {}, member.areas))
       return *joined;
@@ -122,7 +128,8 @@ Status place_packs(const Rules& rules, StagePlan& stage, const world::Terrain& t
         placer.take(*member.position, type.radius);
       } else {
         if (!spawn) spawn = TRY(spawn_of(pack, stage.level->markers().pack_spawns, next_spawn));
-        const world::NavPoint centre = TRY(muster_point(terrain, placer, agent, *spawn, stage, member, who));
+        const world::NavPoint centre =
+            TRY(gathering_point(terrain, placer, agent, *spawn, stage, member, who));
         member.position = placer.take_near(agent, centre, type.radius, member.areas, turn);
       }
       const Vec2 to_players = flat(stage.player_spawns.front() - *member.position);

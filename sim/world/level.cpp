@@ -7,8 +7,8 @@
 #include "sim/core/state_hash.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
-#include "sim/world/bake.hpp"
-#include "sim/world/geometry.hpp"
+#include "sim/world/internal/bake.hpp"
+#include "sim/world/internal/geometry.hpp"
 #include "sim/world/shapes.hpp"
 
 namespace packraid::world {

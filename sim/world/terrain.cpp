@@ -5,10 +5,10 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
-#include "sim/world/geometry.hpp"
-#include "sim/world/obstacle.hpp"
+#include "sim/world/internal/geometry.hpp"
+#include "sim/world/internal/obstacle.hpp"
+#include "sim/world/internal/surface.hpp"
 #include "sim/world/shapes.hpp"
-#include "sim/world/surface.hpp"
 
 namespace packraid::world {
 namespace {

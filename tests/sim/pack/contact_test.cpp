@@ -1,4 +1,4 @@
-#include "sim/pack/contact.hpp"
+#include "sim/pack/internal/contact.hpp"
 
 #include <gtest/gtest.h>
 

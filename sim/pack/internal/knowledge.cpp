@@ -1,0 +1,216 @@
+#include "sim/pack/internal/knowledge.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace packraid::pack {
+namespace {
+
+/// Guidance tells floors apart, but no more finely than this.
+constexpr float storey_m = 2;
+/// A sound or a hit places a player only this well, which also spares a new path for each footstep.
+constexpr float memory_precision_m = 2;
+/// Where a cell is searched, in cells from its centre. Between them, the probes reach all of it.
+constexpr std::array probes{Vec2{0, 0}, Vec2{0.25, 0.25}, Vec2{-0.25, 0.25}, Vec2{-0.25, -0.25},
+                            Vec2{0.25, -0.25}};
+/// Just over half the diagonal of a quarter of the cell, so that a probe finds floor anywhere in its quarter.
+constexpr float probe_reach_cells = 0.36F;
+
+void remember(Pack& pack, const TickContext& context, Seat player, Vec3 position, Knowledge source) {
+  Ticks until = context.now + context.tactics.memory;
+  if (pack.memory && pack.memory->seat == player) {
+    until = std::max(until, pack.memory->until);
+    if (glm::distance(pack.memory->position, position) < memory_precision_m) position = pack.memory->position;
+  }
+  pack.memory = Memory{player, position, source, context.now, until};
+}
+
+/// Fresh news of one player is not given up for news of another.
+bool is_preoccupied(const Pack& pack, const TickContext& context, Seat player) {
+  return pack.engaged || (pack.memory && pack.memory->seat != player &&
+                          context.now < pack.memory->at + context.tactics.commitment);
+}
+
+bool is_guided_to(const Pack& pack, Seat player) {
+  return pack.search.swept && (pack.search.swept->seat == player || pack.search.guidance->seat == player);
+}
+
+/// Whether those who set out for `anchor` are there, or have all found that they cannot get there.
+bool is_explored(std::span<const Member> members, Vec3 anchor) {
+  bool tried = false;
+  for (const Member& member : members) {
+    if (!member.active() || member.intent != Intent::advance || member.script || member.type->speed == 0)
+      continue;
+    if (!member.formation_place || member.formation_place->anchor != anchor) return false;
+    if (member.formation_place->point && member.halt != Halt::unreachable)
+      return member.halt == Halt::arrived;
+    tried = true;
+  }
+  return tried;
+}
+
+Vec3 cell_around(Vec3 position, float cell) {
+  const auto centre = [](float value, float size) { return (std::floor(value / size) + 0.5F) * size; };
+  return {centre(position.x, cell), std::round(position.y / storey_m) * storey_m, centre(position.z, cell)};
+}
+
+const Target& player_after(std::optional<Seat> seat, std::span<const Target> players) {
+  const auto found = std::ranges::find_if(players, [&](const Target& player) { return player.seat > seat; });
+  return found == players.end() ? players.front() : *found;
+}
+
+/// Moves on to the first probe from `search.probe` that has floor which the scout can reach.
+void find_probe(Search& search, const Member& scout, const TickContext& context) {
+  const float cell = context.tactics.guidance_cell;
+  for (std::size_t tried = 0; tried < probes.size(); ++tried, ++search.probe) {
+    const Vec3 probe = moved(search.swept->centre, probes[search.probe % probes.size()] * cell);
+    const auto floor = context.terrain.project_reachable(scout.type->agent, scout.at, probe,
+                                                         {cell * probe_reach_cells, storey_m}, scout.areas);
+    if (!floor) continue;
+    search.point = floor->position;
+    return;
+  }
+  search.point.reset();
+}
+
+void refresh_guidance(Search& search, const TickContext& context) {
+  if (context.now < search.refresh_at && (!search.guidance || context.now < search.rotate_at)) return;
+  const Target* player = search.seat ? context.player(*search.seat) : nullptr;
+  if (player == nullptr || context.now >= search.rotate_at) {
+    player = &player_after(search.seat, context.players);
+    search.seat = player->seat;
+    search.rotate_at = context.now + context.tactics.guidance_rotation;
+  }
+  search.refresh_at = context.now + context.tactics.guidance_refresh;
+  search.guidance = Guidance{player->seat, cell_around(player->body.feet, context.tactics.guidance_cell)};
+}
+
+/// Guidance that alternates between players on either side would keep a pack pacing between them for ever. So
+/// when its patience is out, the pack sweeps the whole of the cell that it is bound for before it turns to
+/// another.
+bool follow_guidance(Search& search, const TickContext& context) {
+  if (!search.swept ||
+      (context.now >= search.patient_until && (!search.point || search.probe >= probes.size()))) {
+    search.patient_until = context.now + context.tactics.guidance_patience;
+  }
+  if (context.now >= search.patient_until && search.swept->seat != search.guidance->seat) return false;
+  const bool new_cell = !search.swept || search.swept->centre != search.guidance->centre;
+  search.swept = search.guidance;
+  return new_cell;
+}
+
+void guide(Pack& pack, std::span<const Member> members, const TickContext& context) {
+  Search& search = pack.search;
+  const auto scout = std::ranges::find_if(members, &Member::active);
+  if (pack.target || pack.memory || context.players.empty() || scout == members.end()) {
+    search.guidance = search.swept = std::nullopt;
+    search.point.reset();
+    return;
+  }
+  refresh_guidance(search, context);
+  if (!search.guidance) return;
+  if (follow_guidance(search, context)) {
+    search.probe = 0;
+    find_probe(search, *scout, context);
+  } else if (search.point && is_decision_tick(context.now) && is_explored(members, *search.point)) {
+    ++search.probe;
+    find_probe(search, *scout, context);
+  }
+}
+
+}  // namespace
+
+void sample_sight(Roster& roster, const TickContext& context) {
+  for (Member& member : roster.members) {
+    if (member.active())
+      member.sight.sample(member.viewpoint(), context.players, context.terrain, context.now);
+  }
+}
+
+void renew_contacts(Roster& roster, const TickContext& context) {
+  for (Member& member : roster.members) {
+    if (member.sight.seen() != 0)
+      member.sight.sample(member.viewpoint(), context.players, context.terrain, context.now);
+  }
+}
+
+void hear(Roster& roster, const TickContext& context, Seat player, Vec3 position, float distance) {
+  const auto hears = [&](const Member& member) {
+    const Vec3 line = member.position() - position;
+    return member.active() && glm::dot(line, line) < squared(distance * member.type->hearing);
+  };
+  for (Pack& pack : roster.packs) {
+    if (!is_preoccupied(pack, context, player) && std::ranges::any_of(roster.members_of(pack), hears)) {
+      remember(pack, context, player, position, Knowledge::sound);
+    }
+  }
+}
+
+void notice_damage(Pack& pack, const TickContext& context, Seat attacker, Vec3 from) {
+  pack.latest_attacker = attacker;
+  if (!pack.target) pack.target = attacker;
+  if (pack.target == attacker) pack.committed_until = context.now + context.tactics.commitment;
+  if (!pack.engaged && (pack.target == attacker || context.now >= pack.committed_until)) {
+    remember(pack, context, attacker, from, Knowledge::damage);
+  }
+}
+
+bool knows_of(const Roster& roster, const Pack& pack, Seat player) {
+  return pack.target == player || (pack.memory && pack.memory->seat == player) ||
+         is_guided_to(pack, player) ||
+         std::ranges::any_of(roster.members_of(pack),
+                             [&](const Member& member) { return member.sight.sees(player); });
+}
+
+bool would_see(const Roster& roster, const Pack& pack, Vec3 point, const world::Terrain& terrain) {
+  return std::ranges::any_of(roster.members_of(pack), [&](const Member& member) {
+    return member.active() && look_at(point, member.viewpoint(), terrain) == Look::seen;
+  });
+}
+
+void notice_alert(Pack& pack, const TickContext& context, Seat player, Vec3 position) {
+  if (!is_preoccupied(pack, context, player)) remember(pack, context, player, position, Knowledge::sound);
+}
+
+void withdraw_player(Roster& roster, Seat player) {
+  for (Pack& pack : roster.packs) {
+    const bool was_target = pack.target == player;
+    const bool was_remembered = pack.memory && pack.memory->seat == player;
+    const bool was_guidance = is_guided_to(pack, player);
+    if (pack.latest_attacker == player) pack.latest_attacker.reset();
+    if (was_remembered) pack.memory.reset();
+    if (was_guidance) pack.search = Search{.seat = player};
+    if (was_target) {
+      pack.target.reset();
+      pack.committed_until = {};
+      pack.engaged = false;
+    }
+    for (Member& member : roster.members_of(pack)) {
+      member.sight.withdraw(player);
+      if (was_target || was_remembered || was_guidance) member.drop_combat_plans();
+      if (!was_target) continue;
+      member.grace_until = {};
+      member.intent = Intent::advance;
+    }
+  }
+}
+
+void review_knowledge(Roster& roster, Pack& pack, const TickContext& context) {
+  const std::span<const Member> members = roster.members_of(pack);
+  if (!pack.engaged && is_decision_tick(context.now)) {
+    if (pack.memory && (context.now >= pack.memory->until || is_explored(members, pack.memory->position))) {
+      pack.memory.reset();
+    }
+    const auto in_grace = [&](const Member& member) {
+      return member.alive && context.now < member.grace_until;
+    };
+    if (!pack.memory && context.now >= pack.committed_until && std::ranges::none_of(members, in_grace)) {
+      pack.target.reset();
+      pack.latest_attacker.reset();
+    }
+  }
+  if (pack.orders == Orders::hunt) guide(pack, members, context);
+}
+
+}  // namespace packraid::pack

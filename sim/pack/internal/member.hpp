@@ -1,0 +1,186 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "sim/pack/internal/contact.hpp"
+#include "sim/pack/rules.hpp"
+#include "sim/pack/views.hpp"
+#include "sim/world/terrain.hpp"
+
+namespace packraid::pack {
+
+/// An enemy type, with what follows from it on one level.
+struct BakedType : EnemyType {
+  BakedType(EnemyType type, std::size_t type_index, world::Agent baked_as);
+
+  std::uint16_t index;
+  world::Agent agent;
+  float min_view_cosine;
+  Vec2 turn_per_tick;  ///< See `turned`.
+};
+
+/// What a destination is for.
+enum class Purpose : std::uint8_t { script, retreat, direct, flank, post, advance, pursue, patrol };
+
+struct Destination {
+  Vec3 point{};
+  Layer layer{};
+  Purpose purpose{};
+};
+
+/// How a route stands. Doubt means that cover has changed, or that the member is getting nowhere: the route
+/// serves until a search replaces it.
+enum class RouteState : std::uint8_t {
+  none,
+  unreachable,  ///< The last search found no path.
+  following,
+  following_in_doubt,
+  finished,  ///< The member has come as near to its end as it will.
+  finished_in_doubt,
+};
+
+/// A complete path, and how far along it the member is.
+struct Route {
+  world::Path path;
+  std::size_t next = 0;   ///< The corner ahead.
+  Vec3 ahead{};           ///< That corner again, so that a step need not fetch the path from memory.
+  float beyond_next = 0;  ///< The length of the path after that corner.
+  RouteState state = RouteState::none;
+  Purpose purpose{};
+  Vec3 asked{};                         ///< The destination that was last searched for.
+  std::optional<world::NavPoint> goal;  ///< That, on the floor.
+  Ticks search_after{};
+
+  bool unreachable() const { return state == RouteState::unreachable; }
+  bool under_way() const { return state == RouteState::following || state == RouteState::following_in_doubt; }
+  bool finished() const { return state == RouteState::finished || state == RouteState::finished_in_doubt; }
+  bool has_path() const { return under_way() || finished(); }
+  bool in_doubt() const {
+    return state == RouteState::following_in_doubt || state == RouteState::finished_in_doubt;
+  }
+
+  /// Of a route that is under way.
+  void finish() { state = in_doubt() ? RouteState::finished_in_doubt : RouteState::finished; }
+};
+
+struct FlankSlot {
+  Vec3 point{};
+  Vec3 around{};  ///< Where the target was when the slot was chosen.
+  Vec2 offset{};  ///< From there. Kept apart, since a tiny one is lost when added to a position.
+};
+
+/// What a count of failed flank candidates holds for. The target's position is not part of it.
+struct FlankCase {
+  EntityId life;
+  std::optional<Seat> target;
+  std::uint16_t type = 0;
+  world::AreaMask areas = 0;
+  Knowledge knowledge{};
+
+  friend bool operator==(const FlankCase&, const FlankCase&) = default;
+};
+
+struct Flank {
+  std::optional<FlankSlot> slot;
+  bool done = false;  ///< It has come round, and now goes straight in or holds its post.
+  int failures = 0;
+  FlankCase counted_for;
+};
+
+/// An attack that is under way.
+struct ActiveAttack {
+  Action step = Action::windup;
+  AttackKind kind{};
+  Seat victim;
+  Ticks due{};   ///< When the windup ends, the next shot leaves or the lunge is spent.
+  int left = 1;  ///< Strikes or shots.
+  Vec2 heading{};
+};
+
+struct ActiveScript {
+  std::optional<Vec3> walk_to;
+  Ticks until{};
+};
+
+/// How a member is getting past others.
+struct AvoidanceState {
+  /// Six equal bodies fit round one; eight leaves room for smaller ones.
+  static constexpr std::size_t max_neighbours = 8;
+
+  std::array<std::uint16_t, max_neighbours> neighbours{};  ///< Nearest first, as of the last decision.
+  std::uint8_t neighbour_count = 0;
+  float side = 0;  ///< Which way it goes round: 1, -1, or 0 with nobody in the way.
+  Ticks side_until{};
+  // Since progress was last judged:
+  int steps = 0;
+  float wanted = 0;
+  Vec2 covered{};
+  float gained = 0;  ///< Along the route.
+  int circling = 0;  ///< Judgements in a row at which it moved but got no nearer.
+  Ticks squeeze_until{};
+  Ticks wait_until{};
+};
+
+/// A member's place in the formation around one point.
+struct FormationPlace {
+  Vec3 anchor{};
+  int role = 0;
+  std::optional<Vec3> point;  ///< Empty if there is no floor there that it could reach.
+};
+
+struct Member {
+  EntityId id;  ///< New for each life.
+  const BakedType* type = nullptr;
+  std::uint16_t pack = 0;
+  bool alive = false;
+  bool enabled = true;
+  int health = 0;
+  int items = 0;
+  int role = 0;
+  world::AreaMask areas = world::all_areas;
+  world::NavPoint at;
+  Vec2 facing{0, 1};
+  Vec2 last_step{};
+
+  Intent intent{};
+  Knowledge knowledge{};
+  Ticks grace_until{};
+  Ticks stunned_until{};
+  std::optional<ActiveScript> script;
+
+  // What the layers of the cascade ask for. Only `choose_destinations` turns these into a destination.
+  std::optional<Vec3> retreat;
+  Flank flank;
+  bool posted = false;  ///< A ranged member is in range and stays where it is.
+  std::optional<FormationPlace> formation_place;
+  std::optional<Vec3> rally;      ///< From the squad.
+  std::optional<Vec3> objective;  ///< Its own place at the squad's objective.
+
+  std::optional<Destination> destination;
+  Route route;
+  Halt halt = Halt::no_destination;
+  AvoidanceState avoidance;
+
+  std::optional<ActiveAttack> active_attack;
+  Ticks attack_ready{};
+  Ticks lunge_ready{};
+
+  Sight sight;
+
+  Vec3 position() const { return at.position; }
+  Vec3 eye() const { return raised(at.position, type->eye_height); }
+  Viewpoint viewpoint() const { return {eye(), facing, type->sight_range, type->min_view_cosine}; }
+  bool active() const { return alive && enabled; }
+  bool stunned(Ticks now) const { return now < stunned_until; }
+  bool bound_for(Purpose purpose) const { return destination && destination->purpose == purpose; }
+
+  /// Forgets the path and whatever was learnt in searching for it.
+  void drop_route();
+  /// Forgets the route, and every plan of the fight that it came from.
+  void drop_combat_plans();
+};
+
+}  // namespace packraid::pack

@@ -1,0 +1,52 @@
+#include "sim/session/internal/interaction.hpp"
+
+#include <algorithm>
+
+#include "sim/session/internal/expect.hpp"
+
+namespace packraid::session {
+namespace {
+
+/// Near enough, and not through a wall.
+bool can_touch(const SessionState& state, const Player& player, Vec3 point) {
+  const PlayerRules& rules = state.rules.player;
+  return glm::distance(player.position, point) <= rules.interact_reach &&
+         state.stage->terrain.line_of_sight(pack::raised(player.position, rules.eye_height),
+                                            pack::raised(point, rules.height / 2));
+}
+
+void tend(SessionState& state, Player& helper, Player& fallen) {
+  state.avatar(fallen).tended_at = state.now;
+  if (++fallen.revive_progress < state.rules.player.revive_time) return;
+  fallen.down = false;
+  fallen.revive_progress = {};
+  fallen.health = std::min(state.rules.player.revive_health, state.rules.player.health);
+  state.avatar(fallen).hurt_at = state.now;
+  ++helper.score.revives;
+  state.update_targets();  // It may shoot later in this very tick.
+  state.cue(CueKind::revive, entity_of(helper.seat), entity_of(fallen.seat), fallen.health, fallen.position);
+}
+
+}  // namespace
+
+void interact(SessionState& state, Player& player) {
+  for (Player& other : state.players) {
+    if (other.down && can_touch(state, player, other.position)) return tend(state, player, other);
+  }
+  Stage& stage = *state.stage;
+  if (stage.core && can_touch(state, player, *stage.core)) {
+    state.cue(CueKind::core, entity_of(player.seat), {}, 0, *stage.core);
+    state.core_taken_by = player.seat;
+    stage.core.reset();
+    return;
+  }
+  const std::span<const squad::Stash> stashes = stage.enemies.stashes();
+  const auto stash = std::ranges::find_if(stashes, [&](const squad::Stash& candidate) {
+    return candidate.items > 0 && can_touch(state, player, candidate.position);
+  });
+  if (stash == stashes.end()) return;
+  state.cue(CueKind::loot, entity_of(player.seat), stash->id, stash->items, stash->position);
+  add_to_score(player.score.items, expect(stage.enemies.take_items(stash->id)));
+}
+
+}  // namespace packraid::session

@@ -1,0 +1,99 @@
+#include "sim/session/internal/players.hpp"
+
+#include <algorithm>
+
+#include "sim/session/internal/cover.hpp"
+#include "sim/session/internal/interaction.hpp"
+#include "sim/session/internal/shooting.hpp"
+#include "sim/session/movement.hpp"
+
+namespace packraid::session {
+namespace {
+
+void take_aim(Player& player, Vec3 aim) {
+  const glm::dvec3 wide = aim;  // The square of a very large or small float is not one.
+  if (aim != Vec3{}) player.aim = glm::normalize(wide);
+}
+
+/// `due` is the tick that this step stands for, which is in the past while the player catches up.
+void apply_input(SessionState& state, Player& player, const Input& input, Ticks due) {
+  player.last_input = input.sequence;
+  player.weapon = input.weapon;
+  take_aim(player, input.aim);
+  Avatar& avatar = state.avatar(player);
+  if (player.down || state.results || due < avatar.acts_from) return;
+
+  avatar.at = step_player(state.stage->terrain, state.rules.player, avatar.at, input.move);
+  avatar.walked = avatar.walked || avatar.at.position != player.position;
+  player.position = avatar.at.position;
+  if (state.phase != Phase::playing) return;
+
+  const auto holds = [&](std::uint8_t button) { return (input.buttons & button) != 0; };
+  if (holds(button::fire) && due >= avatar.weapon_ready) {
+    avatar.weapon_ready = due + state.rules.weapons[input.weapon].cooldown;
+    fire(state, player, input);
+  }
+  if (holds(button::interact)) interact(state, player);
+  if (due >= avatar.cover_ready && ((holds(button::remove_cover) && remove_cover(state, player)) ||
+                                    (holds(button::place_cover) && place_cover(state, player)))) {
+    avatar.cover_ready = due + state.rules.cover.cooldown;
+  }
+}
+
+}  // namespace
+
+void apply_inputs(SessionState& state) {
+  for (Player& player : state.players) {
+    Avatar& avatar = state.avatar(player);
+    avatar.credit = std::min(avatar.credit, state.rules.player.step_credit) + Ticks{1};
+    auto input = avatar.waiting.begin();
+    for (; input != avatar.waiting.end() && avatar.credit > Ticks{}; ++input) {
+      --avatar.credit;
+      apply_input(state, player, *input, state.now - avatar.credit);
+    }
+    avatar.waiting.erase(avatar.waiting.begin(), input);
+    // A stalled connection is not a reviver who let go.
+    if (state.now - avatar.tended_at > state.rules.player.step_credit + Ticks{1}) player.revive_progress = {};
+  }
+  state.update_targets();
+}
+
+void place_at_spawn(const SessionState& state, Player& player, Avatar& avatar) {
+  avatar.at = state.stage->player_spawns[player.seat.value];
+  avatar.walked = false;
+  player.position = avatar.at.position;
+  player.shield = state.rules.player.shield;
+}
+
+void hurt_player(SessionState& state, Player& player, const pack::Event& hit) {
+  if (player.down) return;
+  const int absorbed = std::min(player.shield, hit.amount);
+  const int wound = std::min(player.health, hit.amount - absorbed);
+  player.shield -= absorbed;
+  player.health -= wound;
+  add_to_score(player.score.damage_taken, absorbed + wound);
+  state.avatar(player).hurt_at = state.now;
+  state.cue(CueKind::hit, hit.source, entity_of(player.seat), hit.amount, player.position, hit.attack);
+  if (player.health > 0) return;
+  player.down = true;
+  ++player.score.downs;
+  state.cue(CueKind::down, hit.source, entity_of(player.seat), 0, player.position);
+  state.update_targets();
+}
+
+void recharge_shields(SessionState& state) {
+  const PlayerRules& rules = state.rules.player;
+  for (Player& player : state.players) {
+    Avatar& avatar = state.avatar(player);
+    if (!player.connected) continue;
+    if (player.down || player.shield == rules.shield || state.now - avatar.hurt_at <= rules.shield_delay) {
+      avatar.shield_charge = 0;
+      continue;
+    }
+    avatar.shield_charge += rules.shield_per_second;
+    player.shield = std::min(rules.shield, player.shield + avatar.shield_charge / ticks_per_second);
+    avatar.shield_charge %= ticks_per_second;
+  }
+}
+
+}  // namespace packraid::session

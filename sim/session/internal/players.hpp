@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sim/session/internal/state.hpp"
+
+namespace packraid::session {
+
+/// Takes as many of each player's waiting inputs as its credit pays for.
+void apply_inputs(SessionState& state);
+
+/// Stands the player at its spawn on this stage, with a full shield.
+void place_at_spawn(const SessionState& state, Player& player, Avatar& avatar);
+
+/// Shield first, then health. With none left, the player is down.
+void hurt_player(SessionState& state, Player& player, const pack::Event& hit);
+
+void recharge_shields(SessionState& state);
+
+}  // namespace packraid::session

@@ -1,0 +1,121 @@
+#include "sim/session/internal/run.hpp"
+
+#include <algorithm>
+
+#include "sim/session/internal/players.hpp"
+
+namespace packraid::session {
+namespace {
+
+/// Cues and events that a busy tick raises for each enemy or seat.
+constexpr std::size_t usual_cues_each = 4;
+
+void open_stage(SessionState& state, std::size_t index) {
+  state.stage_index = index;
+  state.core_taken_by.reset();
+  state.stage.emplace(state.rules, state.plan.stages[index], state.now, state.ids, state.random);
+  const std::size_t members = state.stage->enemies.bodies().size();
+  state.cues.reserve(usual_cues_each * (members + max_seats));
+  state.events.reserve(usual_cues_each * members);
+  state.audit.attacks.reserve(members);
+}
+
+void start_stage(SessionState& state) {
+  state.stage->enemies.start_clocks();
+  state.cue(CueKind::stage, {}, {}, static_cast<int>(state.stage_index),
+            state.stage->player_spawns.front().position);
+}
+
+bool is_goal_met(const SessionState& state) {
+  if (state.plan.stages[state.stage_index].goal != Goal::cleared) return state.core_taken_by.has_value();
+  return std::ranges::none_of(state.stage->enemies.bodies(), &pack::Body::alive);
+}
+
+void pay_rewards(SessionState& state) {
+  const int reward = state.plan.stages[state.stage_index].reward;
+  for (Player& player : state.players) {
+    player.score.rewards += reward;
+    state.cue(CueKind::reward, {}, entity_of(player.seat), reward, player.position);
+  }
+}
+
+void enter_stage(SessionState& state, Player& player, Avatar& avatar) {
+  player.down = false;
+  player.revive_progress = {};
+  player.health = state.rules.player.health;
+  avatar.cover.clear();
+  avatar.acts_from = {};
+  if (avatar.absence) avatar.absence.emplace();
+  place_at_spawn(state, player, avatar);
+}
+
+void travel(SessionState& state) {
+  open_stage(state, state.stage_index + 1);
+  for (Player& player : state.players) enter_stage(state, player, state.avatar(player));
+  for (Leaver& leaver : state.leavers) {
+    enter_stage(state, leaver.player, leaver.avatar);
+    leaver.unreplaced = false;
+  }
+  state.update_targets();
+  start_stage(state);
+}
+
+}  // namespace
+
+void start_run(SessionState& state) {
+  state.random = Random(state.seed + state.epoch++);
+  state.phase = Phase::waiting;
+  state.results.reset();
+  state.ids = {};
+  state.last_cue = 0;
+  state.cues.clear();
+  state.audit = {};
+  state.leavers.clear();
+  open_stage(state, 0);
+  for (Player& player : state.players) seat_afresh(state, player);
+  state.update_targets();
+  state.publish_enemies();
+}
+
+void seat_afresh(SessionState& state, Player& player) {
+  player = {.seat = player.seat, .connected = player.connected, .health = state.rules.player.health};
+  Avatar& avatar = state.avatar(player);
+  avatar = {.participant = avatar.participant};
+  if (!player.connected) avatar.absence.emplace();
+  avatar.waiting.reserve(state.rules.player.step_credit.count() + ticks_per_second);
+  avatar.cover.reserve(state.rules.cover.per_player);
+  place_at_spawn(state, player, avatar);
+}
+
+void begin_play_when_ready(SessionState& state) {
+  if (std::ranges::count_if(state.players, &Player::connected) < state.plan.start_players) return;
+  state.phase = Phase::playing;
+  state.started_at = state.now;
+  start_stage(state);
+}
+
+void judge_run(SessionState& state) {
+  if (is_goal_met(state)) {
+    pay_rewards(state);
+    if (state.stage_index + 1 < state.plan.stages.size()) return travel(state);
+    state.cue(CueKind::victory, {}, {}, 0, {});
+    finish_run(state, Phase::victory);
+  } else if (!state.players.empty() && std::ranges::all_of(state.players, &Player::down)) {
+    state.cue(CueKind::defeat, {}, {}, 0, {});
+    finish_run(state, Phase::defeat);
+  }
+}
+
+void finish_run(SessionState& state, Phase outcome) {
+  const int cleared = static_cast<int>(state.stage_index) + (outcome == Phase::victory ? 1 : 0);
+  state.results =
+      Results{outcome, cleared, state.phase == Phase::playing ? state.now - state.started_at : Ticks{}};
+  for (const Player& player : state.players)
+    state.results->players.push_back({player.seat, player.score, state.avatar(player).participant});
+  for (const Leaver& leaver : state.leavers)
+    state.results->players.push_back(
+        {leaver.player.seat, leaver.player.score, leaver.avatar.participant, true});
+  state.phase = outcome;
+}
+
+}  // namespace packraid::session

@@ -1,0 +1,32 @@
+#include "sim/session/internal/state.hpp"
+
+#include <algorithm>
+
+#include "sim/session/internal/expect.hpp"
+
+namespace packraid::session {
+
+Player* SessionState::find_player(Seat seat) {
+  const auto found = std::ranges::find(players, seat, &Player::seat);
+  return found == players.end() ? nullptr : &*found;
+}
+
+void SessionState::cue(CueKind kind, EntityId source, EntityId target, int amount, Vec3 position,
+                       pack::AttackKind attack) {
+  cues.push_back({++last_cue, now, kind, source, target, amount, position, attack});
+}
+
+void SessionState::update_targets() {
+  targets.clear();
+  for (const Player& player : players) {
+    if (!player.connected || player.down) continue;
+    targets.push_back({player.seat,
+                       {player.position, rules.player.radius, rules.player.height},
+                       pack::raised(player.position, rules.player.eye_height)});
+  }
+  expect(stage->enemies.set_targets(targets));
+}
+
+void SessionState::publish_enemies() { stage->enemies.list_living(enemies); }
+
+}  // namespace packraid::session

@@ -1,0 +1,87 @@
+#include "sim/session/internal/whole_hash.hpp"
+
+#include "sim/core/internal/field_hash.hpp"
+
+namespace packraid::session {
+namespace {
+
+class WholeHash : public FieldHash<WholeHash> {
+ public:
+  explicit WholeHash(StateHash& hash) : FieldHash(hash) {}
+  using FieldHash::add_one;
+
+  // These two hold things that are not state, which is said of each.
+  void add_one(const SessionState& state) {
+    // The rules and the plan never change. `targets` and `enemies` are views of the players and the stage.
+    const auto& [rules, plan, seed, now, epoch, phase, started_at, random, ids, stage_index, stage,
+                 core_taken_by, results, players, avatars, leavers, targets, last_cue, cues, events, audit,
+                 enemies] = state;
+    add(plan.start_players, seed, now, epoch, phase, started_at, random, ids, stage_index, stage,
+        core_taken_by, results, players, avatars, leavers, last_cue, cues, events, audit);
+  }
+  void add_one(const Stage& stage) {
+    // `unbuilt` is working memory.
+    const auto& [terrain, opened_at, player_spawns, enemies, history, cover, core, sealed_for,
+                 cover_barred_until, sealing_checks, unbuilt] = stage;
+    add(terrain.fields(), opened_at, player_spawns);
+    enemies.add_to(hash_, pack::HashPart::members);
+    add(history.fields());
+    enemies.add_to(hash_, pack::HashPart::patrols);
+    add(cover, core, sealed_for, cover_barred_until, sealing_checks);
+  }
+
+  void add_one(const Input& value) {
+    ADD_ALL_FIELDS(value, sequence, move, aim, buttons, weapon, viewed_tick, viewed_fraction);
+  }
+  void add_one(const Score& value) {
+    ADD_ALL_FIELDS(value, rewards, items, kills, damage_dealt, damage_taken, downs, revives);
+  }
+  void add_one(const Player& value) {
+    ADD_ALL_FIELDS(value, seat, connected, down, position, aim, shield, health, weapon, revive_progress,
+                   last_input, score);
+  }
+  void add_one(const Avatar& value) {
+    ADD_ALL_FIELDS(value, participant, at, waiting, last_submitted, credit, weapon_ready, cover_ready,
+                   hurt_at, tended_at, shield_charge, walked, cover, absence, acts_from);
+  }
+  void add_one(const Absence& value) { ADD_ALL_FIELDS(value, hit, alerted); }
+  void add_one(const AlertedPack& value) { ADD_ALL_FIELDS(value, pack_index, distance); }
+  void add_one(const Leaver& value) { ADD_ALL_FIELDS(value, player, avatar, unreplaced); }
+  void add_one(const Results& value) { ADD_ALL_FIELDS(value, outcome, stages_cleared, duration, players); }
+  void add_one(const Cue& value) {
+    ADD_ALL_FIELDS(value, number, tick, kind, source, target, amount, position, attack);
+  }
+  void add_one(const Cover& value) { ADD_ALL_FIELDS(value, id, owner, box); }
+
+  void add_one(const world::NavPoint& value) { ADD_ALL_FIELDS(value, position, polygon); }
+  void add_one(const world::Cover& value) { ADD_ALL_FIELDS(value, position, size, yaw_rad, fixed); }
+  void add_one(const world::PlacedCover& value) { ADD_ALL_FIELDS(value, id, cover, x_axis); }
+
+  void add_one(const pack::Event& event) { pack::add_to(hash_, event); }
+  void add_one(const pack::Audit& audit) { pack::add_to(hash_, audit); }
+
+  // It unpacks as two of its members, so its size stands guard instead.
+  void add_one(const PlayerResult& result) {
+    static_assert(sizeof(result) == 40);
+    add(result.seat, result.score, result.participant, result.left);
+  }
+  void add_one(const Random& random) {
+    static_assert(sizeof(random) == sizeof(random.state()));
+    add(random.state());
+  }
+  void add_one(const EntityIds& ids) {
+    static_assert(sizeof(ids) == sizeof(ids.last()));
+    add(ids.last());
+  }
+  void add_one(const world::Level& level) { add(level.hash()); }
+};
+
+}  // namespace
+
+std::uint64_t whole_hash_of(const SessionState& state) {
+  StateHash hash;
+  WholeHash(hash).add(state);
+  return hash.value();
+}
+
+}  // namespace packraid::session

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/squad/internal/squad.hpp"
+
+namespace packraid::squad {
+
+/// The leader's pick, weighted by priority, among the objectives that no other squad has while there are any.
+std::optional<Objective> choose_objective(Squad& squad, const SquadContext& context);
+
+}  // namespace packraid::squad

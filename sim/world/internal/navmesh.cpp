@@ -1,0 +1,122 @@
+#include "sim/world/internal/navmesh.hpp"
+
+#include <DetourNavMesh.h>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "sim/core/fail.hpp"
+#include "sim/world/internal/polygon_view.hpp"
+#include "sim/world/shapes.hpp"
+
+namespace packraid::world {
+namespace {
+
+// Detour packs a tile's number and a polygon's into this many bits.
+constexpr int reference_bits = 22;
+
+}  // namespace
+
+void TileData::Free::operator()(unsigned char* bytes) const { dtFree(bytes); }
+
+NavMesh::NavMesh() : detour_(std::make_unique<dtNavMesh>()) {}
+NavMesh::~NavMesh() = default;
+
+Result<std::shared_ptr<const NavMesh>> NavMesh::assemble(std::vector<TileData> tiles, Vec3 origin,
+                                                         float tile_size_m) {
+  const int max_tiles = static_cast<int>(std::bit_ceil(std::max<std::size_t>(tiles.size(), 64)));
+  const dtNavMeshParams params{.orig = {origin.x, origin.y, origin.z},
+                               .tileWidth = tile_size_m,
+                               .tileHeight = tile_size_m,
+                               .maxTiles = max_tiles,
+                               .maxPolys = (1 << reference_bits) / max_tiles};
+  auto mesh = std::make_shared<NavMesh>();
+  if (dtStatusFailed(mesh->detour_->init(&params))) return fail("INTERNAL", "Detour refused the navmesh");
+  for (TileData& tile : tiles) {
+    const auto& header = *reinterpret_cast<const dtMeshHeader*>(tile.bytes.get());
+    dtTileRef first = 0;
+    if (header.polyCount > params.maxPolys ||
+        dtStatusFailed(mesh->detour_->addTile(tile.bytes.get(), tile.size, DT_TILE_FREE_DATA, 0, &first))) {
+      return fail(
+          "LEVEL_TOO_DETAILED",
+          "the floor near x = {:.0f}, z = {:.0f} needs {} polygons, and a level this wide has room for {} "
+          "there; set `bounds` around the part that is played",
+          header.bmin[0], header.bmin[2], header.polyCount, params.maxPolys);
+    }
+    [[maybe_unused]] const unsigned char* now_detours = tile.bytes.release();
+    mesh->first_of_tile_.push_back(mesh->polygons_.size());
+    for (int i = 0; i < header.polyCount; ++i) mesh->polygons_.push_back(first + i);
+  }
+  mesh->find_islands();
+  return {std::move(mesh)};
+}
+
+std::size_t NavMesh::index_of(std::uint32_t polygon) const {
+  return first_of_tile_[detour_->decodePolyIdTile(polygon)] + detour_->decodePolyIdPoly(polygon);
+}
+
+int NavMesh::island(std::uint32_t polygon) const {
+  return detour_->isValidPolyRef(polygon) ? islands_[index_of(polygon)] : -1;
+}
+
+void NavMesh::find_islands() {
+  // Union-find, not a flood: Detour can leave a link between tiles one-way.
+  std::vector<std::size_t> parent(polygons_.size());
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto root = [&](std::size_t i) {
+    while (parent[i] != i) i = parent[i] = parent[parent[i]];
+    return i;
+  };
+  for (std::size_t i = 0; i < polygons_.size(); ++i) {
+    PolygonView(*detour_, polygons_[i]).for_each_link([&](const dtLink& link) {
+      parent[root(index_of(link.ref))] = root(i);
+    });
+  }
+
+  std::vector<double> areas(polygons_.size());
+  std::vector<std::size_t> roots;
+  for (std::size_t i = 0; i < polygons_.size(); ++i) {
+    areas[root(i)] += area_m2(polygons_[i]);
+    if (root(i) == i) roots.push_back(i);
+  }
+  std::ranges::stable_sort(roots, [&](std::size_t a, std::size_t b) { return areas[a] > areas[b]; });
+  islands_.resize(polygons_.size());
+  for (const std::size_t i : roots) {
+    islands_[i] = static_cast<int>(island_areas_m2_.size());
+    island_areas_m2_.push_back(static_cast<float>(areas[i]));
+  }
+  for (std::size_t i = 0; i < polygons_.size(); ++i) islands_[i] = islands_[root(i)];
+}
+
+Vec3 NavMesh::centre(std::uint32_t polygon) const {
+  const PolygonView view(*detour_, polygon);
+  Vec3 sum{};
+  for (int i = 0; i < view.size(); ++i) sum += view.corner(i);
+  return sum / static_cast<float>(view.size());
+}
+
+float NavMesh::area_m2(std::uint32_t polygon) const {
+  const PolygonView view(*detour_, polygon);
+  float area = 0;
+  for (int i = 2; i < view.size(); ++i)
+    area += area_vector({view.corner(0), view.corner(i - 1), view.corner(i)}).y;
+  return std::abs(area);
+}
+
+std::vector<FloorPolygon> NavMesh::floor() const {
+  std::vector<FloorPolygon> floor;
+  floor.reserve(polygons_.size());
+  for (const std::uint32_t polygon : polygons_) {
+    const PolygonView view(*detour_, polygon);
+    FloorPolygon piece{.centre = centre(polygon), .area_m2 = area_m2(polygon), .island = island(polygon)};
+    for (int i = 0; i < view.size(); ++i) {
+      piece.corners.push_back(view.corner(i));
+      piece.walls.push_back(view.is_wall(i));
+    }
+    floor.push_back(std::move(piece));
+  }
+  return floor;
+}
+
+}  // namespace packraid::world
