@@ -1,3 +1,8 @@
-packraid_folder(client .
-  PUBLIC packraid_core packraid_proto packraid_wire
-  PRIVATE gRPC::grpc++ absl::synchronization OpenSSL::Crypto)
+packraid_folder(client_core core PUBLIC packraid_frames)
+packraid_folder(client_grpc grpc PUBLIC packraid_client_core PRIVATE gRPC::grpc++ absl::synchronization OpenSSL::Crypto)
+packraid_folder(client_prediction prediction PUBLIC packraid_client_core packraid_session)
+packraid_standard_only(client_core client_grpc client_prediction)
+
+# The whole client as release 0.1.0 had it. The headers in this folder are that release's include paths.
+add_library(packraid_client INTERFACE)
+target_link_libraries(packraid_client INTERFACE packraid_client_grpc packraid_client_prediction packraid_wire)

@@ -1,4 +1,4 @@
-# What `cpack` makes: packraid, the program with its data, and packraid-dev, the client library.
+# What `cpack` makes: packraid, the program with its data, and packraid-dev, the libraries.
 install(FILES README.md DESTINATION share/doc/packraid)
 install(DIRECTORY docs DESTINATION share/doc/packraid)
 
@@ -25,8 +25,8 @@ set(CPACK_DEBIAN_RUNTIME_PACKAGE_SHLIBDEPS ON)
 
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME packraid-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
-set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The C++ client library, for find_package(packraid), and the .proto files.")
-# What client_dependencies.cmake looks for.
+set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The C++ client and pack libraries, for find_package(packraid), and the .proto files.")
+# What library_dependencies.cmake looks for.
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
     libassimp-dev libdraco-dev libembree-dev libfmt-dev libglm-dev libgrpc++-dev libmeshoptimizer-dev
     libprotobuf-dev librecast-dev libssl-dev libtomlplusplus-dev pkg-config protobuf-compiler-grpc zlib1g-dev)

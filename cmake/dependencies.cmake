@@ -1,4 +1,7 @@
-include(${CMAKE_CURRENT_LIST_DIR}/client_dependencies.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/library_dependencies.cmake)
+foreach(package ${packraid_all_packages})
+  packraid_find_package(${package} REQUIRED)
+endforeach()
 
 find_package(spdlog REQUIRED)
 find_package(nlohmann_json REQUIRED)

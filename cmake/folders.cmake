@@ -10,6 +10,15 @@ function(packraid_folder name dir)
   target_link_libraries(packraid_${name} ${ARGN})
 endfunction()
 
+# packraid_standard_only(NAME...)
+# Holds libraries that a game compiles into its client to standard C++. `__extension__` would silence -Wpedantic, as
+# it does in TRY, so it is defined away.
+function(packraid_standard_only)
+  foreach(name ${ARGN})
+    target_compile_options(packraid_${name} PRIVATE -Wpedantic -D__extension__=)
+  endforeach()
+endfunction()
+
 # packraid_data(DIR NAME)
 # Makes DIR available to programs as share/packraid/NAME.
 function(packraid_data dir name)

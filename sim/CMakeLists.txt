@@ -3,6 +3,10 @@ if(PACKRAID_SANITIZE)
 endif()
 
 packraid_folder(core core PUBLIC fmt::fmt glm::glm)
+target_compile_features(packraid_core PUBLIC cxx_std_20)
+# The functions of each folder's views.hpp, so that a client can link them without the simulation.
+packraid_folder(views views PUBLIC packraid_core)
+packraid_standard_only(core views)
 
 foreach(folder world raid pack squad session)
   add_subdirectory(${folder})

@@ -1,4 +1,10 @@
-packraid_folder(wire . PUBLIC packraid_proto packraid_raid packraid_session PRIVATE ZLIB::ZLIB)
+packraid_folder(frames frames PUBLIC packraid_core packraid_views packraid_proto)
+packraid_standard_only(frames)
+
+# The server's side: what is read from the simulation, and recordings.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(packraid_wire STATIC ${sources})
+target_link_libraries(packraid_wire PUBLIC packraid_frames packraid_raid packraid_session PRIVATE ZLIB::ZLIB)
 
 set(patterns)
 foreach(folder sim content wire persistence services client netsim cli proto)

@@ -4,7 +4,7 @@
 
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
-#include "wire/frame_delta.hpp"
+#include "wire/frames/frame_delta.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::wire {

@@ -2,7 +2,7 @@
 
 #include "sim/core/state_hash.hpp"
 #include "sim/session/session.hpp"
-#include "wire/frame_delta.hpp"
+#include "wire/frames/frame_delta.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::wire {

@@ -1,7 +1,7 @@
 #include "console/server/observer.hpp"
 
 #include "sim/session/session.hpp"
-#include "wire/frame_delta.hpp"
+#include "wire/frames/frame_delta.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::console {

@@ -5,7 +5,7 @@
 #include "services/session/recorded_game.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
-#include "wire/frame_delta.hpp"
+#include "wire/frames/frame_delta.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::console {

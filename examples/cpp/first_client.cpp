@@ -4,9 +4,10 @@
 #include <iostream>
 #include <span>
 
-#include "client/play_loop.hpp"
-#include "client/raid_client.hpp"
-#include "client/session_client.hpp"
+#include "client/core/raid_client.hpp"
+#include "client/core/session_client.hpp"
+#include "client/grpc/connect.hpp"
+#include "client/prediction/play_loop.hpp"
 #include "content/sessions/game_library.hpp"
 
 using namespace packraid;
@@ -53,7 +54,7 @@ void play(const std::shared_ptr<client::Channel>& channel, content::GameLibrary&
     }
     while (channel->now() < next_frame) channel->wait(next_frame - channel->now());
   }
-  const client::Ending& ending = *loop.peer().ending();
+  const client::StreamEnd& ending = *loop.peer().ending();
   if (ending.reason != "LEFT") throw std::runtime_error(ending.reason + ": " + ending.message);
   std::cout << "walked " << glm::distance(track.front(), track.back()) << " m\n";
 }

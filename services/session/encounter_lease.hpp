@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
+#include "client/core/retry.hpp"
 #include "client/raid_client.hpp"
-#include "client/retry.hpp"
 
 namespace packraid::services {
 

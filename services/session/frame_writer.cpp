@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "wire/frame_delta.hpp"
+#include "wire/frames/frame_delta.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::services {

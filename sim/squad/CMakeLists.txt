@@ -1,1 +1,1 @@
-packraid_folder(squad . PUBLIC packraid_world)
+packraid_folder(squad . PUBLIC packraid_world packraid_views)

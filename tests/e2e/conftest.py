@@ -28,6 +28,14 @@ def program():
     return os.environ["PACKRAID"]
 
 
+@pytest.fixture(scope="session")
+def installed(program, tmp_path_factory):
+    """The prefix under which the program's build is installed. Do not change what is in it."""
+    prefix = tmp_path_factory.mktemp("installed")
+    subprocess.run(["cmake", "--install", Path(program).parents[1], "--prefix", prefix], check=True)
+    return prefix
+
+
 @pytest.fixture
 def packraid(program, tmp_path):
     """Runs packraid in a scratch folder, and checks its exit status."""

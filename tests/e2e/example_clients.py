@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-from pathlib import Path
 
 from programs import generate_python_client, run
 
@@ -19,11 +18,23 @@ def run_python_example(tree, server, scratch):
     return run(sys.executable, "-B", example, server.address, env={"PYTHONPATH": scratch}).stdout
 
 
-def run_cpp_example(tree, server, scratch, program):
-    """Against the package that the program's build installs."""
-    prefix, build = scratch / "installed", scratch / "example"
-    run("cmake", "--install", Path(program).parents[1], "--prefix", prefix)
-    flags = f"-DCMAKE_CXX_FLAGS={os.environ.get('PACKRAID_SANITIZERS', '')}"
-    run("cmake", "-GNinja", "-S", tree / "examples/cpp", "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}", flags)
+def configure_against(prefix, source, build, hidden=(), flags="", options=(), status=0):
+    """Configures a CMake project with the installed package, as if the `hidden` packages were missing."""
+    options = [
+        f"-DCMAKE_PREFIX_PATH={prefix}",
+        f"-DCMAKE_CXX_FLAGS={os.environ.get('PACKRAID_SANITIZERS', '')} {flags}",
+        *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{package}=ON" for package in hidden),
+        *options,
+    ]
+    return run("cmake", "-GNinja", "-S", source, "-B", build, *options, status=status)
+
+
+def build_against(prefix, source, build, hidden=(), **settings):
+    configure_against(prefix, source, build, hidden, **settings)
     run("cmake", "--build", build)
+    return build
+
+
+def run_cpp_example(tree, server, scratch, prefix):
+    build = build_against(prefix, tree / "examples/cpp", scratch / "example")
     return run(build / "first_client", server.address, prefix / "share/packraid/content").stdout

@@ -62,6 +62,12 @@ def test_the_package_holds_the_program_with_its_data_and_names_its_libraries(pac
 
 def test_the_development_package_holds_the_client_library(packages):
     files = run("dpkg-deb", "--contents", packages["packraid-dev"]).stdout
-    for name in ["libpackraid_client.a", "client/peer.hpp", "packraid-config.cmake", "v1/raid.proto"]:
+    for name in [
+        "libpackraid_client_core.a",
+        "libpackraid_pack.a",
+        "client/peer.hpp",
+        "packraid-config.cmake",
+        "v1/raid.proto",
+    ]:
         assert name in files
     assert "bin/packraid" not in files

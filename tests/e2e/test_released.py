@@ -188,5 +188,7 @@ def test_the_python_example_runs_unchanged(serve, tmp_path):
     assert_raided_and_walked(run_python_example(RELEASE, serve("--dev", "--time-scale", 200), tmp_path))
 
 
-def test_the_cpp_example_builds_and_runs_unchanged(serve, program, tmp_path):
-    assert_raided_and_walked(run_cpp_example(RELEASE, serve("--dev", "--time-scale", 200), tmp_path, program))
+def test_the_cpp_example_builds_and_runs_unchanged(serve, installed, tmp_path):
+    assert_raided_and_walked(
+        run_cpp_example(RELEASE, serve("--dev", "--time-scale", 200), tmp_path, installed)
+    )

@@ -7,15 +7,13 @@ if(NOT PACKRAID_FUZZ)
   return()
 endif()
 
-# The decoders are compiled here, apart from their libraries, which would bring in the whole simulation. GNU ld
-# drops the functions beside them that call it, where mold would ask for their symbols.
-set(decoders services/raid/cursor.cpp sim/core/text.cpp sim/pack/views.cpp sim/session/views.cpp
-             wire/deflate.cpp wire/dense_frame.cpp wire/frame_delta.cpp wire/recorded_level.cpp wire/recording.cpp
-             wire/recording_format.cpp wire/recording_reader.cpp wire/session_messages.cpp wire/snapshot.cpp
-             wire/state_reader.cpp)
+# The decoders of cursors and recordings are compiled here, apart from their libraries, which would bring in the whole
+# simulation. GNU ld drops the functions beside them that call it, where mold would ask for their symbols.
+set(decoders services/raid/cursor.cpp wire/deflate.cpp wire/recorded_level.cpp wire/recording.cpp
+             wire/recording_format.cpp wire/recording_reader.cpp wire/state_reader.cpp)
 list(TRANSFORM decoders PREPEND ${PROJECT_SOURCE_DIR}/)
 add_executable(fuzz ${targets} ${decoders})
-target_include_directories(fuzz PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(packraid_frames PRIVATE -O1)
 target_compile_options(fuzz PRIVATE -O1 -ffunction-sections -fdata-sections)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer -fuse-ld=bfd LINKER:--gc-sections,-z,start-stop-gc)
-target_link_libraries(fuzz PRIVATE packraid_proto fmt::fmt glm::glm ZLIB::ZLIB)
+target_link_libraries(fuzz PRIVATE packraid_frames ZLIB::ZLIB)

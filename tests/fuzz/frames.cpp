@@ -5,9 +5,10 @@
 
 #include "packraid/v1/session.pb.h"
 #include "tests/fuzz/targets.hpp"
-#include "wire/dense_frame.hpp"
-#include "wire/frame_delta.hpp"
-#include "wire/session_messages.hpp"
+#include "wire/frames/dense_frame.hpp"
+#include "wire/frames/frame_delta.hpp"
+#include "wire/frames/play_messages.hpp"
+#include "wire/frames/view.hpp"
 
 namespace packraid::fuzz {
 namespace {

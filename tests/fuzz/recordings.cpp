@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "tests/fuzz/targets.hpp"
-#include "wire/frame_delta.hpp"
+#include "wire/frames/frame_delta.hpp"
 #include "wire/recorded_level.hpp"
 #include "wire/recording.hpp"
 #include "wire/session_messages.hpp"

@@ -1,4 +1,4 @@
-#include "wire/frame_delta.hpp"
+#include "wire/frames/frame_delta.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "client/retry.hpp"
+#include "client/core/retry.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "client/prediction.hpp"
+#include "client/prediction/prediction.hpp"
 
 #include <algorithm>
 
@@ -26,7 +26,7 @@ std::optional<float> Prediction::reconcile(const wire::View& view, Seat seat, st
   // A prediction that the frame agrees with is more exact than the frame.
   if (afresh || !same_in_a_frame(confirmed_.position, player->position)) adopt(player->position);
   world::NavPoint at = confirmed_;
-  for (Step& step : steps_) step.after = at = stepped(at, step.move);
+  for (PredictedStep& step : steps_) step.after = at = stepped(at, step.move);
 
   if (afresh) return std::nullopt;
   return glm::distance(predicted, at.position);

@@ -1,6 +1,6 @@
-#include "sim/squad/views.hpp"
-
 #include <array>
+
+#include "sim/squad/views.hpp"
 
 namespace packraid::squad {
 

@@ -1,6 +1,6 @@
-#include "sim/pack/views.hpp"
-
 #include <initializer_list>
+
+#include "sim/pack/views.hpp"
 
 namespace packraid::pack {
 namespace {

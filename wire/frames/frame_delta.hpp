@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/core/result.hpp"
-#include "wire/snapshot.hpp"
+#include "wire/frames/snapshot.hpp"
 
 namespace packraid::v1 {
 class Frame;

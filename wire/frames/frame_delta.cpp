@@ -1,10 +1,9 @@
-#include "wire/frame_delta.hpp"
+#include "wire/frames/frame_delta.hpp"
 
 #include <bit>
 
 #include "packraid/v1/session.pb.h"
 #include "sim/core/fail.hpp"
-#include "sim/core/try.hpp"
 
 namespace packraid::wire {
 namespace {
@@ -61,7 +60,9 @@ void write_delta(std::span<const EntityRow> before, std::span<const EntityRow> a
 }
 
 Result<std::vector<EntityRow>> apply_delta(std::span<const EntityRow> before, const v1::Frame& frame) {
-  const std::vector<EntityRow> kept = TRY(survivors(before, frame));
+  const Result<std::vector<EntityRow>> surviving = survivors(before, frame);
+  if (!surviving) return surviving.error();
+  const std::vector<EntityRow>& kept = *surviving;
   std::vector<EntityRow> after;
   after.reserve(kept.size());
   auto old = kept.begin();

@@ -1,9 +1,8 @@
-#include "client/peer.hpp"
+#include "client/core/peer.hpp"
 
-#include "client/session_client.hpp"
+#include "client/core/session_client.hpp"
 #include "sim/core/fail.hpp"
-#include "sim/core/try.hpp"
-#include "wire/session_messages.hpp"
+#include "wire/frames/play_messages.hpp"
 
 namespace packraid::client {
 namespace {
@@ -64,13 +63,16 @@ std::vector<Update> Peer::poll() {
 }
 
 Status Peer::take_message(const std::string& bytes, std::vector<Update>& updates) {
-  v1::ServerMessage message = TRY(parse_reply<v1::ServerMessage>(bytes));
-  if (message.has_welcome()) welcome_ = message.welcome();
-  if (message.has_farewell()) finish({message.farewell().reason(), message.farewell().message()});
-  if (!message.has_frame()) return {};
+  Result<v1::ServerMessage> message = parse_reply<v1::ServerMessage>(bytes);
+  if (!message) return message.error();
+  if (message->has_welcome()) welcome_ = message->welcome();
+  if (message->has_farewell()) finish({message->farewell().reason(), message->farewell().message()});
+  if (!message->has_frame()) return {};
 
-  TRY(wire::unpack_cues(*message.mutable_frame()));
-  updates.push_back(TRY(take_frame(message.frame())));
+  if (Status unpacked = wire::unpack_cues(*message->mutable_frame()); !unpacked) return unpacked;
+  Result<Update> update = take_frame(message->frame());
+  if (!update) return update.error();
+  updates.push_back(*std::move(update));
   updates.back().bytes = bytes.size();
   if (state_ == PeerState::playing) return {};
   if (state_ == PeerState::rejoining) ++rejoins_;
@@ -82,7 +84,9 @@ Status Peer::take_message(const std::string& bytes, std::vector<Update>& updates
 }
 
 Result<Update> Peer::take_frame(const v1::Frame& frame) {
-  snapshot_.entities = TRY(predictor_.apply(snapshot_.entities, frame));
+  Result<std::vector<wire::EntityRow>> entities = predictor_.apply(snapshot_.entities, frame);
+  if (!entities) return entities.error();
+  snapshot_.entities = *std::move(entities);
   snapshot_.tick = Ticks(frame.tick());
   if (frame.has_run()) {
     const v1::RunState& run = frame.run();
@@ -114,12 +118,12 @@ void Peer::lose_stream(const Error& error) {
     state_ = PeerState::rejoining;
     lost_at_ = now;
   }
-  ending_ = Ending{has_reason(error, "UNREACHABLE") ? "HOST_LOST" : error.reason, error.message};
+  ending_ = StreamEnd{has_reason(error, "UNREACHABLE") ? "HOST_LOST" : error.reason, error.message};
   next_attempt_ = backoff_.next_attempt(now);
   if (leaving_ || !is_transient(error) || now - lost_at_ >= options_.rejoin_for) finish(*ending_);
 }
 
-void Peer::finish(Ending ending) {
+void Peer::finish(StreamEnd ending) {
   call_.reset();
   state_ = PeerState::ended;
   ending_ = std::move(ending);

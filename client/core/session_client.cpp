@@ -1,6 +1,6 @@
-#include "client/session_client.hpp"
+#include "client/core/session_client.hpp"
 
-#include "wire/session_messages.hpp"
+#include "wire/frames/play_messages.hpp"
 #include "wire/system_random.hpp"
 
 namespace packraid::client {

@@ -1,4 +1,4 @@
-#include "client/raid_client.hpp"
+#include "client/core/raid_client.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
-#include "sim/session/views.hpp"
-
 #include <array>
+
+#include "sim/session/views.hpp"
 
 namespace packraid::session {
 

@@ -1,11 +1,10 @@
-#include "wire/dense_frame.hpp"
+#include "wire/frames/dense_frame.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "packraid/v1/session.pb.h"
-#include "sim/core/try.hpp"
-#include "wire/frame_delta.hpp"
+#include "wire/frames/frame_delta.hpp"
 
 namespace packraid::wire {
 namespace {
@@ -126,8 +125,8 @@ Result<std::vector<EntityRow>> MotionPredictor::apply(std::span<const EntityRow>
     carry_on(strides_[i], frame.tick(), row);
     apply_residual(residual_of(frame.motion(i)), row);
   }
-  std::vector<EntityRow> after = TRY(apply_delta(expected, frame));
-  learn(before, after, frame.tick());
+  Result<std::vector<EntityRow>> after = apply_delta(expected, frame);
+  if (after) learn(before, *after, frame.tick());
   return after;
 }
 

@@ -1,4 +1,4 @@
-#include "client/play_loop.hpp"
+#include "client/prediction/play_loop.hpp"
 
 #include <algorithm>
 
@@ -96,7 +96,7 @@ void PlayLoop::take(const Update& update, Scene& scene) {
 }
 
 void PlayLoop::draw(Micros now, Scene& scene) {
-  Moment moment = interpolation_->at(now);
+  InterpolatedView moment = interpolation_->at(now);
   shown_tick_ = moment.view.tick;
   shown_fraction_ = std::clamp(moment.fraction, 0.0F, 1.0F);
   scene.world = std::move(moment.view);

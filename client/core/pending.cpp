@@ -1,11 +1,11 @@
-#include "client/pending.hpp"
+#include "client/core/pending.hpp"
 
 #include "sim/core/fail.hpp"
 
 namespace packraid::client {
 
-Exchange::Exchange(std::shared_ptr<Channel> channel, std::string method, std::string request,
-                   RetryPolicy policy)
+RetriedCall::RetriedCall(std::shared_ptr<Channel> channel, std::string method, std::string request,
+                         RetryPolicy policy)
     : channel_(std::move(channel)),
       method_(std::move(method)),
       request_(std::move(request)),
@@ -14,12 +14,12 @@ Exchange::Exchange(std::shared_ptr<Channel> channel, std::string method, std::st
   attempt();
 }
 
-void Exchange::attempt() {
+void RetriedCall::attempt() {
   reply_.reset();
   call_ = channel_->ask(method_, request_, policy_.attempt_timeout);
 }
 
-const std::optional<Result<std::string>>& Exchange::poll() {
+const std::optional<Result<std::string>>& RetriedCall::poll() {
   if (!outcome_ && !call_ && channel_->now() >= next_attempt_) attempt();
   if (!call_) return outcome_;
   while (auto message = call_->receive()) reply_ = std::move(message);
@@ -38,7 +38,7 @@ const std::optional<Result<std::string>>& Exchange::poll() {
   return outcome_;
 }
 
-const Result<std::string>& Exchange::wait() {
+const Result<std::string>& RetriedCall::wait() {
   while (!poll()) channel_->wait(call_ ? Backoff::max_pause : next_attempt_ - channel_->now());
   return *outcome_;
 }

@@ -1,3 +1,5 @@
+#include "client/grpc/connect.hpp"
+
 #include <absl/synchronization/mutex.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/generic/generic_stub.h>
@@ -9,7 +11,6 @@
 #include <list>
 #include <utility>
 
-#include "client/channel.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 

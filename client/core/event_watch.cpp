@@ -1,10 +1,10 @@
-#include "client/event_watch.hpp"
+#include "client/core/event_watch.hpp"
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
-#include "client/raid_client.hpp"
+#include "client/core/raid_client.hpp"
 
 namespace packraid::client {
 namespace {

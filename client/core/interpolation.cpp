@@ -1,4 +1,4 @@
-#include "client/interpolation.hpp"
+#include "client/core/interpolation.hpp"
 
 #include <algorithm>
 #include <glm/common.hpp>
@@ -93,13 +93,13 @@ void Interpolation::advance_clock(Micros now) {
   last_now_ = now;
 }
 
-Moment Interpolation::at(Micros now) {
+InterpolatedView Interpolation::at(Micros now) {
   const Micros before = shown_;
   advance_clock(now);
   while (frames_.size() > 1 && time_of(frames_[1]) <= shown_) frames_.pop_front();
 
   const wire::View& from = frames_.front();
-  Moment moment{.view = from, .frozen = shown_ == before && shown_ == time_of(frames_.back())};
+  InterpolatedView moment{.view = from, .frozen = shown_ == before && shown_ == time_of(frames_.back())};
   if (frames_.size() == 1 || shown_ <= time_of(from)) return moment;
 
   const wire::View& to = frames_[1];

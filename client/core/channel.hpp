@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "sim/core/result.hpp"
+#include "sim/core/time.hpp"
+
+namespace packraid::client {
+
+/// The client's end of one call, in serialized messages. Nothing here blocks. Destroying it cancels the call.
+class Call {
+ public:
+  virtual ~Call() = default;
+
+  virtual void send(std::string message) = 0;
+  /// Tells the server that no more messages follow.
+  virtual void close_send() = 0;
+  /// The next message that has arrived. Only a few hundred are held; then the server is made to wait.
+  virtual std::optional<std::string> receive() = 0;
+  /// How the call ended, once it has and every message has been received.
+  virtual std::optional<Status> ended() = 0;
+};
+
+/// One connection to a server, which reconnects by itself, and the clock that goes with it. Use it and its
+/// calls from one thread at a time; it calls nothing back. It must outlive its calls.
+class Channel {
+ public:
+  virtual ~Channel() = default;
+
+  /// Starts a call to "/packraid.v1.RaidService/DispatchRaid" or the like.
+  virtual std::unique_ptr<Call> open(const std::string& method, std::optional<Millis> timeout) = 0;
+  /// The same for a call with one request and one reply, which a transport may have a cheaper way to make.
+  virtual std::unique_ptr<Call> ask(const std::string& method, const std::string& request, Millis timeout) {
+    std::unique_ptr<Call> call = open(method, timeout);
+    call->send(request);
+    call->close_send();
+    return call;
+  }
+  /// Blocks until something has happened to any call since the last wait, or for at most `most`.
+  virtual void wait(Micros most) = 0;
+  /// Steady time from an arbitrary start.
+  virtual Micros now() const = 0;
+};
+
+}  // namespace packraid::client

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/core/channel.hpp"
+#include "client/core/retry.hpp"
+#include "packraid/v1/session.pb.h"
+#include "sim/session/input.hpp"
+#include "wire/frames/dense_frame.hpp"
+#include "wire/frames/view.hpp"
+
+namespace packraid::client {
+
+struct JoinOptions {
+  std::string ticket;
+  std::string content_hash;
+  std::optional<Seat> seat;     ///< By default the lowest free one.
+  std::string player_key;       ///< By default a new one. Store `Peer::player_key` to rejoin after a crash.
+  Millis rejoin_for{30'000};    ///< After a lost connection. Zero ends the peer at once.
+  Millis most_silence{10'000};  ///< With no frame for this long, the stream counts as lost.
+};
+
+/// One frame, as it arrived.
+struct Update {
+  wire::Snapshot snapshot;
+  std::uint32_t last_input = 0;
+  std::vector<session::Cue> cues;
+  std::vector<v1::Answer> answers;
+  std::size_t bytes = 0;
+  Micros received_at{};  ///< When it was polled, on the channel's clock.
+};
+
+/// joining -> playing <-> rejoining, and from any of them to ended, which is final.
+enum class PeerState : std::uint8_t { joining, playing, rejoining, ended };
+
+/// Why a stream ended: the server's reason, or HOST_LOST if it could not be reached.
+struct StreamEnd {
+  std::string reason;
+  std::string message;
+};
+
+/// One player in a session. Nothing blocks and nothing is called back: call `poll` from the game loop. After
+/// a lost connection it rejoins its seat by itself. Destroying it is a disconnect, so the seat is held.
+class Peer {
+ public:
+  Peer(std::shared_ptr<Channel> channel, JoinOptions options);
+
+  /// The frames that have arrived since the last poll, oldest first. Also acknowledges them.
+  std::vector<Update> poll();
+
+  /// Numbers an input and holds it for the next `flush`. Returns its sequence, or 0 unless playing.
+  std::uint32_t queue(session::Input input);
+  void flush();
+  /// `queue`, then `flush`. Give one input for each tick that passes.
+  std::uint32_t send(const session::Input& input);
+  /// Each returns the number that its answer will carry, or 0 unless playing.
+  std::uint32_t reset() { return command(v1::SessionCommand::RESET); }
+  std::uint32_t end() { return command(v1::SessionCommand::END); }
+  /// Gives up the seat. Poll on until ended.
+  void leave();
+
+  PeerState state() const { return state_; }
+  /// Why the peer ended, or why it is rejoining. Empty while playing.
+  const std::optional<StreamEnd>& ending() const { return ending_; }
+  int rejoins() const { return rejoins_; }
+  const std::string& player_key() const { return options_.player_key; }
+
+  // As of the latest frame. Meaningful once the peer has been playing.
+  const v1::Welcome& welcome() const { return welcome_; }
+  Seat seat() const { return {static_cast<std::uint8_t>(welcome_.seat())}; }
+  Seat owner() const { return owner_; }
+  const wire::View& view() const { return view_; }
+  const std::optional<session::Results>& results() const { return results_; }
+  /// Why an encounter is waiting for the ledger. Its reason is empty if it is not.
+  const v1::RunState::Notice& notice() const { return notice_; }
+
+ private:
+  void open_stream();
+  Status take_message(const std::string& bytes, std::vector<Update>& updates);
+  Result<Update> take_frame(const v1::Frame& frame);
+  void lose_stream(const Error& error);
+  void finish(StreamEnd ending);
+  std::uint32_t command(v1::SessionCommand::Kind kind);
+
+  std::shared_ptr<Channel> channel_;
+  JoinOptions options_;
+  std::unique_ptr<Call> call_;
+  PeerState state_ = PeerState::joining;
+  std::optional<StreamEnd> ending_;
+  int rejoins_ = 0;
+  bool leaving_ = false;
+  Micros lost_at_{};
+  Micros next_attempt_{};
+  Backoff backoff_;
+  Micros heard_at_{};
+  Micros sent_at_{};
+
+  v1::Welcome welcome_;
+  wire::Snapshot snapshot_;
+  wire::MotionPredictor predictor_;
+  wire::View view_;
+  Seat owner_;
+  std::optional<session::Results> results_;
+  v1::RunState::Notice notice_;
+
+  v1::ClientMessage outgoing_;
+  Ticks acknowledged_{};
+  std::uint32_t last_sequence_ = 0;
+  std::uint32_t last_command_ = 0;
+};
+
+}  // namespace packraid::client

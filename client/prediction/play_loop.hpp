@@ -1,0 +1,73 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "client/core/interpolation.hpp"
+#include "client/core/peer.hpp"
+#include "client/prediction/prediction.hpp"
+#include "sim/session/plan.hpp"
+
+namespace packraid::client {
+
+/// What the player is doing now.
+struct Controls {
+  Vec2 move{};               ///< On the world's axes. Length 1 is full speed.
+  Vec3 aim{};                ///< A direction from the eye, in the scene last shown. Zero keeps the last one.
+  std::uint8_t buttons = 0;  ///< `session::button` bits. A press that lasts one poll is not missed.
+  std::uint8_t weapon = 0;
+};
+
+/// What to draw.
+struct Scene {
+  /// The player at the present, predicted; everyone else `PlayLoop::delay` in the past, interpolated.
+  wire::View world;
+  bool frozen = false;               ///< Frames ran out, so the others have not moved since the last scene.
+  std::vector<session::Cue> cues;    ///< Those that the scene has reached since the last one.
+  std::vector<v1::Answer> answers;   ///< To commands, and for refused inputs.
+  std::vector<float> corrections_m;  ///< How far each frame since the last scene moved the prediction.
+};
+
+/// A peer with the lag hidden. Call `poll` once for each frame that the game draws, at any rate.
+class PlayLoop {
+ public:
+  /// `rules` and `plan` are those of the session; the content hash in `options` makes sure of it.
+  PlayLoop(std::shared_ptr<Channel> channel, JoinOptions options, const session::Rules& rules,
+           const session::RunPlan& plan);
+
+  /// Never blocks. Sends an input for each tick that has passed. Empty until the first frame has come.
+  std::optional<Scene> poll(const Controls& controls);
+
+  /// For its state, results and commands. Do not poll it or give it inputs.
+  Peer& peer() { return peer_; }
+  const Peer& peer() const { return peer_; }
+  /// The level and cover as predicted. Needs a first scene.
+  const world::Terrain& terrain() const { return prediction_.terrain(); }
+  Micros delay() const { return interpolation_ ? interpolation_->delay() : Micros{}; }
+
+ private:
+  void take(const Update& update, Scene& scene);
+  void spend(Micros elapsed, const Controls& controls);
+  bool too_far_ahead() const;
+  void draw(Micros now, Scene& scene);
+
+  std::shared_ptr<Channel> channel_;
+  Peer peer_;
+  Prediction prediction_;
+  std::optional<Interpolation> interpolation_;
+  Ticks step_credit_;
+  Micros polled_at_;
+  Micros joining_since_;
+  int rejoins_ = 0;
+  std::size_t fewest_unconfirmed_ = SIZE_MAX;  ///< Seen when a frame confirmed an input: the round trip.
+
+  session::Input next_;  ///< Gathered over the tick that is passing.
+  float tick_part_ = 0;  ///< How much of that tick has passed.
+  Ticks shown_tick_{};
+  float shown_fraction_ = 0;
+  std::deque<session::Cue> cues_;
+};
+
+}  // namespace packraid::client

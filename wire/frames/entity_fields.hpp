@@ -1,0 +1,17 @@
+#pragma once
+
+#include <numbers>
+
+#include "packraid/v1/session.pb.h"
+#include "wire/frames/snapshot.hpp"
+
+// What the writer and the reader of an entity's row agree on, beyond session.proto.
+namespace packraid::wire {
+
+static_assert(v1::Entity::Field_ARRAYSIZE == entity_field_count);
+static_assert(v1::Entity::Intent_MAX == static_cast<int>(pack::Intent::cover_grace));
+static_assert(v1::Entity::Action_MAX == static_cast<int>(pack::Action::disabled));
+
+constexpr float steps_per_radian = steps_per_turn / (2 * std::numbers::pi_v<float>);
+
+}  // namespace packraid::wire

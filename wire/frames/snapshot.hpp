@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "sim/session/views.hpp"
+
+namespace packraid::wire {
+
+constexpr std::uint32_t protocol_version = 1;
+constexpr std::size_t entity_field_count = 23;
+constexpr std::int32_t steps_per_turn = 1024;
+
+/// One entity in whole numbers, indexed by `v1::Entity::Field`.
+struct EntityRow {
+  std::uint32_t id = 0;
+  std::array<std::int32_t, entity_field_count> fields{};
+
+  friend bool operator==(const EntityRow&, const EntityRow&) = default;
+};
+
+/// What frames tell of a session at one tick. Server and client hold exactly the same numbers.
+struct Snapshot {
+  Ticks tick{};
+  std::uint32_t epoch = 0;
+  session::Phase phase{};
+  std::uint32_t stage = 0;
+  std::vector<EntityRow> entities;  ///< By ascending id.
+
+  friend bool operator==(const Snapshot&, const Snapshot&) = default;
+};
+
+inline std::int32_t to_centimetres(float metres) {
+  return static_cast<std::int32_t>(std::lrint(metres * 100));
+}
+inline Vec3 from_centimetres(std::int32_t x, std::int32_t y, std::int32_t z) {
+  return Vec3(x, y, z) / 100.0F;
+}
+
+}  // namespace packraid::wire

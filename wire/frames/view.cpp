@@ -1,0 +1,95 @@
+#include "wire/frames/view.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "wire/frames/entity_fields.hpp"
+#include "wire/frames/known_value.hpp"
+
+namespace packraid::wire {
+namespace {
+
+using E = v1::Entity;
+using Fields = decltype(EntityRow::fields);
+
+float to_radians(std::int32_t steps) { return static_cast<float>(steps) / steps_per_radian; }
+Vec2 to_facing(std::int32_t yaw) { return {std::sin(to_radians(yaw)), std::cos(to_radians(yaw))}; }
+EntityId entity_id(std::int32_t number) { return {static_cast<std::uint32_t>(number)}; }
+
+session::Player player_from(Seat seat, Vec3 position, const Fields& f) {
+  const float pitch = to_radians(f[E::PITCH]);
+  const Vec2 level = to_facing(f[E::YAW]) * std::cos(pitch);
+  return {.seat = seat,
+          .connected = (f[E::FLAGS] & E::DISCONNECTED) == 0,
+          .down = (f[E::FLAGS] & E::DOWN) != 0,
+          .position = position,
+          .aim = {level.x, std::sin(pitch), level.y},
+          .shield = f[E::SHIELD],
+          .health = f[E::HEALTH],
+          .weapon = static_cast<std::uint8_t>(f[E::TYPE]),
+          .revive_progress = Ticks(f[E::REVIVE]),
+          .score = {.rewards = f[E::REWARDS], .items = f[E::ITEMS]}};
+}
+
+pack::Enemy enemy_from(EntityId id, Vec3 position, const Fields& f) {
+  return {.id = id,
+          .type = static_cast<std::uint16_t>(f[E::TYPE]),
+          .pack = static_cast<std::uint16_t>(f[E::PACK]),
+          .index = static_cast<std::uint16_t>(f[E::INDEX]),
+          .position = position,
+          .facing = to_facing(f[E::YAW]),
+          .health = f[E::HEALTH],
+          .intent = known_value(f[E::INTENT], pack::Intent::cover_grace),
+          .action = known_value(f[E::ACTION], pack::Action::disabled),
+          .target = seat_of(entity_id(f[E::TARGET])),
+          .contacts = static_cast<std::uint16_t>(f[E::CONTACTS])};
+}
+
+session::Cover cover_from(EntityId id, Vec3 position, const Fields& f) {
+  return {id,
+          seat_of(entity_id(f[E::SOURCE])),
+          {position, from_centimetres(f[E::WIDTH], f[E::HEIGHT], f[E::DEPTH]), to_radians(f[E::YAW])}};
+}
+
+}  // namespace
+
+const session::Player* View::player(Seat seat) const {
+  const auto found = std::ranges::find(players, seat, &session::Player::seat);
+  return found == players.end() ? nullptr : &*found;
+}
+
+View view_of(const Snapshot& snapshot) {
+  View view{snapshot.tick, snapshot.epoch, snapshot.phase, snapshot.stage};
+  for (const auto& [number, f] : snapshot.entities) {
+    const EntityId id{number};
+    const Vec3 position = from_centimetres(f[E::X], f[E::Y], f[E::Z]);
+    switch (f[E::KIND]) {
+      case E::PLAYER:
+        if (const std::optional<Seat> seat = seat_of(id))
+          view.players.push_back(player_from(*seat, position, f));
+        break;
+      case E::ENEMY:
+        view.enemies.push_back(enemy_from(id, position, f));
+        break;
+      case E::PROJECTILE:
+        view.projectiles.push_back(
+            {id, entity_id(f[E::SOURCE]), known_value(f[E::TYPE], pack::AttackKind::shell), position});
+        break;
+      case E::COVER:
+        view.cover.push_back(cover_from(id, position, f));
+        break;
+      case E::CONTAINER:
+      case E::CORPSE:
+        view.stashes.push_back({id, position, f[E::ITEMS], f[E::KIND] == E::CORPSE});
+        break;
+      case E::CORE:
+        view.core = position;
+        break;
+      default:  // A kind from a later server.
+        break;
+    }
+  }
+  return view;
+}
+
+}  // namespace packraid::wire

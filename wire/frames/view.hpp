@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "wire/frames/snapshot.hpp"
+
+namespace packraid::wire {
+
+/// A snapshot in the game's own terms, right to a centimetre and a third of a degree. What frames leave out
+/// (a projectile's velocity, most of a score) is zero.
+struct View {
+  Ticks tick{};
+  std::uint32_t epoch = 0;
+  session::Phase phase{};
+  std::uint32_t stage = 0;
+  std::vector<session::Player> players;
+  std::vector<pack::Enemy> enemies;
+  std::vector<pack::Projectile> projectiles;
+  std::vector<session::Cover> cover;
+  std::vector<squad::Stash> stashes;
+  std::optional<Vec3> core;
+
+  /// Null for a free seat.
+  const session::Player* player(Seat seat) const;
+};
+
+View view_of(const Snapshot& snapshot);
+
+}  // namespace packraid::wire
