@@ -1,5 +1,7 @@
 // Calls over the admin port's WebSocket route, in protobuf's JSON mapping.
-import { CallError, hasReason, retrying, unreachable } from "./retry";
+import type { CallFailure, Calls } from "generated/api";
+import type { Reason } from "generated/constants";
+import { CallError, hasReason, isReason, retrying, unreachable } from "./retry";
 
 export { CallError };
 
@@ -7,7 +9,7 @@ export { CallError };
 const REPLY_WAIT_MS = 10_000;
 
 const TOKEN_KEY = "packraid.token";
-const TOKEN_REFUSALS = ["NO_TOKEN", "BAD_TOKEN", "TOKEN_EXPIRED", "TOKEN_LAPSED", "WRONG_ROLE"];
+const TOKEN_REFUSALS: Reason[] = ["NO_TOKEN", "BAD_TOKEN", "TOKEN_EXPIRED", "TOKEN_LAPSED", "WRONG_ROLE"];
 let tokenRefused: (why: string) => void = () => undefined;
 
 export function onTokenRefused(listener: (why: string) => void): void {
@@ -33,16 +35,22 @@ export interface Listener<Reply> {
   end(error?: CallError): void;
 }
 
-interface Failure {
-  error?: { code: number; reason: string; message: string };
-}
+/** A message as a client sends it: any field may be left at its default. */
+export type Sent<Message> = { [Field in keyof Message]?: Sent<Message[Field]> };
 
-/** One call, which is one socket. `method` is "RaidService/WatchEvents" or the like. */
-export class Call<Request, Reply extends object> {
+type Method = keyof Calls;
+type UnaryMethod = { [M in Method]: Calls[M]["streams"] extends true ? never : M }[Method];
+/** A request id is never left out, because every call may be sent again. */
+type RequestOf<M extends Method, Whole = Calls[M]["request"]> = Sent<Whole> &
+  Pick<Whole, keyof Whole & "requestId">;
+type ReplyOf<M extends Method> = Calls[M]["reply"];
+
+/** One call, which is one socket. */
+export class Call<M extends Method> {
   private readonly socket: WebSocket;
   private readonly unsent: string[] = [];
 
-  constructor(method: string, first: Request, listener: Listener<Reply>, laggy = false) {
+  constructor(method: M, first: RequestOf<M>, listener: Listener<ReplyOf<M>>, laggy = false) {
     const token = sessionStorage.getItem(TOKEN_KEY);
     const url = `${location.origin.replace("http", "ws")}/ws/packraid.v1.${method}`;
     const protocols = token ? ["packraid.v1", `bearer.${token}`] : [];
@@ -50,11 +58,12 @@ export class Call<Request, Reply extends object> {
 
     this.socket.onopen = () => this.unsent.splice(0).forEach((text) => this.socket.send(text));
     this.socket.onmessage = ({ data }: MessageEvent<string>) => {
-      const reply = JSON.parse(data) as Reply & Failure;
+      const reply = JSON.parse(data) as ReplyOf<M> & CallFailure;
       if (!reply.error) return listener.message(reply);
       this.cancel();
       const { code, reason, message } = reply.error;
-      const failure = reason === "SERVER_STOPPING" ? unreachable() : new CallError(code, reason, message);
+      const stopping = isReason(reason, "SERVER_STOPPING");
+      const failure = stopping ? unreachable() : new CallError(code, reason, message);
       if (isTokenRefusal(failure)) tokenRefused(token ? message : "");
       listener.end(failure);
     };
@@ -62,7 +71,7 @@ export class Call<Request, Reply extends object> {
     this.send(first);
   }
 
-  send(request: Request): void {
+  send(request: RequestOf<M>): void {
     const text = JSON.stringify(request);
     if (this.socket.readyState === WebSocket.CONNECTING) this.unsent.push(text);
     if (this.socket.readyState === WebSocket.OPEN) this.socket.send(text);
@@ -75,14 +84,10 @@ export class Call<Request, Reply extends object> {
   }
 }
 
-function callOnce<Request, Reply extends object>(
-  method: string,
-  request: Request,
-  waitMs: number,
-): Promise<Reply> {
-  let call: Call<Request, Reply>;
+function callOnce<M extends Method>(method: M, request: RequestOf<M>, waitMs: number): Promise<ReplyOf<M>> {
+  let call: Call<M>;
   let timer = 0;
-  return new Promise<Reply>((resolve, reject) => {
+  return new Promise<ReplyOf<M>>((resolve, reject) => {
     call = new Call(method, request, { message: resolve, end: (error) => reject(error ?? unreachable()) });
     timer = setTimeout(() => reject(unreachable()), waitMs);
   }).finally(() => {
@@ -95,6 +100,6 @@ function callOnce<Request, Reply extends object>(
  * Makes a function for a call that has one reply. It sends the same request, and so the same request id, until
  * the server answers or refuses it for good, and then rejects with a CallError.
  */
-export function unary<Request, Reply extends object>(method: string): (request: Request) => Promise<Reply> {
+export function unary<M extends UnaryMethod>(method: M): (request: RequestOf<M>) => Promise<ReplyOf<M>> {
   return (request) => retrying((failures) => callOnce(method, request, REPLY_WAIT_MS * (1 + failures)));
 }

@@ -1,4 +1,5 @@
 // Which failures are tried again, and how soon. Every call and stream of the page goes by this.
+import { CODE, type Reason, REASONS } from "generated/constants";
 
 export class CallError extends Error {
   constructor(
@@ -11,26 +12,28 @@ export class CallError extends Error {
   }
 }
 
-export const CODE = { outOfRange: 11, unavailable: 14 } as const;
-
-/** Besides everything with the code UNAVAILABLE. */
-const RETRIED_REASONS = ["RATE_LIMITED", "TOO_MANY_CALLS", "TOO_SLOW"];
 const MIN_PAUSE_MS = 250;
 const MAX_PAUSE_MS = 3000;
 
 /** The server could not be reached, the connection broke, or no answer came in time. */
 export function unreachable(): CallError {
-  return new CallError(CODE.unavailable, "UNREACHABLE", "the server cannot be reached");
+  return new CallError(REASONS.UNREACHABLE.code, "UNREACHABLE", "the server cannot be reached");
 }
 
-export function hasReason(error: unknown, ...reasons: string[]): boolean {
-  return error instanceof CallError && reasons.includes(error.reason);
+/** Compare reasons with this, so that a misspelt one does not compile. */
+export function isReason(given: string, ...reasons: Reason[]): boolean {
+  return reasons.some((reason) => reason === given);
 }
 
+export function hasReason(error: unknown, ...reasons: Reason[]): boolean {
+  return error instanceof CallError && isReason(error.reason, ...reasons);
+}
+
+/** The table of reasons decides, as it does in the C++ client. For a reason that it lacks, the code does. */
 export function isRetried(error: unknown): error is CallError {
-  return (
-    (error instanceof CallError && error.code === CODE.unavailable) || hasReason(error, ...RETRIED_REASONS)
-  );
+  if (!(error instanceof CallError)) return false;
+  const known: Partial<Record<string, { retry: boolean }>> = REASONS;
+  return known[error.reason]?.retry ?? error.code === CODE.UNAVAILABLE;
 }
 
 /** Doubles with each failure in a row, and is partly random, so that pages do not all come back at once. */

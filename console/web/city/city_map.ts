@@ -1,5 +1,5 @@
+import type { Destination, Raid, Target } from "generated/api";
 import { getCity } from "../api/console";
-import type { Destination, Raid, Target } from "../api/raid";
 import { Backdrop } from "../map/backdrop";
 import { along, clamp, type Point } from "../map/geometry";
 import { type Box, boxAround, LabelSpace, type Side } from "../map/labels";

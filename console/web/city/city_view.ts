@@ -1,4 +1,4 @@
-import type { Raccoon } from "../api/raid";
+import type { Raccoon } from "generated/api";
 import type { EncounterOffer } from "../play/lobby";
 import { actionButton } from "../ui/action";
 import { type Child, el, note, refill, section } from "../ui/dom";

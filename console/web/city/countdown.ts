@@ -1,5 +1,5 @@
 // Elements that follow the raid clock. They are made once, and `tickCountdowns` keeps them true.
-import type { Int64 } from "../api/raid";
+import type { Int64 } from "generated/api";
 import { el, setShare, setText } from "../ui/dom";
 import { minutes } from "../ui/words";
 import type { RaidClock } from "./raid_clock";

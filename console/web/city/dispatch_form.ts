@@ -1,4 +1,5 @@
-import { dispatchRaid, type Raccoon, STATS, type Target } from "../api/raid";
+import type { Raccoon, Target } from "generated/api";
+import { dispatchRaid, STATS } from "../api/raid";
 import { actionButton } from "../ui/action";
 import { checkbox, type Child, el, note } from "../ui/dom";
 import { counted, lastWord, minutes, percent, spaced } from "../ui/words";

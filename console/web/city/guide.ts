@@ -1,4 +1,4 @@
-import type { Encounter, Raid } from "../api/raid";
+import type { Raid, RaidEncounter } from "generated/api";
 import { cheapest } from "../map/geometry";
 import { type Child, el } from "../ui/dom";
 import { countdown } from "./countdown";
@@ -29,7 +29,7 @@ interface Advice {
 
 const URGENCY = { failing: 0, awaitingBackup: 1, passing: 2, played: 3, atRisk: 4, safe: 5 };
 
-function adviseOnFailing(raid: Raid, encounter: Encounter, plan: Plan): Child[] {
+function adviseOnFailing(raid: Raid, encounter: RaidEncounter, plan: Plan): Child[] {
   const waves = wavesIn(raid, "WAVE_STATE_OUTBOUND");
   const late = waves.some((wave) => isLate(wave, encounter));
   const backup = waves.length > 0 && (late ? " Its backup will be too late." : " Its backup is too weak.");
@@ -45,7 +45,7 @@ function adviseOnFailing(raid: Raid, encounter: Encounter, plan: Plan): Child[] 
   ];
 }
 
-function adviseOnEncounter(raid: Raid, encounter: Encounter, plan: Plan): Advice {
+function adviseOnEncounter(raid: Raid, encounter: RaidEncounter, plan: Plan): Advice {
   const advice = (urgency: number, ...words: Child[]): Advice => ({
     urgency,
     dueMs: Number(encounter.closesAtMs),

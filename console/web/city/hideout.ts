@@ -1,12 +1,14 @@
-import { type Call, newSecret } from "../api/call";
+import type { Raccoon, Raid, RaidEvent, Target } from "generated/api";
+import { CODE } from "generated/constants";
+import { Call, newSecret } from "../api/call";
 import { isServerLost, onServerLostOrBack } from "../api/heartbeat";
 import * as api from "../api/raid";
-import { backoffMs, CallError, CODE, hasReason, isRetried, unreachable } from "../api/retry";
+import { backoffMs, CallError, hasReason, isRetried, unreachable } from "../api/retry";
 import { describeError } from "../ui/alerts";
 import type { Listing } from "./listing";
 import { RaidClock } from "./raid_clock";
 import { halfwayMs } from "./raid_facts";
-import { Records } from "./records";
+import { type Holdings, Records } from "./records";
 
 const OWN_HIDEOUT = "console";
 const CHOICE_KEY = "packraid.hideout";
@@ -16,7 +18,7 @@ const QUIET_CHECK_MS = 1000;
 export interface HideoutListener {
   changed(): void;
   /** Each event comes once, also those of a time when the server was out of reach. */
-  happened?(event: api.RaidEvent): void;
+  happened?(event: RaidEvent): void;
   /** The log does not reach back to the last event that came. */
   missedEvents?(): void;
 }
@@ -24,7 +26,7 @@ export interface HideoutListener {
 /** The open hideout, kept up to date from the event log. */
 export class Hideout {
   readonly clock = new RaidClock();
-  targets: api.Target[] = [];
+  targets: Target[] = [];
   speedScale = 1;
   /** Why all this may be out of date. */
   trouble = "";
@@ -32,7 +34,7 @@ export class Hideout {
 
   private records = new Records(sessionStorage.getItem(CHOICE_KEY) ?? OWN_HIDEOUT);
   private readonly listeners: HideoutListener[] = [];
-  private events: Call<object, api.RaidEvent> | undefined;
+  private events: Call<"RaidService/WatchEvents"> | undefined;
   /** Rises whenever the stream is given up, so that the replies of an earlier try are dropped. */
   private generation = 0;
   private failures = 0;
@@ -49,11 +51,11 @@ export class Hideout {
     return this.records.hideoutId;
   }
 
-  get holdings(): api.Holdings {
+  get holdings(): Holdings {
     return this.records.holdings;
   }
 
-  get active(): api.Raid[] {
+  get active(): Raid[] {
     return this.records.active;
   }
 
@@ -61,20 +63,20 @@ export class Hideout {
     return this.records.setAside;
   }
 
-  get finished(): Listing<api.Raid> {
+  get finished(): Listing<Raid> {
     return this.records.finished;
   }
 
-  get departed(): Listing<api.Raccoon> {
+  get departed(): Listing<Raccoon> {
     return this.records.departed;
   }
 
-  get idle(): api.Raccoon[] {
+  get idle(): Raccoon[] {
     return this.holdings.raccoons.filter(({ status }) => status === "RACCOON_STATUS_IDLE");
   }
 
   /** Whether it is certain that this raid meets no encounter. */
-  isQuiet({ raidId, encounter, phase }: api.Raid): boolean {
+  isQuiet({ raidId, encounter, phase }: Raid): boolean {
     return !encounter && (phase === "RAID_PHASE_RETURNING" || this.records.quiet.has(raidId));
   }
 
@@ -88,7 +90,7 @@ export class Hideout {
     this.listeners.push(listener);
   }
 
-  newChange(): api.Change {
+  newChange(): { hideoutId: string; requestId: string } {
     return { requestId: newSecret(), hideoutId: this.id };
   }
 
@@ -131,7 +133,8 @@ export class Hideout {
       if (start) records.start(start);
       this.clock.set(reading);
       [this.trouble, this.missing] = ["", false];
-      this.events = api.watchEvents(
+      this.events = new Call(
+        "RaidService/WatchEvents",
         { hideoutId, cursor: records.cursor },
         { message: (event) => this.take(event), end: (error) => this.fail(error ?? unreachable()) },
       );
@@ -157,7 +160,7 @@ export class Hideout {
 
   private fail(error: unknown): void {
     this.missing = hasReason(error, "HIDEOUT_NOT_FOUND");
-    const logIsGone = this.missing || (error instanceof CallError && error.code === CODE.outOfRange);
+    const logIsGone = this.missing || (error instanceof CallError && error.code === CODE.OUT_OF_RANGE);
     if (logIsGone && this.records.cursor) {
       for (const listener of this.listeners) listener.missedEvents?.();
       return this.open(this.id);
@@ -170,7 +173,7 @@ export class Hideout {
       setTimeout(() => generation === this.generation && void this.connect(), backoffMs(this.failures++));
   }
 
-  private take(event: api.RaidEvent): void {
+  private take(event: RaidEvent): void {
     const { records } = this;
     this.failures = 0;
     records.take(event);
@@ -198,7 +201,7 @@ export class Hideout {
   /** No event tells of an encounter that did not happen, and silence proves nothing, so this asks. */
   private checkQuiet(): void {
     const { records, clock } = this;
-    const isPast = (raid: api.Raid, nowMs: number): boolean =>
+    const isPast = (raid: Raid, nowMs: number): boolean =>
       !raid.encounter && !this.isQuiet(raid) && clock.realSeconds(nowMs - halfwayMs(raid)) > 1;
     if (!this.events || this.checkingQuiet || !this.active.some((raid) => isPast(raid, clock.now()))) return;
     this.checkingQuiet = true;

@@ -1,4 +1,6 @@
-import type { PageRequest } from "../api/raid";
+import type { ListRaidHistoryRequest } from "generated/api";
+
+type PageRequest = Pick<ListRaidHistoryRequest, "pageSize" | "pageToken">;
 
 const PAGE_SIZE = 5;
 const MAX_PAGE_SIZE = 100;

@@ -1,4 +1,4 @@
-import type { Encounter, Raid, RaidEvent } from "../api/raid";
+import type { Raid, RaidEncounter, RaidEvent } from "generated/api";
 import { showAlert, type Tone } from "../ui/alerts";
 import { type Child, el } from "../ui/dom";
 import { countdown } from "./countdown";
@@ -48,7 +48,7 @@ export class News implements HideoutListener {
     showAlert("plain", "Some alerts may be missing", detail);
   }
 
-  private announceWindow(raid: Raid, { attempts, threat, closesAtMs }: Encounter): HTMLElement {
+  private announceWindow(raid: Raid, { attempts, threat, closesAtMs }: RaidEncounter): HTMLElement {
     const [title, what] =
       attempts > 0
         ? ["Still pending", "The fight was not played to an end."]

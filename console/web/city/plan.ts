@@ -1,4 +1,4 @@
-import type { Encounter, Raccoon, Raid, Target } from "../api/raid";
+import type { Raccoon, Raid, RaidEncounter, Target } from "generated/api";
 import { cheapest } from "../map/geometry";
 import type { Hideout } from "./hideout";
 import { expectedOnSite, passes, walkMs } from "./raid_facts";
@@ -40,12 +40,12 @@ export class Plan {
   }
 
   /** If they were sent now. */
-  arrivesInTime(backup: Raccoon[], { destination }: Raid, { closesAtMs }: Encounter): boolean {
+  arrivesInTime(backup: Raccoon[], { destination }: Raid, { closesAtMs }: RaidEncounter): boolean {
     return this.hideout.clock.now() + this.walkMs(backup, destination.distanceM) <= Number(closesAtMs);
   }
 
   /** Whether a wave of the fastest at home would be in time, and enough. */
-  canBeSaved(raid: Raid, encounter: Encounter): boolean {
+  canBeSaved(raid: Raid, encounter: RaidEncounter): boolean {
     if (encounter.wavesUsedUp) return false;
     const expected = expectedOnSite(raid, encounter);
     const fastestFirst = this.hideout.idle.sort((a, b) => b.stats.speed - a.stats.speed);

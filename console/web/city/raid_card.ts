@@ -1,4 +1,5 @@
-import { dispatchBackup, type Encounter, type Raid, resolveEncounter } from "../api/raid";
+import type { Raid, RaidEncounter } from "generated/api";
+import { dispatchBackup, resolveEncounter } from "../api/raid";
 import type { EncounterOffer } from "../play/lobby";
 import { actionButton } from "../ui/action";
 import { showAlert } from "../ui/alerts";
@@ -54,7 +55,7 @@ function timedCard(raid: Raid, phase: string, from: string, until: string, desk:
 }
 
 /** What would come of sending those who are picked. */
-function backupForecast(raid: Raid, encounter: Encounter, { hideout, plan }: Desk): Child {
+function backupForecast(raid: Raid, encounter: RaidEncounter, { hideout, plan }: Desk): Child {
   const { backup } = plan;
   if (encounter.wavesUsedUp) return note("It has had all the backup that one encounter may.");
   if (backup.length === 0 || hideout.trouble) return undefined;
@@ -74,7 +75,7 @@ async function sendBackup({ raidId, destination }: Raid, { hideout, plan }: Desk
     showAlert("bad", "Backup will be late", `It cannot reach ${destination.name} before the window closes.`);
 }
 
-async function confirm(raid: Raid, encounter: Encounter, { hideout }: Desk): Promise<void> {
+async function confirm(raid: Raid, encounter: RaidEncounter, { hideout }: Desk): Promise<void> {
   const { threat } = encounter;
   const change = { ...hideout.newChange(), raidId: raid.raidId };
   const hope = savingWave(raid, encounter) ? " The backup on its way would save them, if you wait." : "";
@@ -90,7 +91,7 @@ async function confirm(raid: Raid, encounter: Encounter, { hideout }: Desk): Pro
   await resolveEncounter(change);
 }
 
-function choices(raid: Raid, encounter: Encounter, desk: Desk): HTMLElement {
+function choices(raid: Raid, encounter: RaidEncounter, desk: Desk): HTMLElement {
   const { hideout, plan } = desk;
   const title = `${encounter.threat.name} at ${raid.destination.name}`;
   const offer = { hideoutId: hideout.id, raidId: raid.raidId, title };
@@ -107,7 +108,7 @@ function choices(raid: Raid, encounter: Encounter, desk: Desk): HTMLElement {
   );
 }
 
-function encounterCard(raid: Raid, encounter: Encounter, desk: Desk): HTMLElement {
+function encounterCard(raid: Raid, encounter: RaidEncounter, desk: Desk): HTMLElement {
   const { threat } = encounter;
   if (encounter.live) return card(raid, "pending", ["Being played"], el("p", { text: threat.name }));
   const sum = bestSum(onSite(raid), threat);

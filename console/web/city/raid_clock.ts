@@ -1,4 +1,4 @@
-import type { ClockReading, Int64 } from "../api/raid";
+import type { GetClockReply, Int64 } from "generated/api";
 import { clamp } from "../map/geometry";
 
 /** The server's raid clock, run on from its last reading. */
@@ -9,7 +9,7 @@ export class RaidClock {
   private readMs = 0;
   private readAt = 0;
 
-  set({ nowMs, timeScale }: ClockReading): void {
+  set({ nowMs, timeScale }: GetClockReply): void {
     [this.readMs, this.scale, this.readAt, this.known] = [Number(nowMs), timeScale, performance.now(), true];
   }
 

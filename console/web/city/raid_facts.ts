@@ -1,27 +1,27 @@
 // What follows from a raid as the server tells it.
 import type {
-  Encounter,
+  BackupWave,
   EncounterResult,
-  Haul,
   LootStack,
   Raccoon,
   Raid,
-  Stat,
+  RaidEncounter,
+  RaidHaul,
   Threat,
-  Wave,
-} from "../api/raid";
+} from "generated/api";
+import type { Stat } from "../api/raid";
 import { cheapest } from "../map/geometry";
 import { lastWord, spaced } from "../ui/words";
 import type { RaidClock } from "./raid_clock";
 
 export type Outcome = "passed" | "killed" | "captured";
 
-export function pendingEncounter(raid: Raid): Encounter | undefined {
+export function pendingEncounter(raid: Raid): RaidEncounter | undefined {
   return raid.phase === "RAID_PHASE_ENCOUNTER_PENDING" ? raid.encounter : undefined;
 }
 
 /** One that is pending and not being played, so that its window runs. */
-export function openEncounter(raid: Raid): Encounter | undefined {
+export function openEncounter(raid: Raid): RaidEncounter | undefined {
   return raid.encounter?.live ? undefined : pendingEncounter(raid);
 }
 
@@ -39,7 +39,7 @@ export function fateOf(threat: Threat): Outcome {
   return threat.fate === "RACCOON_STATUS_DEAD" ? "killed" : "captured";
 }
 
-export function outcomeOf({ result, threat }: Encounter): Outcome | undefined {
+export function outcomeOf({ result, threat }: RaidEncounter): Outcome | undefined {
   return result && (result.passed ? "passed" : fateOf(threat));
 }
 
@@ -57,7 +57,7 @@ export function describeLoot(loot: LootStack[]): string {
   return loot.map(({ amount, item }) => `${amount} ${spaced(item)}`).join(", ") || "no loot";
 }
 
-export function describeHaul({ loot, rescued, endedByRepair }: Haul): string {
+export function describeHaul({ loot, rescued, endedByRepair }: RaidHaul): string {
   if (endedByRepair) return "Its record was damaged, so a repair sent the crew home.";
   return `Brought ${describeLoot(loot)}${rescued.length ? `, and freed ${names(rescued)}` : ""}.`;
 }
@@ -75,7 +75,7 @@ export function passes(raccoons: Raccoon[], threat: Threat): boolean {
   return bestSum(raccoons, threat) >= threat.threshold;
 }
 
-export function wavesIn(raid: Raid, state: Wave["state"]): Wave[] {
+export function wavesIn(raid: Raid, state: BackupWave["state"]): BackupWave[] {
   return raid.waves.filter((wave) => wave.state === state);
 }
 
@@ -83,12 +83,12 @@ export function onSite(raid: Raid): Raccoon[] {
   return [...raid.crew, ...wavesIn(raid, "WAVE_STATE_ON_SITE").flatMap(({ raccoons }) => raccoons)];
 }
 
-export function isLate(wave: Wave, { closesAtMs }: Encounter): boolean {
+export function isLate(wave: BackupWave, { closesAtMs }: RaidEncounter): boolean {
   return Number(wave.arrivesAtMs) > Number(closesAtMs);
 }
 
 /** Those on site at `byMs`, with no more backup than has been sent. By default, when the window closes. */
-export function expectedOnSite(raid: Raid, { closesAtMs }: Encounter, byMs = closesAtMs): Raccoon[] {
+export function expectedOnSite(raid: Raid, { closesAtMs }: RaidEncounter, byMs = closesAtMs): Raccoon[] {
   const arrived = wavesIn(raid, "WAVE_STATE_OUTBOUND").filter(
     (wave) => Number(wave.arrivesAtMs) <= Number(byMs),
   );
@@ -96,8 +96,8 @@ export function expectedOnSite(raid: Raid, { closesAtMs }: Encounter, byMs = clo
 }
 
 /** The first wave on the road with which the check passes, if one is in time. */
-export function savingWave(raid: Raid, encounter: Encounter): Wave | undefined {
-  const saves = (wave: Wave): boolean =>
+export function savingWave(raid: Raid, encounter: RaidEncounter): BackupWave | undefined {
+  const saves = (wave: BackupWave): boolean =>
     !isLate(wave, encounter) && passes(expectedOnSite(raid, encounter, wave.arrivesAtMs), encounter.threat);
   return cheapest(wavesIn(raid, "WAVE_STATE_OUTBOUND").filter(saves), (wave) => Number(wave.arrivesAtMs));
 }
@@ -123,7 +123,7 @@ export function walkMs(raccoons: Raccoon[], distanceM: number, speedScale: numbe
 
 function waveShare(
   { encounter, destination }: Raid,
-  wave: Wave,
+  wave: BackupWave,
   clock: RaidClock,
   speedScale: number,
 ): number {

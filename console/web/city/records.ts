@@ -1,5 +1,8 @@
+import type { GetActiveRaidsReply, GetHideoutReply, Raid, RaidEvent } from "generated/api";
 import * as api from "../api/raid";
 import { Listing } from "./listing";
+
+export type Holdings = Pick<GetHideoutReply, "raccoons" | "captured" | "store">;
 
 /** Calls that come during a read share one more read after it, so the last result is the newest. */
 function oneAtATime(read: () => Promise<unknown>): () => Promise<unknown> {
@@ -14,8 +17,8 @@ function oneAtATime(read: () => Promise<unknown>): () => Promise<unknown> {
 
 /** What the page knows of one hideout. A reply for a hideout that was closed meanwhile changes only its own. */
 export class Records {
-  holdings: api.Holdings = { raccoons: [], captured: [] };
-  active: api.Raid[] = [];
+  holdings: Holdings = { raccoons: [], captured: [] };
+  active: Raid[] = [];
   /** The ids of raids whose records are damaged. */
   setAside: string[] = [];
   /** The point in the log at which `active` is true. Empty until that has been read. */
@@ -33,14 +36,14 @@ export class Records {
 
   constructor(readonly hideoutId: string) {}
 
-  start({ raids, setAsideRaidIds = [], cursor }: api.ActiveRaids): void {
+  start({ raids, setAsideRaidIds, cursor }: GetActiveRaidsReply): void {
     [this.active, this.setAside, this.cursor] = [raids, setAsideRaidIds, cursor];
   }
 
-  take({ raid, cursor }: api.RaidEvent): void {
+  take({ raid, cursor }: RaidEvent): void {
     this.cursor = cursor;
     if (!raid) return;
-    const isOther = ({ raidId }: api.Raid): boolean => raidId !== raid.raidId;
+    const isOther = ({ raidId }: Raid): boolean => raidId !== raid.raidId;
     if (raid.phase === "RAID_PHASE_COMPLETE") {
       this.active = this.active.filter(isOther);
       this.finished.items = [raid, ...this.finished.items.filter(isOther)];

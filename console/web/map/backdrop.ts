@@ -1,5 +1,4 @@
-import type { Scenery } from "../api/console";
-import type { Vector3 } from "../api/session";
+import type { Scenery, Vector3 } from "generated/api";
 import { cornersOf, cross, minus, moved, type Point, sides } from "./geometry";
 import type { Surface } from "./surface";
 

@@ -1,5 +1,4 @@
-import type { Polygon } from "../api/console";
-import type { Vector3 } from "../api/session";
+import type { Scenery_Polygon, Vector3 } from "generated/api";
 
 /** On the ground, in metres. X runs to the right of the screen and Z down it. */
 export interface Point {
@@ -74,7 +73,7 @@ export function along(route: readonly Point[], share: number): Point {
   return route[route.length - 1] ?? { x: 0, z: 0 };
 }
 
-export function cornersOf({ corners }: Polygon): Vector3[] {
+export function cornersOf({ corners }: Scenery_Polygon): Vector3[] {
   return Array.from({ length: corners.length / 3 }, (_, i) => {
     const [x = 0, y = 0, z = 0] = corners.slice(3 * i, 3 * i + 3);
     return { x, y, z };

@@ -1,4 +1,6 @@
 // The colours of what is drawn on a canvas. Those of the page are in style.css.
+const AMBER = "#ffc857";
+
 export const COLOUR = {
   ink: "#0b0f17",
   text: "#e6ebf4",
@@ -7,7 +9,8 @@ export const COLOUR = {
   player: "#6cb2ff",
   advance: "#c9a2ff",
   engage: "#ff6b6b",
-  grace: "#ffc857",
+  cover_grace: AMBER,
+  amber: AMBER,
   objective: "#7ee08a",
   loot: "#c8955c",
 } as const;

@@ -1,4 +1,4 @@
-import type { Vector3, Welcome } from "../api/session";
+import type { Vector3, Welcome } from "generated/api";
 import { cheapest, cross, distance, minus, type Point } from "../map/geometry";
 import type { Entity } from "../session/frames";
 

@@ -1,4 +1,4 @@
-import { BUTTON } from "../api/session";
+import { PlayerInput_Button } from "generated/api";
 import type { Point } from "../map/geometry";
 import { type Child, el, facts } from "../ui/dom";
 
@@ -10,11 +10,11 @@ const DIRECTIONS = {
   down: ["KeyS", "ArrowDown"],
 };
 const BUTTONS: Record<string, number> = {
-  Mouse: BUTTON.fire,
-  Space: BUTTON.fire,
-  KeyE: BUTTON.interact,
-  KeyQ: BUTTON.placeCover,
-  KeyR: BUTTON.removeCover,
+  Mouse: PlayerInput_Button.FIRE,
+  Space: PlayerInput_Button.FIRE,
+  KeyE: PlayerInput_Button.INTERACT,
+  KeyQ: PlayerInput_Button.PLACE_COVER,
+  KeyR: PlayerInput_Button.REMOVE_COVER,
 };
 const GAME_KEYS = new Set([...Object.values(DIRECTIONS).flat(), ...Object.keys(BUTTONS)]);
 

@@ -1,4 +1,4 @@
-import type { Vector3 } from "../api/session";
+import type { Vector3 } from "generated/api";
 import {
   cheapest,
   cornersOf,

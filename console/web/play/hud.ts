@@ -1,4 +1,5 @@
-import { type RunResults, TICKS_PER_SECOND } from "../api/session";
+import type { RunResults } from "generated/api";
+import { TICKS_PER_SECOND } from "generated/constants";
 import { type Entity, ofKind, type Snapshot } from "../session/frames";
 import type { Stage } from "../session/stages";
 import { type Child, el, note, setShare } from "../ui/dom";

@@ -1,5 +1,6 @@
+import type { Frame, RunState } from "generated/api";
 import type { BotOrder } from "../api/console";
-import type { Admission, Frame, RunState } from "../api/session";
+import type { Admission } from "../api/session";
 import { clamp, distance, minus, moved } from "../map/geometry";
 import { COLOUR } from "../map/palette";
 import { Surface } from "../map/surface";
@@ -143,7 +144,7 @@ export class Match {
     if (this.sightLines) drawSightLines(surface, snapshot);
     for (const core of ofKind(snapshot, "core")) {
       const toward = (metres: number) => moved(self, minus(core, self), metres / distance(core, self));
-      if (distance(core, self) > 6) surface.line([toward(2.4), toward(3.2)], { colour: COLOUR.grace, px: 3 });
+      if (distance(core, self) > 6) surface.line([toward(2.4), toward(3.2)], { colour: COLOUR.amber, px: 3 });
     }
     drawEntities(surface, stage, snapshot, self.id);
     this.effects.draw(surface, snapshot);

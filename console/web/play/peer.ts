@@ -1,14 +1,8 @@
-import { Call } from "../api/call";
+import type { ClientMessage, Frame, PlayerInput, ServerMessage, SessionCommand_Kind } from "generated/api";
+import { Call, type Sent } from "../api/call";
 import { LOST_AFTER_MS } from "../api/heartbeat";
-import { backoffMs, type CallError, isRetried, unreachable } from "../api/retry";
-import {
-  type Admission,
-  type ClientMessage,
-  type Command,
-  type Frame,
-  type PlayerInput,
-} from "../api/session";
-import { PROTOCOL_VERSION, type ServerMessage } from "../api/session";
+import { backoffMs, type CallError, isReason, isRetried, unreachable } from "../api/retry";
+import { type Admission, PROTOCOL_VERSION } from "../api/session";
 import { FrameReader, type Snapshot } from "../session/frames";
 
 const MOST_ACK_DELAY_MS = 200;
@@ -27,7 +21,7 @@ export class Peer {
   participant = 0;
   /** Undefined while it has no stream. */
   latest: Snapshot | undefined;
-  private call: Call<ClientMessage, ServerMessage> | undefined;
+  private call: Call<"SessionService/Play"> | undefined;
   private sequence = 0;
   private commands = 0;
   private sentAtMs = 0;
@@ -69,7 +63,7 @@ export class Peer {
     return inputs;
   }
 
-  command(kind: Command): void {
+  command(kind: SessionCommand_Kind): void {
     this.post({ command: { number: ++this.commands, kind } });
   }
 
@@ -97,7 +91,7 @@ export class Peer {
     const reader = new FrameReader();
     const join = { ...this.admission, protocolVersion: PROTOCOL_VERSION, playerKey: this.playerKey };
     const message = (sent: ServerMessage): void => this.take(sent, reader);
-    this.call = new Call<ClientMessage, ServerMessage>(
+    this.call = new Call(
       "SessionService/Play",
       { join },
       { message, end: (error) => this.lose(error) },
@@ -115,7 +109,7 @@ export class Peer {
     [this.heardAtMs, this.failures] = [performance.now(), 0];
     this.expectMessage();
     if (welcome) [this.entityId, this.participant] = [welcome.seat + 1, welcome.participant];
-    if (farewell) this.finish(farewell.reason === "LEFT" ? "" : farewell.message);
+    if (farewell) this.finish(isReason(farewell.reason, "LEFT") ? "" : farewell.message);
     if (!frame) return;
     const snapshot = reader.read(frame);
     const fresh = snapshot.run.epoch !== this.latest?.run.epoch;
@@ -134,7 +128,7 @@ export class Peer {
     this.timer = setTimeout(() => this.join(), backoffMs(this.failures++));
   }
 
-  private post(message: ClientMessage): void {
+  private post(message: Sent<ClientMessage>): void {
     if (!this.latest) return;
     this.call?.send({ ...message, ackTick: this.latest.tick, epoch: this.latest.run.epoch });
     this.sentAtMs = performance.now();

@@ -1,4 +1,5 @@
-import { MS_PER_TICK, type Frame, type PlayerInput } from "../api/session";
+import type { Frame, PlayerInput } from "generated/api";
+import { MS_PER_TICK } from "../api/session";
 import { moved, type Point } from "../map/geometry";
 import { type Entity, ofKind, type Snapshot } from "../session/frames";
 import type { Stage } from "../session/stages";

@@ -1,4 +1,5 @@
-import { type PlayerInput, TICKS_PER_SECOND, type Vector3 } from "../api/session";
+import type { PlayerInput, Vector3 } from "generated/api";
+import { TICKS_PER_SECOND } from "generated/constants";
 import { distance, minus, moved, type Point } from "../map/geometry";
 import type { Entity } from "../session/frames";
 import type { Ground } from "./ground";

@@ -88,9 +88,9 @@ function drawThing(surface: Surface, thing: Entity): void {
     case "corpse":
       return surface.disc(thing, 0.22, thing.items ? COLOUR.loot : "#3a4354");
     case "core":
-      surface.faded(0.18, () => surface.disc(thing, 1.4, COLOUR.grace));
-      surface.shape(box(thing, Math.PI / 4, 0.8, 0.8), COLOUR.grace);
-      return surface.label(thing, 1.4 * surface.pxPerM + 8, "core", COLOUR.grace);
+      surface.faded(0.18, () => surface.disc(thing, 1.4, COLOUR.amber));
+      surface.shape(box(thing, Math.PI / 4, 0.8, 0.8), COLOUR.amber);
+      return surface.label(thing, 1.4 * surface.pxPerM + 8, "core", COLOUR.amber);
     case "projectile":
       surface.faded(0.3, () => surface.disc(thing, 0.36, COLOUR.engage));
       return surface.disc(thing, 0.16, "#ffe1d6");

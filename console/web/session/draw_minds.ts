@@ -1,5 +1,6 @@
 // What only an operator sees: where enemies mean to go, and for how long they will hold.
-import { type SessionStatus, TICKS_PER_SECOND } from "../api/session";
+import type { SessionStatus } from "generated/api";
+import { TICKS_PER_SECOND } from "generated/constants";
 import { COLOUR } from "../map/palette";
 import type { Surface } from "../map/surface";
 import type { Snapshot } from "./frames";
@@ -33,6 +34,6 @@ export function drawGraceTimers(surface: Surface, { entities }: Snapshot, { enem
   for (const { id, graceLeftTicks } of enemies) {
     const enemy = entities.get(id);
     const seconds = graceLeftTicks / TICKS_PER_SECOND;
-    if (enemy && seconds > 0) surface.label(enemy, 20, `${seconds.toFixed(1)} s`, COLOUR.grace);
+    if (enemy && seconds > 0) surface.label(enemy, 20, `${seconds.toFixed(1)} s`, COLOUR.amber);
   }
 }

@@ -1,9 +1,9 @@
-import type { Cue, Frame } from "../api/session";
+import type { Cue, Frame } from "generated/api";
 import { COLOUR } from "../map/palette";
 import type { Surface } from "../map/surface";
 import type { Snapshot } from "./frames";
 
-const LIFE_TICKS: Record<string, number> = {
+const LIFE_TICKS: Partial<Record<Cue["kind"], number>> = {
   SHOT: 4,
   HIT: 18,
   IMPACT: 8,
@@ -35,7 +35,7 @@ function drawCue(surface: Surface, snapshot: Snapshot, cue: Cue, age: number): v
     case "DEATH":
       return surface.ring(at, 0.4 + age, { colour: COLOUR.text, px: 2 });
     case "CANCEL":
-      return float("cancelled", COLOUR.grace);
+      return float("cancelled", COLOUR.amber);
     case "REVIVE":
       return float("revived", COLOUR.objective);
     case "LOOT":

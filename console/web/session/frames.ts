@@ -1,34 +1,27 @@
-import type { Frame, RunState, Vector3 } from "../api/session";
+import {
+  Entity_Action,
+  Entity_Field,
+  Entity_Flag,
+  Entity_Intent,
+  Entity_Kind,
+  type Frame,
+  type RunState,
+  type Vector3,
+} from "generated/api";
 
-// In the order of their numbers in `packraid.v1.Entity`.
-const FIELDS = [
-  "x",
-  "z",
-  "y",
-  "yaw",
-  "pitch",
-  "action",
-  "intent",
-  "contacts",
-  "health",
-  "shield",
-  "target",
-  "flags",
-  "revive",
-  "kind",
-  "type",
-  "pack",
-  "index",
-  "source",
-  "items",
-  "rewards",
-  "width",
-  "height",
-  "depth",
-] as const;
-const KINDS = ["unknown", "player", "enemy", "projectile", "cover", "container", "corpse", "core"] as const;
-const INTENTS = ["advance", "engage", "grace"] as const;
-const ACTIONS = ["none", "windup", "burst", "lunge", "stunned", "scripted", "disabled"] as const;
+const STEPS_PER_TURN = 1024;
+
+/** The names of an enum's values, in lower case, each at the index of its number. */
+function namesOf<Name extends string>(values: Record<Name, number>): Lowercase<Name>[] {
+  const names: Lowercase<Name>[] = [];
+  for (const name in values) names[values[name]] = name.toLowerCase() as Lowercase<Name>;
+  return names;
+}
+
+const FIELDS = namesOf(Entity_Field);
+const KINDS = namesOf(Entity_Kind);
+const INTENTS = namesOf(Entity_Intent);
+const ACTIONS = namesOf(Entity_Action);
 
 type Row = Record<(typeof FIELDS)[number], number>;
 const BLANK = Object.fromEntries(FIELDS.map((field) => [field, 0])) as Row;
@@ -68,12 +61,12 @@ function entityFrom(id: number, row: Row): Entity {
   return {
     ...{ id, contacts, health, shield, type, items },
     ...{ x: row.x / 100, y: row.y / 100, z: row.z / 100 },
-    kind: KINDS[row.kind] ?? "unknown",
-    yaw: (row.yaw / 1024) * 2 * Math.PI,
+    kind: KINDS[row.kind] ?? "kind_unspecified",
+    yaw: (row.yaw / STEPS_PER_TURN) * 2 * Math.PI,
     action: ACTIONS[row.action] ?? "none",
     intent: INTENTS[row.intent] ?? "advance",
-    down: (row.flags & 1) !== 0,
-    connected: (row.flags & 2) === 0,
+    down: (row.flags & Entity_Flag.DOWN) !== 0,
+    connected: (row.flags & Entity_Flag.DISCONNECTED) === 0,
     reviveTicks: row.revive,
     size: { x: row.width / 100, y: row.height / 100, z: row.depth / 100 },
   };
@@ -82,7 +75,7 @@ function entityFrom(id: number, row: Row): Entity {
 /** Adds up the frames of one stream. */
 export class FrameReader {
   private readonly rows = new Map<number, Row>();
-  private run: RunState = { epoch: 0, phase: "WAITING", stage: 0 };
+  private run: RunState = { epoch: 0, phase: "WAITING", stage: 0, owner: 0 };
 
   read({ tick, run, removed, changes }: Frame): Snapshot {
     this.run = run ?? this.run;

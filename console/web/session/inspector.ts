@@ -1,4 +1,5 @@
-import { type SessionStatus, TICKS_PER_SECOND } from "../api/session";
+import type { SessionStatus } from "generated/api";
+import { TICKS_PER_SECOND } from "generated/constants";
 import { cheapest, clamp, distance, minus, moved } from "../map/geometry";
 import { COLOUR } from "../map/palette";
 import { Surface } from "../map/surface";

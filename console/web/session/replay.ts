@@ -1,5 +1,5 @@
+import type { Observation, ReplayRequest } from "generated/api";
 import { Call, type CallError } from "../api/call";
-import type { Observation, ReplayRequest } from "../api/console";
 import { Effects } from "./effects";
 import { FrameReader } from "./frames";
 import type { Scene } from "./inspector";
@@ -28,7 +28,7 @@ export class Replay {
   scene: Scene | undefined;
   findings: Findings | undefined;
   failure: CallError | undefined;
-  private readonly call: Call<ReplayRequest, Observation>;
+  private readonly call: Call<"ConsoleService/Replay">;
   private readonly reader = new FrameReader();
   private readonly effects = new Effects();
   private waiting = false;

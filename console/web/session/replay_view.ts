@@ -1,4 +1,5 @@
-import { listRecordings, type Recordings, type ReplayMark, type ReplayRequest } from "../api/console";
+import type { ListRecordingsReply, ReplayMark, ReplayRequest } from "generated/api";
+import { listRecordings } from "../api/console";
 import { describeError, showError } from "../ui/alerts";
 import { button, type Child, el, note, refill, section, setText } from "../ui/dom";
 import type { View } from "../ui/view";
@@ -8,7 +9,7 @@ import { type Findings, partsOf, Replay } from "./replay";
 import { Scrubber } from "./scrubber";
 
 const MOST_FRAME_MS = 250;
-const MARK_TITLES: Record<ReplayMark["kind"], string> = {
+const MARK_TITLES: Record<string, string> = {
   failed_check: "A check failed",
   fault: "A fault ended the session",
   diverged: "This build differs",
@@ -30,7 +31,7 @@ export class ReplayView implements View {
   private readonly problem = el("p", { id: "replay-problem", class: "bad" });
   private readonly check = el("p", { id: "replay-check", class: "note" });
   private readonly marks = el("div", { id: "marks", class: "list" });
-  private folder: Recordings | undefined;
+  private folder: ListRecordingsReply | undefined;
   private replay: Replay | undefined;
   private drawnAtMs = 0;
 
@@ -93,12 +94,12 @@ export class ReplayView implements View {
     return button(
       { "data-key": `${kind} ${tick}` },
       () => this.scrubber.goTo(tick),
-      el("strong", { text: `${MARK_TITLES[kind]} at tick ${tick}` }),
+      el("strong", { text: `${MARK_TITLES[kind] ?? kind} at tick ${tick}` }),
       el("small", { text: sentence(text) }),
     );
   }
 
-  private entries({ recording, recordings }: Recordings): Child[] {
+  private entries({ recording, recordings }: ListRecordingsReply): Child[] {
     if (!recording)
       return [note("This server keeps none. Start it with --record FOLDER to record every session.")];
     if (recordings.length === 0) return [note("No session has been played yet.")];

@@ -1,5 +1,6 @@
-import type { ReplayMark } from "../api/console";
-import { MS_PER_TICK, TICKS_PER_SECOND } from "../api/session";
+import type { ReplayMark } from "generated/api";
+import { TICKS_PER_SECOND } from "generated/constants";
+import { MS_PER_TICK } from "../api/session";
 import { clamp } from "../map/geometry";
 import { button, el, refill, setShare, setText } from "../ui/dom";
 import { minutes } from "../ui/words";

@@ -1,4 +1,5 @@
-import { getStage, type StageLayout } from "../api/console";
+import type { StageLayout } from "generated/api";
+import { getStage } from "../api/console";
 import { Backdrop } from "../map/backdrop";
 import { showError } from "../ui/alerts";
 

@@ -1,7 +1,8 @@
+import type { ListSessionsReply_Entry, Observation, SessionStatus } from "generated/api";
 import { Call, newSecret } from "../api/call";
-import { addBots, listSessions, type Observation, removeBots, type SessionEntry } from "../api/console";
+import { addBots, listSessions, removeBots } from "../api/console";
 import { isServerLost } from "../api/heartbeat";
-import { createSession, type SessionStatus } from "../api/session";
+import { createSession } from "../api/session";
 import { actionButton } from "../ui/action";
 import { describeError } from "../ui/alerts";
 import { button, el, note, refill, section } from "../ui/dom";
@@ -21,7 +22,7 @@ const DEMO_BOTS = 2;
 /** One session, as it is observed. */
 class Feed {
   ended = false;
-  private readonly call: Call<object, Observation>;
+  private readonly call: Call<"ConsoleService/WatchSession">;
   private readonly stages: Stages;
   private readonly timeline = new Timeline();
   private readonly effects = new Effects();
@@ -69,7 +70,7 @@ export class WatchView implements View {
     el("div", { class: "stage" }, this.inspector.caption, this.inspector.map),
     el("aside", {}, section("Live sessions", this.list, this.start), this.inspector.panel),
   );
-  private sessions: SessionEntry[] = [];
+  private sessions: ListSessionsReply_Entry[] = [];
   private feed: Feed | undefined;
   /** The ticket of the session that was watched last. */
   private readonly chosen = new Kept<string>("packraid.watched");
@@ -100,7 +101,8 @@ export class WatchView implements View {
     });
   }
 
-  private entry({ ticket, sessionId, level, phase, players, enemies, bots }: SessionEntry): HTMLElement {
+  private entry(session: ListSessionsReply_Entry): HTMLElement {
+    const { ticket, sessionId, level, phase, players, enemies, bots } = session;
     const detail = `${phase.toLowerCase()} · ${counted(players, "player")} · ${counted(enemies, "enemy", "enemies")}`;
     const style = ticket === this.chosen.value ? "chosen" : "";
     const title = el("strong", { text: `${level} · ${sessionId}` });

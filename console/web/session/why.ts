@@ -1,4 +1,5 @@
-import { type EnemyStatus, type Objective, TICKS_PER_SECOND, type Vector3 } from "../api/session";
+import type { EnemyStatus, SquadObjective, Vector3 } from "generated/api";
+import { TICKS_PER_SECOND } from "generated/constants";
 import { type Child, el, facts } from "../ui/dom";
 import { sentence, spaced } from "../ui/words";
 
@@ -11,7 +12,7 @@ function place({ x, z }: Vector3): string {
 }
 
 /** Why one enemy does what it does. `objective` is its squad's, if it has one. */
-export function explain(enemy: EnemyStatus, objective: Objective | undefined): Child[] {
+export function explain(enemy: EnemyStatus, objective: SquadObjective | undefined): Child[] {
   const { destination, targetSeat } = enemy;
   const aim = objective && `${objective.kind} at ${place(objective.position)}`;
   const pursued =
