@@ -13,6 +13,10 @@ constexpr float same_floor_m = 1.5F;
 
 /// Neighbours, nearest first. Each is a squared distance, widened from a float; the bits that this leaves
 /// free hold the neighbour's place from west to east, which settles ties.
+///
+/// That lets a neighbour be sorted in with `min` and `max` alone. Against a sorted array of (distance, place)
+/// pairs, `find_neighbours` mispredicts a fifth as many branches with 320 enemies, and takes 4% of the time
+/// of `bench_simulation` instead of 7%. With 32 enemies the gain is 0.3%.
 using Nearest = decltype(Roster::nearest)::value_type;
 constexpr double nobody = std::numeric_limits<double>::infinity();
 

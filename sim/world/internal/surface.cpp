@@ -35,12 +35,19 @@ class EachPolygon final : public dtPolyQuery {
   Visit visit_;
 };
 
+/// Every query makes a filter. Detour's constructor fills 64 costs one at a time, so a copy is far cheaper.
+const dtQueryFilter& default_filter() {
+  static const dtQueryFilter filter;
+  return filter;
+}
+
 }  // namespace
 
 Surface::Surface(const Level& level, Agent agent, AreaMask areas)
     : mesh(*level.geometry().navmeshes[agent]),
       size(level.geometry().agents[agent]),
-      query(local_query(mesh.detour())) {
+      query(local_query(mesh.detour())),
+      filter(default_filter()) {
   filter.setIncludeFlags(areas);
 }
 
