@@ -1,7 +1,8 @@
 # The raid and session services as two containers of one image. See docs/deploy.md.
 #
-#   PACKRAID_BIND   the host address on which the gRPC ports are published; all other ports stay on loopback
-#   PACKRAID_HOST   the name by which clients reach this host
+#   PACKRAID_BIND         the host address of the gRPC and web ports; all other ports stay on loopback
+#   PACKRAID_HOST         the name by which clients reach this host
+#   PACKRAID_WEB_ORIGIN   where browsers load your web build, such as https://game.example.com; commas between several
 
 x-build: &build
   context: .
@@ -33,6 +34,7 @@ x-settings: &settings
   PACKRAID_TLS_CERT: /secrets/tls.crt
   PACKRAID_TLS_KEY: /secrets/tls.key
   PACKRAID_TLS_CA: /secrets/ca.crt
+  PACKRAID_WEB_ORIGIN: "${PACKRAID_WEB_ORIGIN:-}"
   PACKRAID_LOG_FORMAT: json
 
 services:
@@ -54,12 +56,16 @@ services:
       <<: *settings
       PACKRAID_ONLY: raid
       PACKRAID_LISTEN: "0.0.0.0:7400"
+      PACKRAID_WEB: "0.0.0.0:7410"
       PACKRAID_ADMIN: "0.0.0.0:7480"
       PACKRAID_SERVER: "127.0.0.1:7400"
       PACKRAID_DATA: /data
       PACKRAID_STOP_GRACE: "20"
     stop_grace_period: 30s
-    ports: ["${PACKRAID_BIND:-127.0.0.1}:7400:7400", "127.0.0.1:7480:7480"]
+    ports:
+      - "${PACKRAID_BIND:-127.0.0.1}:7400:7400"
+      - "${PACKRAID_BIND:-127.0.0.1}:7410:7410"
+      - "127.0.0.1:7480:7480"
     # The ledger's whole folder: SQLite keeps acknowledged commits in a log beside the database.
     volumes: ["ledger:/data", "backups:/backups", "secrets:/secrets:ro"]
     depends_on:
@@ -72,13 +78,18 @@ services:
       <<: *settings
       PACKRAID_ONLY: session
       PACKRAID_LISTEN: "0.0.0.0:7401"
+      PACKRAID_WEB: "0.0.0.0:7411"
       PACKRAID_ADMIN: "0.0.0.0:7481"
       PACKRAID_SERVER: "127.0.0.1:7401"
       PACKRAID_ADVERTISE: "${PACKRAID_HOST:-127.0.0.1}:7401"
+      PACKRAID_ADVERTISE_WEB: "${PACKRAID_HOST:-127.0.0.1}:7411"
       PACKRAID_RAID_SERVER: "raid:7400"
       PACKRAID_STOP_GRACE: "110"
     stop_grace_period: 120s
-    ports: ["${PACKRAID_BIND:-127.0.0.1}:7401:7401", "127.0.0.1:7481:7481"]
+    ports:
+      - "${PACKRAID_BIND:-127.0.0.1}:7401:7401"
+      - "${PACKRAID_BIND:-127.0.0.1}:7411:7411"
+      - "127.0.0.1:7481:7481"
     volumes: ["secrets:/secrets:ro"]
     depends_on:
       raid:

@@ -4,7 +4,7 @@
 
 #include "content/files/files.hpp"
 #include "services/access/tokens.hpp"
-#include "services/common/tls.hpp"
+#include "services/transport/connections/tls.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
 

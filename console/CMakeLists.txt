@@ -1,8 +1,6 @@
 packraid_folder(console server
   PUBLIC packraid_services_server
   PRIVATE packraid_client packraid_content_levels packraid_netsim_link spdlog::spdlog Boost::headers Threads::Threads)
-# Beast takes twice as long to compile when optimised, and these two only pass messages on.
-set_source_files_properties(server/admin_port.cpp server/socket_call.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # The page imports "generated/api" and "generated/constants".
 add_subdirectory(codegen)

@@ -1,12 +1,11 @@
 packraid_folder(services_common common
   PUBLIC packraid_core packraid_proto prometheus
-  PRIVATE packraid_content_files gRPC::grpc++ ZLIB::ZLIB absl::synchronization spdlog::spdlog
-          nlohmann_json::nlohmann_json OpenSSL::SSL)
+  PRIVATE gRPC::gpr spdlog::spdlog nlohmann_json::nlohmann_json)
 packraid_folder(services_access access
   PUBLIC packraid_services_common
   PRIVATE packraid_raid packraid_content_files cpp-jwt::cpp-jwt spdlog::spdlog)
 packraid_folder(services_recording recording PUBLIC packraid_core Threads::Threads)
 
-foreach(folder raid session server)
+foreach(folder transport raid session server)
   add_subdirectory(${folder})
 endforeach()

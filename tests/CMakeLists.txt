@@ -29,20 +29,20 @@ packraid_tests(world FOLDERS sim/world/terrain content/levels LIBRARIES packraid
 # Raids
 packraid_tests(raid FOLDERS sim/raid content/raids persistence services/raid
                LIBRARIES packraid_services_raid packraid_content_raids packraid_client packraid_netsim_link
-                         SQLite::SQLite3 spdlog::spdlog)
+                         packraid_services_grpc SQLite::SQLite3 spdlog::spdlog)
 
 # Packs, squads and runs
 packraid_tests(pack FOLDERS sim/pack sim/squad sim/session content/sessions
                LIBRARIES packraid_content_sessions packraid_level_builder)
 
 # Serving sessions
-packraid_tests(serving FOLDERS services/access services/common services/session services/server wire client
+packraid_tests(serving FOLDERS services/access services/transport services/session services/server wire client
                LIBRARIES packraid_services_server packraid_netsim_link OpenSSL::Crypto)
 
 # Code that is shared between threads, with no gRPC in between, so that TSan can judge it
 packraid_tests(threads FOLDERS threads
                LIBRARIES packraid_services_access packraid_services_raid packraid_services_session packraid_client
-                         packraid_services_recording packraid_netsim_link Boost::headers)
+                         packraid_services_recording packraid_services_connections packraid_netsim_link Boost::headers)
 
 # Netsim
 packraid_tests(netsim FOLDERS netsim LIBRARIES packraid_netsim)

@@ -4,10 +4,10 @@
 #include <cstdio>
 
 #include "cli/server/serve_options.hpp"
-#include "console/server/guard.hpp"
 #include "persistence/ledger_files.hpp"
 #include "services/common/descriptor_limit.hpp"
 #include "services/common/logging.hpp"
+#include "services/transport/http/origins.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -25,18 +25,16 @@ sigset_t block_signals() {
   return signals;
 }
 
-Result<services::TlsIdentity> renewed_identity(const ServeOptions& options) {
+Status renew_certificate(services::Server& server, const ServeOptions& options) {
   services::TlsIdentity identity = TRY(services::read_tls_identity(options.tls_cert, options.tls_key));
   if (identity.expires_at > std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()))
-    return identity;
+    return server.replace_certificate(std::move(identity));
   return fail("BAD_TLS", "{} has expired", in_quotes(options.tls_cert));
 }
 
 void reload_certificate(services::Server& server, const ServeOptions& options) {
-  Result<services::TlsIdentity> identity = renewed_identity(options);
-  if (!identity)
-    return spdlog::error("certificate refused; the old one stays in force: {}", identity.error().message);
-  server.replace_certificate(*std::move(identity));
+  if (const Status renewed = renew_certificate(server, options); !renewed)
+    return spdlog::error("certificate refused; the old one stays in force: {}", renewed.error().message);
   spdlog::info("certificate reloaded");
 }
 
@@ -82,10 +80,14 @@ Result<Exit> serve(const ServeOptions& options) {
       admin ? TRY(console::Console::start(*admin, *server)) : nullptr;
   fmt::print("listening on {}\n", server->address());
   if (console) fmt::print("console at {}\n", console->url());
+  if (settings.web)
+    fmt::print("web port at {}://{}\n", settings.grpc.tls ? "https" : "http", server->web_address());
   std::fflush(stdout);
   spdlog::info("packraid {} is serving {}", wire::build_id(),
                options.only.empty() ? "raids and sessions" : options.only + "s");
-  if (!options.dev && !settings.grpc.tls && !console::is_loopback(options.listen))
+  const bool is_exposed = !services::is_loopback(options.listen) ||
+                          (settings.web && !services::is_loopback(settings.web->listen));
+  if (!options.dev && !settings.grpc.tls && is_exposed)
     spdlog::warn("without --tls-cert, tokens cross the network in plain text");
 
   int signal = 0;

@@ -1,9 +1,9 @@
 #include "cli/server/serve_options.hpp"
 
 #include "cli/connection_options.hpp"
-#include "console/server/guard.hpp"
 #include "netsim/link/private_network.hpp"
 #include "services/common/address.hpp"
+#include "services/transport/http/origins.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -12,6 +12,7 @@ namespace packraid::cli {
 namespace {
 
 constexpr const char* dev_admin_address = "127.0.0.1:7480";
+constexpr const char* dev_web_address = "127.0.0.1:7410";
 
 Error beyond_loopback(const std::string& address) {
   return fail("DEV_IS_LOOPBACK_ONLY",
@@ -28,7 +29,7 @@ Result<std::shared_ptr<services::KeyFile>> keys_for(const ServeOptions& options)
   }
   if (!options.keys.empty())
     return fail("BAD_SETTINGS", "--dev checks no token, so --keys would guard nothing");
-  if (console::is_loopback(options.listen) || netsim::in_private_network()) return {nullptr};
+  if (services::is_loopback(options.listen) || netsim::in_private_network()) return {nullptr};
   return beyond_loopback(options.listen);
 }
 
@@ -41,17 +42,46 @@ Result<std::optional<services::TlsIdentity>> identity_for(const ServeOptions& op
   return fail("BAD_TLS", "--tls needs --tls-cert and --tls-key");
 }
 
+/// Where the admin or the web port listens, given its setting. Empty if it is off.
+Result<std::string> optional_port(const std::string& setting, bool dev, const char* dev_default) {
+  if (setting.empty()) return std::string(dev ? dev_default : "");
+  if (lower_case(setting) == "off") return std::string();
+  if (dev && !services::is_loopback(setting)) return beyond_loopback(setting);
+  return setting;
+}
+
+Result<services::Origin> origin_in(const char* setting, const std::string& text) {
+  Result<services::Origin> origin = services::parse_origin(trimmed(text));
+  if (!origin) return reworded(origin.error(), "{} {}", setting, origin.error().message);
+  return origin;
+}
+
+Result<std::optional<services::WebSettings>> web_settings(const ServeOptions& options) {
+  services::OriginRules rules{"the web port", "--web-origin", options.dev};
+  for (const std::string& text : options.web_origins) {
+    if (text == "*") {
+      rules.any_origin = true;
+    } else {
+      rules.origins.push_back(TRY(origin_in("web-origin", text)));
+    }
+  }
+  if (options.dev && rules.any_origin)
+    return fail("BAD_SETTINGS", "--dev checks no token, so web-origin * would let any site drive the server");
+  const std::string listen = TRY(optional_port(options.web, options.dev, dev_web_address));
+  if (listen.empty()) return {std::nullopt};
+  return {services::WebSettings{listen, options.web.empty(), std::move(rules)}};
+}
+
 void add_limits(ServeOptions& options, Settings& settings) {
   settings.number("max-message-bytes", options.grpc.max_request_bytes, {1024, 16 << 20},
                   "The largest request");
-  settings.number("max-calls", options.grpc.max_calls, {1, 1'000'000},
-                  "Calls open at once over gRPC, and as many over WebSocket");
+  settings.number("max-calls", options.grpc.max_calls, {1, 1'000'000}, "Calls open at once on each port");
   settings.number("max-connections", options.connections.max_connections, {8, 1'000'000},
                   "Connections on all ports, as far as the limit on open files allows");
   settings.number("address-connections", options.connections.max_idle_per_address, {1, 1'000'000},
                   "Connections from one address that carry no call with a token");
   settings.number("handshake-timeout", options.handshake_timeout_s, {0.1, 120},
-                  "Seconds that a gRPC connection gets for TLS and the start of HTTP/2");
+                  "Seconds that a connection gets for TLS, and for the start of HTTP/2");
   settings.number("max-sessions", options.host.max_sessions, {1, 10'000}, "Sessions at once");
   settings.number("max-load", options.host.max_load, {0.01, 1},
                   "Refuse sessions that would keep the session loop busier than this");
@@ -78,7 +108,14 @@ void ServeOptions::add_to(Settings& settings) {
                 "--dev, else off");
   settings.text("admin-origin", admin_origin,
                 "Where browsers open the console, such as https://ops.example.com, if a proxy changes Host");
+  settings.text("web", web,
+                "HOST:PORT for players with no gRPC: calls by POST and WebSocket; or off. By default "
+                "127.0.0.1:7410 with --dev, else off");
+  settings.texts("web-origin", web_origins,
+                 "Where browsers load a web build that may call the web port, such as "
+                 "https://game.example.com, or * for anywhere");
   settings.text("advertise", advertise, "HOST:PORT at which clients are told to play their sessions");
+  settings.text("advertise-web", advertise_web, "The same for clients of the web port");
   settings.text("raid-server", raid_server,
                 "With --only session: HOST:PORT of the raid service, for encounters played live");
   settings.path("data", data, "The ledger's folder");
@@ -90,7 +127,7 @@ void ServeOptions::add_to(Settings& settings) {
 
   settings.path("keys", keys, "The secrets of tokens, from `packraid keys init`. Required without --dev");
   settings.path("tls-cert", tls_cert,
-                "Serve gRPC over TLS, with this PEM certificate chain; SIGHUP reloads it");
+                "Serve gRPC and the web port over TLS, with this PEM certificate chain; SIGHUP reloads it");
   settings.path("tls-key", tls_key, "Its PEM private key");
   settings.flag("tls", tls, "Insist on a certificate, and call --raid-server over TLS");
   settings.path("tls-ca", tls_ca, "Call --raid-server over TLS, and trust these PEM certificates");
@@ -108,7 +145,8 @@ Result<services::ServerSettings> ServeOptions::server_settings() const {
   settings.gate.keys = TRY(keys_for(*this));
   settings.grpc.listen = listen;
   settings.grpc.tls = TRY(identity_for(*this));
-  for (const std::string& address : {advertise, raid_server}) {
+  settings.web = TRY(web_settings(*this));
+  for (const std::string& address : {advertise, advertise_web, raid_server}) {
     if (!address.empty()) TRY(services::split_address(address));
   }
   if (only != "session") settings.raids = {data, content, time_scale};
@@ -117,25 +155,22 @@ Result<services::ServerSettings> ServeOptions::server_settings() const {
   settings.sessions = {content, record, raid_server, raid_server_tls, host};
   settings.sessions->host.dev = dev;
   settings.sessions->host.address = advertise;
+  settings.sessions->host.web_address = advertise_web;
   return settings;
 }
 
 Result<std::optional<console::ConsoleSettings>> ServeOptions::console_settings() const {
-  const bool asked_for = !admin.empty();
-  if (asked_for ? lower_case(admin) == "off" : !dev) return {std::nullopt};
-  if (dev && asked_for && !console::is_loopback(admin)) return beyond_loopback(admin);
-  if (!admin_origin.empty() && !console::parse_origin(admin_origin)) {
-    return fail("BAD_SETTINGS", "admin-origin {} is not an origin, such as https://ops.example.com:8443",
-                in_quotes(admin_origin));
-  }
-  return {console::ConsoleSettings{.listen = asked_for ? admin : dev_admin_address,
-                                   .or_any_port = !asked_for,
-                                   .dev = dev,
-                                   .max_message_bytes = static_cast<std::size_t>(grpc.max_request_bytes),
-                                   .max_calls = static_cast<std::size_t>(grpc.max_calls),
-                                   .content = content,
-                                   .recordings = record,
-                                   .origin = admin_origin}};
+  const std::string address = TRY(optional_port(admin, dev, dev_admin_address));
+  if (address.empty()) return {std::nullopt};
+  console::ConsoleSettings settings{.listen = address,
+                                    .or_any_port = admin.empty(),
+                                    .dev = dev,
+                                    .max_message_bytes = grpc.max_request_bytes,
+                                    .max_calls = grpc.max_calls,
+                                    .content = content,
+                                    .recordings = record};
+  if (!admin_origin.empty()) settings.origins.push_back(TRY(origin_in("admin-origin", admin_origin)));
+  return {std::move(settings)};
 }
 
 }  // namespace packraid::cli

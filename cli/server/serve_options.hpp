@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cli/commands.hpp"
 #include "cli/server/settings.hpp"
@@ -18,7 +19,10 @@ struct ServeOptions {
   std::string listen = default_address;
   std::string admin;
   std::string admin_origin;
+  std::string web;
+  std::vector<std::string> web_origins;
   std::string advertise;
+  std::string advertise_web;
   std::string raid_server;
   std::string data = default_data_folder;
   std::string content = content::shipped("content");

@@ -36,6 +36,11 @@ void Settings::text(const std::string& name, std::string& value, const std::stri
       [](const Table& table, const std::string& key) { return table.text(key); });
 }
 
+void Settings::texts(const std::string& name, std::vector<std::string>& values, const std::string& about) {
+  add(command_.option("--" + name, values, about).comma_separated(), name, values,
+      [](const Table& table, const std::string& key) { return table.texts(key); });
+}
+
 void Settings::path(const std::string& name, std::string& value, const std::string& about) {
   add(command_.option("--" + name, value, about), name, value,
       [this](const Table& table, const std::string& key) {

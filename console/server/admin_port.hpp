@@ -1,29 +1,34 @@
 #pragma once
 
-#include <memory>
+#include <functional>
+#include <map>
 #include <string>
 
-#include "console/server/site.hpp"
-#include "services/common/connections/connection_limits.hpp"
+#include "services/transport/connections/tcp_listener.hpp"
+#include "services/transport/http/origins.hpp"
+#include "services/transport/http/site.hpp"
 
 namespace packraid::console {
 
-struct PortSettings {
-  std::string listen;        ///< HOST:PORT
-  bool or_any_port = false;  ///< A port that is busy gives way to a free one.
-  std::string origin;        ///< One more whose pages are let in, or empty.
+struct Page {
+  std::string type;
+  std::string body;
 };
 
-/// An HTTP server on threads of its own. Destroying it ends every call.
-class AdminPort {
- public:
-  /// `limits` must outlive it.
-  static Result<std::unique_ptr<AdminPort>> open(const PortSettings& settings,
-                                                 services::ConnectionLimits& limits, Site site);
-  virtual ~AdminPort() = default;
+/// What the admin port serves.
+struct AdminSite {
+  services::OriginRules origins;
+  std::map<std::string, Page, std::less<>> pages;  ///< By path.
+  std::function<bool()> healthy;
+  std::function<std::string()> metrics;
+  std::function<const services::Router&(const std::string& method)> router_for;
 
-  /// HOST:PORT, with the port that was bound.
-  virtual const std::string& address() const = 0;
+  services::HttpAnswer operator()(const services::HttpRequest& request) const;
 };
+
+/// `address` is an IP address or localhost, and a port. With `or_any_port`, a port that is busy gives way to
+/// a free one. Returns the address with the port that was bound.
+Result<std::string> bind_admin_port(services::TcpListener& listener, const std::string& address,
+                                    bool or_any_port);
 
 }  // namespace packraid::console

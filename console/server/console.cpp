@@ -8,6 +8,7 @@
 #include "console/server/routes.hpp"
 #include "content/files/files.hpp"
 #include "services/server/server.hpp"
+#include "services/transport/http/http_port.hpp"
 #include "sim/core/try.hpp"
 
 namespace packraid::console {
@@ -62,21 +63,21 @@ class RunningConsole final : public Console {
       add_replay_routes(tools_, {server.games(), settings.recordings, settings.dev}, replaying_.background());
     }
     guarded_tools_ = TRY(server.gate().guard(tools_));
-    Site site{.dev = settings.dev,
-              .max_message_bytes = settings.max_message_bytes,
-              .max_calls = settings.max_calls,
-              .pages = TRY(read_pages()),
-              .healthy = [&server] { return server.healthy(); },
-              .metrics = [&server] { return server.scrape(); },
-              .router_for = [this, &server](const std::string& method) -> const services::Router& {
-                return tools_.methods().contains(method) ? guarded_tools_ : server.router();
-              }};
-    port_ = TRY(AdminPort::open({settings.listen, settings.or_any_port, settings.origin},
-                                server.connections(), std::move(site)));
+    AdminSite site{.origins = {"the console", "--admin-origin", settings.dev, settings.origins},
+                   .pages = TRY(read_pages()),
+                   .healthy = [&server] { return server.healthy(); },
+                   .metrics = [&server] { return server.scrape(); },
+                   .router_for = [this, &server](const std::string& method) -> const services::Router& {
+                     return tools_.methods().contains(method) ? guarded_tools_ : server.router();
+                   }};
+    auto listener = std::make_unique<services::TcpListener>(server.connections());
+    address_ = TRY(bind_admin_port(*listener, settings.listen, settings.or_any_port));
+    port_ = TRY(services::HttpPort::start(std::move(listener),
+                                          {settings.max_message_bytes, settings.max_calls}, std::move(site)));
     return {};
   }
 
-  std::string url() const override { return "http://" + port_->address() + "/"; }
+  std::string url() const override { return "http://" + address_ + "/"; }
 
  private:
   // Each member uses only those above it, and they stop from the bottom up.
@@ -85,7 +86,8 @@ class RunningConsole final : public Console {
   std::shared_ptr<Bots> bots_;
   services::Router tools_;
   services::Router guarded_tools_;
-  std::unique_ptr<AdminPort> port_;
+  std::string address_;
+  std::unique_ptr<services::HttpPort> port_;
 };
 
 }  // namespace

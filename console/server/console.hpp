@@ -3,7 +3,9 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
 
+#include "services/transport/http/origins.hpp"
 #include "sim/core/result.hpp"
 
 namespace packraid::services {
@@ -16,11 +18,12 @@ struct ConsoleSettings {
   std::string listen;        ///< HOST:PORT; port 0 takes a free one.
   bool or_any_port = false;  ///< Takes a free port if that one is busy.
   bool dev = false;          ///< The server asks for no tokens.
-  std::size_t max_message_bytes = 0;
-  std::size_t max_calls = 0;
+  int max_message_bytes = 0;
+  int max_calls = 0;
   std::filesystem::path content;     ///< The game's folder.
   std::filesystem::path recordings;  ///< Where sessions are recorded; empty if they are not.
-  std::string origin;                ///< Where browsers open the console, if `Host` does not say.
+  /// Where browsers open the console, if `Host` does not say.
+  std::vector<services::Origin> origins;
 };
 
 /// The admin port: the console's page, /healthz, /metrics, and every call of the server over WebSocket. It

@@ -161,6 +161,8 @@ class SocketVenue final : public Venue {
                                      "--dev",
                                      "--admin",
                                      "off",
+                                     "--web",
+                                     "off",
                                      "--stop-grace",
                                      "0",
                                      "--listen",

@@ -10,12 +10,15 @@
 
 #include "content/sessions/game_library.hpp"
 #include "services/access/tokens.hpp"
+#include "services/common/address.hpp"
 #include "services/common/health.hpp"
 #include "services/common/metrics.hpp"
 #include "services/common/reflection.hpp"
 #include "services/server/loop.hpp"
 #include "services/server/renewable_channel.hpp"
 #include "services/session/recording_folder.hpp"
+#include "services/transport/http/http_port.hpp"
+#include "services/transport/web/web_site.hpp"
 #include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
 
@@ -41,11 +44,22 @@ ConnectionSettings within_descriptors(const ServerSettings& settings) {
   return connections;
 }
 
+/// Where players find a web port that is bound to `bound`, for a server that was not told. It is on the host
+/// that is advertised for gRPC, if one is. Empty if the server cannot know its name.
+std::string default_web_address(const std::string& bound, const std::string& advertised) {
+  const Result<HostAndPort> web = split_address(bound);
+  if (!web) return {};
+  if (!advertised.empty()) return with_port(advertised, web->port);
+  return web->host == "0.0.0.0" || web->host == "::" ? "" : bound;
+}
+
 class RunningServer final : public Server {
  public:
   explicit RunningServer(ServerSettings settings) : settings_(std::move(settings)) {}
 
   Status open() {
+    auto web_listener = std::make_unique<TcpListener>(*connections_);
+    if (settings_.web) TRY(bind_web_port(*web_listener));  // First, since sessions name its address.
     if (settings_.raids) TRY(open_raids(*settings_.raids));
     if (settings_.sessions) TRY(open_sessions(*settings_.sessions));
     for (const char* reason : cut_off_reasons) connections_cut_off(reason);  // So that a rate starts at 0.
@@ -62,10 +76,11 @@ class RunningServer final : public Server {
     if (grpc.tls) certificate_expiry_ = grpc.tls->expires_at;
     grpc_ = TRY(GrpcServer::start(guarded_, grpc));
     bound_.set_value(grpc_->own_address());
-    return {};
+    return settings_.web ? open_web_port(std::move(web_listener)) : Status();
   }
 
   const std::string& address() const override { return grpc_->address(); }
+  const std::string& web_address() const override { return web_address_; }
   const Router& router() const override { return guarded_; }
   Gate& gate() const override { return *gate_; }
   ConnectionLimits& connections() const override { return *connections_; }
@@ -83,7 +98,8 @@ class RunningServer final : public Server {
               (!raids_ || raids_->healthy()) && (!sessions_ || is_ticking()) && !grpc_->is_stuck() &&
                   connections_->is_accepting());
     set_gauge("packraid_draining", "1 once the server has been asked to stop", draining_);
-    set_gauge("packraid_open_calls", "gRPC calls that are open, streams included", grpc_->open_calls());
+    set_gauge("packraid_open_calls", "Calls that are open on the gRPC and web ports, streams included",
+              grpc_->open_calls() + (web_ ? web_->open_calls() : 0));
     const ConnectionLimits::Tally connections = connections_->tally();
     set_gauge("packraid_connections", "Connections on all ports", connections.open);
     set_gauge("packraid_busy_connections", "Those that carry a call with a token", connections.busy);
@@ -111,10 +127,12 @@ class RunningServer final : public Server {
     for (const std::string& warning : *warnings) spdlog::warn("{}", warning);
   }
 
-  void replace_certificate(TlsIdentity identity) override {
+  Status replace_certificate(TlsIdentity identity) override {
+    if (web_) TRY(web_->replace_certificate(identity));
     const std::chrono::sys_seconds expiry = identity.expires_at;
     grpc_->replace_certificate(std::move(identity));
     certificate_expiry_ = expiry;
+    return {};
   }
 
   void replace_raid_server_tls(client::TlsSettings tls) override {
@@ -133,6 +151,22 @@ class RunningServer final : public Server {
   bool drained() const override { return !sessions_ || sessions_->tally().drained; }
 
  private:
+  Status bind_web_port(TcpListener& listener) {
+    const WebSettings& web = *settings_.web;
+    Result<std::string> bound = listener.bind_address(web.listen);
+    if (!bound && web.or_any_port) bound = listener.bind_address(with_port(web.listen, 0));
+    web_address_ = TRY(bound);
+    return {};
+  }
+
+  Status open_web_port(std::unique_ptr<TcpListener> listener) {
+    const GrpcSettings& grpc = settings_.grpc;
+    web_ = TRY(HttpPort::start(std::move(listener),
+                               {grpc.max_request_bytes, grpc.max_calls, grpc.tls, grpc.handshake_timeout},
+                               web_site(guarded_, settings_.web->origins, [this] { return healthy(); })));
+    return {};
+  }
+
   Status open_raids(const RaidSettings& settings) {
     raids_ = TRY(RaidService::open(settings));
     raids_->add_routes(routes_);
@@ -143,6 +177,8 @@ class RunningServer final : public Server {
 
   Status open_sessions(SessionSettings settings) {
     if (!settings.recordings.empty()) settings.host.record = TRY(record_in_folder(settings.recordings));
+    if (settings.host.web_address.empty())
+      settings.host.web_address = default_web_address(web_address_, settings.host.address);
     settings.host.in_background = [this](std::function<void()> job) { asio::post(baker_, std::move(job)); };
     settings.host.real_time = [] { return micros_of(Clock::now()); };
     if (raids_ || !settings.raid_server.empty())
@@ -198,6 +234,8 @@ class RunningServer final : public Server {
   std::optional<Loop> session_loop_;
   std::optional<Loop> housekeeping_;
   std::unique_ptr<GrpcServer> grpc_;
+  std::string web_address_;
+  std::unique_ptr<HttpPort> web_;
 };
 
 }  // namespace

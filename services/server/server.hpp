@@ -7,9 +7,10 @@
 
 #include "client/channel.hpp"
 #include "services/access/gate.hpp"
-#include "services/common/grpc_server.hpp"
 #include "services/raid/raid_service.hpp"
 #include "services/session/session_host.hpp"
+#include "services/transport/grpc/grpc_server.hpp"
+#include "services/transport/http/origins.hpp"
 
 namespace packraid::services {
 
@@ -23,16 +24,24 @@ struct SessionSettings {
   Millis stuck_after{5000};  ///< Health fails when no tick has begun for this long.
 };
 
+/// The players' port. It has the certificate and the limits of gRPC's.
+struct WebSettings {
+  std::string listen;        ///< HOST:PORT. Port 0 takes a free one.
+  bool or_any_port = false;  ///< Takes a free port if that one is busy.
+  OriginRules origins;
+};
+
 struct ServerSettings {
   GrpcSettings grpc;
   GateSettings gate;
   std::optional<RaidSettings> raids;        ///< Empty to leave that service out.
   std::optional<SessionSettings> sessions;  ///< Likewise.
   ConnectionSettings connections;           ///< The total is lowered to what the descriptors allow.
+  std::optional<WebSettings> web;           ///< Empty for no web port.
 };
 
-/// The services, with health and reflection, on one gRPC port. They run on their own threads until it is
-/// destroyed.
+/// The services, with health and reflection, on a gRPC port and a web port. They run on their own threads
+/// until it is destroyed.
 class Server {
  public:
   static Result<std::unique_ptr<Server>> start(const ServerSettings& settings);
@@ -40,6 +49,8 @@ class Server {
 
   /// HOST:PORT, with the port that was bound.
   virtual const std::string& address() const = 0;
+  /// The same for the web port. Empty if there is none.
+  virtual const std::string& web_address() const = 0;
   /// Every call that is served, behind the gate, for other transports. They must stop before the server does.
   virtual const Router& router() const = 0;
   virtual Gate& gate() const = 0;
@@ -57,7 +68,7 @@ class Server {
   /// Reads the raid content again, and logs the outcome.
   virtual void reload_content() = 0;
   /// On a server with TLS: new connections get this certificate, and the others go on.
-  virtual void replace_certificate(TlsIdentity identity) = 0;
+  virtual Status replace_certificate(TlsIdentity identity) = 0;
   /// What new calls to `raid_server` trust.
   virtual void replace_raid_server_tls(client::TlsSettings tls) = 0;
 

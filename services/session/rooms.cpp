@@ -70,6 +70,7 @@ Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const 
   v1::CreateSessionReply reply;
   reply.set_session_id(header.session_id());
   reply.set_address(settings_.address);
+  reply.set_web_address(settings_.web_address);
   reply.set_ticket(wire::system_random_hex(16));
   reply.set_content_hash(game.content_hash);
   reply.set_setup(request.setup());

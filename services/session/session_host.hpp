@@ -34,8 +34,9 @@ struct LiveSession {
 };
 
 struct HostSettings {
-  bool dev = false;     ///< Accepts setups and seeds, and so the test arena and any level file.
-  std::string address;  ///< Where clients are told to play. Empty for wherever they called.
+  bool dev = false;         ///< Accepts setups and seeds, and so the test arena and any level file.
+  std::string address;      ///< Where clients are told to play. Empty for wherever they called.
+  std::string web_address;  ///< The same for clients of the web port.
   int max_sessions = 500;
   int max_sessions_of_a_player = 4;
   double max_load = 0.7;  ///< The share of its time that the ticking thread may be asked to work.

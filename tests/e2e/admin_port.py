@@ -40,26 +40,8 @@ def receive(socket):
     return reply
 
 
-class AdminPort:
-    def __init__(self, server, folder):
-        self.process, self.folder, self.grpc_address = server.process, folder, server.address
-        self.url = self.process.stdout.readline().removeprefix("console at ").strip()
-        self.address = urllib.parse.urlsplit(self.url).netloc
-
-    def get(self, path, method="GET", **headers):
-        connection = http.client.HTTPConnection(self.address, timeout=PATIENCE)
-        connection.request(method, path, headers=headers)
-        response = connection.getresponse()
-        return response.status, response.headers, response.read().decode()
-
-    def metric(self, name, **labels):
-        families = text_string_to_metric_families(self.get("/metrics")[2])
-        (value,) = [s.value for f in families for s in f.samples if (s.name, s.labels) == (name, labels)]
-        return value
-
-    def connect(self, method, **options):
-        url = f"ws://{self.address}/ws/packraid.v1.{method}"
-        return websocket.create_connection(url, PATIENCE, http_no_proxy=["*"], **options)
+class SocketCalls:
+    """Calls over a port's WebSocket route, given its `connect`."""
 
     def open(self, method, first, **options):
         socket = self.connect(method, **options)
@@ -82,6 +64,28 @@ class AdminPort:
 
     def status(self, session):
         return self.call("SessionService/GetSessionStatus", {"ticket": session["ticket"]})
+
+
+class AdminPort(SocketCalls):
+    def __init__(self, server, folder):
+        self.process, self.folder, self.grpc_address = server.process, folder, server.address
+        self.url = self.process.stdout.readline().removeprefix("console at ").strip()
+        self.address = urllib.parse.urlsplit(self.url).netloc
+
+    def get(self, path, method="GET", **headers):
+        connection = http.client.HTTPConnection(self.address, timeout=PATIENCE)
+        connection.request(method, path, headers=headers)
+        response = connection.getresponse()
+        return response.status, response.headers, response.read().decode()
+
+    def metric(self, name, **labels):
+        families = text_string_to_metric_families(self.get("/metrics")[2])
+        (value,) = [s.value for f in families for s in f.samples if (s.name, s.labels) == (name, labels)]
+        return value
+
+    def connect(self, method, **options):
+        url = f"ws://{self.address}/ws/packraid.v1.{method}"
+        return websocket.create_connection(url, PATIENCE, http_no_proxy=["*"], **options)
 
     @contextlib.contextmanager
     def frozen(self):

@@ -25,6 +25,7 @@ class Stack:
         self.processes = {}
         self.address = {}
         self.admin = {}
+        self.web = {}
 
     def translate(self, name, word):
         """What a path or an address in the named service's container stands for here."""
@@ -66,10 +67,11 @@ class Stack:
         self.address.pop(name, None)
         with open(self.log(name), "w") as log:
             process = self.processes[name] = self.spawn(name, self.services[name]["command"], stderr=log)
-        listening, console = process.stdout.readline(), process.stdout.readline()
+        listening, console, web = (process.stdout.readline() for _ in range(3))
         assert listening.startswith("listening on "), self.log(name).read_text()
         self.address[name] = listening.split()[-1]
         self.admin[name] = re.search(r"http://[^/\s]+", console)[0]
+        self.web[name] = web.split()[-1]
         kind, *check = self.services[name]["healthcheck"]["test"]
         assert kind == "CMD" and self.run(name, *check) == "serving\n"
 

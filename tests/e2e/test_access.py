@@ -8,14 +8,15 @@ import re
 import grpc
 import pytest
 import websocket
-from admin_port import Refused, receive, serving
+from admin_port import Refused, receive
 from conftest import ROOT
 from credentials import Caller, refusal, token
-from google.protobuf import json_format, symbol_database
+from google.protobuf import descriptor_pb2, json_format, symbol_database
 from packraid.v1 import console_pb2, raid_pb2, session_pb2
 from packraid.v1.session_pb2_grpc import SessionServiceStub
 from player import Player, create_session
 from raid_calls import Raids
+from web_port import serving_web
 
 ROLES = {"player", "backend", "service", "operator"}
 STUDIO = {"backend", "operator"}
@@ -75,10 +76,15 @@ SHUT_OUT = {grpc.StatusCode.UNAUTHENTICATED.value[0], grpc.StatusCode.PERMISSION
 
 
 @pytest.fixture(scope="module")
-def port(program, tmp_path_factory):
+def web(program, tmp_path_factory):
     limits = "--player-rate", "1000"
-    with serving(program, tmp_path_factory.mktemp("access"), *limits) as opened:
+    with serving_web(program, tmp_path_factory.mktemp("access"), *limits) as opened:
         yield opened
+
+
+@pytest.fixture(scope="module")
+def port(web):
+    return web.admin
 
 
 def as_player(port, name):
@@ -94,6 +100,12 @@ def annas_things(port):
     seated = Player(anna, session, acknowledges=False)
     yield lambda: {"hideout_id": "anna", "cursor": "?", "ticket": create_session(anna, "anna's").ticket}
     seated.replies.cancel()
+
+
+def is_stream(method):
+    described = descriptor_pb2.MethodDescriptorProto()
+    METHODS[method].CopyToProto(described)
+    return described.server_streaming
 
 
 def over_grpc(port, method, request, text):
@@ -120,6 +132,11 @@ def over_websocket(port, method, request, text):
     return "let in"
 
 
+def over_post(web, method, request, text):
+    response = web.post(method, request, text)
+    return response.headers["packraid-reason"] if response.status in (401, 403) else "let in"
+
+
 def test_the_table_has_every_call_and_route(port):
     assert set(METHODS) == set(TABLE)
     served = set(re.findall(r'packraid_calls_total\{.*method="([^"]+)"', port.get("/metrics")[2]))
@@ -129,7 +146,7 @@ def test_the_table_has_every_call_and_route(port):
 
 
 @pytest.mark.parametrize("method", TABLE)
-def test_each_call_admits_only_its_callers(port, annas_things, method):
+def test_each_call_admits_only_its_callers(port, web, annas_things, method):
     roles, whose = TABLE[method]
     request = {k: v for k, v in annas_things().items() if k in METHODS[method].input_type.fields_by_name}
     if method == "ConsoleService/Replay":
@@ -145,9 +162,12 @@ def test_each_call_admits_only_its_callers(port, annas_things, method):
         ),
         **{role: (token(role, "anna"), "let in" if role in roles else "WRONG_ROLE") for role in ROLES},
     }
-    transports = [over_websocket] if method.startswith("ConsoleService") else [over_grpc, over_websocket]
-    for attempt, (name, (text, expected)) in itertools.product(transports, cases.items()):
-        assert attempt(port, method, request, text) == expected, f"{name}, {attempt.__name__}"
+    routes = [(over_websocket, port)]
+    if not method.startswith("ConsoleService"):
+        routes += [(over_grpc, port), (over_websocket, web)]
+        routes += [] if is_stream(method) else [(over_post, web)]
+    for (attempt, door), (name, (text, expected)) in itertools.product(routes, cases.items()):
+        assert attempt(door, method, request, text) == expected, f"{name}, {attempt.__name__}, {door.url}"
 
 
 def test_what_needs_no_token_ignores_a_bad_one_and_names_no_player(port, annas_things):

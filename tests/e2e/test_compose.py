@@ -12,13 +12,15 @@ from packraid.v1.raid_pb2_grpc import RaidServiceStub
 from packraid.v1.session_pb2_grpc import SessionServiceStub
 from stack import ROOT, Stack, read_compose
 from waiting import eventually
+from web_port import WebPort
 
 HOST = "play.example.test"
+GAME = "https://game.example.test"
 
 
 @pytest.fixture
 def stack(program, tmp_path):
-    stack = Stack(program, tmp_path, PACKRAID_HOST=HOST)
+    stack = Stack(program, tmp_path, PACKRAID_HOST=HOST, PACKRAID_WEB_ORIGIN=GAME)
     yield stack
     stack.kill()
 
@@ -51,12 +53,12 @@ def test_compose_accepts_the_file():
     assert sorted(listed.split()) == ["grafana", "prometheus", "qa", "raid", "secrets", "session"]
 
 
-def test_every_container_is_confined_and_only_grpc_leaves_loopback():
+def test_every_container_is_confined_and_only_players_ports_leave_loopback():
     services = read_compose(PACKRAID_BIND="0.0.0.0")["services"]
     assert all(service["read_only"] and service["cap_drop"] == ["ALL"] for service in services.values())
     ports = [port for service in services.values() for port in service.get("ports", [])]
     public = [port for port in ports if not port.startswith("127.0.0.1:")]
-    assert public == ["0.0.0.0:7400:7400", "0.0.0.0:7401:7401"]
+    assert public == [f"0.0.0.0:{port}:{port}" for port in (7400, 7410, 7401, 7411)]
 
     mounts = [(name, *mount.split(":")) for name in services for mount in services[name].get("volumes", [])]
     readers = {name: mode for name, volume, _, *mode in mounts if volume == "secrets"}
@@ -66,7 +68,7 @@ def test_every_container_is_confined_and_only_grpc_leaves_loopback():
 @pytest.mark.parametrize("name", ["raid", "session"])
 def test_a_server_publishes_its_ports_and_stops_before_docker_kills_it(stack, name):
     service = stack.services[name]
-    ports = [stack.setting(name, key).removeprefix("0.0.0.0:") for key in ["LISTEN", "ADMIN"]]
+    ports = [stack.setting(name, key).removeprefix("0.0.0.0:") for key in ["LISTEN", "WEB", "ADMIN"]]
     assert service["ports"] == [f"127.0.0.1:{port}:{port}" for port in ports]
     assert service["stop_grace_period"] == f"{int(stack.setting(name, 'STOP_GRACE')) + 10}s"
 
@@ -118,6 +120,14 @@ def test_a_player_needs_tls_and_a_token_and_is_sent_to_the_published_port(stack)
     plain = grpc.insecure_channel(stack.address["session"], [("grpc.enable_http_proxy", 0)])
     with pytest.raises(grpc.RpcError, match="UNAVAILABLE"):
         SessionServiceStub(plain).CreateSession(request, metadata=player(stack), timeout=120)
+
+    raids, sessions = (
+        WebPort(stack.web[name], stack.volumes / "secrets/ca.crt") for name in ["raid", "session"]
+    )
+    made = sessions.post("SessionService/CreateSession", {"requestId": "web"}, player(stack)[0][1].split()[1])
+    assert made.json()["webAddress"] == f"{HOST}:7411"
+    assert raids.post("RaidService/GetClock").refusal() == (401, "unauthenticated", "NO_TOKEN")
+    assert raids.curl("/healthz", headers={"Origin": GAME}).headers["Access-Control-Allow-Origin"] == GAME
 
     for name in ["session", "raid"]:
         stack.stop(name)

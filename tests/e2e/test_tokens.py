@@ -11,13 +11,13 @@ import time
 
 import jwt
 import pytest
-from admin_port import serving
 from credentials import KEY, Caller, certificate, refusal, token
 from packraid.v1.session_pb2 import PlayEncounterRequest
 from packraid.v1.session_pb2_grpc import SessionServiceStub
 from player import Player, create_session
 from raid_calls import Raids
 from waiting import eventually
+from web_port import serving_web
 
 
 @pytest.fixture
@@ -196,7 +196,8 @@ def test_sighup_gives_new_connections_a_new_certificate_if_it_is_good(program, t
     old, new = certificate(tmp_path, "old"), certificate(tmp_path, "new", days=90)
     in_use = shutil.copy(old[0], tmp_path / "tls.crt"), shutil.copy(old[1], tmp_path / "tls.key")
     options, log = ("--only", "session", "--tls-cert", in_use[0], "--tls-key", in_use[1]), tmp_path / "log"
-    with log.open("w") as stderr, serving(program, tmp_path, *options, stderr=stderr) as port:
+    with log.open("w") as stderr, serving_web(program, tmp_path, *options, stderr=stderr) as web:
+        port = web.admin
 
         def install(pair, outcome):
             for source, target in zip(pair, in_use):
@@ -205,7 +206,8 @@ def test_sighup_gives_new_connections_a_new_certificate_if_it_is_good(program, t
             eventually(lambda: outcome in log.read_text())
 
         def assert_serves(pair, days):
-            assert ssl.get_server_certificate(port.grpc_address.split(":")) == pair[0].read_text()
+            for address in port.grpc_address, web.address:
+                assert ssl.get_server_certificate(address.split(":")) == pair[0].read_text()
             expiry = port.metric("packraid_certificate_expiry_timestamp_seconds")
             assert expiry == pytest.approx(time.time() + days * 86400, abs=3600)
 

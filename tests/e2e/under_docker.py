@@ -19,6 +19,7 @@ from raid_calls import Raids, ids, make_encounters_certain
 from stack import ROOT
 from test_live_encounters import DOG, win
 from waiting import eventually
+from web_port import WebPort
 
 IMAGE, OLD_IMAGE = os.environ["PACKRAID_IMAGE"], os.environ["PACKRAID_OLD_IMAGE"]
 PORTS = {"raid": 7400, "session": 7401}
@@ -108,6 +109,13 @@ def test_the_first_start_is_healthy_confined_and_plays(deployment):
     player.command(session_pb2.SessionCommand.END)
     smoke = commands("deploy.md", "QA", 1).replace("exec ", "exec -T ")
     assert "passed" in deployment.run(smoke)
+
+    assert "junkyard" in deployment.run(commands("deploy.md", "Letting players in"))
+    text = deployment.run("docker compose exec -T raid packraid token --role player --subject den").strip()
+    web = WebPort("https://127.0.0.1:7411", deployment.folder / "ca.crt")
+    session = web.post("SessionService/CreateSession", {"requestId": "web"}, text).json()
+    assert session["webAddress"] == web.address
+    web.join(session, header={"Authorization": f"Bearer {text}"}).close()
 
 
 def test_a_killed_server_is_restarted_with_all_that_it_acknowledged(deployment):

@@ -1,4 +1,4 @@
-#include "services/common/connections/connection_limits.hpp"
+#include "services/transport/connections/connection_limits.hpp"
 
 #include <arpa/inet.h>
 #include <gmock/gmock.h>
@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "services/common/connections/call_limits.hpp"
-#include "services/common/connections/tcp_connection.hpp"
+#include "services/transport/connections/call_limits.hpp"
+#include "services/transport/connections/tcp_connection.hpp"
 #include "sim/core/random.hpp"
 
 namespace packraid::services {

@@ -1,4 +1,4 @@
-#include "services/common/connections/tcp_listener.hpp"
+#include "services/transport/connections/tcp_listener.hpp"
 
 #include <arpa/inet.h>
 #include <gmock/gmock.h>

@@ -9,9 +9,9 @@
 #include "netsim/link/proxy_link.hpp"
 #include "persistence/database.hpp"
 #include "persistence/sqlite_store.hpp"
-#include "services/common/grpc_server.hpp"
 #include "services/raid/cursor.hpp"
 #include "services/raid/raid_service.hpp"
+#include "services/transport/grpc/grpc_server.hpp"
 #include "tests/content/raids/small_content.hpp"
 #include "tests/services/raid/requests.hpp"
 

@@ -7,8 +7,8 @@
 
 #include "client/session_client.hpp"
 #include "content/sessions/game_library.hpp"
-#include "services/common/grpc_server.hpp"
 #include "services/session/session_host.hpp"
+#include "services/transport/grpc/grpc_server.hpp"
 #include "tests/support/results.hpp"
 
 namespace packraid::testing {
