@@ -39,7 +39,7 @@ Status generate(const std::filesystem::path& descriptors, const std::filesystem:
 }  // namespace
 }  // namespace packraid::codegen
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   if (argc != 3) {
     std::cerr << "Usage: typescript_codegen DESCRIPTOR_SET FOLDER\n";
     return 2;
@@ -47,4 +47,7 @@ int main(int argc, char** argv) {
   const packraid::Status done = packraid::codegen::generate(argv[1], argv[2]);
   if (!done) std::cerr << done.error().message << '\n';
   return done ? 0 : 2;
+} catch (const std::exception& bug) {
+  std::cerr << bug.what() << '\n';
+  return 1;
 }
