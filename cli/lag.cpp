@@ -23,7 +23,7 @@ struct LagOptions {
   bool json = false;
 };
 
-void print_lag(const netsim::LagHiding& seen) {
+void print_lag(const netsim::LagReport& seen) {
   fmt::print("own movement  {} of {} starts showed on the next frame\n", seen.starts_shown_at_once,
              seen.starts);
   fmt::print("correction    p99 {:.1f} cm, most {:.1f} cm\n", seen.correction_p99_m * 100,
@@ -38,17 +38,17 @@ Result<Exit> measure_lag(const LagOptions& options) {
   const netsim::LinkSettings link{TRY(options.profile.profile()), options.peers, options.seed};
   const content::Scratch scratch;
   const auto library = TRY(content::GameLibrary::open(content::shipped("content")));
-  const auto venue =
-      TRY(options.link == "virtual" ? netsim::open_virtual_venue(link, library)
-                                    : netsim::open_socket_venue(link, {.packet = options.link == "packet",
+  const auto test_host = TRY(
+      options.link == "virtual" ? netsim::open_virtual_test_host(link, library)
+                                : netsim::open_socket_test_host(link, {.packet = options.link == "packet",
                                                                        .only = "session",
                                                                        .program = content::program_path(),
                                                                        .content = content::shipped("content"),
                                                                        .scratch = scratch.path()}));
-  TRY(venue->start_host());
-  const netsim::LagHiding seen = TRY(netsim::probe_lag(*venue, *library, options.peers,
+  TRY(test_host->start_host());
+  const netsim::LagReport seen = TRY(netsim::probe_lag(*test_host, *library, options.peers,
                                                        from_seconds<Micros>(options.seconds), options.seed));
-  const netsim::Measured measured = venue->link().measured();
+  const netsim::Measured measured = test_host->link().measured();
   if (options.json) {
     const nlohmann::json report{{"passed", seen.passed()},
                                 {"link", options.link},

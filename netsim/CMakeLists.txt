@@ -3,7 +3,7 @@ packraid_folder(netsim_link link PUBLIC packraid_content_files nlohmann_json::nl
 packraid_data(profiles profiles)
 
 add_library(packraid_netsim STATIC)
-file(GLOB sources CONFIGURE_DEPENDS scenario/*.cpp bots/*.cpp venue/*.cpp cohort/*.cpp report/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS scenario/*.cpp bots/*.cpp test_host/*.cpp cohort/*.cpp report/*.cpp)
 target_sources(packraid_netsim PRIVATE ${sources})
 target_link_libraries(packraid_netsim PUBLIC packraid_netsim_link packraid_client packraid_services_session
                                              packraid_content_sessions packraid_content_levels packraid_content_raids)

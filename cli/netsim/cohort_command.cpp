@@ -53,7 +53,7 @@ void show_progress(const netsim::Progress& progress) {
 
 Result<Exit> run_cohort(CohortOptions& options) {
   if (!options.worker.empty()) {
-    TRY(netsim::work(options.worker));
+    TRY(netsim::run_worker(options.worker));
     return Exit::fine;
   }
   if (!options.suite.raid_server.empty() && options.suite.server.empty()) {

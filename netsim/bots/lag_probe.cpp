@@ -32,17 +32,17 @@ constexpr Micros last_shots_land = 2s;
 constexpr float min_target_speed = 2;
 constexpr float min_target_distance = 3;
 
-class Runner {
+class ProbePlayer {
  public:
-  Runner(std::shared_ptr<client::Channel> channel, const v1::CreateSessionReply& session,
-         const content::Game& game, Random random)
+  ProbePlayer(std::shared_ptr<client::Channel> channel, const v1::CreateSessionReply& session,
+              const content::Game& game, Random random)
       : loop_(std::move(channel), {session.ticket(), game.content_hash}, game.rules, game.plan),
         rules_(game.rules),
         random_(random) {}
 
   client::PlayLoop& loop() { return loop_; }
 
-  void draw_frame(Micros now, bool may_fire, LagHiding& seen, std::vector<float>& corrections) {
+  void draw_frame(Micros now, bool may_fire, LagReport& seen, std::vector<float>& corrections) {
     const bool was_still = controls_.move == Vec2{};
     if (shown_ && now >= next_turn_) turn(now);
     controls_.buttons = shown_ && may_fire && aim() ? session::button::fire : 0;
@@ -117,28 +117,29 @@ class Runner {
 
 }  // namespace
 
-Result<LagHiding> probe_lag(Venue& venue, content::GameLibrary& library, int peers, Micros duration,
+Result<LagReport> probe_lag(TestHost& test_host, content::GameLibrary& library, int peers, Micros duration,
                             std::uint64_t seed) {
   const std::shared_ptr<const content::Game> game = TRY(library.game(endless_fight));
   v1::CreateSessionRequest request;
   request.set_setup(endless_fight);
   request.set_seed(seed);
-  const auto session = TRY(client::SessionClient(venue.connect_directly()).create_session(request).wait());
+  const auto session =
+      TRY(client::SessionClient(test_host.connect_directly()).create_session(request).wait());
   Random random(seed);
-  std::list<Runner> runners;
+  std::list<ProbePlayer> players;
   for (int peer = 0; peer < peers; ++peer)
-    runners.emplace_back(venue.connect(peer), session, *game, random.fork());
+    players.emplace_back(test_host.connect(peer), session, *game, random.fork());
 
-  LagHiding seen;
+  LagReport seen;
   std::vector<float> corrections;
-  const Micros end = venue.now() + duration;
-  for (Micros frame = venue.now(); frame < end + last_shots_land;
-       frame = std::max(frame + frame_time, venue.now() + frame_time / 2)) {
-    while (venue.now() < frame) TRY(venue.pass_time());
-    for (Runner& runner : runners) {
-      runner.draw_frame(venue.now(), frame < end, seen, corrections);
-      if (runner.loop().peer().state() != client::PeerState::ended) continue;
-      const client::Ending& ending = *runner.loop().peer().ending();
+  const Micros end = test_host.now() + duration;
+  for (Micros frame = test_host.now(); frame < end + last_shots_land;
+       frame = std::max(frame + frame_time, test_host.now() + frame_time / 2)) {
+    while (test_host.now() < frame) TRY(test_host.pass_time());
+    for (ProbePlayer& player : players) {
+      player.draw_frame(test_host.now(), frame < end, seen, corrections);
+      if (player.loop().peer().state() != client::PeerState::ended) continue;
+      const client::Ending& ending = *player.loop().peer().ending();
       return Error{Code::aborted, ending.reason, ending.message};
     }
   }
@@ -146,7 +147,7 @@ Result<LagHiding> probe_lag(Venue& venue, content::GameLibrary& library, int pee
   std::ranges::sort(corrections);
   seen.correction_p99_m = corrections[corrections.size() * 99 / 100];
   seen.correction_max_m = corrections.back();
-  for (Runner& runner : runners) seen.delay_ms += to_millis(runner.loop().delay()) / peers;
+  for (ProbePlayer& player : players) seen.delay_ms += to_millis(player.loop().delay()) / peers;
   return seen;
 }
 

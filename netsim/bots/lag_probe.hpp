@@ -2,12 +2,12 @@
 
 #include <cstdint>
 
-#include "netsim/venue/venue.hpp"
+#include "netsim/test_host/test_host.hpp"
 
 namespace packraid::netsim {
 
 /// What players of the client library saw of the link, over all peers.
-struct LagHiding {
+struct LagReport {
   int starts = 0;  ///< Times that a player set off from standing still, with room to move.
   int starts_shown_at_once = 0;
   double correction_p99_m = 0;  ///< Of the predicted position, by each frame from the server.
@@ -28,7 +28,7 @@ struct LagHiding {
 };
 
 /// Bots that draw 60 frames a second through `client::PlayLoop` run about a level and shoot at a pack.
-Result<LagHiding> probe_lag(Venue& venue, content::GameLibrary& library, int peers, Micros duration,
+Result<LagReport> probe_lag(TestHost& test_host, content::GameLibrary& library, int peers, Micros duration,
                             std::uint64_t seed);
 
 }  // namespace packraid::netsim

@@ -63,7 +63,7 @@ void PlayerBot::disconnect() { peer_.reset(); }
 void PlayerBot::poll() {
   if (!peer_) return;
   std::vector<client::Update> updates = peer_->poll();
-  for (client::Update& update : updates) take(std::move(update));
+  for (client::Update& update : updates) apply_update(std::move(update));
   const auto due = std::chrono::duration_cast<Ticks>(channel_->now() - began_);
   if (!is_playing()) {
     forget_inputs();
@@ -79,7 +79,7 @@ void PlayerBot::poll() {
   if (unconfirmed_.size() > before) peer_->flush();
 }
 
-void PlayerBot::take(client::Update update) {
+void PlayerBot::apply_update(client::Update update) {
   if (!log_.trace.empty() && log_.trace.back().epoch != update.snapshot.epoch) forget_inputs();
   for (; !unconfirmed_.empty() && unconfirmed_.front().sequence <= update.last_input;
        unconfirmed_.pop_front()) {
@@ -103,7 +103,7 @@ void PlayerBot::send_input() {
   if (unconfirmed_.size() >= max_unconfirmed) return;
   session::Input input{.move = choose_move(), .viewed_tick = peer_->view().tick};
   input.aim = {input.move.x, 0, input.move.y};
-  use_hands(input);
+  aim_and_press(input);
   if (input.move == Vec2() && input.buttons == 0 && unconfirmed_.size() >= max_unconfirmed_when_idle) return;
   const std::uint32_t sequence = peer_->queue(input);
   prediction_.step(sequence, input.move);
@@ -183,7 +183,7 @@ Vec2 PlayerBot::choose_roaming_move() {
   return {};
 }
 
-void PlayerBot::use_hands(session::Input& input) {
+void PlayerBot::aim_and_press(session::Input& input) {
   if (fire_) {
     input.weapon = fire_->weapon;
     const pack::Enemy* target = nearest_member(fire_->type, rules_.weapons.at(fire_->weapon).range);

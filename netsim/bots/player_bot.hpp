@@ -44,7 +44,7 @@ class PlayerBot {
   /// Never blocks.
   void poll();
 
-  // An order to the legs or to the hands replaces the last one to the same.
+  // An order to move replaces the last order to move, and likewise for shooting and pressing.
   void walk(const Goal& goal);
   void roam();
   void stand();
@@ -73,13 +73,13 @@ class PlayerBot {
     bool moves;
   };
 
-  void take(client::Update update);
+  void apply_update(client::Update update);
   void forget_inputs();
   void send_input();
   std::optional<Vec2> toward(Vec3 goal, float within_m);
   Vec2 choose_move();
   Vec2 choose_roaming_move();
-  void use_hands(session::Input& input);
+  void aim_and_press(session::Input& input);
   bool awaits(std::uint8_t button) const;
   /// With a range, only among those that a shot would reach.
   const pack::Enemy* nearest_member(const std::string& type, std::optional<float> range_m = {}) const;

@@ -49,7 +49,7 @@ Status Raider::poll() {
     TRY(*reply);
     reach(RaidStage::backup_sent);
   }
-  for (Watched& stream : watched_) {
+  for (WatchedStream& stream : watched_) {
     while (const std::optional<v1::RaidEvent> event = TRY(stream.watch.poll())) {
       stream.cursors.push_back(event->cursor());
       if (event->hideout_id() == hideout_.hideout_id()) react_to(*event);

@@ -11,7 +11,7 @@
 namespace packraid::netsim {
 
 /// One stream that a peer follows, and the cursor of each event that it got.
-struct Watched {
+struct WatchedStream {
   client::Feed feed;
   std::string hideout_id;
   client::EventWatch watch;
@@ -35,7 +35,7 @@ class Raider {
   const v1::CreateHideoutReply& hideout() const { return hideout_; }
   /// The raid whose encounter it last heard of.
   const std::string& raid_id() const { return raid_id_; }
-  const std::vector<Watched>& watched() const { return watched_; }
+  const std::vector<WatchedStream>& watched() const { return watched_; }
 
  private:
   void dispatch();
@@ -44,7 +44,7 @@ class Raider {
 
   client::RaidClient client_;
   v1::CreateHideoutReply hideout_;
-  std::vector<Watched> watched_;
+  std::vector<WatchedStream> watched_;
   std::string target_;
   std::string raid_id_;
   std::vector<std::string> crew_;

@@ -67,15 +67,15 @@ std::string marked(std::string recording, std::size_t session, const RunReport& 
 }
 
 /// With the bundle in `folder`.
-void note_commands(const std::string& program, const fs::path& folder, const std::vector<Take>& takes,
-                   RunReport& run) {
+void note_commands(const std::string& program, const fs::path& folder,
+                   const std::vector<SessionEvidence>& sessions, RunReport& run) {
   run.play_again =
       fmt::format("{} cohort --scenario {} --content {} --profile {} --link {} --peers {} --seed {}",
                   shell_word(program), shell_word(folder / "scenario.toml"), shell_word(folder / "game"),
                   shell_word(folder / "profile.toml"), run.link, run.peers, run.seed);
   const auto failed = std::ranges::find(run.checks, false, &Check::passed);
   const std::size_t session = failed != run.checks.end() ? failed->session : 0;
-  if (session >= takes.size() || takes[session].recording.empty()) return;
+  if (session >= sessions.size() || sessions[session].recording.empty()) return;
   run.recording = recording_in(folder, session);
   run.replay = fmt::format("{} replay {}", shell_word(program), shell_word(run.recording));
   if (failed != run.checks.end() && failed->tick > 0) run.replay += fmt::format(" --tick {}", failed->tick);
@@ -83,7 +83,7 @@ void note_commands(const std::string& program, const fs::path& folder, const std
 
 }  // namespace
 
-Status leave_bundle(const Job& job, const Scenario& scenario, const std::vector<Take>& takes,
+Status write_bundle(const Job& job, const Scenario& scenario, const std::vector<SessionEvidence>& sessions,
                     RunReport& run) {
   const fs::path folder = fs::path(job.bundles) / folder_name_of(run);
   std::error_code ignored;
@@ -93,20 +93,20 @@ Status leave_bundle(const Job& job, const Scenario& scenario, const std::vector<
     run.reason += fmt::format("{}The bundle lacks some of its inputs: {}", run.reason.empty() ? "" : "\n",
                               copied.error().message);
   }
-  note_commands("packraid", {}, takes, run);
+  note_commands("packraid", {}, sessions, run);
   TRY(content::write_file(folder / "failure.txt",
                           fmt::format("{}, on the {} link: {}\n{}Run these commands in this folder.\n",
                                       title_of(run), run.link, name_of(run.outcome), trouble_in(run))));
   run.bundle = folder;
-  note_commands(job.program, folder, takes, run);
+  note_commands(job.program, folder, sessions, run);
 
-  for (std::size_t session = 0; session < takes.size(); ++session) {
-    const Take& take = takes[session];
-    if (!take.recording.empty())
-      TRY(content::write_file(recording_in(folder, session), marked(take.recording, session, run)));
-    for (std::size_t peer = 0; peer < take.peers.size(); ++peer) {
+  for (std::size_t session = 0; session < sessions.size(); ++session) {
+    const SessionEvidence& evidence = sessions[session];
+    if (!evidence.recording.empty())
+      TRY(content::write_file(recording_in(folder, session), marked(evidence.recording, session, run)));
+    for (std::size_t peer = 0; peer < evidence.peers.size(); ++peer) {
       TRY(content::write_file(folder / fmt::format("session-{}-peer-{}.csv", session + 1, peer_name(peer)),
-                              as_csv(take.peers[peer])));
+                              as_csv(evidence.peers[peer])));
     }
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(job.scratch, ignored)) {

@@ -5,18 +5,19 @@
 
 namespace packraid::netsim {
 
-Cohort::Cohort(Venue& venue, int peers) : venue_(venue), direct_(venue.connect_directly()) {
-  for (int peer = 0; peer < peers; ++peer) members_.push_back({venue.connect(peer)});
+Cohort::Cohort(TestHost& test_host, int peers)
+    : test_host_(test_host), direct_(test_host.connect_directly()) {
+  for (int peer = 0; peer < peers; ++peer) bots_.push_back({test_host.connect(peer)});
 }
 
 Result<bool> Cohort::until(Micros timeout, const std::function<bool()>& done) {
-  for (const Micros deadline = venue_.now() + timeout; !done();) {
-    if (venue_.now() > deadline) return false;
-    TRY(venue_.pass_time());
+  for (const Micros deadline = test_host_.now() + timeout; !done();) {
+    if (test_host_.now() > deadline) return false;
+    TRY(test_host_.pass_time());
     for (int peer = 0; peer < size(); ++peer) {
       const Status polled = poll(peer);
       if (polled) continue;
-      culprit_ = peer;
+      failed_peer_ = peer;
       return fail("PEER_FAILED", "{} ({})", polled.error().message, polled.error().reason);
     }
   }
@@ -24,12 +25,12 @@ Result<bool> Cohort::until(Micros timeout, const std::function<bool()>& done) {
 }
 
 Status Cohort::poll(int peer) {
-  Member& member = members_[peer];
-  if (member.raider) TRY(member.raider->poll());
-  if (!member.player) return {};
-  member.player->poll();
-  const client::Peer* stream = member.player->peer();
-  if (stream == nullptr || stream->state() != client::PeerState::ended || std::exchange(member.may_end, true))
+  Bot& bot = bots_[peer];
+  if (bot.raider) TRY(bot.raider->poll());
+  if (!bot.player) return {};
+  bot.player->poll();
+  const client::Peer* stream = bot.player->peer();
+  if (stream == nullptr || stream->state() != client::PeerState::ended || std::exchange(bot.may_end, true))
     return {};
   return Error{Code::aborted, stream->ending()->reason, "its stream ended: " + stream->ending()->message};
 }
@@ -44,9 +45,9 @@ std::vector<int> Cohort::named(PeerSet peers) const {
 
 Ticks Cohort::latest_tick() const {
   Ticks latest{};
-  for (const Member& member : members_) {
-    if (member.player && !member.player->log().trace.empty())
-      latest = std::max(latest, member.player->log().trace.back().tick);
+  for (const Bot& bot : bots_) {
+    if (bot.player && !bot.player->log().trace.empty())
+      latest = std::max(latest, bot.player->log().trace.back().tick);
   }
   return latest;
 }

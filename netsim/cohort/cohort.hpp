@@ -9,18 +9,18 @@
 #include "client/pending.hpp"
 #include "netsim/bots/player_bot.hpp"
 #include "netsim/bots/raider.hpp"
-#include "netsim/venue/venue.hpp"
+#include "netsim/test_host/test_host.hpp"
 
 namespace packraid::netsim {
 
 /// For what the runner itself waits for: joining, leaving, a level that bakes on a busy machine.
-constexpr std::chrono::seconds patience{120};
-constexpr client::RetryPolicy patiently{patience, patience};
+constexpr std::chrono::seconds runner_timeout{120};
+constexpr client::RetryPolicy runner_retries{runner_timeout, runner_timeout};
 
 /// The peers of one run, and the loop that keeps them all going while anything is waited for.
 class Cohort {
  public:
-  struct Member {
+  struct Bot {
     std::shared_ptr<client::Channel> channel;
     std::unique_ptr<PlayerBot> player;  ///< While there is a session.
     std::unique_ptr<Raider> raider;     ///< If the scenario has raids.
@@ -28,11 +28,11 @@ class Cohort {
     bool was_reset = false;
   };
 
-  /// `venue` must outlive it.
-  Cohort(Venue& venue, int peers);
+  /// `test_host` must outlive it.
+  Cohort(TestHost& test_host, int peers);
 
   /// Plays on until `done`; false if the time runs out first. Fails with PEER_FAILED if a peer is cut off or
-  /// refused, and as the venue does.
+  /// refused, and as the test host does.
   Result<bool> until(Micros timeout, const std::function<bool()>& done);
 
   template <class Reply>
@@ -47,20 +47,20 @@ class Cohort {
   /// The latest tick that any peer has seen.
   Ticks latest_tick() const;
 
-  Venue& venue() const { return venue_; }
+  TestHost& test_host() const { return test_host_; }
   const std::shared_ptr<client::Channel>& direct() const { return direct_; }
-  int size() const { return static_cast<int>(members_.size()); }
-  Member& operator[](int peer) { return members_.at(peer); }
-  /// Whose fault the last PEER_FAILED was.
-  std::optional<int> culprit() const { return culprit_; }
+  int size() const { return static_cast<int>(bots_.size()); }
+  Bot& operator[](int peer) { return bots_.at(peer); }
+  /// The peer of the last PEER_FAILED.
+  std::optional<int> failed_peer() const { return failed_peer_; }
 
  private:
   Status poll(int peer);
 
-  Venue& venue_;
+  TestHost& test_host_;
   std::shared_ptr<client::Channel> direct_;
-  std::vector<Member> members_;
-  std::optional<int> culprit_;
+  std::vector<Bot> bots_;
+  std::optional<int> failed_peer_;
 };
 
 }  // namespace packraid::netsim

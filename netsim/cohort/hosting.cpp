@@ -17,49 +17,52 @@ using namespace std::chrono_literals;
 /// Shorter than the time after which an empty session expires by itself, which would hide a leak.
 constexpr Micros time_to_let_go = 20s;
 
-client::SessionClient host_of(const Cohort& cohort) {
-  return client::SessionClient(cohort.direct(), patiently);
+client::SessionClient session_client_of(const Cohort& cohort) {
+  return client::SessionClient(cohort.direct(), runner_retries);
 }
 
 Status wait_for(Cohort& cohort, std::string_view what, const std::function<bool()>& done) {
-  if (TRY(cohort.until(patience, done))) return {};
-  return fail("TIMED_OUT", "waited {} s for {}", patience.count(), what);
+  if (TRY(cohort.until(runner_timeout, done))) return {};
+  return fail("TIMED_OUT", "waited {} s for {}", runner_timeout.count(), what);
 }
 
 bool has_ended(const PlayerBot& bot) {
   return bot.peer() != nullptr && bot.peer()->state() == client::PeerState::ended;
 }
 
-Result<bool> is_hosted(Cohort& cohort, const Take& take) {
-  const Result<v1::SessionStatus> status = cohort.await(host_of(cohort).session_status(take.ticket));
+Result<bool> is_hosted(Cohort& cohort, const SessionEvidence& evidence) {
+  const Result<v1::SessionStatus> status =
+      cohort.await(session_client_of(cohort).session_status(evidence.ticket));
   if (!status && !has_reason(status.error(), "BAD_TICKET")) return status.error();
   return status.ok();
 }
 
-Result<std::vector<std::string>> held_now(Cohort& cohort, const std::vector<Take>& takes) {
+Result<std::vector<std::string>> held_now(Cohort& cohort, const std::vector<SessionEvidence>& sessions) {
   std::vector<std::string> held;
-  for (const Take& take : takes) {
-    if (!take.ticket.empty() && TRY(is_hosted(cohort, take))) held.push_back("session " + take.session_id);
+  for (const SessionEvidence& evidence : sessions) {
+    if (!evidence.ticket.empty() && TRY(is_hosted(cohort, evidence)))
+      held.push_back("session " + evidence.session_id);
   }
-  if (!cohort.venue().owns_host()) return held;
-  const v1::HostStatus host = TRY(cohort.await(host_of(cohort).host_status()));
+  if (!cohort.test_host().owns_host()) return held;
+  const v1::HostStatus host = TRY(cohort.await(session_client_of(cohort).host_status()));
   if (host.sessions() + host.seats() + host.streams() == 0) return held;
   held.push_back(fmt::format("{} sessions, {} seats and {} streams on the host", host.sessions(),
                              host.seats(), host.streams()));
   return held;
 }
 
-Status seat_everyone(Cohort& cohort, Take& take, const v1::CreateSessionReply& created, std::uint64_t seed) {
-  take.session_id = created.session_id();
-  take.ticket = created.ticket();
+Status seat_everyone(Cohort& cohort, SessionEvidence& evidence, const v1::CreateSessionReply& created,
+                     std::uint64_t seed) {
+  evidence.session_id = created.session_id();
+  evidence.ticket = created.ticket();
 
   Random random(seed);
   for (int peer = 0; peer < cohort.size(); ++peer) {
-    const client::JoinOptions join{.ticket = take.ticket,
-                                   .content_hash = take.game->content_hash,
+    const client::JoinOptions join{.ticket = evidence.ticket,
+                                   .content_hash = evidence.game->content_hash,
                                    .seat = seat_of(entity_of_peer(peer))};
-    cohort[peer].player = std::make_unique<PlayerBot>(cohort[peer].channel, join, take.game->rules,
-                                                      take.game->plan, random.fork());
+    cohort[peer].player = std::make_unique<PlayerBot>(cohort[peer].channel, join, evidence.game->rules,
+                                                      evidence.game->plan, random.fork());
     cohort[peer].may_end = false;
   }
   for (int peer = 0; peer < cohort.size(); ++peer) {
@@ -78,34 +81,35 @@ Status seat_everyone(Cohort& cohort, Take& take, const v1::CreateSessionReply& c
 }  // namespace
 
 Status check_build(Cohort& cohort) {
-  const v1::HostStatus host = TRY(cohort.await(host_of(cohort).host_status()));
+  const v1::HostStatus host = TRY(cohort.await(session_client_of(cohort).host_status()));
   if (host.build() == wire::build_id()) return {};
   return fail("OTHER_BUILD", "the server is build {} and this is \"{}\"", in_quotes(host.build()),
               wire::build_id());
 }
 
-Status begin_session(Cohort& cohort, Take& take, const std::string& setup, std::uint64_t seed) {
+Status begin_session(Cohort& cohort, SessionEvidence& evidence, const std::string& setup,
+                     std::uint64_t seed) {
   v1::CreateSessionRequest request;
   request.set_start_players(cohort.size());
   request.set_setup(setup);
-  if (cohort.venue().owns_host() || !setup.empty()) request.set_seed(seed);
-  const v1::CreateSessionReply created = TRY(cohort.await(host_of(cohort).create_session(request)));
-  return seat_everyone(cohort, take, created, seed);
+  if (cohort.test_host().owns_host() || !setup.empty()) request.set_seed(seed);
+  const v1::CreateSessionReply created = TRY(cohort.await(session_client_of(cohort).create_session(request)));
+  return seat_everyone(cohort, evidence, created, seed);
 }
 
-Status begin_encounter(Cohort& cohort, Take& take, int peer, content::GameLibrary& library,
+Status begin_encounter(Cohort& cohort, SessionEvidence& evidence, int peer, content::GameLibrary& library,
                        std::uint64_t seed) {
-  take.hideout_id = cohort[peer].raider->hideout().hideout_id();
-  take.raid_id = cohort[peer].raider->raid_id();
-  const client::SessionClient own(cohort[peer].channel, patiently);
+  evidence.hideout_id = cohort[peer].raider->hideout().hideout_id();
+  evidence.raid_id = cohort[peer].raider->raid_id();
+  const client::SessionClient own(cohort[peer].channel, runner_retries);
   const v1::CreateSessionReply created =
-      TRY(cohort.await(own.play_encounter(take.hideout_id, take.raid_id, cohort.size())));
-  take.game = TRY(library.game(created.setup()));
-  return seat_everyone(cohort, take, created, seed);
+      TRY(cohort.await(own.play_encounter(evidence.hideout_id, evidence.raid_id, cohort.size())));
+  evidence.game = TRY(library.game(created.setup()));
+  return seat_everyone(cohort, evidence, created, seed);
 }
 
-Status end_session(Cohort& cohort, const Take& take) {
-  if (take.ticket.empty() || !TRY(is_hosted(cohort, take))) return {};
+Status end_session(Cohort& cohort, const SessionEvidence& evidence) {
+  if (evidence.ticket.empty() || !TRY(is_hosted(cohort, evidence))) return {};
   // The script may have left the owner's seat disconnected, or nobody seated at all.
   for (int peer = 0; peer < cohort.size(); ++peer) {
     PlayerBot& bot = *cohort[peer].player;
@@ -118,32 +122,32 @@ Status end_session(Cohort& cohort, const Take& take) {
     for (const int peer : cohort.named({})) {
       client::Peer& stream = *cohort[peer].player->peer();
       const bool is_owner = cohort[peer].player->is_playing() && stream.owner() == stream.seat();
-      if (is_owner && cohort.venue().now() >= ask_again && stream.end() != 0)
-        ask_again = cohort.venue().now() + 3s;
+      if (is_owner && cohort.test_host().now() >= ask_again && stream.end() != 0)
+        ask_again = cohort.test_host().now() + 3s;
     }
     return std::ranges::all_of(cohort.named({}), [&](int peer) { return has_ended(*cohort[peer].player); });
   });
 }
 
-Status await_recording(Cohort& cohort, const Take& take, Ticks tick) {
+Status await_recording(Cohort& cohort, const SessionEvidence& evidence, Ticks tick) {
   return wait_for(cohort, "the host to write its recording", [&] {
-    Result<std::string> bytes = cohort.venue().recording(take.session_id);
+    Result<std::string> bytes = cohort.test_host().recording(evidence.session_id);
     if (!bytes) return false;
     const Result<wire::RecordingReader> reader = wire::RecordingReader::open(*std::move(bytes));
     return reader && reader->tick_count() >= tick.count();
   });
 }
 
-void collect_logs(Cohort& cohort, Take& take) {
+void collect_logs(Cohort& cohort, SessionEvidence& evidence) {
   for (int peer = 0; peer < cohort.size(); ++peer) {
-    if (const auto bot = std::move(cohort[peer].player)) take.peers.push_back(bot->take_log());
+    if (const auto bot = std::move(cohort[peer].player)) evidence.peers.push_back(bot->take_log());
   }
 }
 
-Result<std::vector<std::string>> left_on_host(Cohort& cohort, const std::vector<Take>& takes) {
-  for (const Micros deadline = cohort.venue().now() + time_to_let_go;;) {
-    std::vector<std::string> held = TRY(held_now(cohort, takes));
-    if (held.empty() || cohort.venue().now() > deadline) return held;
+Result<std::vector<std::string>> left_on_host(Cohort& cohort, const std::vector<SessionEvidence>& sessions) {
+  for (const Micros deadline = cohort.test_host().now() + time_to_let_go;;) {
+    std::vector<std::string> held = TRY(held_now(cohort, sessions));
+    if (held.empty() || cohort.test_host().now() > deadline) return held;
     TRY(cohort.until(100ms, [] { return false; }));
   }
 }

@@ -103,7 +103,7 @@ std::string why_not(const Scenario& scenario, const SuiteOptions& options,
 }
 
 /// A shipped scenario may name an enemy, a level or a target that another game does not have.
-bool skips_misfits(const SuiteOptions& options) {
+bool may_skip_scenarios(const SuiteOptions& options) {
   std::error_code ignored;
   return options.scenarios.empty() && !fs::equivalent(options.content, content::shipped("content"), ignored);
 }
@@ -113,7 +113,7 @@ Status check_raids(const Scenario& scenario, const fs::path& folder, const conte
   content::Problems problems;
   const raid::GameRules game = content::load_raid_rules(folder, problems);
   TRY(problems.status());
-  for (const Step& step : scenario.steps) {
+  for (const ScenarioStep& step : scenario.steps) {
     if (step.verb != Verb::raid) continue;
     const raid::Target* target = TRY(raid::find_target(game, step.raid.target));
     if (std::ranges::max(step.raid.crew) >= game.hideout.starters.size()) {
@@ -142,7 +142,7 @@ Result<std::vector<Entry>> load_entries(const SuiteOptions& options) {
   for (const std::string& name : options.scenarios.empty() ? shipped_names("scenarios") : options.scenarios) {
     for (const int peers : std::set(options.peers.begin(), options.peers.end())) {
       Result<Scenario> scenario = load_scenario(name, content, {peers, options.level});
-      if (!scenario && !skips_misfits(options)) return scenario.error();
+      if (!scenario && !may_skip_scenarios(options)) return scenario.error();
       if (scenario && files.emplace(scenario->name, scenario->file).first->second != scenario->file) {
         return fail("BAD_SCENARIO", "two scenarios are called {}", in_quotes(scenario->name));
       }
@@ -168,7 +168,7 @@ void add_jobs(const Scenario& scenario, int peers, const SuiteOptions& options, 
   for (int done = 0; done < options.seeds; done += batch) {
     jobs.push_back({.scenario = scenario.file,
                     .name = scenario.name,
-                    .may_skip = skips_misfits(options) && options.level.empty(),
+                    .may_skip = may_skip_scenarios(options) && options.level.empty(),
                     .peers = peers,
                     .link = link,
                     .profile = options.profile,
@@ -186,7 +186,7 @@ void add_jobs(const Scenario& scenario, int peers, const SuiteOptions& options, 
 
 }  // namespace
 
-std::string misfit_of(const Error& error) {
+std::string skip_reason_for(const Error& error) {
   constexpr std::string_view label = ": error: ";
   const std::string first = error.message.substr(0, error.message.find('\n'));
   const std::size_t place_end = has_reason(error, "BAD_SCENARIO") ? first.find(label) : std::string::npos;
@@ -217,10 +217,11 @@ Result<std::deque<Job>> plan_suite(const SuiteOptions& options, const fs::path& 
 
   std::deque<Job> jobs;
   for (const auto& [name, peers, scenario] : entries) {
-    std::string reason = scenario ? why_not(*scenario, options, deployment) : misfit_of(scenario.error());
+    std::string reason =
+        scenario ? why_not(*scenario, options, deployment) : skip_reason_for(scenario.error());
     if (reason.empty() && scenario->uses(Verb::raid) && !deployment) {
       if (const Status fits = check_raids(*scenario, options.content, *library); !fits)
-        reason = misfit_of(fits.error());
+        reason = skip_reason_for(fits.error());
     }
     if (reason.empty()) {
       note_warnings(*scenario, report);

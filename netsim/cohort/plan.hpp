@@ -14,7 +14,7 @@ Result<std::deque<Job>> plan_suite(const SuiteOptions& options, const std::files
                                    SuiteReport& report);
 
 /// Why a shipped scenario is skipped, from the error that it gave in the user's own game.
-std::string misfit_of(const Error& error);
+std::string skip_reason_for(const Error& error);
 
 void note_skipped(const std::string& scenario, int peers, const std::string& reason, SuiteReport& report);
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "netsim/cohort/cohort.hpp"
-#include "netsim/cohort/take.hpp"
+#include "netsim/cohort/session_evidence.hpp"
 #include "netsim/report/report.hpp"
 
 // A cohort's raids, before and after its script.
@@ -13,6 +13,6 @@ Result<double> begin_raids(Cohort& cohort);
 
 /// Compares the events that each peer got with the host's log, read beside the link, and the outcome of each
 /// encounter that was played with the ledger's. Then drops the streams.
-Result<std::vector<Check>> end_raids(Cohort& cohort, const std::vector<Take>& takes);
+Result<std::vector<Check>> end_raids(Cohort& cohort, const std::vector<SessionEvidence>& sessions);
 
 }  // namespace packraid::netsim

@@ -105,7 +105,7 @@ class WorkerPool {
     if (!job.may_skip || (!has_reason(refusal, "BAD_LEVEL") && !has_reason(refusal, "BAD_STAGE")))
       return refusal;
     progress_.total -= job.seeds;
-    if (job.draws_first) note_skipped(job.name, job.peers, misfit_of(refusal), report_);
+    if (job.draws_first) note_skipped(job.name, job.peers, skip_reason_for(refusal), report_);
     return {};
   }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "netsim/cohort/expectations.hpp"
-#include "netsim/cohort/rules.hpp"
+#include "netsim/cohort/rule_checker.hpp"
 #include "netsim/scenario/omissions.hpp"
 #include "sim/core/reasons.hpp"
 
@@ -13,7 +13,7 @@ namespace packraid::netsim {
 namespace {
 
 void list_omissions(const Scenario& scenario, RunReport& run) {
-  for (const Step& step : scenario.steps) {
+  for (const ScenarioStep& step : scenario.steps) {
     if (step.omission.extent == Omission::none) continue;
     run.passed_over.push_back(
         {CheckKind::step, scenario.title_of(step), file_and_line(step.place), step.omission.reason});
@@ -44,7 +44,7 @@ void note_unjudged(const Expectation& expectation, bool script_ended, RunReport&
 void require_own_verdict(const Scenario& scenario, RunReport& run) {
   const auto is_left_out = [](const Expectation& one) { return one.omission.extent == Omission::whole; };
   const auto can_fail = [](const Expectation& one) { return one.omission.leaves_a_verdict(); };
-  const auto is_a_test = [&](const Step& step) { return is_a_check(step, run.peers); };
+  const auto is_a_test = [&](const ScenarioStep& step) { return is_a_check(step, run.peers); };
   if (!scenario.expectations.empty() && std::ranges::all_of(scenario.expectations, is_left_out)) {
     run.checks.push_back({.kind = CheckKind::rule,
                           .name = "At least one expectation is judged",
@@ -64,18 +64,18 @@ void require_own_verdict(const Scenario& scenario, RunReport& run) {
 
 }  // namespace
 
-std::vector<Trace> judge_run(const Scenario& scenario, std::span<const Take> takes,
+std::vector<Trace> judge_run(const Scenario& scenario, std::span<const SessionEvidence> sessions,
                              content::GameLibrary& library, bool played, RunReport& run) {
   const bool script_ended = played && std::ranges::count(run.checks, CheckKind::step, &Check::kind) == 0;
   list_omissions(scenario, run);
-  Rulebook rules;
+  RuleChecker rules;
   std::vector<Trace> traces;
   std::vector<bool> judged(scenario.expectations.size());
-  for (const Take& take : takes) {
+  for (const SessionEvidence& evidence : sessions) {
     const int session = static_cast<int>(traces.size());
-    const Trace& trace = traces.emplace_back(rules.audit(take, session, library));
+    const Trace& trace = traces.emplace_back(rules.check_session(evidence, session, library));
     for (std::size_t i = 0; i < judged.size() && !trace.empty(); ++i) {
-      std::optional<Check> check = judge(scenario.expectations[i], take, trace);
+      std::optional<Check> check = judge(scenario.expectations[i], evidence, trace);
       if (!check) continue;
       check->session = session;
       run.checks.push_back(*std::move(check));
@@ -94,7 +94,7 @@ std::vector<Trace> judge_run(const Scenario& scenario, std::span<const Take> tak
   return traces;
 }
 
-void conclude(const Status& played, const std::string& starvation, RunReport& run) {
+void set_outcome(const Status& played, const std::string& starvation, RunReport& run) {
   if (!played) run.reason = fmt::format("{} ({})", played.error().message, played.error().reason);
   // Steps and expectations depend on when inputs arrive. These faults do not, so no busy machine excuses
   // them.

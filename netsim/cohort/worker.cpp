@@ -4,7 +4,7 @@
 
 #include "content/files/files.hpp"
 #include "netsim/cohort/bundle.hpp"
-#include "netsim/cohort/director.hpp"
+#include "netsim/cohort/scenario_runner.hpp"
 #include "netsim/cohort/verdict.hpp"
 #include "netsim/report/map.hpp"
 #include "sim/core/state_hash.hpp"
@@ -18,22 +18,22 @@ constexpr std::size_t max_maps = 8;
 
 using Library = std::shared_ptr<content::GameLibrary>;
 
-Result<std::unique_ptr<Venue>> open_venue(const Job& job, const Scenario& scenario, const LinkSettings& link,
-                                          const Library& library) {
-  if (job.link == "virtual") return open_virtual_venue(link, library);
+Result<std::unique_ptr<TestHost>> open_test_host(const Job& job, const Scenario& scenario,
+                                                 const LinkSettings& link, const Library& library) {
+  if (job.link == "virtual") return open_virtual_test_host(link, library);
   const std::string only = !scenario.has_session() ? "raid" : scenario.uses(Verb::raid) ? "" : "session";
   client::ChannelSettings connection;
   if (!job.token.empty()) connection.token = [token = job.token] { return token; };
   // Peers dial the proxy, and the certificate names the server behind it.
   if (job.tls) connection.tls = {job.trusted, job.server};
-  return open_socket_venue(
+  return open_socket_test_host(
       link, {job.link == "packet", job.server, connection, only, job.program, job.content, job.scratch});
 }
 
-void summarise_latency(const std::vector<Take>& takes, RunReport& run) {
+void summarise_latency(const std::vector<SessionEvidence>& sessions, RunReport& run) {
   Histogram all;
-  for (const Take& take : takes) {
-    for (const PeerLog& log : take.peers) {
+  for (const SessionEvidence& evidence : sessions) {
+    for (const PeerLog& log : evidence.peers) {
       for (const PeerLog::Latency& one : log.latencies) all.add(one.took);
     }
   }
@@ -43,13 +43,13 @@ void summarise_latency(const std::vector<Take>& takes, RunReport& run) {
 }
 
 /// Thinned to the worst input of each short span, so that no stall is hidden.
-void plot_latency(const std::vector<Take>& takes, Micros began, RunReport& run) {
+void plot_latency(const std::vector<SessionEvidence>& sessions, Micros began, RunReport& run) {
   const double span_s = run.played_s / max_plotted_points;
-  for (const Take& take : takes) {
-    run.latency.resize(std::max(run.latency.size(), take.peers.size()));
-    for (std::size_t peer = 0; peer < take.peers.size(); ++peer) {
+  for (const SessionEvidence& evidence : sessions) {
+    run.latency.resize(std::max(run.latency.size(), evidence.peers.size()));
+    for (std::size_t peer = 0; peer < evidence.peers.size(); ++peer) {
       std::vector<LatencyPoint>& points = run.latency[peer];
-      for (const PeerLog::Latency& one : take.peers[peer].latencies) {
+      for (const PeerLog::Latency& one : evidence.peers[peer].latencies) {
         const auto at = static_cast<float>(to_seconds(one.sent - began));
         if (points.empty() || at - points.back()[0] >= span_s) points.push_back({at, 0});
         points.back()[1] = std::max<float>(points.back()[1], to_millis(one.took));
@@ -58,11 +58,11 @@ void plot_latency(const std::vector<Take>& takes, Micros began, RunReport& run) 
   }
 }
 
-void draw_maps(const Take& take, const Trace& trace, RunReport& run) {
+void draw_maps(const SessionEvidence& evidence, const Trace& trace, RunReport& run) {
   for (auto first = trace.begin(); first != trace.end() && run.maps.size() < max_maps;) {
     const auto last =
         std::find_if(first, trace.end(), [&](const Snapshot& one) { return one.stage != first->stage; });
-    run.maps.push_back(draw_tracks(*take.game->plan.stages.at(first->stage).level, {first, last}));
+    run.maps.push_back(draw_tracks(*evidence.game->plan.stages.at(first->stage).level, {first, last}));
     first = last;
   }
 }
@@ -71,46 +71,45 @@ Result<RunReport> play_once(const Job& job, const Scenario& scenario, const Libr
                             std::uint64_t seed) {
   const Micros started = steady_now();
   RunReport run{scenario.name, scenario.about, job.peers, job.link, seed, scenario.must_fail};
-  Production production{scenario, {}, job.profile, job.peers, seed, *library};
+  RunConfig config{scenario, {}, job.profile, job.peers, seed, *library};
   // Each cohort gets other luck from the link, so that one seed tries many patterns of loss.
   const LinkSettings link{job.profile, job.peers,
                           StateHash().add(seed, job.peers, std::string_view(scenario.name)).value()};
-  // The venue comes first: baking a level starts threads, after which no network can be entered.
-  const Result<std::unique_ptr<Venue>> opened = open_venue(job, scenario, link, library);
+  // The test host comes first: baking a level starts threads, after which no network can be entered.
+  const Result<std::unique_ptr<TestHost>> opened = open_test_host(job, scenario, link, library);
   if (!opened) {
-    conclude(opened.error(), {}, run);
+    set_outcome(opened.error(), {}, run);
     return run;
   }
-  Venue& venue = **opened;
+  TestHost& test_host = **opened;
   for (const Case& one : scenario.cases)
-    production.games.push_back(scenario.has_session() ? TRY(library->game(one.setup)) : nullptr);
+    config.games.push_back(scenario.has_session() ? TRY(library->game(one.setup)) : nullptr);
 
-  const Micros began = venue.now();
-  Performance performance = perform(production, venue);
-  run.played_s = to_seconds(venue.now() - began);
-  run.measured = venue.link().measured();
-  if (!performance.takes.empty()) run.content_hash = performance.takes.front().game->content_hash;
-  run.checks = performance.checks;
-  run.left_behind = performance.left_behind;
-  for (const std::string& leftover : venue.close()) run.left_behind.push_back(leftover);
-  for (Take& take : performance.takes) {
-    if (!venue.owns_host() || take.session_id.empty()) continue;
-    const Result<std::string> recording = venue.recording(take.session_id);
-    if (recording) take.recording = *recording;
-    if (!recording && performance.played) performance.played = recording.error();
+  const Micros began = test_host.now();
+  RunResult result = run_scenario(config, test_host);
+  run.played_s = to_seconds(test_host.now() - began);
+  run.measured = test_host.link().measured();
+  if (!result.sessions.empty()) run.content_hash = result.sessions.front().game->content_hash;
+  run.checks = result.checks;
+  run.left_behind = result.left_behind;
+  for (const std::string& leftover : test_host.close()) run.left_behind.push_back(leftover);
+  for (SessionEvidence& evidence : result.sessions) {
+    if (!test_host.owns_host() || evidence.session_id.empty()) continue;
+    const Result<std::string> recording = test_host.recording(evidence.session_id);
+    if (recording) evidence.recording = *recording;
+    if (!recording && result.played) result.played = recording.error();
   }
 
-  const std::vector<Trace> traces =
-      judge_run(scenario, performance.takes, *library, performance.played.ok(), run);
-  summarise_latency(performance.takes, run);
-  conclude(performance.played, venue.starvation(), run);
+  const std::vector<Trace> traces = judge_run(scenario, result.sessions, *library, result.played.ok(), run);
+  summarise_latency(result.sessions, run);
+  set_outcome(result.played, test_host.starvation(), run);
   if ((job.draws_first && seed == job.first_seed) || !run.as_intended()) {
-    plot_latency(performance.takes, began, run);
-    for (std::size_t i = 0; i < traces.size(); ++i) draw_maps(performance.takes[i], traces[i], run);
+    plot_latency(result.sessions, began, run);
+    for (std::size_t i = 0; i < traces.size(); ++i) draw_maps(result.sessions[i], traces[i], run);
   }
   const bool is_routine = run.must_fail && run.as_intended() && !(job.draws_first && seed == job.first_seed);
   if (run.outcome != Outcome::passed && !run.may_be_retried() && !is_routine)
-    TRY(leave_bundle(job, scenario, performance.takes, run));
+    TRY(write_bundle(job, scenario, result.sessions, run));
   run.took_s = to_seconds(steady_now() - started);
   return run;
 }
@@ -130,7 +129,7 @@ Result<std::vector<RunReport>> play_job(const Job& job) {
   return runs;
 }
 
-Status work(const std::filesystem::path& job_file) {
+Status run_worker(const std::filesystem::path& job_file) {
   const Job job = TRY(read_job(job_file));
   const Result<std::vector<RunReport>> runs = play_job(job);
   if (runs) return content::write_file(job.runs_file(), pack_runs(*runs));

@@ -13,6 +13,6 @@ namespace packraid::netsim {
 Result<std::vector<RunReport>> play_job(const Job& job);
 
 /// The whole life of a worker process: reads its job, and leaves the runs or the error in its folder.
-Status work(const std::filesystem::path& job_file);
+Status run_worker(const std::filesystem::path& job_file);
 
 }  // namespace packraid::netsim

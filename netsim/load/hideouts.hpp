@@ -37,18 +37,18 @@ class HideoutIds {
   Random random_;
 };
 
-/// Makes `count` calls, many at a time: `start(i)` returns a Pending, and `take(i, reply)` gets its reply.
-/// Stops at the first that fails.
-template <class Start, class Take>
+/// Makes `count` calls, many at a time: `start(i)` returns a Pending, and `on_reply(i, reply)` gets its
+/// reply. Stops at the first that fails.
+template <class Start, class OnReply>
 Status call_many(const LoadTarget& target, std::string_view doing, std::int64_t count, Start start,
-                 Take take) {
+                 OnReply on_reply) {
   constexpr std::int64_t max_in_flight = 64;
   constexpr std::int64_t progress_every = 10'000;
   std::deque<decltype(start(0))> in_flight;
   for (std::int64_t done = 0, started = 0; done < count; ++done) {
     for (; started < std::min(count, done + max_in_flight); ++started) in_flight.push_back(start(started));
     if (done % progress_every == 0) target.progress(fmt::format("{}: {} of {}", doing, done, count));
-    take(done, TRY(in_flight.front().wait()));
+    on_reply(done, TRY(in_flight.front().wait()));
     in_flight.pop_front();
   }
   return {};

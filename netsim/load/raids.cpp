@@ -34,7 +34,7 @@ class RaidRun {
     // Replies come in about the order of their calls, so waiting for the oldest polls nothing in vain.
     for (ProgressTimer progress(began); !calls_.empty(); calls_.pop_front()) {
       OpenCall& call = calls_.front();
-      std::visit([&](auto& pending) { take(call, pending.wait()); }, call.pending);
+      std::visit([&](auto& pending) { on_reply(call, pending.wait()); }, call.pending);
       start_call(*call.client);
       if (!progress.due(now())) continue;
       target_.progress(fmt::format("dispatching: {} done, {:.0f} a second, p99 {:.1f} ms", dispatches_,
@@ -96,13 +96,13 @@ class RaidRun {
     hideout.raccoons.pop_back();
   }
 
-  void take(const OpenCall& call, const Result<v1::DispatchRaidReply>& reply) {
+  void on_reply(const OpenCall& call, const Result<v1::DispatchRaidReply>& reply) {
     if (!reply) return note(reply.error());
     ++dispatches_;
     delays_.add(now() - call.sent);
   }
 
-  void take(const OpenCall& call, const Result<v1::CreateHideoutReply>& reply) {
+  void on_reply(const OpenCall& call, const Result<v1::CreateHideoutReply>& reply) {
     if (!reply) return note(reply.error());
     ++created_while_timed_;
     call.client->hideout = hideout_with(reply->hideout_id(), reply->raccoons());

@@ -98,7 +98,7 @@ class WatcherRun {
     client::EventWatch watch;
     int owed = 0;
   };
-  struct Tally {
+  struct ClaimEvaluator {
     std::int64_t events = 0;
     Histogram deadline_to_client;
   };
@@ -211,13 +211,13 @@ class WatcherRun {
         const Result<std::optional<v1::RaidEvent>> event = watcher.watch.poll();
         if (!event) problems_.insert("a stream failed: " + event.error().message);
         if (!event || !*event) return !event;
-        take(index, **event);
+        on_event(index, **event);
       }
       return true;
     });
   }
 
-  void take(std::size_t index, const v1::RaidEvent& event) {
+  void on_event(std::size_t index, const v1::RaidEvent& event) {
     LoadHideout& hideout = watchers_[index].hideout;
     ++tally_.events;
     if (event.hideout_id() != hideout.id) problems_.insert("a watcher got an event of another hideout");
@@ -270,7 +270,7 @@ class WatcherRun {
   Micros began_{};
   std::int64_t turn_ = 0;
 
-  Tally tally_;
+  ClaimEvaluator tally_;
   std::set<std::string> problems_;
 };
 

@@ -55,15 +55,15 @@ std::string describe(const Claim& claim) {
   return text;
 }
 
-Tally::Tally(const Claim& claim, const content::Game& game, Ticks since)
+ClaimEvaluator::ClaimEvaluator(const Claim& claim, const content::Game& game, Ticks since)
     : claim_(&claim),
       game_(&game),
       since_(since),
       has_levels_(!std::ranges::all_of(claim.bounds, is_total)) {}
 
-void Tally::add(const Snapshot& before, const Snapshot& now) {
-  if (rows_.empty() && claim_->has_totals()) enrol(before);  // Who dies in the first tick counts too.
-  enrol(now);
+void ClaimEvaluator::add(const Snapshot& before, const Snapshot& now) {
+  if (rows_.empty() && claim_->has_totals()) add_subjects(before);  // Who dies in the first tick counts too.
+  add_subjects(now);
   last_ = now.tick;
   for (auto& [subject, row] : rows_) {
     const Sample sample{*game_, before, now, since_, subject, claim_->peers};
@@ -72,7 +72,7 @@ void Tally::add(const Snapshot& before, const Snapshot& now) {
   }
 }
 
-void Tally::enrol(const Snapshot& snapshot) {
+void ClaimEvaluator::add_subjects(const Snapshot& snapshot) {
   const auto add_row = [&](EntityId subject, const auto& label) {
     if (!rows_.contains(subject))
       rows_[subject] = {.label = label(), .totals = std::vector<double>(claim_->bounds.size())};
@@ -90,7 +90,7 @@ void Tally::enrol(const Snapshot& snapshot) {
   }
 }
 
-void Tally::add_totals(Row& row, const Sample& sample) const {
+void ClaimEvaluator::add_totals(Row& row, const Sample& sample) const {
   for (std::size_t i = 0; i < claim_->bounds.size(); ++i) {
     const Bound& bound = claim_->bounds[i];
     if (!is_total(bound)) continue;
@@ -99,7 +99,7 @@ void Tally::add_totals(Row& row, const Sample& sample) const {
   }
 }
 
-void Tally::add_levels(Row& row, const Sample& sample) const {
+void ClaimEvaluator::add_levels(Row& row, const Sample& sample) const {
   std::vector<double> levels(claim_->bounds.size());
   double miss = 0;
   for (std::size_t i = 0; i < levels.size(); ++i) {
@@ -119,18 +119,18 @@ void Tally::add_levels(Row& row, const Sample& sample) const {
 }
 
 /// A subject that is gone by the end says nothing about the end.
-bool Tally::counts(const Row& row) const {
+bool ClaimEvaluator::counts(const Row& row) const {
   return !has_levels_ || claim_->when != When::at_end || row.decided == last_;
 }
 
-bool Tally::holds(const Row& row) const {
+bool ClaimEvaluator::holds(const Row& row) const {
   for (std::size_t i = 0; i < claim_->bounds.size(); ++i) {
     if (is_total(claim_->bounds[i]) && !claim_->bounds[i].allows(row.totals[i])) return false;
   }
   return was_measured(row) && row.miss == 0;
 }
 
-Tally::Row Tally::sum() const {
+ClaimEvaluator::Row ClaimEvaluator::sum() const {
   Row all{.label = "all together", .totals = std::vector<double>(claim_->bounds.size())};
   for (const auto& [subject, row] : rows_) {
     std::ranges::transform(all.totals, row.totals, all.totals.begin(), std::plus());
@@ -138,7 +138,7 @@ Tally::Row Tally::sum() const {
   return all;
 }
 
-bool Tally::holds() const {
+bool ClaimEvaluator::holds() const {
   if (claim_->need == Need::together) return !rows_.empty() && holds(sum());
   int counted = 0;
   int held = 0;
@@ -149,7 +149,7 @@ bool Tally::holds() const {
   return held > 0 && (claim_->need == Need::any || held == counted);
 }
 
-Finding Tally::finding() const {
+Finding ClaimEvaluator::finding() const {
   if (claim_->need == Need::together && !rows_.empty()) return finding_for({}, sum());
   const bool verdict = holds();
   for (const bool measured : {true, false}) {
@@ -161,7 +161,7 @@ Finding Tally::finding() const {
   return {.happened = "there was no such subject to measure", .tick = last_};
 }
 
-Finding Tally::finding_for(EntityId subject, const Row& row) const {
+Finding ClaimEvaluator::finding_for(EntityId subject, const Row& row) const {
   Finding finding{
       .holds = holds(row), .happened = row.label + ":", .tick = last_, .measured = was_measured(row)};
   for (std::size_t i = 0; i < claim_->bounds.size(); ++i) {

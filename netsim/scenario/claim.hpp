@@ -51,10 +51,10 @@ struct Finding {
 };
 
 /// Judges a claim over the snapshots that it is fed, in order.
-class Tally {
+class ClaimEvaluator {
  public:
   /// `claim` and `game` must outlive it. Cues before `since` do not count.
-  Tally(const Claim& claim, const content::Game& game, Ticks since);
+  ClaimEvaluator(const Claim& claim, const content::Game& game, Ticks since);
 
   void add(const Snapshot& before, const Snapshot& now);
   /// False also when there was nothing to measure.
@@ -71,7 +71,7 @@ class Tally {
     double miss = 0;                ///< How far outside their bounds they were then.
   };
 
-  void enrol(const Snapshot& snapshot);
+  void add_subjects(const Snapshot& snapshot);
   void add_totals(Row& row, const Sample& sample) const;
   void add_levels(Row& row, const Sample& sample) const;
   bool counts(const Row& row) const;

@@ -48,7 +48,7 @@ Omission omission_of(const Claim& claim, int peers, bool (*is_trivial)(const Bou
   return {Omission::verdict, fmt::format("\"{}\" holds whatever happens", describe(claim))};
 }
 
-Omission omission_of(const Step& step, int peers) {
+Omission omission_of(const ScenarioStep& step, int peers) {
   switch (step.verb) {
     case Verb::wait:
       return omission_of(step.claim, peers, holds_at_once);
@@ -64,7 +64,7 @@ Omission omission_of(const Step& step, int peers) {
 
 }  // namespace
 
-bool is_a_check(const Step& step, int peers) {
+bool is_a_check(const ScenarioStep& step, int peers) {
   const auto comes_with_time = [&](const Bound& bound) {
     return bound.measure->name == "seconds" || holds_at_once(bound, peers);
   };
@@ -75,12 +75,12 @@ bool is_a_check(const Step& step, int peers) {
 
 void find_omissions(Scenario& scenario, int peers) {
   std::set<std::string> unset_marks;
-  const auto follow = [&](const Moment& moment, Omission& omission) {
-    if (!unset_marks.contains(moment.mark)) return;
+  const auto follow = [&](const ScenarioTime& time, Omission& omission) {
+    if (!unset_marks.contains(time.mark)) return;
     omission = {Omission::whole,
-                fmt::format("the step with the mark {} is passed over", in_quotes(moment.mark))};
+                fmt::format("the step with the mark {} is passed over", in_quotes(time.mark))};
   };
-  for (Step& step : scenario.steps) {
+  for (ScenarioStep& step : scenario.steps) {
     step.omission = omission_of(step, peers);
     if (step.from) follow(*step.from, step.omission);
     if (step.omission.extent == Omission::whole && !step.mark.empty()) unset_marks.insert(step.mark);

@@ -8,6 +8,6 @@ namespace packraid::netsim {
 void find_omissions(Scenario& scenario, int peers);
 
 /// Whether a step holds the game to anything. A wait for `seconds` alone is only a pause.
-bool is_a_check(const Step& step, int peers);
+bool is_a_check(const ScenarioStep& step, int peers);
 
 }  // namespace packraid::netsim

@@ -46,8 +46,8 @@ class ScriptReader {
  public:
   ScriptReader(const session::Rules& rules, fs::path folder) : rules_(rules), folder_(std::move(folder)) {}
 
-  Step read_step(const Table& table) {
-    Step step{.verb = static_cast<Verb>(table.choice("do", verb_names())), .place = table.place()};
+  ScenarioStep read_step(const Table& table) {
+    ScenarioStep step{.verb = static_cast<Verb>(table.choice("do", verb_names())), .place = table.place()};
     step.timeout = from_seconds<Micros>(table.number("timeout", {0.1, max_seconds}, 60));
     if (step.verb != Verb::wait)
       step.peers = read_peers(
@@ -66,7 +66,7 @@ class ScriptReader {
 
   Expectation read_expectation(const Table& table) const {
     Expectation expectation{table.text("that"), table.place(), read_expected_claim(table, rules_),
-                            read_moment(table, "from", "start"), read_moment(table, "to", "end")};
+                            read_time(table, "from", "start"), read_time(table, "to", "end")};
     const int from = session_of(expectation.from);
     const int to = session_of(expectation.to);
     if (from != every_session && to != every_session && from != to)
@@ -77,11 +77,11 @@ class ScriptReader {
  private:
   static constexpr int every_session = -1;
 
-  int session_of(const Moment& moment) const {
-    return sessions_.contains(moment.mark) ? sessions_.at(moment.mark) : every_session;
+  int session_of(const ScenarioTime& time) const {
+    return sessions_.contains(time.mark) ? sessions_.at(time.mark) : every_session;
   }
 
-  void read_details(const Table& table, Step& step) const {
+  void read_details(const Table& table, ScenarioStep& step) const {
     switch (step.verb) {
       case Verb::walk:
         step.goal = read_goal(table);
@@ -98,7 +98,7 @@ class ScriptReader {
         break;
       case Verb::wait:
         step.claim = read_awaited_claim(table, rules_);
-        if (table.has("from")) step.from = read_awaited_moment(table);
+        if (table.has("from")) step.from = read_awaited_time(table);
         break;
       case Verb::pause:
         step.duration = from_seconds<Ticks>(table.number("seconds", {0, max_seconds}));
@@ -158,35 +158,35 @@ class ScriptReader {
     return profile ? *profile : Profile{};
   }
 
-  Moment read_awaited_moment(const Table& table) const {
-    Moment moment = read_moment(table, "from", "start");
-    if (moment.mark != "start" && session_of(moment) != session_) {
+  ScenarioTime read_awaited_time(const Table& table) const {
+    ScenarioTime time = read_time(table, "from", "start");
+    if (time.mark != "start" && session_of(time) != session_) {
       table.error("from", "must be \"start\" or an earlier mark of the same session");
     }
-    return moment;
+    return time;
   }
 
-  Moment read_moment(const Table& table, std::string_view key, const std::string& fallback) const {
+  ScenarioTime read_time(const Table& table, std::string_view key, const std::string& fallback) const {
     std::string text = lower_case(table.text(key, fallback));
     std::erase(text, ' ');
     const std::size_t plus = text.find('+');
-    Moment moment{text.substr(0, plus)};
+    ScenarioTime time{text.substr(0, plus)};
     if (plus != std::string::npos) {
       const std::optional<double> seconds = number_in(std::string_view(text).substr(plus + 1));
       if (seconds && *seconds >= 0 && *seconds <= max_seconds) {
-        moment.offset = from_seconds<Ticks>(*seconds);
+        time.offset = from_seconds<Ticks>(*seconds);
       } else {
         table.error(key, fmt::format("after the plus sign come seconds, from 0 to {}", max_seconds));
       }
     }
-    if (!sessions_.contains(moment.mark)) {
+    if (!sessions_.contains(time.mark)) {
       std::vector<std::string> known;
       known.reserve(sessions_.size());
       for (const auto& [mark, session] : sessions_) known.push_back(mark);
-      table.error(
-          key, fmt::format("no step has the mark {}{}", in_quotes(moment.mark), suggest(moment.mark, known)));
+      table.error(key,
+                  fmt::format("no step has the mark {}{}", in_quotes(time.mark), suggest(time.mark, known)));
     }
-    return moment;
+    return time;
   }
 
   const session::Rules& rules_;
@@ -197,20 +197,20 @@ class ScriptReader {
 
 /// The file that a stage is played on, unless that is one of the game's levels.
 std::optional<fs::path> level_file_of(const std::string& written, const Scenario& scenario,
-                                      const Casting& casting) {
-  if (scenario.any_level && !casting.level.empty()) return fs::absolute(casting.level);
+                                      const ScenarioOptions& options) {
+  if (scenario.any_level && !options.level.empty()) return fs::absolute(options.level);
   if (written.find_first_of("./") == std::string::npos) return std::nullopt;
   return scenario.file.parent_path() / written;
 }
 
 std::vector<NamedLevel> read_level_files(const Table& root, const Scenario& scenario,
-                                         const Casting& casting) {
+                                         const ScenarioOptions& options) {
   std::vector<Table> owners = root.tables("cases");
   owners.push_back(root);
   std::vector<NamedLevel> levels;
   for (const Table& owner : owners) {
     for (const Table& stage : owner.table("setup").tables("stages")) {
-      if (const auto file = level_file_of(stage.text("level"), scenario, casting))
+      if (const auto file = level_file_of(stage.text("level"), scenario, options))
         levels.push_back({stage.place().key, *file});
     }
   }
@@ -230,20 +230,20 @@ std::string read_name(const Table& root, const fs::path& file) {
 /// The text that the server gets: play starts when the whole cohort is in, and level files are found from
 /// anywhere.
 std::string setup_text(std::size_t index, const content::SessionContent& content, const Scenario& scenario,
-                       const Casting& casting) {
+                       const ScenarioOptions& options) {
   content::TomlDraft draft(scenario.source);
   draft.merge("setup");
   draft.merge(fmt::format("cases[{}].setup", index));
-  draft.set("run", "start_players", casting.peers);
-  if (casting.peers > content.rules.seats) draft.set("player", "seats", casting.peers);
+  draft.set("run", "start_players", options.peers);
+  if (options.peers > content.rules.seats) draft.set("player", "seats", options.peers);
   for (std::size_t stage = 0; stage < content.run.stages.size(); ++stage) {
-    if (const auto file = level_file_of(content.run.stages[stage].level_name, scenario, casting))
+    if (const auto file = level_file_of(content.run.stages[stage].level_name, scenario, options))
       draft.set(fmt::format("stages[{}]", stage), "level", file->string());
   }
   return draft.text();
 }
 
-bool needs_session(const Step& step) {
+bool needs_session(const ScenarioStep& step) {
   return step.verb != Verb::raid && step.verb != Verb::await_raid && step.verb != Verb::link &&
          step.verb != Verb::pause;
 }
@@ -286,18 +286,20 @@ std::string file_and_line(const content::Place& place) {
   return fmt::format("{}:{}", place.file, place.line);
 }
 
-std::string Scenario::title_of(const Step& step) const {
+std::string Scenario::title_of(const ScenarioStep& step) const {
   return fmt::format("Step {}, {}", &step - steps.data() + 1, name_of(step.verb));
 }
 
-bool Scenario::uses(Verb verb) const { return std::ranges::find(steps, verb, &Step::verb) != steps.end(); }
+bool Scenario::uses(Verb verb) const {
+  return std::ranges::find(steps, verb, &ScenarioStep::verb) != steps.end();
+}
 
 bool Scenario::has_session() const {
   return !expectations.empty() || std::ranges::any_of(steps, needs_session);
 }
 
 Result<Scenario> load_scenario(const std::string& name_or_file, const content::SessionContent& content,
-                               const Casting& casting) {
+                               const ScenarioOptions& options) {
   const fs::path path = TRY(find_shipped_or_own("scenarios", name_or_file));
   const std::string source = TRY(content::read_file(path, max_file_bytes));
   content::Problems problems;
@@ -322,12 +324,12 @@ Result<Scenario> load_scenario(const std::string& name_or_file, const content::S
   file.report_unknown_keys();
   TRY(problems.status("BAD_SCENARIO"));
   scenario.warnings = problems.all();
-  find_omissions(scenario, casting.peers);
-  scenario.level_files = read_level_files(root, scenario, casting);
+  find_omissions(scenario, options.peers);
+  scenario.level_files = read_level_files(root, scenario, options);
 
   for (std::size_t i = 0; i < scenario.cases.size() && (root.has("setup") || root.has("cases")); ++i) {
     Case& one = scenario.cases[i];
-    one.setup = setup_text(i, one.content, scenario, casting);
+    one.setup = setup_text(i, one.content, scenario, options);
     one.content = TRY(content::parse_setup(one.setup, path.string(), content));
   }
   return scenario;

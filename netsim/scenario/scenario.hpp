@@ -13,7 +13,7 @@ namespace packraid::netsim {
 
 /// A tick, named in the file as a mark with an optional offset: "lost + 1.5". Every session has the marks
 /// "start" and "end".
-struct Moment {
+struct ScenarioTime {
   std::string mark;
   Ticks offset{};
 };
@@ -81,7 +81,7 @@ struct Omission {
 };
 
 /// One line of the script. Which fields count depends on the verb.
-struct Step {
+struct ScenarioStep {
   Verb verb{};
   content::Place place;
   PeerSet peers;
@@ -96,7 +96,7 @@ struct Step {
   std::optional<Vec3> facing;
   Ticks duration{};
   Claim claim;
-  std::optional<Moment> from;
+  std::optional<ScenarioTime> from;
   std::optional<Profile> profile;  ///< Empty: the run's own.
   std::string refused;             ///< The reason that the server must give.
   RaidOrder raid;
@@ -107,8 +107,8 @@ struct Expectation {
   std::string that;
   content::Place place;
   Claim claim;
-  Moment from;
-  Moment to;
+  ScenarioTime from;
+  ScenarioTime to;
   Omission omission;
 };
 
@@ -132,14 +132,14 @@ struct Scenario {
   bool must_fail = false;
   bool any_level = false;
   std::vector<Case> cases;  ///< At least one.
-  std::vector<Step> steps;
+  std::vector<ScenarioStep> steps;
   std::vector<Expectation> expectations;
   std::string source;  ///< The text of the file.
   std::vector<NamedLevel> level_files;
   std::vector<content::Problem> warnings;
 
   /// "Step 3, wait", for one of `steps`.
-  std::string title_of(const Step& step) const;
+  std::string title_of(const ScenarioStep& step) const;
   bool uses(Verb verb) const;
   bool has_session() const;
   /// Else its first session, if it has one, is that of an encounter.
@@ -147,14 +147,14 @@ struct Scenario {
 };
 
 /// What the same file is played with, beyond its own text.
-struct Casting {
+struct ScenarioOptions {
   int peers = 2;
   std::filesystem::path level;  ///< In place of its own, if it allows any level. May be empty.
 };
 
 /// By a shipped name or a path. Fails with every mistake in the file.
 Result<Scenario> load_scenario(const std::string& name_or_file, const content::SessionContent& content,
-                               const Casting& casting);
+                               const ScenarioOptions& options);
 
 /// As it is written in files.
 const std::string& name_of(Verb verb);

@@ -53,10 +53,11 @@ std::optional<Check> verdict(const std::string& keys) {
       must(load("steps = [{ do = 'wait', members = 'all', intent = 'CoverGrace', mark = 'lost' }]\n"
                 "expect = [{ that = 'it', " +
                 keys + " }]"));
-  const Take take{.game = std::make_shared<content::Game>(content::Game{.rules = game().rules}),
-                  .marks = {{"lost", {Ticks(45), &scenario.steps[0].claim}}, {"end", {Ticks(60)}}},
-                  .peers = std::vector<PeerLog>(2)};
-  return judge(scenario.expectations[0], take, two_members());
+  const SessionEvidence evidence{
+      .game = std::make_shared<content::Game>(content::Game{.rules = game().rules}),
+      .marks = {{"lost", {Ticks(45), &scenario.steps[0].claim}}, {"end", {Ticks(60)}}},
+      .peers = std::vector<PeerLog>(2)};
+  return judge(scenario.expectations[0], evidence, two_members());
 }
 
 bool holds(const std::string& keys) { return verdict(keys).value().passed; }

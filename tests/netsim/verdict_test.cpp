@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "content/files/files.hpp"
-#include "netsim/cohort/director.hpp"
-#include "netsim/cohort/rules.hpp"
+#include "netsim/cohort/rule_checker.hpp"
+#include "netsim/cohort/scenario_runner.hpp"
 #include "tests/support/results.hpp"
 
 namespace packraid::netsim {
@@ -21,19 +21,19 @@ class Evidence : public ::testing::Test {
     content::Problems problems;
     const Scenario scenario = must(
         load_scenario("must-fail", content::load_session_content(content::shipped("content"), problems), {}));
-    const auto venue = must(open_virtual_venue({.peers = 2}, library));
-    const Performance performance =
-        perform({scenario, {must(library->game(scenario.cases[0].setup))}, {}, 2, 1, *library}, *venue);
-    must(performance.played);
-    ASSERT_THAT(venue->close(), ::testing::IsEmpty());
-    take = performance.takes.at(0);
-    take.recording = must(venue->recording(take.session_id));
+    const auto test_host = must(open_virtual_test_host({.peers = 2}, library));
+    const RunResult result = run_scenario(
+        {scenario, {must(library->game(scenario.cases[0].setup))}, {}, 2, 1, *library}, *test_host);
+    must(result.played);
+    ASSERT_THAT(test_host->close(), ::testing::IsEmpty());
+    evidence = result.sessions.at(0);
+    evidence.recording = must(test_host->recording(evidence.session_id));
   }
 
   /// Empty if every rule holds.
-  std::string breaches() const {
-    Rulebook rules;
-    rules.audit(take, 0, *library);
+  std::string violations() const {
+    RuleChecker rules;
+    rules.check_session(evidence, 0, *library);
     std::string text;
     for (const Check& check : rules.checks()) text += check.passed ? "" : describe(check);
     return text;
@@ -41,39 +41,39 @@ class Evidence : public ::testing::Test {
 
   std::shared_ptr<content::GameLibrary> library =
       must(content::GameLibrary::open(content::shipped("content")));
-  Take take;
+  SessionEvidence evidence;
 };
 
-TEST_F(Evidence, UntouchedItHolds) { EXPECT_EQ(breaches(), ""); }
+TEST_F(Evidence, UntouchedItHolds) { EXPECT_EQ(violations(), ""); }
 
 TEST_F(Evidence, APeerThatIsOneCentimetreOffIsCaughtWithOrWithoutARecording) {
-  wire::Snapshot& got = take.peers[1].frames[20].update.snapshot;
+  wire::Snapshot& got = evidence.peers[1].frames[20].update.snapshot;
   ++got.entities.back().fields[0];
   const std::string when_and_who = "at tick:  " + std::to_string(got.tick.count()) + "\n  peer:     B";
-  EXPECT_THAT(breaches(), HasSubstr(when_and_who));
-  take.recording.clear();
-  EXPECT_THAT(breaches(), HasSubstr(when_and_who));
+  EXPECT_THAT(violations(), HasSubstr(when_and_who));
+  evidence.recording.clear();
+  EXPECT_THAT(violations(), HasSubstr(when_and_who));
 }
 
 TEST_F(Evidence, ALostCueIsCaught) {
-  for (PeerLog::Frame& frame : take.peers[0].frames) frame.update.cues.clear();
-  EXPECT_THAT(breaches(), HasSubstr("cues are not the server's"));
+  for (PeerLog::Frame& frame : evidence.peers[0].frames) frame.update.cues.clear();
+  EXPECT_THAT(violations(), HasSubstr("cues are not the server's"));
 }
 
 TEST_F(Evidence, ARecordingThatStopsShortIsCaught) {
-  take.recording.resize(take.recording.size() / 2);
-  EXPECT_THAT(breaches(), HasSubstr("never recorded"));
+  evidence.recording.resize(evidence.recording.size() / 2);
+  EXPECT_THAT(violations(), HasSubstr("never recorded"));
 }
 
 TEST_F(Evidence, OnlyAKilledHostMayLeaveItsLastTicksUnrecorded) {
-  take.recording.resize(take.recording.size() * 19 / 20);
-  take.killed_after = take.peers[0].trace.back().tick;
-  EXPECT_THAT(breaches(), HasSubstr("never recorded"));
-  take.killed_after = Ticks(30);
-  EXPECT_EQ(breaches(), "");
-  std::ranges::reverse(take.peers[0].frames);
-  std::ranges::reverse(take.peers[0].trace);
-  EXPECT_THAT(breaches(), HasSubstr("out of order"));
+  evidence.recording.resize(evidence.recording.size() * 19 / 20);
+  evidence.killed_after = evidence.peers[0].trace.back().tick;
+  EXPECT_THAT(violations(), HasSubstr("never recorded"));
+  evidence.killed_after = Ticks(30);
+  EXPECT_EQ(violations(), "");
+  std::ranges::reverse(evidence.peers[0].frames);
+  std::ranges::reverse(evidence.peers[0].trace);
+  EXPECT_THAT(violations(), HasSubstr("out of order"));
 }
 
 RunReport run_that(Outcome outcome, bool must_fail = false, CheckKind failing = CheckKind::expectation) {
@@ -97,7 +97,7 @@ TEST(Suites, PassOnlyIfEveryRunWentAsIntendedAndOneReallyPassed) {
 }
 
 RunReport on_a_starved_machine(RunReport run, const Status& played = {}) {
-  conclude(played, "the host gave up 20 ticks", run);
+  set_outcome(played, "the host gave up 20 ticks", run);
   return run;
 }
 

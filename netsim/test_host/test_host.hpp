@@ -18,10 +18,11 @@ namespace packraid::netsim {
 /// How fast the raid clock runs on a host of the cohort's own.
 constexpr double raid_time_scale = 20;
 
-/// Where a cohort plays: a link, a host at its far end, and their clock. It must outlive its channels.
-class Venue {
+/// The server that bots are tested against, with the link that leads to it and their clock. It must outlive
+/// its channels.
+class TestHost {
  public:
-  virtual ~Venue() = default;
+  virtual ~TestHost() = default;
 
   virtual Link& link() = 0;
   /// A connection of this peer's own, through the link.
@@ -48,10 +49,10 @@ class Venue {
 };
 
 /// The host is in this process, on a simulated clock.
-Result<std::unique_ptr<Venue>> open_virtual_venue(const LinkSettings& link,
-                                                  std::shared_ptr<content::GameLibrary> library);
+Result<std::unique_ptr<TestHost>> open_virtual_test_host(const LinkSettings& link,
+                                                         std::shared_ptr<content::GameLibrary> library);
 
-struct SocketVenueSettings {
+struct SocketTestHostSettings {
   bool packet = false;  ///< Else the proxy link. The packet link must be the first thread of the process.
   std::string server;   ///< HOST:PORT of a deployed host. Empty: start `program serve`.
   client::ChannelSettings connection;
@@ -61,7 +62,7 @@ struct SocketVenueSettings {
   std::filesystem::path scratch;  ///< Takes the host's ledger, recordings and host-N.log.
 };
 
-Result<std::unique_ptr<Venue>> open_socket_venue(const LinkSettings& link,
-                                                 const SocketVenueSettings& settings);
+Result<std::unique_ptr<TestHost>> open_socket_test_host(const LinkSettings& link,
+                                                        const SocketTestHostSettings& settings);
 
 }  // namespace packraid::netsim

@@ -1,7 +1,7 @@
 #include <map>
 
-#include "netsim/venue/venue.hpp"
-#include "netsim/venue/virtual_link.hpp"
+#include "netsim/test_host/test_host.hpp"
+#include "netsim/test_host/virtual_link.hpp"
 #include "services/session/session_host.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
@@ -12,11 +12,11 @@ namespace {
 /// How often the bots look at their connections. The link and the host keep their own exact times.
 constexpr Micros virtual_step{5000};
 
-class VirtualVenue final : public Venue {
+class VirtualTestHost final : public TestHost {
  public:
-  VirtualVenue(const LinkSettings& link, std::shared_ptr<content::GameLibrary> library)
+  VirtualTestHost(const LinkSettings& link, std::shared_ptr<content::GameLibrary> library)
       : library_(std::move(library)), link_(VirtualLink::make(link)) {}
-  ~VirtualVenue() override { VirtualVenue::kill_host(); }
+  ~VirtualTestHost() override { VirtualTestHost::kill_host(); }
 
   Link& link() override { return *link_; }
   std::shared_ptr<client::Channel> connect(int peer) override { return link_->connect(peer); }
@@ -71,11 +71,11 @@ class VirtualVenue final : public Venue {
 
 }  // namespace
 
-Result<std::unique_ptr<Venue>> open_virtual_venue(const LinkSettings& link,
-                                                  std::shared_ptr<content::GameLibrary> library) {
-  std::unique_ptr<Venue> venue = std::make_unique<VirtualVenue>(link, std::move(library));
-  TRY(venue->start_host());
-  return venue;
+Result<std::unique_ptr<TestHost>> open_virtual_test_host(const LinkSettings& link,
+                                                         std::shared_ptr<content::GameLibrary> library) {
+  std::unique_ptr<TestHost> test_host = std::make_unique<VirtualTestHost>(link, std::move(library));
+  TRY(test_host->start_host());
+  return test_host;
 }
 
 }  // namespace packraid::netsim

@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "netsim/cohort/take.hpp"
+#include "netsim/cohort/session_evidence.hpp"
 #include "netsim/report/report.hpp"
-#include "netsim/venue/venue.hpp"
+#include "netsim/test_host/test_host.hpp"
 
 namespace packraid::netsim {
 
-struct Production {
+struct RunConfig {
   const Scenario& scenario;
   std::vector<std::shared_ptr<const content::Game>> games;  ///< For each of its cases.
   Profile profile;                                          ///< The link's, until a step changes it.
@@ -20,14 +20,14 @@ struct Production {
 };
 
 /// What came of playing a script, before its expectations are judged.
-struct Performance {
-  std::vector<Take> takes;
+struct RunResult {
+  std::vector<SessionEvidence> sessions;
   std::vector<Check> checks;  ///< A step that failed, and the raids' events.
   std::vector<std::string> left_behind;
   Status played;  ///< Fails if the run came to no verdict.
 };
 
 /// Plays the steps once for each case, stopping at the first that fails, and then clears the host.
-Performance perform(const Production& production, Venue& venue);
+RunResult run_scenario(const RunConfig& config, TestHost& test_host);
 
 }  // namespace packraid::netsim

@@ -1,4 +1,4 @@
-#include "netsim/cohort/rules.hpp"
+#include "netsim/cohort/rule_checker.hpp"
 
 #include <fmt/core.h>
 
@@ -21,8 +21,8 @@ constexpr Ticks decision_interval{3};
 /// The most that anyone moves within the tick on which it looks or is seen.
 constexpr float look_tolerance_m = 1;
 
-void breach(Rulebook::Rule& rule, int session, Ticks tick, std::string happened,
-            std::optional<int> peer = {}) {
+void note_violation(RuleChecker::Rule& rule, int session, Ticks tick, std::string happened,
+                    std::optional<int> peer = {}) {
   if (!std::exchange(rule.check.passed, false)) return;
   rule.check.happened = std::move(happened);
   rule.check.tick = tick.count();
@@ -73,15 +73,16 @@ Snapshot snapshot_after(const Snapshot* before, const session::Session& session)
 }  // namespace
 
 /// Checks one replayed session, a tick at a time.
-class Rulebook::Auditor {
+class RuleChecker::SessionChecker {
  public:
-  Auditor(Rulebook& book, const Take& take, int number, const session::Session& session)
-      : book_(book),
-        take_(take),
+  SessionChecker(RuleChecker& checker, const SessionEvidence& evidence, int number,
+                 const session::Session& session)
+      : checker_(checker),
+        evidence_(evidence),
         number_(number),
         session_(session),
-        next_frame_(take.peers.size()),
-        owed_cues_(take.peers.size()) {}
+        next_frame_(evidence.peers.size()),
+        owed_cues_(evidence.peers.size()) {}
 
   void check_tick() {
     trace_.push_back(snapshot_after(trace_.empty() ? nullptr : &trace_.back(), session_));
@@ -95,13 +96,14 @@ class Rulebook::Auditor {
 
   Trace finish() {
     for (std::size_t peer = 0; peer < next_frame_.size(); ++peer) {
-      const auto unmatched = std::span(take_.peers[peer].trace).subspan(next_frame_[peer]);
+      const auto unmatched = std::span(evidence_.peers[peer].trace).subspan(next_frame_[peer]);
       if (unmatched.empty()) continue;
-      if (take_.may_lack(session_.now() + Ticks(1)) && unmatched.front().tick > session_.now() &&
+      if (evidence_.may_lack(session_.now() + Ticks(1)) && unmatched.front().tick > session_.now() &&
           std::ranges::is_sorted(unmatched, {}, &Snapshot::tick))
         continue;
-      breach(book_.agreement_, number_, unmatched.front().tick,
-             "it got a frame that is out of order, or of a tick that the server never recorded", peer);
+      note_violation(checker_.agreement_, number_, unmatched.front().tick,
+                     "it got a frame that is out of order, or of a tick that the server never recorded",
+                     peer);
     }
     return std::move(trace_);
   }
@@ -112,11 +114,11 @@ class Rulebook::Auditor {
   void check_attacks() {
     for (const Cue& cue : now().cues) {
       if (cue.kind != session::CueKind::windup) continue;
-      ++book_.contact_.tested;
+      ++checker_.contact_.tested;
       if (const std::optional<std::string> fault = fault_in_contact(cue)) {
-        breach(book_.contact_, number_, now().tick,
-               fmt::format("member {} attacked, but {}", cue.source.value, *fault),
-               seat_of(cue.target).value_or(Seat{}).value);
+        note_violation(checker_.contact_, number_, now().tick,
+                       fmt::format("member {} attacked, but {}", cue.source.value, *fault),
+                       seat_of(cue.target).value_or(Seat{}).value);
       }
     }
   }
@@ -151,48 +153,49 @@ class Rulebook::Auditor {
   }
 
   void check_budget() {
-    ++book_.budget_.tested;
+    ++checker_.budget_.tested;
     const pack::Audit& spent = session_.audit();
     const pack::Tactics& allowed = session_.rules().tactics;
     if (spent.path_queries <= allowed.queries_per_tick &&
         spent.most_queries_in_a_call <= allowed.queries_per_call)
       return;
-    breach(book_.budget_, number_, now().tick,
-           fmt::format("{} queries in the tick (of {}), and {} in one call (of {})", spent.path_queries,
-                       allowed.queries_per_tick, spent.most_queries_in_a_call, allowed.queries_per_call));
+    note_violation(
+        checker_.budget_, number_, now().tick,
+        fmt::format("{} queries in the tick (of {}), and {} in one call (of {})", spent.path_queries,
+                    allowed.queries_per_tick, spent.most_queries_in_a_call, allowed.queries_per_call));
   }
 
   void check_feet() {
     const world::Terrain& terrain = session_.terrain();
-    book_.navmesh_.tested += now().players.size() + now().enemies.size();
+    checker_.navmesh_.tested += now().players.size() + now().enemies.size();
     for (const session::Player& player : now().players) {
       if (terrain.on_navmesh(session::player_agent, player.position)) continue;
-      breach(book_.navmesh_, number_, now().tick, "a player stood at " + text_of(player.position),
-             player.seat.value);
+      note_violation(checker_.navmesh_, number_, now().tick, "a player stood at " + text_of(player.position),
+                     player.seat.value);
     }
     for (const pack::Enemy& enemy : now().enemies) {
       const auto agent =
           terrain.level().agent_of(session::agent_size(session_.rules().enemies.at(enemy.type)));
       if (agent && terrain.on_navmesh(*agent, enemy.position)) continue;
-      breach(book_.navmesh_, number_, now().tick,
-             fmt::format("member {} stood at {}", enemy.id.value, text_of(enemy.position)));
+      note_violation(checker_.navmesh_, number_, now().tick,
+                     fmt::format("member {} stood at {}", enemy.id.value, text_of(enemy.position)));
     }
   }
 
   void check_frames() {
     std::optional<wire::Snapshot> truth;
     for (std::size_t peer = 0; peer < next_frame_.size(); ++peer) {
-      const std::vector<PeerLog::Frame>& frames = take_.peers[peer].frames;
+      const std::vector<PeerLog::Frame>& frames = evidence_.peers[peer].frames;
       std::size_t& next = next_frame_[peer];
       for (; next < frames.size() && frames[next].update.snapshot.tick == now().tick; ++next) {
-        ++book_.agreement_.tested;
+        ++checker_.agreement_.tested;
         if (!truth) truth = wire::snapshot_of(session_);
         const client::Update& got = frames[next].update;
         truth->phase = may_be_held_back() && got.snapshot.phase == session::Phase::playing
                            ? got.snapshot.phase
                            : now().phase;
         if (got.snapshot != *truth)
-          breach(book_.agreement_, number_, now().tick, difference(got.snapshot, *truth), peer);
+          note_violation(checker_.agreement_, number_, now().tick, difference(got.snapshot, *truth), peer);
         if (!frames[next].follows_on) owed_cues_[peer].clear();
         if (frames[next].follows_on) check_cues(peer, got, frames[next - 1].update.snapshot.tick);
       }
@@ -200,7 +203,7 @@ class Rulebook::Auditor {
   }
 
   /// Peers are shown the last phase and cues of an encounter only once the ledger has its outcome.
-  bool may_be_held_back() const { return !take_.raid_id.empty() && now().results; }
+  bool may_be_held_back() const { return !evidence_.raid_id.empty() && now().results; }
 
   void check_cues(std::size_t peer, const client::Update& got, Ticks last_frame) {
     std::vector<Cue>& owed = owed_cues_[peer];
@@ -213,8 +216,8 @@ class Rulebook::Auditor {
       return same_cue(sent, raised) && (sent.tick == raised.tick || may_be_held_back());
     };
     if (!std::ranges::equal(got.cues, due, is_it)) {
-      breach(book_.agreement_, number_, now().tick,
-             fmt::format("its {} cues are not the server's {}", got.cues.size(), due.size()), peer);
+      note_violation(checker_.agreement_, number_, now().tick,
+                     fmt::format("its {} cues are not the server's {}", got.cues.size(), due.size()), peer);
     }
     owed.erase(owed.begin(), owed.begin() + std::ssize(due));
   }
@@ -227,8 +230,8 @@ class Rulebook::Auditor {
     return cues;
   }
 
-  Rulebook& book_;
-  const Take& take_;
+  RuleChecker& checker_;
+  const SessionEvidence& evidence_;
   int number_;
   const session::Session& session_;
   Trace trace_;
@@ -237,45 +240,47 @@ class Rulebook::Auditor {
   std::vector<std::vector<Cue>> owed_cues_;  ///< Raised, and not yet in a frame of that peer.
 };
 
-Trace Rulebook::audit(const Take& take, int session, content::GameLibrary& library) {
-  if (take.recording.empty()) return compare_peers(take, session);
+Trace RuleChecker::check_session(const SessionEvidence& evidence, int session,
+                                 content::GameLibrary& library) {
+  if (evidence.recording.empty()) return compare_peers(evidence, session);
   had_recording_ = true;
-  Result<services::Playback> playback = services::Playback::open(take.recording, library);
+  Result<services::Playback> playback = services::Playback::open(evidence.recording, library);
   if (!playback) {
-    breach(replay_, session, {}, playback.error().message);
+    note_violation(replay_, session, {}, playback.error().message);
     return {};
   }
-  Auditor auditor(*this, take, session, playback->session());
+  SessionChecker session_checker(*this, evidence, session, playback->session());
   Result<bool> stepped = playback->step();
   for (; stepped && *stepped; stepped = playback->step()) {
     ++replay_.tested;
-    auditor.check_tick();
+    session_checker.check_tick();
   }
   const bool is_torn_by_kill = !stepped && has_reason(stepped.error(), "RECORDING_DAMAGED") &&
-                               take.may_lack(playback->session().now() + Ticks(1));
+                               evidence.may_lack(playback->session().now() + Ticks(1));
   if (!stepped && !is_torn_by_kill)
-    breach(replay_, session, playback->session().now(), stepped.error().message);
+    note_violation(replay_, session, playback->session().now(), stepped.error().message);
   final_hashes_.push_back(fmt::format("{:016x}", playback->session().hash()));
-  return auditor.finish();
+  return session_checker.finish();
 }
 
-Trace Rulebook::compare_peers(const Take& take, int session) {
-  if (take.peers.empty()) return {};
+Trace RuleChecker::compare_peers(const SessionEvidence& evidence, int session) {
+  if (evidence.peers.empty()) return {};
   lacked_recording_ = true;
   std::map<Ticks, const wire::Snapshot*> first_seen;
-  for (std::size_t peer = 0; peer < take.peers.size(); ++peer) {
-    for (const PeerLog::Frame& frame : take.peers[peer].frames) {
+  for (std::size_t peer = 0; peer < evidence.peers.size(); ++peer) {
+    for (const PeerLog::Frame& frame : evidence.peers[peer].frames) {
       const wire::Snapshot& got = frame.update.snapshot;
       const auto [other, is_first] = first_seen.emplace(got.tick, &got);
       among_peers_.tested += is_first ? 0 : 1;
       if (got != *other->second)
-        breach(among_peers_, session, got.tick, difference(got, *other->second), peer);
+        note_violation(among_peers_, session, got.tick, difference(got, *other->second), peer);
     }
   }
-  return std::ranges::max_element(take.peers, {}, [](const PeerLog& log) { return log.trace.size(); })->trace;
+  return std::ranges::max_element(evidence.peers, {}, [](const PeerLog& log) { return log.trace.size(); })
+      ->trace;
 }
 
-std::vector<Check> Rulebook::checks() const {
+std::vector<Check> RuleChecker::checks() const {
   std::vector<const Rule*> rules;
   if (had_recording_) rules = rules_of_recordings();
   if (among_peers_.tested > 0) rules.push_back(&among_peers_);
@@ -287,7 +292,7 @@ std::vector<Check> Rulebook::checks() const {
   return checks;
 }
 
-std::vector<PassedOver> Rulebook::passed_over() const {
+std::vector<PassedOver> RuleChecker::passed_over() const {
   std::vector<PassedOver> rules;
   if (!lacked_recording_) return rules;
   for (const Rule* one : rules_of_recordings())

@@ -2,17 +2,17 @@
 
 #include <vector>
 
-#include "netsim/cohort/take.hpp"
+#include "netsim/cohort/session_evidence.hpp"
 #include "netsim/report/report.hpp"
 
 namespace packraid::netsim {
 
 /// The checks that hold in every scenario, over all the sessions of a run.
-class Rulebook {
+class RuleChecker {
  public:
-  /// Replays the take's recording, checking each tick, and returns the server's trace. With no recording it
-  /// holds the peers against each other, and returns the fullest of their traces.
-  Trace audit(const Take& take, int session, content::GameLibrary& library);
+  /// Replays the session's recording, checking each tick, and returns the server's trace. With no recording
+  /// it holds the peers against each other, and returns the fullest of their traces.
+  Trace check_session(const SessionEvidence& evidence, int session, content::GameLibrary& library);
 
   std::vector<Check> checks() const;
   /// The rules that there was no evidence for.
@@ -27,7 +27,7 @@ class Rulebook {
   };
 
  private:
-  class Auditor;
+  class SessionChecker;
 
   static Rule rule(const char* name, const char* expected, const char* unit) {
     return {{CheckKind::rule, name, true, expected}, unit};
@@ -35,7 +35,7 @@ class Rulebook {
   std::vector<const Rule*> rules_of_recordings() const {
     return {&contact_, &budget_, &navmesh_, &agreement_, &replay_};
   }
-  Trace compare_peers(const Take& take, int session);
+  Trace compare_peers(const SessionEvidence& evidence, int session);
 
   Rule replay_ = rule("The recording replays", "the server's state hash at every tick", "ticks");
   Rule contact_ = rule("No attack starts without personal contact",

@@ -9,7 +9,7 @@
 #include "netsim/link/child.hpp"
 #include "netsim/link/packet_link.hpp"
 #include "netsim/link/proxy_link.hpp"
-#include "netsim/venue/venue.hpp"
+#include "netsim/test_host/test_host.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -47,9 +47,9 @@ std::vector<std::string> without_settings() {
   return blanks;
 }
 
-class SocketVenue final : public Venue {
+class SocketTestHost final : public TestHost {
  public:
-  explicit SocketVenue(SocketVenueSettings settings)
+  explicit SocketTestHost(SocketTestHostSettings settings)
       : settings_(std::move(settings)), host_name_(settings_.packet ? near_address : "127.0.0.1") {}
 
   Status open(const LinkSettings& link) {
@@ -179,7 +179,7 @@ class SocketVenue final : public Venue {
     return command;
   }
 
-  SocketVenueSettings settings_;
+  SocketTestHostSettings settings_;
   std::string host_name_;
   int port_ = 0;
   int starts_ = 0;
@@ -192,11 +192,11 @@ class SocketVenue final : public Venue {
 
 }  // namespace
 
-Result<std::unique_ptr<Venue>> open_socket_venue(const LinkSettings& link,
-                                                 const SocketVenueSettings& settings) {
-  auto venue = std::make_unique<SocketVenue>(settings);
-  TRY(venue->open(link));
-  return std::unique_ptr<Venue>(std::move(venue));
+Result<std::unique_ptr<TestHost>> open_socket_test_host(const LinkSettings& link,
+                                                        const SocketTestHostSettings& settings) {
+  auto test_host = std::make_unique<SocketTestHost>(settings);
+  TRY(test_host->open(link));
+  return std::unique_ptr<TestHost>(std::move(test_host));
 }
 
 }  // namespace packraid::netsim

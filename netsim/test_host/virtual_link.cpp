@@ -1,4 +1,4 @@
-#include "netsim/venue/virtual_link.hpp"
+#include "netsim/test_host/virtual_link.hpp"
 
 #include <algorithm>
 #include <deque>

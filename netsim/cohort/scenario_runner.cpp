@@ -1,4 +1,4 @@
-#include "netsim/cohort/director.hpp"
+#include "netsim/cohort/scenario_runner.hpp"
 
 #include <algorithm>
 
@@ -11,110 +11,108 @@ namespace packraid::netsim {
 namespace {
 
 /// Follows a claim through one peer's frames as they arrive.
-struct Lookout {
+struct ClaimWatcher {
   const Trace* trace;
-  Tally tally;
+  ClaimEvaluator evaluator;
   std::size_t next;
   Ticks from;
 
   bool sees_it() {
     for (; next < trace->size(); ++next) {
       if ((*trace)[next].tick < from) continue;
-      tally.add((*trace)[next == 0 ? 0 : next - 1], (*trace)[next]);
-      if (tally.holds()) return true;
+      evaluator.add((*trace)[next == 0 ? 0 : next - 1], (*trace)[next]);
+      if (evaluator.holds()) return true;
     }
     return false;
   }
 };
 
-class Director {
+class ScenarioRunner {
  public:
-  Director(const Production& production, Venue& venue, Performance& performance)
-      : production_(production),
-        scenario_(production.scenario),
-        cohort_(venue, production.peers),
-        out_(performance) {}
+  ScenarioRunner(const RunConfig& config, TestHost& test_host, RunResult& result)
+      : config_(config), scenario_(config.scenario), cohort_(test_host, config.peers), result_(result) {}
 
-  Status direct() {
+  Status run() {
     Status played = play_script();
     if (!played && !has_failed_step()) return played;
-    for (const int peer : cohort_.named({})) cohort_.venue().link().switch_profile(peer, production_.profile);
-    if (!out_.takes.empty()) TRY(leave_session());
+    for (const int peer : cohort_.named({})) cohort_.test_host().link().switch_profile(peer, config_.profile);
+    if (!result_.sessions.empty()) TRY(leave_session());
     if (played && scenario_.uses(Verb::raid)) {
-      for (Check& check : TRY(end_raids(cohort_, out_.takes))) out_.checks.push_back(std::move(check));
+      for (Check& check : TRY(end_raids(cohort_, result_.sessions)))
+        result_.checks.push_back(std::move(check));
     }
     for (const int peer : cohort_.named({})) cohort_[peer].raider.reset();
-    if (!out_.takes.empty()) out_.left_behind = TRY(left_on_host(cohort_, out_.takes));
+    if (!result_.sessions.empty()) result_.left_behind = TRY(left_on_host(cohort_, result_.sessions));
     return {};
   }
 
   /// Whatever happened, what the peers saw is evidence.
   void collect() {
-    if (!out_.takes.empty()) collect_logs(cohort_, take());
+    if (!result_.sessions.empty()) collect_logs(cohort_, evidence());
   }
 
  private:
-  Take& take() { return out_.takes.back(); }
+  SessionEvidence& evidence() { return result_.sessions.back(); }
   PlayerBot& bot(int peer) { return *cohort_[peer].player; }
-  bool has_failed_step() const { return !out_.checks.empty(); }
+  bool has_failed_step() const { return !result_.checks.empty(); }
 
   Status play_script() {
     if (scenario_.has_session()) TRY(check_build(cohort_));
     if (scenario_.uses(Verb::raid)) raid_slowness_ = TRY(begin_raids(cohort_));
     for (case_ = 0; case_ < scenario_.cases.size(); ++case_) {
       if (scenario_.opens_with_session()) TRY(host_session());
-      for (const Step& step : scenario_.steps) TRY(play(step));
-      if (scenario_.has_session()) take().marks.try_emplace("end", Mark{cohort_.latest_tick()});
+      for (const ScenarioStep& step : scenario_.steps) TRY(play(step));
+      if (scenario_.has_session()) evidence().marks.try_emplace("end", Mark{cohort_.latest_tick()});
     }
     return {};
   }
 
   Status host_session() {
-    TRY(next_take());
-    return begin_session(cohort_, take(), scenario_.cases[case_].setup, production_.seed);
+    TRY(begin_evidence());
+    return begin_session(cohort_, evidence(), scenario_.cases[case_].setup, config_.seed);
   }
 
-  Status play_encounter(const Step& step) {
+  Status play_encounter(const ScenarioStep& step) {
     const std::vector<int> peers = cohort_.named(step.peers);
     if (peers.size() != 1)
       return failure(step, "one peer takes its encounter live", fmt::format("{} were named", peers.size()),
                      std::nullopt);
-    TRY(each(step, "has an encounter",
-             [&](int peer) { return cohort_[peer].raider->has_reached(RaidStage::encounter); }));
-    TRY(next_take());
-    return begin_encounter(cohort_, take(), peers.front(), production_.library, production_.seed);
+    TRY(await_each(step, "has an encounter",
+                   [&](int peer) { return cohort_[peer].raider->has_reached(RaidStage::encounter); }));
+    TRY(begin_evidence());
+    return begin_encounter(cohort_, evidence(), peers.front(), config_.library, config_.seed);
   }
 
-  Status next_take() {
-    if (!out_.takes.empty()) {
-      take().marks.try_emplace("end", Mark{cohort_.latest_tick()});
+  Status begin_evidence() {
+    if (!result_.sessions.empty()) {
+      evidence().marks.try_emplace("end", Mark{cohort_.latest_tick()});
       TRY(leave_session());
     }
-    out_.takes.push_back({.label = scenario_.cases[case_].name, .game = production_.games[case_]});
+    result_.sessions.push_back({.label = scenario_.cases[case_].name, .game = config_.games[case_]});
     return {};
   }
 
   Status leave_session() {
-    TRY(cohort_.venue().start_host());
-    TRY(end_session(cohort_, take()));
-    collect_logs(cohort_, take());
+    TRY(cohort_.test_host().start_host());
+    TRY(end_session(cohort_, evidence()));
+    collect_logs(cohort_, evidence());
     return {};
   }
 
-  Status play(const Step& step) {
+  Status play(const ScenarioStep& step) {
     if (step.omission.extent == Omission::whole) return {};
     Mark mark;
-    const Status done = step.verb == Verb::wait ? wait(step, mark) : carry_out(step);
+    const Status done = step.verb == Verb::wait ? wait(step, mark) : apply(step);
     if (!done && has_reason(done.error(), "PEER_FAILED")) {
-      return failure(step, "every peer plays on", done.error().message, cohort_.culprit());
+      return failure(step, "every peer plays on", done.error().message, cohort_.failed_peer());
     }
     TRY(done);
     if (mark.awaited == nullptr) mark.seen = cohort_.latest_tick();
-    if (!step.mark.empty() && !out_.takes.empty()) take().marks[step.mark] = mark;
+    if (!step.mark.empty() && !result_.sessions.empty()) evidence().marks[step.mark] = mark;
     return {};
   }
 
-  Status carry_out(const Step& step) {
+  Status apply(const ScenarioStep& step) {
     switch (step.verb) {
       case Verb::walk:
         return walk(step);
@@ -124,12 +122,12 @@ class Director {
         return order(step, [](PlayerBot& bot) { bot.stand(); });
       case Verb::shoot:
         TRY(order(step, [&](PlayerBot& bot) { bot.shoot(step.fire); }));
-        return each(step, "fires a shot", [&](int peer) { return !bot(peer).owes_a_shot(); });
+        return await_each(step, "fires a shot", [&](int peer) { return !bot(peer).owes_a_shot(); });
       case Verb::hold_fire:
         return order(step, [](PlayerBot& bot) { bot.shoot(std::nullopt); });
       case Verb::press:
         TRY(order(step, [&](PlayerBot& bot) { bot.press(step.button, step.duration, step.facing); }));
-        return each(step, "presses the button", [&](int peer) { return !bot(peer).is_pressing(); });
+        return await_each(step, "presses the button", [&](int peer) { return !bot(peer).is_pressing(); });
       case Verb::pause:
         return pause(step);
       case Verb::link:
@@ -158,31 +156,33 @@ class Director {
     return {};
   }
 
-  Error failure(const Step& step, std::string expected, std::string happened, std::optional<int> peer) {
+  Error failure(const ScenarioStep& step, std::string expected, std::string happened,
+                std::optional<int> peer) {
     const std::string& label = scenario_.cases[case_].name;
-    out_.checks.push_back({.kind = CheckKind::step,
-                           .name = scenario_.title_of(step) + (label.empty() ? "" : " [" + label + "]"),
-                           .expected = std::move(expected),
-                           .happened = std::move(happened),
-                           .tick = cohort_.latest_tick().count(),
-                           .seat = peer,
-                           .place = file_and_line(step.place),
-                           .session = std::max(0, static_cast<int>(out_.takes.size()) - 1)});
+    result_.checks.push_back({.kind = CheckKind::step,
+                              .name = scenario_.title_of(step) + (label.empty() ? "" : " [" + label + "]"),
+                              .expected = std::move(expected),
+                              .happened = std::move(happened),
+                              .tick = cohort_.latest_tick().count(),
+                              .seat = peer,
+                              .place = file_and_line(step.place),
+                              .session = std::max(0, static_cast<int>(result_.sessions.size()) - 1)});
     return fail("STEP_FAILED", "a step failed");
   }
 
-  Status order(const Step& step, const std::function<void(PlayerBot&)>& give) {
+  Status order(const ScenarioStep& step, const std::function<void(PlayerBot&)>& give) {
     for (const int peer : cohort_.named(step.peers)) give(bot(peer));
     return {};
   }
 
   /// Waits until `done` is true of each peer that the step names.
-  Status each(const Step& step, std::string_view expected, const std::function<bool(int)>& done) {
-    return each(step, step.peers, expected, done);
+  Status await_each(const ScenarioStep& step, std::string_view expected,
+                    const std::function<bool(int)>& done) {
+    return await_each(step, step.peers, expected, done);
   }
 
-  Status each(const Step& step, PeerSet named, std::string_view expected,
-              const std::function<bool(int)>& done) {
+  Status await_each(const ScenarioStep& step, PeerSet named, std::string_view expected,
+                    const std::function<bool(int)>& done) {
     const std::vector<int> peers = cohort_.named(named);
     const bool is_raid = step.verb == Verb::await_raid || step.verb == Verb::play_encounter;
     const Micros timeout = from_seconds<Micros>(to_seconds(step.timeout) * (is_raid ? raid_slowness_ : 1));
@@ -203,10 +203,11 @@ class Director {
                        me->position.y, me->position.z);
   }
 
-  Status walk(const Step& step) {
+  Status walk(const ScenarioStep& step) {
     TRY(order(step, [&](PlayerBot& bot) { bot.walk(step.goal); }));
     if (step.background) return {};
-    TRY(each(step, "arrives", [&](int peer) { return !bot(peer).is_walking() || bot(peer).is_lost(); }));
+    TRY(await_each(step, "arrives",
+                   [&](int peer) { return !bot(peer).is_walking() || bot(peer).is_lost(); }));
     for (const int peer : cohort_.named(step.peers)) {
       if (bot(peer).is_lost())
         return failure(step, "a path leads there", "none did: " + state_of(bot(peer)), peer);
@@ -215,72 +216,74 @@ class Director {
   }
 
   /// Until any peer's frames show the claim to hold.
-  Status wait(const Step& step, Mark& mark) {
+  Status wait(const ScenarioStep& step, Mark& mark) {
     Ticks from = cohort_.latest_tick() + Ticks(1);
     if (step.from)
-      from = (step.from->mark == "start" ? Ticks{} : take().marks[step.from->mark].seen) + step.from->offset;
-    std::vector<Lookout> lookouts;
+      from =
+          (step.from->mark == "start" ? Ticks{} : evidence().marks[step.from->mark].seen) + step.from->offset;
+    std::vector<ClaimWatcher> watchers;
     for (const int peer : cohort_.named({})) {
       const Trace& trace = bot(peer).log().trace;
       const std::size_t first = std::ranges::lower_bound(trace, from, {}, &Snapshot::tick) - trace.begin();
-      lookouts.push_back({&trace, Tally(step.claim, *take().game, from), first, from});
+      watchers.push_back({&trace, ClaimEvaluator(step.claim, *evidence().game, from), first, from});
     }
-    auto seer = lookouts.end();
+    auto first_to_see = watchers.end();
     if (TRY(cohort_.until(step.timeout, [&] {
-          return (seer = std::ranges::find_if(lookouts, &Lookout::sees_it)) != lookouts.end();
+          return (first_to_see = std::ranges::find_if(watchers, &ClaimWatcher::sees_it)) != watchers.end();
         }))) {
-      mark = {(*seer->trace)[seer->next].tick, &step.claim, from};
+      mark = {(*first_to_see->trace)[first_to_see->next].tick, &step.claim, from};
       return {};
     }
-    const Finding finding = std::ranges::max_element(lookouts, {}, &Lookout::next)->tally.finding();
+    const Finding finding = std::ranges::max_element(watchers, {}, &ClaimWatcher::next)->evaluator.finding();
     return failure(step, fmt::format("{}, within {:g} s", describe(step.claim), to_seconds(step.timeout)),
                    finding.happened, finding.peer);
   }
 
   /// By the session's ticks while anyone sees them, so that a slow host gets its full time.
-  Status pause(const Step& step) {
+  Status pause(const ScenarioStep& step) {
     const Ticks last_tick = cohort_.latest_tick() + step.duration;
-    const Micros end = cohort_.venue().now() + std::chrono::duration_cast<Micros>(step.duration);
+    const Micros end = cohort_.test_host().now() + std::chrono::duration_cast<Micros>(step.duration);
     const auto is_playing = [&](int peer) { return cohort_[peer].player && bot(peer).is_playing(); };
     const std::vector<int> everyone = cohort_.named({});
     const bool in_time = TRY(cohort_.until(step.timeout, [&] {
       const bool by_ticks =
-          dark_.bits != (1U << cohort_.size()) - 1 && std::ranges::any_of(everyone, is_playing);
-      return by_ticks ? cohort_.latest_tick() >= last_tick : cohort_.venue().now() >= end;
+          black_holed_.bits != (1U << cohort_.size()) - 1 && std::ranges::any_of(everyone, is_playing);
+      return by_ticks ? cohort_.latest_tick() >= last_tick : cohort_.test_host().now() >= end;
     }));
     if (in_time) return {};
     return failure(step, fmt::format("the session reaches tick {}", last_tick.count()), "no peer saw it",
                    std::nullopt);
   }
 
-  Status switch_link(const Step& step) {
-    const Profile& profile = step.profile ? *step.profile : production_.profile;
+  Status switch_link(const ScenarioStep& step) {
+    const Profile& profile = step.profile ? *step.profile : config_.profile;
     for (const int peer : cohort_.named(step.peers)) {
-      cohort_.venue().link().switch_profile(peer, profile);
+      cohort_.test_host().link().switch_profile(peer, profile);
       cohort_[peer].was_reset |= profile.reset_after == Micros{};
-      dark_.bits = profile.black_hole_after ? dark_.bits | 1U << peer : dark_.bits & ~(1U << peer);
+      black_holed_.bits =
+          profile.black_hole_after ? black_holed_.bits | 1U << peer : black_holed_.bits & ~(1U << peer);
     }
     return {};
   }
 
-  Status rejoin(const Step& step) {
+  Status rejoin(const ScenarioStep& step) {
     for (const int peer : cohort_.named(step.peers)) {
       cohort_[peer].may_end = false;
       bot(peer).join();
     }
-    return each(step, "is back in its seat", [&](int peer) { return bot(peer).is_playing(); });
+    return await_each(step, "is back in its seat", [&](int peer) { return bot(peer).is_playing(); });
   }
 
-  Status leave(const Step& step) {
-    TRY(each(step, "is connected", [&](int peer) { return bot(peer).is_playing(); }));
+  Status leave(const ScenarioStep& step) {
+    TRY(await_each(step, "is connected", [&](int peer) { return bot(peer).is_playing(); }));
     for (const int peer : cohort_.named(step.peers)) {
       cohort_[peer].may_end = true;
       bot(peer).peer()->leave();
     }
-    return all_told(step, step.peers, "LEFT");
+    return await_endings(step, step.peers, "LEFT");
   }
 
-  bool was_told(int peer, std::string_view reason) {
+  bool has_ended_with(int peer, std::string_view reason) {
     const client::Peer* stream = bot(peer).peer();
     return stream != nullptr && stream->ending() && stream->ending()->reason == reason;
   }
@@ -295,8 +298,9 @@ class Director {
     return playing;
   }
 
-  Status all_told(const Step& step, PeerSet peers, const std::string& reason) {
-    return each(step, peers, "is told " + reason, [&](int peer) { return was_told(peer, reason); });
+  Status await_endings(const ScenarioStep& step, PeerSet peers, const std::string& reason) {
+    return await_each(step, peers, "is told " + reason,
+                      [&](int peer) { return has_ended_with(peer, reason); });
   }
 
   std::uint32_t latest_epoch() {
@@ -305,16 +309,18 @@ class Director {
     return latest;
   }
 
-  Status command(const Step& step) {
+  Status command(const ScenarioStep& step) {
     const bool ends_it = step.verb == Verb::end && step.refused.empty();
     for (const int peer : cohort_.named(step.peers)) {
       const std::uint32_t epoch = latest_epoch();
-      TRY(each(step, "is connected",
-               [&](int one) { return bot(one).is_playing() && bot(one).peer()->view().epoch == epoch; }));
+      TRY(await_each(step, "is connected", [&](int one) {
+        return bot(one).is_playing() && bot(one).peer()->view().epoch == epoch;
+      }));
       const PeerSet playing = ends_it ? release_streams() : PeerSet{};
       const std::uint32_t number =
           step.verb == Verb::reset ? bot(peer).peer()->reset() : bot(peer).peer()->end();
-      TRY(each(step, "gets an answer", [&](int one) { return one != peer || bot(peer).answer_to(number); }));
+      TRY(await_each(step, "gets an answer",
+                     [&](int one) { return one != peer || bot(peer).answer_to(number); }));
       const std::string reason = bot(peer).answer_to(number)->reason();
       if (reason != step.refused) {
         const auto words = [](const std::string& why) {
@@ -322,45 +328,45 @@ class Director {
         };
         return failure(step, words(step.refused), words(reason), peer);
       }
-      if (ends_it) return all_told(step, playing, "SESSION_ENDED");
+      if (ends_it) return await_endings(step, playing, "SESSION_ENDED");
     }
     return {};
   }
 
-  Status kill_host(const Step& step) {
-    take().killed_after = cohort_.latest_tick();
-    TRY(await_recording(cohort_, take(), cohort_.latest_tick()));
+  Status kill_host(const ScenarioStep& step) {
+    evidence().killed_after = cohort_.latest_tick();
+    TRY(await_recording(cohort_, evidence(), cohort_.latest_tick()));
     const PeerSet playing = release_streams();
-    cohort_.venue().kill_host();
-    return all_told(step, playing, "HOST_LOST");
+    cohort_.test_host().kill_host();
+    return await_endings(step, playing, "HOST_LOST");
   }
 
-  Status raid(const Step& step) {
+  Status raid(const ScenarioStep& step) {
     if (step.verb == Verb::await_raid) {
-      return each(step, "gets that far",
-                  [&](int peer) { return cohort_[peer].raider->has_reached(step.until); });
+      return await_each(step, "gets that far",
+                        [&](int peer) { return cohort_[peer].raider->has_reached(step.until); });
     }
     for (const int peer : cohort_.named(step.peers)) TRY(cohort_[peer].raider->start(step.raid));
     return {};
   }
 
-  const Production& production_;
+  const RunConfig& config_;
   const Scenario& scenario_;
   Cohort cohort_;
-  Performance& out_;
+  RunResult& result_;
   std::size_t case_ = 0;
   double raid_slowness_ = 1;
-  PeerSet dark_{0};
+  PeerSet black_holed_{0};
 };
 
 }  // namespace
 
-Performance perform(const Production& production, Venue& venue) {
-  Performance performance;
-  Director director(production, venue, performance);
-  performance.played = director.direct();
-  director.collect();
-  return performance;
+RunResult run_scenario(const RunConfig& config, TestHost& test_host) {
+  RunResult result;
+  ScenarioRunner runner(config, test_host, result);
+  result.played = runner.run();
+  runner.collect();
+  return result;
 }
 
 }  // namespace packraid::netsim

@@ -19,7 +19,7 @@ struct Mark {
 };
 
 /// One session of a run, and all the evidence of it.
-struct Take {
+struct SessionEvidence {
   std::string label;  ///< The name of its case, if any.
   std::shared_ptr<const content::Game> game;
   std::string session_id;
