@@ -1,6 +1,7 @@
 packraid_folder(console server
   PUBLIC packraid_services_server
-  PRIVATE packraid_client packraid_content_levels packraid_netsim_link spdlog::spdlog Boost::headers Threads::Threads)
+  PRIVATE packraid_client packraid_content_levels packraid_netsim_link packraid_netsim_skills
+          spdlog::spdlog Boost::headers Threads::Threads)
 
 # The page imports "generated/api" and "generated/constants".
 add_subdirectory(codegen)

@@ -45,7 +45,7 @@ packraid_tests(threads FOLDERS threads
                          packraid_services_recording packraid_services_connections packraid_netsim_link Boost::headers)
 
 # Netsim
-packraid_tests(netsim FOLDERS netsim LIBRARIES packraid_netsim)
+packraid_tests(netsim FOLDERS netsim LIBRARIES packraid_netsim packraid_level_builder)
 
 # End to end: the built program, driven from Python. Debian's interpreter is the one that has Debian's gRPC.
 file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/test_*.py)

@@ -8,13 +8,6 @@ namespace {
 // A game that hitches for longer than this does not make up the steps.
 constexpr Millis longest_frame{250};
 
-std::vector<std::shared_ptr<const world::Level>> levels_of(const session::RunPlan& plan) {
-  std::vector<std::shared_ptr<const world::Level>> levels;
-  levels.reserve(plan.stages.size());
-  for (const session::StagePlan& stage : plan.stages) levels.push_back(stage.level);
-  return levels;
-}
-
 Vec2 at_most_full_speed(Vec2 move) {
   const float length = glm::length(move);
   return std::isfinite(length) ? move / std::max(1.0F, length) : Vec2{};
@@ -26,7 +19,7 @@ PlayLoop::PlayLoop(std::shared_ptr<Channel> channel, JoinOptions options, const 
                    const session::RunPlan& plan)
     : channel_(std::move(channel)),
       peer_(channel_, std::move(options)),
-      prediction_(rules.player, levels_of(plan)),
+      prediction_(rules, plan),
       step_credit_(rules.player.step_credit),
       polled_at_(channel_->now()),
       joining_since_(polled_at_) {}

@@ -10,6 +10,10 @@ bool same_in_a_frame(Vec3 a, Vec3 b) { return glm::distance(a, b) < 0.01F; }
 
 }  // namespace
 
+Prediction::Prediction(const session::Rules& rules, const session::RunPlan& plan) : rules_(rules.player) {
+  for (const session::StagePlan& stage : plan.stages) levels_.push_back(stage.level);
+}
+
 std::optional<float> Prediction::reconcile(const wire::View& view, Seat seat, std::uint32_t last_input) {
   const session::Player* player = view.player(seat);
   if (player == nullptr || view.stage >= levels_.size()) return std::nullopt;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/session/movement.hpp"
+#include "sim/session/plan.hpp"
 #include "wire/frames/view.hpp"
 
 namespace packraid::client {
@@ -18,6 +19,7 @@ class Prediction {
   /// `levels` has the level of each stage, baked as the server's are.
   Prediction(const session::PlayerRules& rules, std::vector<std::shared_ptr<const world::Level>> levels)
       : rules_(rules), levels_(std::move(levels)) {}
+  Prediction(const session::Rules& rules, const session::RunPlan& plan);
 
   /// Takes the server's word for where the player was after `last_input`, and makes the later steps again.
   /// Returns how far that moved the prediction, or nothing if it began afresh: in a new stage or epoch.

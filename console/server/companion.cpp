@@ -1,8 +1,7 @@
 #include "console/server/companion.hpp"
 
-#include <algorithm>
-
-#include "sim/session/movement.hpp"
+#include "netsim/bots/skills/route.hpp"
+#include "netsim/bots/skills/targeting.hpp"
 
 namespace packraid::console {
 namespace {
@@ -17,18 +16,6 @@ constexpr Ticks burst_period{48};
 constexpr float escort_distance_m = 2.5F;
 constexpr float corner_reached_m = 0.3F;
 
-/// Null if none is `wanted`.
-template <class Thing>
-const Thing* nearest(const std::vector<Thing>& things, Vec3 to, auto wanted) {
-  const Thing* best = nullptr;
-  for (const Thing& thing : things) {
-    const bool nearer =
-        best == nullptr || glm::distance(thing.position, to) < glm::distance(best->position, to);
-    if (nearer && wanted(thing)) best = &thing;
-  }
-  return best;
-}
-
 /// Each seat has its own side of the person that it follows.
 Vec3 escort_post(const Player& person, Seat seat) {
   const float angle = 2.1F * static_cast<float>(seat.value);
@@ -41,65 +28,39 @@ session::Input Companion::decide(const wire::View& view, Seat seat, Seats people
   session::Input input{.viewed_tick = view.tick};
   const Player* self = view.player(seat);
   if (self == nullptr || self->down || view.phase != session::Phase::playing) return input;
-  survey(view);
+  prediction_.reconcile(view, seat, 0);
+  if (!prediction_.ready()) return input;
 
   const Vec3 here = self->position;
-  const Vec3 eye = here + Vec3(0, rules_.player.eye_height, 0);
-  const pack::Enemy* target = nearest_in_sight(view, eye);
+  const netsim::Targeting targeting(rules_, prediction_.terrain(), here);
+  const pack::Enemy* target = targeting.nearest_to_hit(view.enemies, firing_range_m);
   const auto go_and_use = [&](Vec3 thing) {
     input.move = step_toward(here, thing, rules_.player.interact_reach / 2);
     if (glm::distance(here, thing) < rules_.player.interact_reach) input.buttons |= session::button::interact;
   };
+  const auto distance_m = [&](const Player& other) { return glm::distance(other.position, here); };
   const auto is_fallen = [](const Player& other) { return other.down && other.connected; };
   const auto is_person = [&](const Player& other) { return people[other.seat.value]; };
 
-  if (const Player* fallen = nearest(view.players, here, is_fallen)) {
+  if (const Player* fallen = netsim::nearest_of(view.players, distance_m, is_fallen)) {
     go_and_use(fallen->position);
-  } else if (const Player* person = nearest(view.players, here, is_person)) {
+  } else if (const Player* person = netsim::nearest_of(view.players, distance_m, is_person)) {
     input.move = step_toward(here, escort_post(*person, seat), 1.5F);
   } else if (target == nullptr && !view.enemies.empty()) {
-    const pack::Enemy* quarry = nearest(view.enemies, here, [](const pack::Enemy&) { return true; });
-    input.move = step_toward(here, quarry->position, 1);
+    input.move = step_toward(here, targeting.nearest(view.enemies)->position, 1);
   } else if (target == nullptr && view.core) {
     go_and_use(*view.core);
   }
 
-  input.aim = target != nullptr ? middle_of(*target) - eye : Vec3(input.move.x, 0, input.move.y);
+  input.aim = target != nullptr ? targeting.aim_at(*target) : Vec3(input.move.x, 0, input.move.y);
   const Ticks beat = (view.tick + burst * seat.value) % burst_period;
   if (target != nullptr && beat < burst) input.buttons |= session::button::fire;
   return input;
 }
 
-void Companion::survey(const wire::View& view) {
-  const auto& level = plan_.stages.at(view.stage).level;
-  if (terrain_ && terrain_->shared_level() == level &&
-      std::ranges::equal(cover_, view.cover, {}, {}, &session::Cover::id))
-    return;
-  terrain_.emplace(level);
-  while (!terrain_->cover().empty()) terrain_->remove_cover(terrain_->cover().front().id);
-  cover_.clear();
-  for (const session::Cover& piece : view.cover) {
-    cover_.push_back(piece.id);
-    std::ignore = terrain_->add_cover(piece.box);  // The server's terrain has taken the same piece.
-  }
-}
-
-Vec3 Companion::middle_of(const pack::Enemy& enemy) const {
-  return enemy.position + Vec3(0, rules_.enemies.at(enemy.type).height / 2, 0);
-}
-
-const pack::Enemy* Companion::nearest_in_sight(const wire::View& view, Vec3 eye) const {
-  return nearest(view.enemies, eye, [&](const pack::Enemy& enemy) {
-    return glm::distance(eye, enemy.position) < firing_range_m &&
-           terrain_->line_of_sight(eye, middle_of(enemy));
-  });
-}
-
+/// It steers from frames, which are a little old, so it cannot keep to corners as closely as a netsim::Route.
 Vec2 Companion::step_toward(Vec3 from, Vec3 goal, float near_enough_m) {
-  constexpr world::Agent agent = session::player_agent;
-  const auto start = terrain_->project(agent, from);
-  const auto end = start ? terrain_->project_reachable(agent, *start, goal, {.sideways_m = 4}) : std::nullopt;
-  if (!end || terrain_->find_path(agent, *start, *end, path_) != world::PathOutcome::found) return {};
+  if (!netsim::find_player_path(prediction_.terrain(), from, goal, path_, {.sideways_m = 4})) return {};
   if (path_.length_m <= near_enough_m) return {};
   for (const Vec3 corner : path_.corners) {
     if (flat_distance(corner, from) > corner_reached_m) return glm::normalize(flat(corner - from));

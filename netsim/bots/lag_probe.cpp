@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <list>
-#include <numbers>
 
 #include "client/play_loop.hpp"
 #include "client/session_client.hpp"
 #include "content/sessions/game_library.hpp"
+#include "netsim/bots/skills/random_choices.hpp"
+#include "netsim/bots/skills/targeting.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 
@@ -54,7 +55,7 @@ class ProbePlayer {
     seen.frozen_frames += scene->frozen ? 1 : 0;
     corrections.insert(corrections.end(), scene->corrections_m.begin(), scene->corrections_m.end());
     for (const session::Cue& cue : scene->cues) {
-      if (cue.kind != session::CueKind::shot || cue.source != entity_of(loop_.peer().seat())) continue;
+      if (!is_shot_by(cue, loop_.peer().seat())) continue;
       ++seen.shots;
       seen.hits += cue.target != EntityId{} ? 1 : 0;
     }
@@ -71,8 +72,8 @@ class ProbePlayer {
   Vec3 feet(const wire::View& world) const { return world.player(loop_.peer().seat())->position; }
 
   void turn(Micros now) {
-    const double angle = random_.between(0, 2 * std::numbers::pi);
-    controls_.move = random_.chance(0.2) ? Vec2{} : Vec2(std::cos(angle), std::sin(angle));
+    const Vec2 heading = random_heading(random_);
+    controls_.move = random_.chance(0.2) ? Vec2{} : heading;
     next_turn_ = now + from_seconds<Micros>(random_.between(0.3, 2));
   }
 
@@ -86,19 +87,17 @@ class ProbePlayer {
 
   bool aim() {
     if (!before_) return false;
-    const Vec3 eye = feet(*shown_) + Vec3(0, rules_.player.eye_height, 0);
+    const Targeting targeting(rules_, loop_.terrain(), feet(*shown_));
     for (const pack::Enemy& enemy : shown_->enemies) {
       const auto earlier = std::ranges::find(before_->enemies, enemy.id, &pack::Enemy::id);
       if (earlier == before_->enemies.end()) continue;
       const double speed =
           glm::distance(earlier->position, enemy.position) / to_seconds(shown_at_ - before_at_);
-      const Vec3 middle = enemy.position + Vec3(0, rules_.enemies[enemy.type].height / 2, 0);
-      const float distance = glm::distance(eye, middle);
-      if (speed < min_target_speed || distance < min_target_distance || distance > rules_.weapons[0].range ||
-          !loop_.terrain().line_of_sight(eye, middle)) {
+      if (speed < min_target_speed || targeting.distance_m(enemy) < min_target_distance ||
+          !targeting.can_hit(enemy, rules_.weapons[0].range)) {
         continue;
       }
-      controls_.aim = middle - eye;
+      controls_.aim = targeting.aim_at(enemy);
       return true;
     }
     return false;

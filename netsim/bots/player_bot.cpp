@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "netsim/bots/skills/random_choices.hpp"
+
 namespace packraid::netsim {
 namespace {
 
-/// With this many inputs unconfirmed the link or the server has stalled, and more would only queue up there.
-constexpr std::size_t max_unconfirmed = 60;
-/// From this many on, inputs that do nothing are left out, so that a queue at the server drains.
+/// With this many unconfirmed, inputs that do nothing are left out, so that a queue at the server drains.
 constexpr std::size_t max_unconfirmed_when_idle = 20;
 constexpr Ticks max_catching_up{15};
 
@@ -17,12 +17,6 @@ constexpr float roaming_pace = 0.7F;
 constexpr Ticks roaming_rest{45};
 /// A chase goes on until the target is within this part of the weapon's range.
 constexpr float chasing_range = 0.5F;
-
-std::vector<std::shared_ptr<const world::Level>> levels_of(const session::RunPlan& plan) {
-  std::vector<std::shared_ptr<const world::Level>> levels(plan.stages.size());
-  std::ranges::transform(plan.stages, levels.begin(), &session::StagePlan::level);
-  return levels;
-}
 
 Snapshot snapshot_from(const client::Update& update, wire::View view,
                        const std::optional<session::Results>& results) {
@@ -45,10 +39,9 @@ PlayerBot::PlayerBot(std::shared_ptr<client::Channel> channel, client::JoinOptio
       join_(std::move(join)),
       rules_(rules),
       random_(random),
-      prediction_(rules.player, levels_of(plan)),
+      prediction_(rules, plan),
       route_(rules.player.speed * seconds_per_tick),
-      // Real clients are not in step with each other, or with the server.
-      began_(channel_->now() - Micros(random_.below(1'000'000 / ticks_per_second))) {}
+      began_(channel_->now() - random_phase(random_, Ticks(1))) {}
 
 void PlayerBot::join() {
   peer_ = std::make_unique<client::Peer>(channel_, join_);
@@ -81,13 +74,9 @@ void PlayerBot::poll() {
 
 void PlayerBot::apply_update(client::Update update) {
   if (!log_.trace.empty() && log_.trace.back().epoch != update.snapshot.epoch) forget_inputs();
-  for (; !unconfirmed_.empty() && unconfirmed_.front().sequence <= update.last_input;
-       unconfirmed_.pop_front()) {
-    log_.latencies.push_back({unconfirmed_.front().at, update.received_at - unconfirmed_.front().at});
-  }
-  const auto is_own_shot = [&](const session::Cue& cue) {
-    return cue.kind == session::CueKind::shot && cue.source == entity_of(peer_->seat());
-  };
+  unconfirmed_.confirm(update.last_input, update.received_at,
+                       [&](InputLatency latency) { log_.latencies.push_back(latency); });
+  const auto is_own_shot = [&](const session::Cue& cue) { return is_shot_by(cue, peer_->seat()); };
   if (owes_a_shot() && std::ranges::any_of(update.cues, is_own_shot)) fire_.reset();
   answers_.insert(answers_.end(), update.answers.begin(), update.answers.end());
   log_.trace.push_back(snapshot_from(update, wire::view_of(update.snapshot), peer_->results()));
@@ -100,14 +89,14 @@ void PlayerBot::forget_inputs() {
 }
 
 void PlayerBot::send_input() {
-  if (unconfirmed_.size() >= max_unconfirmed) return;
+  if (unconfirmed_.is_full()) return;
   session::Input input{.move = choose_move(), .viewed_tick = peer_->view().tick};
   input.aim = {input.move.x, 0, input.move.y};
   aim_and_press(input);
   if (input.move == Vec2() && input.buttons == 0 && unconfirmed_.size() >= max_unconfirmed_when_idle) return;
   const std::uint32_t sequence = peer_->queue(input);
   prediction_.step(sequence, input.move);
-  unconfirmed_.push_back({sequence, channel_->now(), input.buttons, input.move != Vec2()});
+  unconfirmed_.add(sequence, channel_->now(), input);
 }
 
 void PlayerBot::walk(const Goal& goal) {
@@ -133,11 +122,7 @@ void PlayerBot::press(std::uint8_t button, Ticks duration, std::optional<Vec3> f
   facing_ = facing;
 }
 
-bool PlayerBot::is_pressing() const { return press_left_ > Ticks{} || awaits(button_); }
-
-bool PlayerBot::awaits(std::uint8_t button) const {
-  return std::ranges::any_of(unconfirmed_, [&](const Sent& sent) { return (sent.buttons & button) != 0; });
-}
+bool PlayerBot::is_pressing() const { return press_left_ > Ticks{} || unconfirmed_.any_presses(button_); }
 
 std::optional<v1::Answer> PlayerBot::answer_to(std::uint32_t command) const {
   const auto found = std::ranges::find(answers_, command, &v1::Answer::command);
@@ -152,17 +137,16 @@ Vec2 PlayerBot::choose_move() {
   if (goal_) {
     std::optional<Vec3> place = goal_->kind == Goal::core ? peer_->view().core : goal_->position;
     if (goal_->kind == Goal::member) {
-      const pack::Enemy* member = nearest_member(goal_->type);
+      const pack::Enemy* member = targeting().nearest(peer_->view().enemies, goal_->type);
       place = member != nullptr ? std::optional(member->position) : std::nullopt;
     }
     const std::optional<Vec2> move = place ? toward(*place, goal_->within_m) : std::nullopt;
     is_lost_ = !move;
-    if (move == Vec2() && std::ranges::none_of(unconfirmed_, &Sent::moves)) goal_.reset();
+    if (move == Vec2() && !unconfirmed_.any_moves()) goal_.reset();
     return move.value_or(Vec2());
   }
-  if (fire_ && fire_->chase &&
-      nearest_member(fire_->type, rules_.weapons.at(fire_->weapon).range * chasing_range) == nullptr) {
-    if (const pack::Enemy* member = nearest_member(fire_->type))
+  if (fire_ && fire_->chase && target_within(chasing_range) == nullptr) {
+    if (const pack::Enemy* member = targeting().nearest(peer_->view().enemies, fire_->type))
       return toward(member->position, 1).value_or(Vec2());
   }
   return roaming_to_ ? choose_roaming_move() : Vec2();
@@ -186,9 +170,9 @@ Vec2 PlayerBot::choose_roaming_move() {
 void PlayerBot::aim_and_press(session::Input& input) {
   if (fire_) {
     input.weapon = fire_->weapon;
-    const pack::Enemy* target = nearest_member(fire_->type, rules_.weapons.at(fire_->weapon).range);
-    if (target != nullptr) input.aim = middle_of(*target) - eye();
-    if (target != nullptr && !(fire_->once && awaits(session::button::fire)))
+    const pack::Enemy* target = target_within(1);
+    if (target != nullptr) input.aim = targeting().aim_at(*target);
+    if (target != nullptr && !(fire_->once && unconfirmed_.any_presses(session::button::fire)))
       input.buttons |= session::button::fire;
   }
   if (press_left_ > Ticks{}) {
@@ -198,23 +182,9 @@ void PlayerBot::aim_and_press(session::Input& input) {
   }
 }
 
-const pack::Enemy* PlayerBot::nearest_member(const std::string& type, std::optional<float> range_m) const {
-  const pack::Enemy* nearest = nullptr;
-  float nearest_m = range_m.value_or(INFINITY);
-  for (const pack::Enemy& enemy : peer_->view().enemies) {
-    const float distance_m = glm::distance(eye(), middle_of(enemy));
-    if (distance_m >= nearest_m || (!type.empty() && rules_.enemies.at(enemy.type).name != type)) continue;
-    if (range_m && !prediction_.terrain().line_of_sight(eye(), middle_of(enemy))) continue;
-    nearest = &enemy;
-    nearest_m = distance_m;
-  }
-  return nearest;
-}
-
-Vec3 PlayerBot::eye() const { return prediction_.position() + Vec3(0, rules_.player.eye_height, 0); }
-
-Vec3 PlayerBot::middle_of(const pack::Enemy& enemy) const {
-  return enemy.position + Vec3(0, rules_.enemies.at(enemy.type).height / 2, 0);
+const pack::Enemy* PlayerBot::target_within(float part_of_range) const {
+  const float range_m = rules_.weapons.at(fire_->weapon).range * part_of_range;
+  return targeting().nearest_to_hit(peer_->view().enemies, range_m, fire_->type);
 }
 
 }  // namespace packraid::netsim

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "client/peer.hpp"
 #include "client/prediction.hpp"
-#include "netsim/bots/route.hpp"
+#include "netsim/bots/skills/route.hpp"
+#include "netsim/bots/skills/targeting.hpp"
+#include "netsim/bots/skills/unconfirmed_inputs.hpp"
 #include "netsim/scenario/scenario.hpp"
 
 namespace packraid::netsim {
@@ -18,14 +19,10 @@ struct PeerLog {
     client::Update update;
     bool follows_on = false;  ///< From the frame before, so that no cue may be missing between them.
   };
-  struct Latency {
-    Micros sent;
-    Micros took;
-  };
 
   std::vector<Frame> frames;
   Trace trace;  ///< The same frames, in the terms of claims.
-  std::vector<Latency> latencies;
+  std::vector<InputLatency> latencies;
 };
 
 /// A player that follows orders, through the public client. It sends one input for each tick of the
@@ -66,13 +63,6 @@ class PlayerBot {
   PeerLog take_log() { return std::move(log_); }
 
  private:
-  struct Sent {
-    std::uint32_t sequence;
-    Micros at;
-    std::uint8_t buttons;
-    bool moves;
-  };
-
   void apply_update(client::Update update);
   void forget_inputs();
   void send_input();
@@ -80,11 +70,9 @@ class PlayerBot {
   Vec2 choose_move();
   Vec2 choose_roaming_move();
   void aim_and_press(session::Input& input);
-  bool awaits(std::uint8_t button) const;
-  /// With a range, only among those that a shot would reach.
-  const pack::Enemy* nearest_member(const std::string& type, std::optional<float> range_m = {}) const;
-  Vec3 eye() const;
-  Vec3 middle_of(const pack::Enemy& enemy) const;
+  Targeting targeting() const { return {rules_, prediction_.terrain(), prediction_.position()}; }
+  /// The nearest that the fire order names and that can be hit within this part of its weapon's range.
+  const pack::Enemy* target_within(float part_of_range) const;
 
   std::shared_ptr<client::Channel> channel_;
   client::JoinOptions join_;
@@ -96,7 +84,7 @@ class PlayerBot {
   PeerLog log_;
   bool follows_on_ = false;
   std::vector<v1::Answer> answers_;
-  std::deque<Sent> unconfirmed_;
+  UnconfirmedInputs unconfirmed_;
   Micros began_{};
   Ticks sent_until_{};
 

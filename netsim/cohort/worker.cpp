@@ -34,7 +34,7 @@ void summarise_latency(const std::vector<SessionEvidence>& sessions, RunReport& 
   Histogram all;
   for (const SessionEvidence& evidence : sessions) {
     for (const PeerLog& log : evidence.peers) {
-      for (const PeerLog::Latency& one : log.latencies) all.add(one.took);
+      for (const InputLatency& one : log.latencies) all.add(one.took);
     }
   }
   run.input_to_frame_p50_ms = all.percentile_ms(0.5);
@@ -49,7 +49,7 @@ void plot_latency(const std::vector<SessionEvidence>& sessions, Micros began, Ru
     run.latency.resize(std::max(run.latency.size(), evidence.peers.size()));
     for (std::size_t peer = 0; peer < evidence.peers.size(); ++peer) {
       std::vector<LatencyPoint>& points = run.latency[peer];
-      for (const PeerLog::Latency& one : evidence.peers[peer].latencies) {
+      for (const InputLatency& one : evidence.peers[peer].latencies) {
         const auto at = static_cast<float>(to_seconds(one.sent - began));
         if (points.empty() || at - points.back()[0] >= span_s) points.push_back({at, 0});
         points.back()[1] = std::max<float>(points.back()[1], to_millis(one.took));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "netsim/bots/skills/random_choices.hpp"
+
 namespace packraid::netsim {
 namespace {
 
@@ -9,8 +11,6 @@ using LongTicks = std::chrono::duration<std::int64_t, Ticks::period>;
 
 /// Frames are a tick or two apart, and each look costs a system call.
 constexpr Millis rest_after_frame{20};
-/// With this many inputs unconfirmed the server has stalled. More are not sent, and so count as undelivered.
-constexpr std::size_t max_inputs_in_flight = 60;
 constexpr Millis longest_frame_gap{100};
 /// Frames jitter, so a shorter count says little about a rate.
 constexpr std::chrono::seconds shortest_tick_count{3};
@@ -24,8 +24,7 @@ LoadParty::LoadParty(const LoadTarget& target, const v1::CreateSessionReply& ses
   const client::JoinOptions join{
       .ticket = session.ticket(), .content_hash = session.content_hash(), .rejoin_for = Millis::zero()};
   for (int i = 0; i < peers; ++i) {
-    // Real clients are not in step with each other, or with the server.
-    const Micros phase(random.below(batch * 1'000'000 / ticks_per_second));
+    const Micros phase = random_phase(random, Ticks(batch));
     bots_.push_back(
         {client::Peer(client::connect(address, target.channel), join), Skirmisher(random.fork()), phase});
   }
@@ -52,11 +51,10 @@ void LoadParty::receive(Bot& bot, Micros now, SessionTally& tally) {
   if (updates.empty()) return;
   bot.next_look = now + rest_after_frame;
   for (const client::Update& update : updates) {
-    for (; !bot.unconfirmed.empty() && bot.unconfirmed.front().first <= update.last_input;
-         bot.unconfirmed.pop_front()) {
-      tally.input_to_frame.add(update.received_at - bot.unconfirmed.front().second);
+    bot.unconfirmed.confirm(update.last_input, update.received_at, [&](InputLatency latency) {
+      tally.input_to_frame.add(latency.took);
       ++tally.inputs;
-    }
+    });
     for (const v1::Answer& answer : update.answers)
       ++tally.mishaps["had an input refused: " + answer.message()];
   }
@@ -85,8 +83,10 @@ void LoadParty::send_inputs(Bot& bot, Micros now) const {
     // Delay counts from when an input was due, so that batching and a late generator both show in it.
     const Micros due = *bot.began + std::chrono::floor<Micros>(LongTicks(bot.inputs_made));
     if (due > now) return;
-    if (bot.unconfirmed.size() < max_inputs_in_flight)
-      bot.unconfirmed.emplace_back(bot.peer.queue(bot.mind.next_input(*self, view.enemies, view.tick)), due);
+    if (!bot.unconfirmed.is_full()) {  // One that is not sent counts as undelivered.
+      const session::Input input = bot.mind.next_input(*self, view.enemies, view.tick);
+      bot.unconfirmed.add(bot.peer.queue(input), due, input);
+    }
     if (++bot.inputs_made % batch_ == 0) bot.peer.flush();
   }
 }

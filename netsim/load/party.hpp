@@ -1,11 +1,11 @@
 #pragma once
 
-#include <deque>
 #include <limits>
 #include <list>
 #include <map>
 
 #include "client/peer.hpp"
+#include "netsim/bots/skills/unconfirmed_inputs.hpp"
 #include "netsim/link/meter.hpp"
 #include "netsim/load/load.hpp"
 #include "netsim/load/skirmish.hpp"
@@ -57,7 +57,7 @@ class LoadParty {
     Micros phase;
     std::optional<Micros> began;
     std::int64_t inputs_made = 0;
-    std::deque<std::pair<std::uint32_t, Micros>> unconfirmed;  ///< Each with the time at which it was due.
+    UnconfirmedInputs unconfirmed;  ///< Each with the time at which it was due.
     Micros next_look{};
   };
 

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <numbers>
+
+#include "netsim/bots/skills/random_choices.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -44,8 +45,7 @@ session::Input Skirmisher::next_input(const session::Player& self, std::span<con
                                       Ticks seen) {
   if (until_turn_ % progress_check == Ticks{}) {
     if (until_turn_ == Ticks{} || flat_distance(checked_at_, self.position) < min_progress_m) {
-      const double angle = random_.between(0, 2 * std::numbers::pi);
-      heading_ = Vec2(std::cos(angle), std::sin(angle));
+      heading_ = random_heading(random_);
       until_turn_ = progress_check * static_cast<int>(3 + random_.below(7));
     }
     checked_at_ = self.position;

@@ -1,4 +1,4 @@
-#include "netsim/bots/route.hpp"
+#include "netsim/bots/skills/route.hpp"
 
 #include <algorithm>
 
@@ -14,6 +14,14 @@ constexpr int steps_between_paths = 15;
 constexpr float near_enough_m = 0.03F;
 
 }  // namespace
+
+bool find_player_path(const world::Terrain& terrain, Vec3 from, Vec3 goal, world::Path& path,
+                      world::Reach around_goal, const world::PathOptions& search) {
+  const std::optional<world::NavPoint> start = terrain.project(player_agent, from);
+  const std::optional<world::NavPoint> end =
+      start ? terrain.project_reachable(player_agent, *start, goal, around_goal) : std::nullopt;
+  return end && terrain.find_path(player_agent, *start, *end, path, search) == world::PathOutcome::found;
+}
 
 std::optional<Vec2> Route::toward(const world::Terrain& terrain, Vec3 from, Vec3 goal, float within_m) {
   const bool is_stale = path_.corners.empty() || goal != goal_ || ++age_ >= steps_between_paths;
@@ -31,11 +39,7 @@ bool Route::plan(const world::Terrain& terrain, Vec3 from, Vec3 goal) {
   path_.corners.clear();
   goal_ = goal;
   next_corner_ = age_ = 0;
-  const std::optional<world::NavPoint> start = terrain.project(player_agent, from);
-  const std::optional<world::NavPoint> end =
-      start ? terrain.project_reachable(player_agent, *start, goal) : std::nullopt;
-  return end && terrain.find_path(player_agent, *start, *end, path_,
-                                  {.most_nodes = world::max_search_nodes}) == world::PathOutcome::found;
+  return find_player_path(terrain, from, goal, path_, {}, {.most_nodes = world::max_search_nodes});
 }
 
 }  // namespace packraid::netsim

@@ -7,7 +7,12 @@
 
 namespace packraid::netsim {
 
-/// A bot's way to wherever it is going. It finds the path again now and then, and when the goal moves.
+/// Finds a player's path to the nearest floor by `goal` that it can reach. False if there is none.
+bool find_player_path(const world::Terrain& terrain, Vec3 from, Vec3 goal, world::Path& path,
+                      world::Reach around_goal = {}, const world::PathOptions& search = {});
+
+/// A bot's way to wherever it is going. It finds the path again now and then, and when the goal moves. It
+/// steers to within centimetres of each corner, so `from` must be a predicted position and not a frame's.
 class Route {
  public:
   explicit Route(float step_m) : step_m_(step_m) {}
