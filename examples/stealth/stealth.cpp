@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cstdlib>
+#include <cstdio>
 #include <map>
+#include <stdexcept>
 #include <utility>
 
 #include "sim/pack/enemies.hpp"
@@ -16,9 +17,8 @@ using namespace std::chrono_literals;
 
 /// In this game any refusal by the library is a bug.
 auto must(auto result) {
-  if (result.ok()) return *std::move(result);
-  fmt::print(stderr, "{}: {}\n", result.error().reason, result.error().message);
-  std::exit(1);
+  if (!result.ok()) throw std::runtime_error(result.error().reason + ": " + result.error().message);
+  return *std::move(result);
 }
 
 const std::vector<pack::EnemyType> enemy_types = {
@@ -142,4 +142,7 @@ class Heist {
 
 }  // namespace
 
-int main() { Heist().play(); }
+int main() try { Heist().play(); } catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
