@@ -180,4 +180,4 @@ def test_no_installed_header_or_lean_source_names_an_extension(headers):
 
 
 def test_private_headers_are_not_installed(headers):
-    assert not [name for name in headers if re.search(r"internal/|sim/raid/|wire/record|try\.hpp", name)]
+    assert not [name for name in headers if re.search(r"internal/|sim/raid/|wire/record|/try\.hpp", name)]
