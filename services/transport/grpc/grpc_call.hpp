@@ -18,30 +18,6 @@
 // One call on gRPC's completion queue. Only grpc_server.cpp includes this.
 namespace packraid::services {
 
-/// The methods of one service, every one taken as a stream of bytes in both directions. On the wire the four
-/// kinds of call differ only in how many messages they carry.
-class RawService final : public grpc::Service {
- public:
-  int add(const std::string& method) {
-    AddMethod(new grpc::internal::RpcServiceMethod(method.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING,
-                                                   nullptr));
-    MarkMethodRaw(count_);
-    return count_++;
-  }
-  using Service::RequestAsyncBidiStreaming;
-
- private:
-  int count_ = 0;
-};
-
-/// With no name or service, it stands for every method that is not served.
-struct RawMethod {
-  const std::string* name;
-  RawService* service;
-  int index;
-  bool takes_one_request;  ///< Then nothing more is read, which saves an operation.
-};
-
 struct Peer {
   std::string host;
   int port = 0;
@@ -65,28 +41,26 @@ struct QueueTag {
   Kind kind;
 };
 
-/// One call: at most one read and one write in flight, and one finish after the last write.
+/// One call, taken as a stream of bytes in both directions: on the wire, the four kinds of call differ only
+/// in how many messages they carry. At most one read and one write are in flight, and one finish follows the
+/// last write.
 class ServerCall final : public Stream {
  public:
   using Clock = std::chrono::steady_clock;
 
-  ServerCall(const RawMethod& method, MessageWatch& watch) : method_(method), watch_(watch) {}
+  explicit ServerCall(MessageWatch& watch) : watch_(watch) {}
 
-  const RawMethod& method() const { return method_; }
+  /// Before the call starts. Nothing is then read after the request, which saves an operation.
+  void expect_one_request() { takes_one_request_ = true; }
   bool has_spoken() const { return has_spoken_; }
 
-  void await_client(grpc::ServerCompletionQueue* queue, grpc::AsyncGenericService& unknown_methods) {
+  void await_client(grpc::ServerCompletionQueue* queue, grpc::AsyncGenericService& service) {
     queue_ = queue;
     rpc_->context.AsyncNotifyWhenDone(&done_tag_);
-    if (method_.service == nullptr)
-      return unknown_methods.RequestCall(&rpc_->context, &rpc_->stream, queue, queue, &accepted_tag_);
-    method_.service->RequestAsyncBidiStreaming(method_.index, &rpc_->context, &rpc_->stream, queue, queue,
-                                               &accepted_tag_);
+    service.RequestCall(&rpc_->context, &rpc_->stream, queue, queue, &accepted_tag_);
   }
 
-  const std::string& route() const {
-    return method_.name != nullptr ? *method_.name : rpc_->context.method();
-  }
+  const std::string& route() const { return rpc_->context.method(); }
   Peer peer() const { return parse_peer(rpc_->context.peer()); }
 
   std::string authorization() const {
@@ -153,7 +127,7 @@ class ServerCall final : public Stream {
   void queue(std::optional<std::string> message, std::optional<Status> status) {
     const std::lock_guard lock(mutex_);
     if (over_ || status_) return;
-    const bool is_reply = message && status && method_.takes_one_request;
+    const bool is_reply = message && status && takes_one_request_;
     if (message) outbox_.push_back(std::move(*message));
     status_ = std::move(status);
     if (status_) cancel_at_ = Clock::now() + max_wait_for_reader;
@@ -201,7 +175,7 @@ class ServerCall final : public Stream {
 
   void deliver(std::string_view message) {
     if (watched_) watch_.got_message(*watched_, message.size(), Clock::now());
-    if (method_.takes_one_request) stop_watching();
+    if (takes_one_request_) stop_watching();
     const Result<std::optional<std::string>> inflated = inflate_request(message, watch_.max_message_bytes());
     if (inflated) return listener_->on_message(*inflated ? std::string_view(**inflated) : message);
     refusals(inflated.error().reason).Increment();
@@ -221,7 +195,7 @@ class ServerCall final : public Stream {
     rpc_->incoming.Clear();
     const std::lock_guard lock(mutex_);
     if (!status_) cancel_at_.reset();
-    if (!method_.takes_one_request) read();
+    if (!takes_one_request_) read();
   }
 
   void on_written(bool ok) {
@@ -235,8 +209,8 @@ class ServerCall final : public Stream {
     listener_->on_drained();
   }
 
-  const RawMethod& method_;
   MessageWatch& watch_;
+  bool takes_one_request_ = false;
   grpc::CompletionQueue* queue_ = nullptr;
   std::unique_ptr<StreamListener> listener_;     // The queue's thread only.
   bool has_spoken_ = false;                      // Likewise.

@@ -14,6 +14,7 @@
 #include <mutex>
 #include <thread>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "services/common/call_options.hpp"
 #include "services/common/logging.hpp"
@@ -40,9 +41,13 @@ constexpr auto watch_interval = 20ms;
 /// What gRPC may still read from a connection that has been cut off. The kernel would allow megabytes.
 constexpr int receive_buffer_bytes = 64 << 10;
 
-bool takes_one_request(const std::string& route) {
-  const google::protobuf::MethodDescriptor* method = find_call(route);
-  return method != nullptr && !method->client_streaming();
+std::unordered_set<std::string> routes_with_one_request(const Router& router) {
+  std::unordered_set<std::string> routes;
+  for (const auto& [route, handler] : router.methods()) {
+    const google::protobuf::MethodDescriptor* method = find_call(route);
+    if (method != nullptr && !method->client_streaming()) routes.insert(route);
+  }
+  return routes;
 }
 
 void tune(grpc::ServerBuilder& builder, const GrpcSettings& settings) {
@@ -86,13 +91,13 @@ class QueueServer final : public GrpcServer {
         Source::FROM_FD, tls_ ? tls_ : grpc::InsecureServerCredentials());
     builder.AddListeningPort(own_address_, grpc::InsecureServerCredentials());
     tune(builder, settings_);
-    register_methods(builder);
+    builder.RegisterAsyncGenericService(&service_);
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
     thread_ = std::thread([this] { drain_queue(); });
     if (!server_) return fail("CANNOT_LISTEN", "cannot listen on {}", own_address_);
 
-    for (const RawMethod& method : methods_) await_client(method);
+    await_client();
     watcher_ = std::jthread([this](const std::stop_token& stop) { watch_sockets(stop); });
     listener_.start([this](int descriptor, std::shared_ptr<TcpConnection> /*connection*/) {
       tune_socket(descriptor, settings_);
@@ -132,16 +137,6 @@ class QueueServer final : public GrpcServer {
     std::shared_ptr<TcpConnection> connection;  ///< Null for the process's own.
   };
 
-  void register_methods(grpc::ServerBuilder& builder) {
-    for (const auto& [name, handler] : router_.methods()) {
-      RawService& service = services_[name.substr(0, name.rfind('/'))];
-      methods_.push_back({&name, &service, service.add(name), takes_one_request(name)});
-    }
-    for (auto& [name, service] : services_) builder.RegisterService(&service);
-    methods_.emplace_back();  // gRPC's own refusal of an unknown method would stand outside the limits.
-    builder.RegisterAsyncGenericService(&unknown_methods_);
-  }
-
   std::vector<std::shared_ptr<ServerCall>> started_calls() {
     const std::lock_guard lock(mutex_);
     std::vector<std::shared_ptr<ServerCall>> started;
@@ -151,13 +146,13 @@ class QueueServer final : public GrpcServer {
     return started;
   }
 
-  void await_client(const RawMethod& method) {
-    auto call = std::make_shared<ServerCall>(method, messages_);
+  void await_client() {
+    auto call = std::make_shared<ServerCall>(messages_);
     {
       const std::lock_guard lock(mutex_);
       calls_[call.get()] = {call};
     }
-    call->await_client(queue_.get(), unknown_methods_);
+    call->await_client(queue_.get(), service_);
   }
 
   Entry& mark_started(ServerCall& call) {
@@ -169,7 +164,8 @@ class QueueServer final : public GrpcServer {
   }
 
   void accept(ServerCall& call) {
-    await_client(call.method());
+    await_client();
+    if (routes_with_one_request_.contains(call.route())) call.expect_one_request();
     Entry& entry = mark_started(call);
     const Peer peer = call.peer();
     entry.connection = listener_.find(peer.host, peer.port);
@@ -259,6 +255,7 @@ class QueueServer final : public GrpcServer {
   }
 
   const Router& router_;
+  const std::unordered_set<std::string> routes_with_one_request_ = routes_with_one_request(router_);
   const GrpcSettings settings_;
   const std::shared_ptr<ConnectionLimits> connections_ =
       settings_.connections ? settings_.connections : std::make_shared<ConnectionLimits>();
@@ -269,9 +266,7 @@ class QueueServer final : public GrpcServer {
 
   std::shared_ptr<ReplaceableCredentials> tls_;
   std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;
-  grpc::AsyncGenericService unknown_methods_;
-  std::map<std::string, RawService> services_;
-  std::vector<RawMethod> methods_;
+  grpc::AsyncGenericService service_;  // It takes every method, so unknown ones are within the limits too.
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
