@@ -7,6 +7,7 @@ import gzip
 import http.server
 import json
 import os
+import re
 import signal
 import sqlite3
 import threading
@@ -32,6 +33,14 @@ def web(program, tmp_path_factory):
     options = "--web-origin", "http://localhost:8060", "--web-origin", f"{GAME.upper()}:443/"
     with serving_web(program, tmp_path_factory.mktemp("web"), *options, tls=True) as port:
         yield port
+
+
+@pytest.fixture(scope="module", autouse=True)
+def dawdler(web):
+    """Never finishes its headers. It starts first, so that its 10 s pass during the other tests."""
+    with contextlib.closing(web.dial()) as connection:
+        connection.send(b"POST / HTTP/1.1\r\n")
+        yield connection.sock
 
 
 def curl(web, method, body=b"{}", headers=None, player="anna"):
@@ -151,6 +160,34 @@ def test_a_connection_is_kept_across_replies_and_refusals(web):
             web.post(f"RaidService/{name}", text=text, over=connection).status for name, text in calls
         ]
         assert statuses == [200, 401, 404, 200] and connection.sock is first
+
+
+def test_requests_sent_ahead_are_answered_in_order_until_one_is_not_http(web):
+    health = b"GET /healthz HTTP/1.1\r\n\r\n"
+    refused = f"POST {CLOCK} HTTP/1.1\r\nContent-Type: application/json\r\nContent-Length: 2\r\n\r\n{{}}"
+    with contextlib.closing(web.dial()) as connection:
+        connection.send(health + refused.encode() + health + b"\x00\r\n\r\n" + health)
+        answers = connection.sock.makefile("rb").read()
+    assert re.findall(rb"HTTP/1.1 (\d+) ", answers) == [b"200", b"401", b"200", b"400"]
+    assert web.curl("/healthz", headers={"Cookie": "x" * 40_000}).status == 400
+
+
+def test_a_message_may_span_many_tls_records_on_either_route(web):
+    text = token("backend")
+    web.post("RaidService/CreateHideout", {"requestId": "1", "hideoutId": "big"}, text)
+    stats = {field.name: 3 for field in raid_pb2.RaccoonStats.DESCRIPTOR.fields}
+    recruits = [
+        {"name": f"Recruit {n}", "raccoonClass": "RACCOON_CLASS_HAULER", "stats": stats} for n in range(150)
+    ]
+    added = web.post(
+        "RaidService/AddRaccoons", {"requestId": "2", "hideoutId": "big", "recruits": recruits}, text
+    )
+    assert added.status == 200, added.body
+    posted = web.post("RaidService/GetHideout", {"hideoutId": "big"}, text)
+    assert len(posted.body) > 20_000
+    with contextlib.closing(web.connect("RaidService/GetHideout", header=bearer(text))) as socket:
+        socket.send('{"hideoutId": "big"' + " " * 100_000 + "}")
+        assert receive(socket)["raccoons"] == posted.json()["raccoons"]
 
 
 def begin_post(web, text, length=2, **headers):
@@ -331,3 +368,8 @@ def test_an_unsafe_or_mistyped_web_port_stops_the_start(packraid, args, complain
 def test_a_port_that_was_asked_for_does_not_give_way(web, packraid):
     options = "--dev", "--only", "session", "--listen", "127.0.0.1:0", "--web", web.address
     assert "in use" in packraid("serve", *options, status=2).stderr
+
+
+def test_a_client_that_never_finishes_its_headers_is_cut_off(dawdler):
+    dawdler.settimeout(60)  # Less than a kept connection gets.
+    assert dawdler.recv(1) == b""
