@@ -3,7 +3,8 @@
 #include <string>
 
 #include "cli/command.hpp"
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
+#include "client/grpc/connect.hpp"
 
 namespace packraid::cli {
 

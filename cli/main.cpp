@@ -5,7 +5,8 @@
 #include <exception>
 
 #include "cli/commands.hpp"
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
+#include "client/grpc/connect.hpp"
 #include "wire/build_id.hpp"
 
 int main(int argc, char** argv) try {

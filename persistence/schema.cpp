@@ -133,7 +133,7 @@ Result<Database> open_to_read(const std::filesystem::path& file) {
   };
   std::error_code missing;
   if (std::filesystem::file_size(file, missing) == 0 || missing)
-    return about_file({Code::not_found, "NO_LEDGER", missing ? missing.message() : "it is empty"});
+    return about_file(fail("NO_LEDGER", "{}", missing ? missing.message() : "it is empty"));
   Result<Database> database = Database::open(file, "", std::chrono::seconds(3), Database::Access::read);
   if (!database) return about_file(database.error());
   Status verdict;

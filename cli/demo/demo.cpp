@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/demo/raid_story.hpp"
+#include "client/grpc/connect.hpp"
 #include "content/files/files.hpp"
 #include "content/files/scratch.hpp"
 #include "netsim/cohort/suite.hpp"

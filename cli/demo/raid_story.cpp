@@ -4,7 +4,8 @@
 #include <cstdio>
 
 #include "cli/raids/wording.hpp"
-#include "client/raid_client.hpp"
+#include "client/core/event_watch.hpp"
+#include "client/core/raid_client.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
 
 namespace packraid::cli {
 

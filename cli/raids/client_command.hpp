@@ -7,7 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/connection_options.hpp"
-#include "client/raid_client.hpp"
+#include "client/core/raid_client.hpp"
 
 namespace packraid::cli {
 

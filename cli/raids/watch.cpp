@@ -8,6 +8,7 @@
 
 #include "cli/raids/client_command.hpp"
 #include "cli/raids/wording.hpp"
+#include "client/core/event_watch.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 

@@ -2,7 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/connection_options.hpp"
-#include "client/pending.hpp"
+#include "client/core/pending.hpp"
+#include "client/grpc/connect.hpp"
 #include "grpc/health/v1/health.pb.h"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"

@@ -1,6 +1,7 @@
 #include "cli/server/serve_options.hpp"
 
 #include "cli/connection_options.hpp"
+#include "client/grpc/connect.hpp"
 #include "netsim/link/private_network.hpp"
 #include "services/common/address.hpp"
 #include "services/transport/http/origins.hpp"

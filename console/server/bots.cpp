@@ -9,7 +9,7 @@
 #include <set>
 #include <thread>
 
-#include "client/peer.hpp"
+#include "client/core/peer.hpp"
 #include "console/server/companion.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
 #include "sim/core/result.hpp"
 #include "sim/session/plan.hpp"
 

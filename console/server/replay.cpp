@@ -34,9 +34,9 @@ Result<Replay> Replay::open(std::string bytes, bool uploaded, const ReplaySettin
   }
 
   if (!trusted && !recording.header().setup().empty()) {
-    return Error{
-        Code::permission_denied, "DEV_ONLY",
-        "this session had a setup of its own, so only a server started with --dev takes it as an upload"};
+    return fail(
+        "DEV_ONLY",
+        "this session had a setup of its own, so only a server started with --dev takes it as an upload");
   }
   services::Playback playback = TRY(services::Playback::open(recording.from_start(), settings.games.get()));
   wire::RecordingReader states = TRY(

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "client/core/event_watch.hpp"
 #include "client/core/raid_client.hpp"
 #include "client/grpc/connect.hpp"
 

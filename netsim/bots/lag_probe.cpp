@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <list>
 
-#include "client/play_loop.hpp"
-#include "client/session_client.hpp"
+#include "client/core/session_client.hpp"
+#include "client/prediction/play_loop.hpp"
 #include "content/sessions/game_library.hpp"
 #include "netsim/bots/skills/random_choices.hpp"
 #include "netsim/bots/skills/targeting.hpp"
@@ -138,7 +138,7 @@ Result<LagReport> probe_lag(TestHost& test_host, content::GameLibrary& library, 
     for (ProbePlayer& player : players) {
       player.draw_frame(test_host.now(), frame < end, seen, corrections);
       if (player.loop().peer().state() != client::PeerState::ended) continue;
-      const client::Ending& ending = *player.loop().peer().ending();
+      const client::StreamEnd& ending = *player.loop().peer().ending();
       return Error{Code::aborted, ending.reason, ending.message};
     }
   }

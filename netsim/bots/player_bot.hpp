@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "client/peer.hpp"
-#include "client/prediction.hpp"
+#include "client/core/peer.hpp"
+#include "client/prediction/prediction.hpp"
 #include "netsim/bots/skills/route.hpp"
 #include "netsim/bots/skills/targeting.hpp"
 #include "netsim/bots/skills/unconfirmed_inputs.hpp"

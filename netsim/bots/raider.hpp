@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "client/raid_client.hpp"
+#include "client/core/event_watch.hpp"
+#include "client/core/raid_client.hpp"
 #include "netsim/scenario/scenario.hpp"
 
 namespace packraid::netsim {

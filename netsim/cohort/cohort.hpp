@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "client/pending.hpp"
+#include "client/core/pending.hpp"
 #include "netsim/bots/player_bot.hpp"
 #include "netsim/bots/raider.hpp"
 #include "netsim/test_host/test_host.hpp"

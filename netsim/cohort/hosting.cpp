@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "client/session_client.hpp"
+#include "client/core/session_client.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "client/raid_client.hpp"
-#include "client/session_client.hpp"
+#include "client/core/raid_client.hpp"
+#include "client/core/session_client.hpp"
+#include "client/grpc/connect.hpp"
 #include "content/files/files.hpp"
 #include "content/raids/load.hpp"
 #include "content/sessions/game_library.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "client/core/event_watch.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 

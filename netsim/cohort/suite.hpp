@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
+#include "client/grpc/connect.hpp"
 #include "content/files/files.hpp"
 #include "netsim/link/profile.hpp"
 #include "netsim/report/report.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "client/grpc/connect.hpp"
 #include "content/files/files.hpp"
 #include "netsim/cohort/bundle.hpp"
 #include "netsim/cohort/scenario_runner.hpp"

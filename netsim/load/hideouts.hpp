@@ -3,7 +3,7 @@
 #include <deque>
 #include <span>
 
-#include "client/raid_client.hpp"
+#include "client/core/raid_client.hpp"
 #include "netsim/load/load.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/random.hpp"

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
+#include "client/grpc/connect.hpp"
 
 // Load for a running server, made with the public client library on one thread.
 namespace packraid::netsim {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "client/grpc/connect.hpp"
 #include "netsim/bots/skills/random_choices.hpp"
 
 namespace packraid::netsim {

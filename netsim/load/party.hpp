@@ -4,7 +4,7 @@
 #include <list>
 #include <map>
 
-#include "client/peer.hpp"
+#include "client/core/peer.hpp"
 #include "netsim/bots/skills/unconfirmed_inputs.hpp"
 #include "netsim/link/meter.hpp"
 #include "netsim/load/load.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "client/session_client.hpp"
+#include "client/core/session_client.hpp"
 #include "netsim/load/party.hpp"
 #include "netsim/load/tcp_meter.hpp"
 #include "sim/core/fail.hpp"

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "client/core/event_watch.hpp"
 #include "netsim/link/meter.hpp"
 #include "netsim/load/hideouts.hpp"
 #include "sim/core/fail.hpp"

@@ -4,7 +4,8 @@
 #include <csignal>
 #include <thread>
 
-#include "client/session_client.hpp"
+#include "client/core/session_client.hpp"
+#include "client/grpc/connect.hpp"
 #include "content/files/files.hpp"
 #include "netsim/link/child.hpp"
 #include "netsim/link/packet_link.hpp"

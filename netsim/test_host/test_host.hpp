@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
+#include "client/grpc/connect.hpp"
 #include "netsim/link/link.hpp"
 
 namespace packraid::content {

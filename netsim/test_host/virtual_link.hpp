@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
 #include "netsim/link/link.hpp"
 #include "services/common/router.hpp"
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
 
 namespace packraid::services {
 

@@ -5,7 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
+#include "client/grpc/connect.hpp"
 #include "services/access/gate.hpp"
 #include "services/raid/raid_service.hpp"
 #include "services/session/session_host.hpp"

@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
+#include "client/core/raid_client.hpp"
 #include "client/core/retry.hpp"
-#include "client/raid_client.hpp"
 
 namespace packraid::services {
 

@@ -7,7 +7,7 @@
 #include "packraid/v1/session.pb.h"
 #include "services/session/shown_run.hpp"
 #include "sim/session/session.hpp"
-#include "wire/dense_frame.hpp"
+#include "wire/frames/dense_frame.hpp"
 
 namespace packraid::services {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "client/raid_client.hpp"
+#include "client/core/raid_client.hpp"
 #include "services/common/metrics.hpp"
 #include "services/session/encounter_lease.hpp"
 #include "sim/core/fail.hpp"

@@ -28,10 +28,13 @@ inline constexpr auto reasons = std::to_array<Reason>({
     {"MALFORMED_REQUEST", Code::invalid_argument, Retry::no, "The request cannot be decoded, or is missing"},
     {"MESSAGE_TOO_LARGE", Code::resource_exhausted, Retry::no, "A message is over the size limit, or holds too many inputs"},
     {"UNKNOWN_METHOD", Code::unimplemented, Retry::no, "This server or port does not serve the call"},
+    {"NOT_UNARY", Code::unimplemented, Retry::no, "A stream was called by POST; use the WebSocket route"},
+    {"UNSUPPORTED_ENCODING", Code::unimplemented, Retry::no, "The web port does not read this content type or compression"},
     {"UNKNOWN_SERVICE", Code::not_found, Retry::no, "A health check named a service that is not served here"},
     {"BAD_REQUEST", Code::invalid_argument, Retry::no, "A field or a message is out of place; the text says which"},
     {"BAD_ID", Code::invalid_argument, Retry::no, "An id is empty, too long, or has a control character"},
     {"REQUEST_ID_REUSED", Code::invalid_argument, Retry::no, "The request id was used for a different request. The session service sends it as ALREADY_EXISTS"},
+    {"TIMED_OUT", Code::deadline_exceeded, Retry::yes, "No answer came in time; the call may still take effect"},
     {"SERVER_STOPPING", Code::unavailable, Retry::yes, "The server is shutting down"},
     {"BROKEN_INVARIANT", Code::internal, Retry::no, "The server found a bug in itself, and changed nothing"},
     {"INTERNAL", Code::internal, Retry::no, "An unexpected fault"},
@@ -49,7 +52,7 @@ inline constexpr auto reasons = std::to_array<Reason>({
     {"RATE_LIMITED", Code::resource_exhausted, Retry::yes, "The caller is over its calls a second"},
     {"TOO_MANY_CALLS", Code::resource_exhausted, Retry::yes, "The server has as many calls open as it allows"},
     {"TOO_MANY_STREAMS", Code::resource_exhausted, Retry::yes, "The caller has as many calls open as it may; a lost connection's count until it is noticed"},
-    {"TOO_MANY_MESSAGES", Code::resource_exhausted, Retry::no, "Messages on a stream came too fast"},
+    {"TOO_MANY_MESSAGES", Code::resource_exhausted, Retry::no, "Messages on a stream, or orders to enemies, came too fast"},
 
     // Hideouts and raids
     {"HIDEOUT_EXISTS", Code::already_exists, Retry::no, "There is already a hideout with this id"},
@@ -144,7 +147,6 @@ inline constexpr auto reasons = std::to_array<Reason>({
 
     // Made by the client library
     {"UNREACHABLE", Code::unavailable, Retry::yes, "The connection could not be made, or broke"},
-    {"TIMED_OUT", Code::deadline_exceeded, Retry::yes, "No answer came in time"},
     {"TRANSPORT", Code::unknown, Retry::no, "The call failed with no reason from the server; the code is the transport's"},
     {"MALFORMED_REPLY", Code::data_loss, Retry::no, "The server's reply cannot be decoded, or is missing"},
     {"MALFORMED_FRAME", Code::data_loss, Retry::no, "A frame does not follow from the one before it"},
@@ -221,6 +223,7 @@ inline constexpr auto reasons = std::to_array<Reason>({
     {"TICK_TOO_LARGE", Code::resource_exhausted},
     {"TOO_FEW_WATCHERS", Code::invalid_argument},
     {"TOO_MANY_CONNECTIONS", Code::invalid_argument},
+    {"TOO_MANY_ENEMIES", Code::resource_exhausted},
     {"TOO_MANY_PEERS", Code::invalid_argument},
     {"TOO_MUCH_COVER", Code::invalid_argument},
     // clang-format on

@@ -1,4 +1,4 @@
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
 
 #include <gtest/gtest.h>
 #include <openssl/rand.h>

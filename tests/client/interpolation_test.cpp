@@ -1,4 +1,4 @@
-#include "client/interpolation.hpp"
+#include "client/core/interpolation.hpp"
 
 #include <gtest/gtest.h>
 

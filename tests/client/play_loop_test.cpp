@@ -1,4 +1,4 @@
-#include "client/play_loop.hpp"
+#include "client/prediction/play_loop.hpp"
 
 #include <limits>
 

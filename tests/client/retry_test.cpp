@@ -4,7 +4,9 @@
 
 #include <set>
 
-#include "client/raid_client.hpp"
+#include "client/core/event_watch.hpp"
+#include "client/core/raid_client.hpp"
+#include "client/grpc/connect.hpp"
 #include "netsim/link/child.hpp"
 #include "tests/services/session/party.hpp"
 #include "tests/support/scratch.hpp"

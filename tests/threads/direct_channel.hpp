@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
 #include "services/common/router.hpp"
 
 namespace packraid::testing {

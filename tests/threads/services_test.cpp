@@ -7,8 +7,9 @@
 #include <boost/asio/thread_pool.hpp>
 #include <future>
 
-#include "client/raid_client.hpp"
-#include "client/session_client.hpp"
+#include "client/core/event_watch.hpp"
+#include "client/core/raid_client.hpp"
+#include "client/core/session_client.hpp"
 #include "content/sessions/game_library.hpp"
 #include "netsim/link/link.hpp"
 #include "services/access/gate.hpp"

@@ -5,7 +5,7 @@
 #include "packraid/v1/session.pb.h"
 #include "sim/core/random.hpp"
 #include "tests/support/results.hpp"
-#include "wire/dense_frame.hpp"
+#include "wire/frames/dense_frame.hpp"
 
 namespace packraid::wire {
 namespace {

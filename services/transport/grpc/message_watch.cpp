@@ -59,8 +59,8 @@ void MessageWatch::check(Time now) {
   // Each may hold part of a message, and anyone can open them.
   for (std::size_t i = 0; i + max_long_waits_without_token < without_token.size(); ++i) {
     without_token[i]->refused = true;
-    refuse_call(*without_token[i]->call, {Code::resource_exhausted, "TOO_MANY_STREAMS",
-                                          "too many calls with no token are waiting for a message"});
+    refuse_call(*without_token[i]->call,
+                fail("TOO_MANY_STREAMS", "too many calls with no token are waiting for a message"));
   }
 }
 

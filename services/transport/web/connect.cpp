@@ -44,8 +44,8 @@ Result<Millis> call_timeout(std::string_view header) {
 Result<bool> is_gzip(std::string_view content_encoding) {
   const std::string encoding = lower_case(content_encoding);
   if (encoding.empty() || encoding == "identity" || encoding == "gzip") return encoding == "gzip";
-  return Error{Code::unimplemented, "UNSUPPORTED_ENCODING",
-               "Content-Encoding is gzip or identity, and not " + in_quotes(content_encoding)};
+  return fail("UNSUPPORTED_ENCODING", "Content-Encoding is gzip or identity, and not {}",
+              in_quotes(content_encoding));
 }
 
 Result<std::string> gunzip(const std::string& body, int max_bytes) {
@@ -77,10 +77,9 @@ Result<PostRoute> post_route(const HttpRequest& request, const Router& router, c
 }
 
 HttpResponse refuse_stream(const std::string& method, const std::string& type) {
-  const Error error{
-      Code::unimplemented, "NOT_UNARY",
-      fmt::format("this call is a stream, which a POST cannot carry here; open a WebSocket at {}{}",
-                  socket_prefix, method)};
+  const Error error =
+      fail("NOT_UNARY", "this call is a stream, which a POST cannot carry here; open a WebSocket at {}{}",
+           socket_prefix, method);
   const bool asked_for_stream = type == "application/connect+json" || type == "application/connect+proto";
   return asked_for_stream ? connect_stream_error(error, type) : connect_error(error, 415);
 }
@@ -109,9 +108,8 @@ HttpAnswer answer_connect(const HttpRequest& request, const Router& router) {
   const std::string type = media_type(request.header("content-type"));
   if (!codec->is_unary()) return refuse_stream(request.path, type);
   if (type != json_type && type != protobuf_type) {
-    const Error error{Code::unimplemented, "UNSUPPORTED_ENCODING",
-                      fmt::format("Content-Type is {} in UTF-8, or {}, and not {}", json_type, protobuf_type,
-                                  in_quotes(request.header("content-type")))};
+    const Error error = fail("UNSUPPORTED_ENCODING", "Content-Type is {} in UTF-8, or {}, and not {}",
+                             json_type, protobuf_type, in_quotes(request.header("content-type")));
     return with_header(connect_error(error, 415), "Accept-Post",
                        fmt::format("{}, {}", json_type, protobuf_type));
   }

@@ -40,9 +40,8 @@ Status check_room(const EnemiesState& state, std::size_t newcomers) {
   const std::size_t packs =
       roster.packs.size() - state.free_packs.size() - std::ranges::count_if(roster.packs, is_spent) + 1;
   if (members <= max_members && packs <= max_packs) return {};
-  return Error{Code::resource_exhausted, "TOO_MANY_ENEMIES",
-               fmt::format("that would make {} enemies in {} packs; the limits are {} and {}", members, packs,
-                           max_members, max_packs)};
+  return fail("TOO_MANY_ENEMIES", "that would make {} enemies in {} packs; the limits are {} and {}", members,
+              packs, max_members, max_packs);
 }
 
 Result<SpawnSlot> slot_for(const EnemiesState& state, MemberSpawn spawn, std::optional<Ticks> respawn) {

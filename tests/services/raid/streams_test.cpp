@@ -5,7 +5,9 @@
 #include <atomic>
 #include <deque>
 
-#include "client/raid_client.hpp"
+#include "client/core/event_watch.hpp"
+#include "client/core/raid_client.hpp"
+#include "client/grpc/connect.hpp"
 #include "netsim/link/proxy_link.hpp"
 #include "persistence/database.hpp"
 #include "persistence/sqlite_store.hpp"

@@ -5,7 +5,9 @@
 #include <future>
 #include <thread>
 
-#include "client/raid_client.hpp"
+#include "client/core/event_watch.hpp"
+#include "client/core/raid_client.hpp"
+#include "client/grpc/connect.hpp"
 #include "content/files/files.hpp"
 #include "content/files/scratch.hpp"
 #include "services/access/tokens.hpp"

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "client/grpc/connect.hpp"
 #include "content/files/files.hpp"
 
 namespace packraid::testing {

@@ -5,7 +5,7 @@
 #include <deque>
 #include <functional>
 
-#include "client/session_client.hpp"
+#include "client/core/session_client.hpp"
 #include "content/sessions/game_library.hpp"
 #include "services/session/session_host.hpp"
 #include "services/transport/grpc/grpc_server.hpp"

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "client/channel.hpp"
+#include "client/core/channel.hpp"
 #include "services/common/router.hpp"
 
 namespace packraid::testing {

@@ -1,6 +1,6 @@
 #include "tests/services/session/simulated_encounter.hpp"
 
-#include "client/raid_client.hpp"
+#include "client/core/raid_client.hpp"
 #include "content/files/files.hpp"
 #include "persistence/sqlite_store.hpp"
 #include "tests/services/raid/requests.hpp"

@@ -3,7 +3,8 @@
 
 #include <atomic>
 
-#include "client/pending.hpp"
+#include "client/core/pending.hpp"
+#include "client/grpc/connect.hpp"
 #include "services/transport/grpc/grpc_server.hpp"
 #include "tests/support/results.hpp"
 
