@@ -44,7 +44,7 @@ template <class Message>
 Result<Message> parse_reply(const std::string& bytes) {
   Message message;
   if (message.ParseFromString(bytes)) return message;
-  return fail("MALFORMED_REPLY", "{}", "the server's reply is not a valid " + message.GetTypeName());
+  return fail("MALFORMED_REPLY", "the server's reply is not a valid {}", message.GetTypeName());
 }
 
 /// A reply on its way. Poll it from a game loop, or wait for it.

@@ -43,7 +43,7 @@ class RequestReader final : public StreamListener {
 }  // namespace
 
 Error malformed_request(const std::string& type_name) {
-  return fail("MALFORMED_REQUEST", "{}", "the request is not a valid " + type_name);
+  return fail("MALFORMED_REQUEST", "the request is not a valid {}", type_name);
 }
 
 Error server_stopping() { return fail("SERVER_STOPPING", "the server is shutting down"); }

@@ -26,7 +26,7 @@ auto catching_bugs(const Work& work) -> decltype(work()) {
   } catch (const persistence::StorageFailure&) {
     throw;
   } catch (const std::exception& bug) {
-    return fail("BROKEN_INVARIANT", "{}", std::string("an exception was thrown: ") + bug.what());
+    return fail("BROKEN_INVARIANT", "an exception was thrown: {}", bug.what());
   }
 }
 

@@ -39,3 +39,28 @@ def test_every_relative_link_and_anchor_resolves(page):
 def test_the_steps_for_extending_name_real_files():
     paths = re.findall(r"`([a-z]+/[\w./-]+)`", prose(ROOT / "docs/extending.md"))
     assert len(paths) > 20 and [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def sources():
+    folders = [path for path in ROOT.iterdir() if (path / "CMakeLists.txt").exists() and path.name != "tests"]
+    return [path for folder in folders for path in folder.rglob("*.[ch]pp")]
+
+
+def test_the_architecture_names_the_folders_of_the_tree():
+    page = (ROOT / "docs/architecture.md").read_text()
+    named = set(re.findall(r"^\| `([a-z/]+)`", page.partition("## Determinism")[0], re.M))
+    assert [folder for folder in named if not (ROOT / folder).is_dir()] == []
+    homes = [{str(folder) for folder in path.relative_to(ROOT).parents} for path in sources()]
+    assert len(homes) > 100 and [folders for folders in homes if not folders & named] == []
+
+
+def test_the_architecture_lists_every_thread():
+    section = (ROOT / "docs/architecture.md").read_text().partition("## Threads")[2].partition("\n## ")[0]
+    listed = set(re.findall(r"`([a-z_/]+)\.[ch]pp`", section))
+    owns_thread = re.compile(r"std::j?thread \w+_\b|thread_pool")
+    owners = {
+        str(path.relative_to(ROOT).with_suffix(""))
+        for path in sources()
+        if owns_thread.search(path.read_text())
+    }
+    assert owners | {"cli/server/serve"} == listed
