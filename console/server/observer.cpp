@@ -3,6 +3,7 @@
 #include "sim/session/session.hpp"
 #include "wire/frames/frame_delta.hpp"
 #include "wire/session_messages.hpp"
+#include "wire/snapshot.hpp"
 
 namespace packraid::console {
 namespace {

@@ -11,6 +11,7 @@
 #include "sim/core/reasons.hpp"
 #include "sim/session/movement.hpp"
 #include "sim/world/terrain.hpp"
+#include "wire/snapshot.hpp"
 
 namespace packraid::netsim {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "wire/frames/frame_delta.hpp"
 #include "wire/session_messages.hpp"
+#include "wire/snapshot.hpp"
 
 namespace packraid::services {
 namespace {

@@ -15,8 +15,8 @@ struct RecordingSink {
 
   RecordingSink() = default;
   /// One that hands every piece to `take` at once.
-  template <std::invocable<std::string_view> Take>
-  RecordingSink(Take take)
+  template <std::invocable<std::string_view> Consumer>
+  RecordingSink(Consumer take)
       : append([take = std::move(take)](const Maker& make, std::size_t /*held_bytes*/) mutable {
           take(make());
           return true;

@@ -24,6 +24,9 @@
 namespace packraid::pack {
 namespace {
 
+/// Leaves the clock over a year to run before it would overflow.
+constexpr Ticks latest_start = Ticks::max() / 2;
+
 Error no_such_enemy(EntityId id) { return fail("NO_SUCH_ENEMY", "there is no living enemy {}", id.value); }
 
 Result<std::size_t> living_member(const EnemiesState& state, EntityId id) {
@@ -54,13 +57,23 @@ Result<unsigned> seats_of(std::span<const Target> targets) {
   return seats;
 }
 
+/// What a tick that is not stepped still owes. A stun could otherwise run out with the attack still under
+/// way.
+void pass_frozen(EnemiesState& state) {
+  if (is_decision_tick(state.now)) state.decision_missed = true;
+  for (Member& member : state.roster.members) {
+    if (member.stunned(state.now)) cancel_attack(member, state.context());
+  }
+}
+
 }  // namespace
 
 Result<Enemies> Enemies::create(Config config, const world::Terrain& terrain, EntityIds& ids, Random& random,
                                 Ticks now) {
   const world::Level& level = terrain.level();
   TRY(check_config(config, level));
-  if (now < Ticks{}) return fail("BAD_ARGUMENT", "the clock cannot start at tick {}", now.count());
+  if (now < Ticks{} || now > latest_start)
+    return fail("BAD_ARGUMENT", "the clock cannot start at tick {}", now.count());
   std::vector<squad::Stash> stashes = containers_of(level, ids);
   squad::Catalog catalog(level.markers(), stashes);
   auto state = std::make_unique<EnemiesState>(EnemiesState{.terrain = terrain,
@@ -88,7 +101,7 @@ Enemies::~Enemies() = default;
 
 void Enemies::begin_tick() {
   EnemiesState& state = *state_;
-  if (state.tick_begun && is_decision_tick(state.now)) state.decision_missed = true;
+  if (state.tick_begun) pass_frozen(state);
   ++state.now;
   state.tick_begun = true;
   state.attacks_settled = false;

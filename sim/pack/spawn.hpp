@@ -14,7 +14,8 @@
 // How a game asks for enemies.
 namespace packraid::pack {
 
-/// At one time. Members who are dead for good do not count, nor do packs that have only those.
+/// At one time. Members who are dead for good do not count, nor do packs that have only those. A pack
+/// that was spawned empty counts until some member is dead for good.
 constexpr std::size_t max_members = 1024;
 constexpr std::size_t max_packs = 256;
 

@@ -1,9 +1,9 @@
-#include "client/core/channel.hpp"
-
 #include <gtest/gtest.h>
 #include <openssl/rand.h>
 
 #include <cstdlib>
+
+#include "client/grpc/connect.hpp"
 
 namespace packraid::client {
 namespace {

@@ -12,6 +12,10 @@ static_assert(v1::Entity::Field_ARRAYSIZE == entity_field_count);
 static_assert(v1::Entity::Intent_MAX == static_cast<int>(pack::Intent::cover_grace));
 static_assert(v1::Entity::Action_MAX == static_cast<int>(pack::Action::disabled));
 
+/// Of cues and of projectiles.
+constexpr pack::AttackKind last_attack_kind = pack::AttackKind::shell;
+static_assert(v1::Cue::Attack_MAX == static_cast<int>(last_attack_kind));
+
 constexpr float steps_per_radian = steps_per_turn / (2 * std::numbers::pi_v<float>);
 
 }  // namespace packraid::wire

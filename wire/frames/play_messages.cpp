@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/core/fail.hpp"
+#include "wire/frames/entity_fields.hpp"
 #include "wire/frames/known_value.hpp"
 #include "wire/frames/snapshot.hpp"
 
@@ -10,7 +11,6 @@ namespace packraid::wire {
 
 // The enums of the protocol are numbered as those of the simulation.
 static_assert(v1::Cue::Kind_MAX == static_cast<int>(session::CueKind::defeat));
-static_assert(v1::Cue::Attack_MAX == static_cast<int>(pack::AttackKind::shell));
 static_assert(v1::RunState::Phase_MAX == static_cast<int>(session::Phase::ended));
 static_assert(v1::PlayerInput::FIRE == session::button::fire);
 static_assert(v1::PlayerInput::INTERACT == session::button::interact);
@@ -75,7 +75,7 @@ std::optional<session::Cue> read_cue(const v1::Cue& cue, Ticks frame_tick) {
                       .target = {cue.target()},
                       .amount = cue.amount(),
                       .position = from_centimetres(cue.x_cm(), cue.y_cm(), cue.z_cm()),
-                      .attack = known_value(cue.attack(), pack::AttackKind::shell)};
+                      .attack = known_value(cue.attack(), last_attack_kind)};
 }
 
 session::Phase read_phase(const v1::RunState& run) { return known_value(run.phase(), session::Phase::ended); }

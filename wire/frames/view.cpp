@@ -73,7 +73,7 @@ View view_of(const Snapshot& snapshot) {
         break;
       case E::PROJECTILE:
         view.projectiles.push_back(
-            {id, entity_id(f[E::SOURCE]), known_value(f[E::TYPE], pack::AttackKind::shell), position});
+            {id, entity_id(f[E::SOURCE]), known_value(f[E::TYPE], last_attack_kind), position});
         break;
       case E::COVER:
         view.cover.push_back(cover_from(id, position, f));

@@ -33,12 +33,13 @@ std::size_t count_remaining(const EnemiesState& state, std::size_t first, std::s
 
 Status check_room(const EnemiesState& state, std::size_t newcomers) {
   const Roster& roster = state.roster;
-  const std::size_t members = count_remaining(state, 0, roster.members.size()) + newcomers;
-  const auto is_spent = [&](const Pack& pack) {
-    return pack.count > 0 && count_remaining(state, pack.first, pack.count) == 0;
-  };
-  const std::size_t packs =
-      roster.packs.size() - state.free_packs.size() - std::ranges::count_if(roster.packs, is_spent) + 1;
+  const std::size_t remaining = count_remaining(state, 0, roster.members.size());
+  const auto is_spent = [&](const Pack& pack) { return count_remaining(state, pack.first, pack.count) == 0; };
+  const bool clears_away = remaining < roster.members.size();
+  const std::size_t free =
+      clears_away ? std::ranges::count_if(roster.packs, is_spent) : state.free_packs.size();
+  const std::size_t members = remaining + newcomers;
+  const std::size_t packs = roster.packs.size() - free + 1;
   if (members <= max_members && packs <= max_packs) return {};
   return fail("TOO_MANY_ENEMIES", "that would make {} enemies in {} packs; the limits are {} and {}", members,
               packs, max_members, max_packs);
@@ -83,10 +84,11 @@ void clear_away_the_dead(EnemiesState& state) {
   std::vector<std::size_t> new_index(count + 1);
   for (std::size_t i = 0; i < count; ++i) new_index[i + 1] = new_index[i] + count_remaining(state, i, 1);
 
+  state.free_packs.clear();
   for (std::size_t i = 0; i < roster.packs.size(); ++i) {
     Pack& pack = roster.packs[i];
     const std::size_t remaining = new_index[pack.first + pack.count] - new_index[pack.first];
-    if (pack.count > 0 && remaining == 0) {
+    if (remaining == 0) {
       pack = {};
       state.free_packs.push_back(static_cast<std::uint16_t>(i));
     }

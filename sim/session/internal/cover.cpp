@@ -61,11 +61,12 @@ const world::Terrain& without_players_cover(Stage& stage) {
 }
 
 float distance_to_path(Vec3 point, const world::Path& path) {
+  constexpr float min_leg_m2 = 1e-6F;  // So that two corners in one place divide by no zero.
   float least = glm::distance(point, path.corners.front());
   for (std::size_t i = 1; i < path.corners.size(); ++i) {
     const Vec3 from = path.corners[i - 1];
     const Vec3 leg = path.corners[i] - from;
-    const float share = glm::dot(point - from, leg) / std::max(glm::dot(leg, leg), 1e-6F);
+    const float share = glm::dot(point - from, leg) / std::max(glm::dot(leg, leg), min_leg_m2);
     least = std::min(least, glm::distance(point, from + leg * std::clamp(share, 0.0F, 1.0F)));
   }
   return least;

@@ -2,6 +2,7 @@
 
 #include "services/session/playback.hpp"
 #include "tests/services/session/party.hpp"
+#include "wire/snapshot.hpp"
 
 namespace packraid::testing {
 namespace {

@@ -56,7 +56,7 @@ void Party::start(services::HostSettings settings) {
 void Party::tick() {
   next_tick_ = host->advance(next_tick_);
   // Session time must not run away from a gRPC thread that a busy machine has not scheduled.
-  if (server) must(client::Exchange(channel, ping_method, "", {}).wait());
+  if (server) must(client::RetriedCall(channel, ping_method, "", {}).wait());
   // A guest acknowledges by its own clock, which is slow here, so each does it at once instead.
   for (Guest& guest : guests) {
     if (!guest.polling) continue;

@@ -17,6 +17,7 @@
 #include "tests/support/frozen_file.hpp"
 #include "tests/support/scratch.hpp"
 #include "wire/session_messages.hpp"
+#include "wire/snapshot.hpp"
 #include "wire/state_reader.hpp"
 
 namespace packraid::testing {

@@ -94,9 +94,9 @@ TEST_F(Grpc, ATransientFailureIsRetried) {
 
 TEST_F(Grpc, AnOversizedOrMalformedRequestIsRefused) {
   EXPECT_EQ(say(std::string(300'000, 'x')).error().code, Code::resource_exhausted);
-  EXPECT_EQ(reason_of(client::Exchange(channel, "/test.Service/Say", "\xFF\xFF", {}).wait()),
+  EXPECT_EQ(reason_of(client::RetriedCall(channel, "/test.Service/Say", "\xFF\xFF", {}).wait()),
             "MALFORMED_REQUEST");
-  EXPECT_EQ(reason_of(client::Exchange(channel, "/test.Service/Other", "", {}).wait()), "UNKNOWN_METHOD");
+  EXPECT_EQ(reason_of(client::RetriedCall(channel, "/test.Service/Other", "", {}).wait()), "UNKNOWN_METHOD");
 }
 
 TEST_F(Grpc, AStreamKeepsOrderAndEndsAfterItsLastMessage) {

@@ -115,6 +115,35 @@ TEST(Enemies, AnAttackCancelledBetweenStepsIsReportedOnceByTheNext) {
   EXPECT_EQ(yard.count(EventKind::cancel), 1);
 }
 
+TEST(Enemies, AChangeOfTypeCancelsTheAttackEvenIfTicksPassFrozen) {
+  Yard yard;
+  const EntityId id = yard.spawn_one(gunner, {0, 0, 10});
+  yard.stand_at({0, 0, 0});
+  yard.run(2);
+  ASSERT_EQ(yard.enemy(id).action, pack::Action::windup);
+  must(yard.enemies.order({id, pack::SetType{biter}}));
+  for (int i = 0; i < 3; ++i) yard.enemies.begin_tick();
+  yard.run(30);
+  EXPECT_EQ(yard.count(EventKind::cancel), 1);
+  EXPECT_EQ(yard.count(EventKind::launch), 0);
+}
+
+TEST(Enemies, EmptyWavesDoNotUseUpThePacks) {
+  Yard yard;
+  for (std::size_t wave = 0; wave < 2 * pack::max_packs; ++wave) {
+    must(yard.enemies.spawn({}));
+    must(yard.enemies.remove(yard.spawn_one(biter, {0, 0, 10})));
+    must(yard.enemies.check_invariants());
+  }
+  EXPECT_LE(yard.enemies.pack_count(), 3U);
+}
+
+TEST(Enemies, AClockThatCouldOverflowIsRefused) {
+  Yard yard;
+  EXPECT_EQ(reason_of(pack::Enemies::create(two_types(), yard.terrain, yard.ids, yard.random, Ticks::max())),
+            "BAD_ARGUMENT");
+}
+
 TEST(Enemies, NoiseAndDamageDrawAGuardRoundAWallButATrapDoesNot) {
   for (const std::string cause : {"sound", "damage", "none"}) {
     Yard yard;
