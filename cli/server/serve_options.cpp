@@ -13,7 +13,7 @@ namespace packraid::cli {
 namespace {
 
 constexpr const char* dev_admin_address = "127.0.0.1:7480";
-constexpr const char* dev_web_address = "127.0.0.1:7410";
+constexpr int dev_web_port = 7410;
 
 Error beyond_loopback(const std::string& address) {
   return fail("DEV_IS_LOOPBACK_ONLY",
@@ -44,8 +44,8 @@ Result<std::optional<services::TlsIdentity>> identity_for(const ServeOptions& op
 }
 
 /// Where the admin or the web port listens, given its setting. Empty if it is off.
-Result<std::string> optional_port(const std::string& setting, bool dev, const char* dev_default) {
-  if (setting.empty()) return std::string(dev ? dev_default : "");
+Result<std::string> optional_port(const std::string& setting, bool dev, const std::string& dev_default) {
+  if (setting.empty()) return dev ? dev_default : std::string();
   if (lower_case(setting) == "off") return std::string();
   if (dev && !services::is_loopback(setting)) return beyond_loopback(setting);
   return setting;
@@ -68,7 +68,12 @@ Result<std::optional<services::WebSettings>> web_settings(const ServeOptions& op
   }
   if (options.dev && rules.any_origin)
     return fail("BAD_SETTINGS", "--dev checks no token, so web-origin * would let any site drive the server");
-  const std::string listen = TRY(optional_port(options.web, options.dev, dev_web_address));
+  // The web port is bound first, and by default must not take a port that was asked for.
+  const auto has_that_port = [](const std::string& address) {
+    return services::with_port(address, dev_web_port) == address;
+  };
+  const int port = has_that_port(options.listen) || has_that_port(options.admin) ? 0 : dev_web_port;
+  const std::string listen = TRY(optional_port(options.web, options.dev, fmt::format("127.0.0.1:{}", port)));
   if (listen.empty()) return {std::nullopt};
   return {services::WebSettings{listen, options.web.empty(), std::move(rules)}};
 }

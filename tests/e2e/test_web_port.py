@@ -18,7 +18,7 @@ import websocket
 from admin_port import Refused, receive, serving
 from browser import chromium
 from credentials import Caller, token
-from packraid.v1 import console_pb2, raid_pb2
+from packraid.v1 import console_pb2, raid_pb2, session_pb2
 from player import create_session
 from waiting import eventually
 from web_port import WebPort, bearer, read_response, serving_web
@@ -115,12 +115,38 @@ UNSUPPORTED = "unimplemented", "UNSUPPORTED_ENCODING"
         (b" " * 300_000, {}, TOO_LARGE, "262144"),
         (b" " * 300_000, {"Transfer-Encoding": "chunked"}, TOO_LARGE, "262144"),
         (gzip.compress(b" " * 10_000_000), {"Content-Encoding": "gzip"}, TOO_LARGE, "262144"),
+        (b'{"a":' + b"[" * 8000 + b"1," * 8000, {}, TOO_LARGE, "16 deep"),
+        (b"""{'"':""" + b"[" * 8000, {}, TOO_LARGE, "16 deep"),
+        (b'{"a":[' + b"1," * 5000 + b"1]}", {}, TOO_LARGE, "4096 values"),
+        (b'{"text": "\\"' + b"[," * 5000 + b'"}', {}, MALFORMED, "text"),
     ],
-    ids=range(15),
+    ids=range(19),
 )
 def test_a_bad_request_is_refused_with_its_cause(web, body, headers, refusal, cause):
     response = curl(web, "RaidService/GetClock", body, headers)
     assert response.refusal() == refusal and cause in response.json()["message"]
+
+
+def test_the_largest_real_requests_fit_in_json(web):
+    stats = dict.fromkeys([field.name for field in raid_pb2.RaccoonStats.DESCRIPTOR.fields], 5)
+    recruits = [{"name": f"r{n}", "raccoonClass": "RACCOON_CLASS_SCOUT", "stats": stats} for n in range(256)]
+    request = {"requestId": "1", "hideoutId": "nowhere", "recruits": recruits}
+    assert (
+        web.post("RaidService/AddRaccoons", request, token("backend", "b")).refusal()[2]
+        == "HIDEOUT_NOT_FOUND"
+    )
+
+    player = {"header": bearer(token("player", "dora"))}
+    session = web.call("SessionService/CreateSession", {"requestId": "1"}, **player)
+    fields = dict.fromkeys([field.name for field in session_pb2.PlayerInput.DESCRIPTOR.fields], 0)
+    inputs = [{**fields, "sequence": n + 1} for n in range(64)]
+    with contextlib.closing(web.join(session, **player)) as socket:
+        socket.send(json.dumps({"epoch": 1, "inputs": inputs}))
+        assert any(receive(socket).get("frame", {}).get("lastInput") for _ in range(60))
+        socket.send(json.dumps({"epoch": 1, "inputs": inputs * 3}))
+        with pytest.raises(Refused, match="1024 values"):
+            for _ in range(200):
+                receive(socket)
 
 
 def test_only_calls_and_health_are_served(web):

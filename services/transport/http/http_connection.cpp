@@ -41,6 +41,14 @@ std::string serialized(const HttpResponse& response, bool without_body) {
   return without_body ? head.str() : head.str() + response.body;
 }
 
+/// For a request that the port refuses by itself, whatever its site.
+HttpResponse last_response(int status, const Error& error) {
+  return {.status = status,
+          .body = error.message + "\n",
+          .headers = {{"packraid-reason", error.reason}, {"X-Content-Type-Options", "nosniff"}},
+          .closes_connection = true};
+}
+
 class HttpConnection final : public PortConnection,
                              public CallReceiver,
                              public std::enable_shared_from_this<HttpConnection> {
@@ -117,8 +125,7 @@ class HttpConnection final : public PortConnection,
   void read() {
     const Result<bool> whole = parser_.parse();
     if (!whole && phase_ == Phase::body) return refuse(whole.error());
-    if (!whole)
-      return write({.status = 400, .body = whole.error().message + "\n", .closes_connection = true});
+    if (!whole) return write(last_response(400, whole.error()));
     if (*whole && phase_ == Phase::head) return answer();
     if (*whole) return phase_ == Phase::body ? deliver_body() : write(std::move(held_));
     stream_.read_some(parser_.space(), [self = shared_from_this()](error_code failed, std::size_t bytes) {
@@ -140,7 +147,7 @@ class HttpConnection final : public PortConnection,
 
   void upgrade(const SocketRoute& route) {
     if (port_.slots.are_full() && !needs_no_token(route.method))
-      return respond({.status = 503, .body = "too many calls\n", .closes_connection = true});
+      return respond(last_response(503, fail("TOO_MANY_CALLS", "too many calls")));
     phase_ = Phase::over;
     deadline_.cancel();
     start_socket_call(std::move(stream_), client_, parser_.request(), route, port_);

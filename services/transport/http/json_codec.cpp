@@ -4,16 +4,46 @@
 #include <google/protobuf/util/type_resolver_util.h>
 
 #include <memory>
+#include <string_view>
 
 #include "packraid/v1/console.pb.h"
 #include "services/common/call_options.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::services {
 namespace {
 
 namespace pb = google::protobuf;
+
+// Protobuf takes about a microsecond for a value, times its depth, and the port's one thread waits for it.
+constexpr int max_depth = 16;
+constexpr int max_values = 4096;  // A full roster of recruits has about 2,300.
+constexpr int max_values_on_a_stream =
+    512;  // These come many times a second. The most inputs have under 300.
+
+/// It knows strings in single quotes too, since protobuf does.
+Status check_size(std::string_view json, int allowed_values) {
+  int depth = 0;
+  int values = 0;
+  char quote = 0;
+  for (std::size_t i = 0; i < json.size(); ++i) {
+    const char c = json[i];
+    if (quote != 0) {
+      if (c == '\\') ++i;
+      if (c == quote) quote = 0;
+      continue;
+    }
+    if (c == '"' || c == '\'') quote = c;
+    if (c == ']' || c == '}') --depth;
+    if ((c == '[' || c == '{') && ++depth > max_depth)
+      return fail("MESSAGE_TOO_LARGE", "the JSON is nested more than {} deep", max_depth);
+    if ((c == '[' || c == '{' || c == ',') && ++values > allowed_values)
+      return fail("MESSAGE_TOO_LARGE", "the JSON has more than {} values", allowed_values);
+  }
+  return {};
+}
 
 pb::util::TypeResolver* resolver() {
   static const std::unique_ptr<pb::util::TypeResolver> types(
@@ -30,10 +60,12 @@ Result<JsonCodec> JsonCodec::for_method(const std::string& method) {
   codec.request_type_ = found->input_type()->full_name();
   codec.reply_type_ = found->output_type()->full_name();
   codec.is_unary_ = !found->client_streaming() && !found->server_streaming();
+  codec.takes_many_requests_ = found->client_streaming();
   return codec;
 }
 
 Result<std::string> JsonCodec::read_request(const std::string& json) const {
+  TRY(check_size(json, takes_many_requests_ ? max_values_on_a_stream : max_values));
   std::string bytes;
   const auto status = pb::util::JsonToBinaryString(resolver(), "/" + request_type_, json, &bytes);
   if (status.ok()) return bytes;

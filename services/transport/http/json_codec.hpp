@@ -17,7 +17,8 @@ class JsonCodec {
   static Result<JsonCodec> for_method(const std::string& method);
 
   bool is_unary() const { return is_unary_; }
-  /// Fails with MALFORMED_REQUEST.
+  bool takes_many_requests() const { return takes_many_requests_; }
+  /// Fails with MALFORMED_REQUEST, or MESSAGE_TOO_LARGE for one that would take long to convert.
   Result<std::string> read_request(const std::string& json) const;
   /// Fields that hold their default are written too.
   Result<std::string> write_reply(const std::string& bytes) const;
@@ -26,6 +27,7 @@ class JsonCodec {
   std::string request_type_;
   std::string reply_type_;
   bool is_unary_ = false;
+  bool takes_many_requests_ = false;
 };
 
 v1::CallFailure failure_of(const Error& error);

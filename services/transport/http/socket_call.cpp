@@ -160,6 +160,8 @@ class SocketCall final : public PortConnection,
 
   Status take(const std::string& message) {
     if (outcome_) return {};
+    // A call with one request counts later messages against the caller's rate, and reads none of them.
+    const bool is_read = !json_ || codec_.takes_many_requests();
     if (!json_) {
       json_ = socket_.got_text();
       deadline_.cancel();
@@ -167,7 +169,7 @@ class SocketCall final : public PortConnection,
     if (up_.size() >= max_delayed_messages || up_.bytes() >= max_delayed_bytes) {
       return fail("TOO_MANY_MESSAGES", "more was sent than the simulated link holds");
     }
-    up_.push(socket_.got_text() ? TRY(codec_.read_request(message)) : message, now());
+    up_.push(is_read && socket_.got_text() ? TRY(codec_.read_request(message)) : message, now());
     return {};
   }
 
