@@ -130,14 +130,14 @@ def test_a_bad_request_is_refused_with_its_cause(web, body, headers, refusal, ca
 def test_the_largest_real_requests_fit_in_json(web):
     stats = dict.fromkeys([field.name for field in raid_pb2.RaccoonStats.DESCRIPTOR.fields], 5)
     recruits = [{"name": f"r{n}", "raccoonClass": "RACCOON_CLASS_SCOUT", "stats": stats} for n in range(256)]
-    request = {"requestId": "1", "hideoutId": "nowhere", "recruits": recruits}
+    request = {"requestId": "recruits", "hideoutId": "nowhere", "recruits": recruits}
     assert (
         web.post("RaidService/AddRaccoons", request, token("backend", "b")).refusal()[2]
         == "HIDEOUT_NOT_FOUND"
     )
 
     player = {"header": bearer(token("player", "dora"))}
-    session = web.call("SessionService/CreateSession", {"requestId": "1"}, **player)
+    session = web.call("SessionService/CreateSession", {"requestId": "inputs"}, **player)
     fields = dict.fromkeys([field.name for field in session_pb2.PlayerInput.DESCRIPTOR.fields], 0)
     inputs = [{**fields, "sequence": n + 1} for n in range(64)]
     with contextlib.closing(web.join(session, **player)) as socket:

@@ -19,9 +19,10 @@ namespace pb = google::protobuf;
 
 // Protobuf takes about a microsecond for a value, times its depth, and the port's one thread waits for it.
 constexpr int max_depth = 16;
-constexpr int max_values = 4096;  // A full roster of recruits has about 2,300.
-constexpr int max_values_on_a_stream =
-    512;  // These come many times a second. The most inputs have under 300.
+// A full roster of recruits has about 2,300 values.
+constexpr int max_values = 4096;
+// These come many times a second. A full batch of inputs has about 520.
+constexpr int max_values_on_a_stream = 1024;
 
 /// It knows strings in single quotes too, since protobuf does.
 Status check_size(std::string_view json, int allowed_values) {
