@@ -16,9 +16,9 @@ using namespace packraid;
 using namespace std::chrono_literals;
 
 /// In this game any refusal by the library is a bug.
-auto must(auto result) {
+auto must(auto&& result) {
   if (!result.ok()) throw std::runtime_error(result.error().reason + ": " + result.error().message);
-  return *std::move(result);
+  return *std::forward<decltype(result)>(result);
 }
 
 const std::vector<pack::EnemyType> enemy_types = {

@@ -30,9 +30,10 @@ struct ClientStream::Socket : std::enable_shared_from_this<Socket> {
 
   void discard_until_closed(const Done& done) {
     scratch.resize(tls_record_bytes);
-    tcp.async_read_some(asio::buffer(scratch), kept_until([this, done](error_code ended, std::size_t) {
-                          ended ? done(ended, 0) : discard_until_closed(done);
-                        }));
+    tcp.async_read_some(asio::buffer(scratch),
+                        [self = shared_from_this(), done](error_code ended, std::size_t) {
+                          ended ? done(ended, 0) : self->discard_until_closed(done);
+                        });
   }
 
   asio::ip::tcp::socket tcp;

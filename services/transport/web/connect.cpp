@@ -34,8 +34,8 @@ Result<Millis> call_timeout(std::string_view header) {
   constexpr std::size_t max_digits = 10;
   if (header.empty()) return max_call_time;
   std::int64_t ms = 0;
-  const char* end = header.data() + header.size();
-  if (header.size() <= max_digits && std::from_chars(header.data(), end, ms).ptr == end && ms > 0)
+  if (header.size() <= max_digits && std::from_chars(header.begin(), header.end(), ms).ptr == header.end() &&
+      ms > 0)
     return std::min(Millis(ms), max_call_time);
   return fail("BAD_REQUEST", "Connect-Timeout-Ms is a positive number of up to {} digits, and not {}",
               max_digits, in_quotes(header));
