@@ -115,8 +115,8 @@ UNSUPPORTED = "unimplemented", "UNSUPPORTED_ENCODING"
         (b" " * 300_000, {}, TOO_LARGE, "262144"),
         (b" " * 300_000, {"Transfer-Encoding": "chunked"}, TOO_LARGE, "262144"),
         (gzip.compress(b" " * 10_000_000), {"Content-Encoding": "gzip"}, TOO_LARGE, "262144"),
-        (b'{"a":' + b"[" * 8000 + b"1," * 8000, {}, TOO_LARGE, "16 deep"),
-        (b"""{'"':""" + b"[" * 8000, {}, TOO_LARGE, "16 deep"),
+        (b'{"a":' + b"[" * 8000 + b"1," * 8000, {}, MALFORMED, "16 deep"),
+        (b"""{'"':""" + b"[" * 8000, {}, MALFORMED, "16 deep"),
         (b'{"a":[' + b"1," * 5000 + b"1]}", {}, TOO_LARGE, "4096 values"),
         (b'{"text": "\\"' + b"[," * 5000 + b'"}', {}, MALFORMED, "text"),
     ],
@@ -139,7 +139,7 @@ def test_the_largest_real_requests_fit_in_json(web):
     player = {"header": bearer(token("player", "dora"))}
     session = web.call("SessionService/CreateSession", {"requestId": "inputs"}, **player)
     fields = dict.fromkeys([field.name for field in session_pb2.PlayerInput.DESCRIPTOR.fields], 0)
-    inputs = [{**fields, "sequence": n + 1} for n in range(64)]
+    inputs = [{**fields, "sequence": n + 1, "aim": {"x": 0, "y": 0, "z": 1}} for n in range(64)]
     with contextlib.closing(web.join(session, **player)) as socket:
         socket.send(json.dumps({"epoch": 1, "inputs": inputs}))
         assert any(receive(socket).get("frame", {}).get("lastInput") for _ in range(60))

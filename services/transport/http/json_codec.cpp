@@ -21,7 +21,7 @@ namespace pb = google::protobuf;
 constexpr int max_depth = 16;
 // A full roster of recruits has about 2,300 values.
 constexpr int max_values = 4096;
-// These come many times a second. A full batch of inputs has about 520.
+// These come many times a second. A full batch of inputs has about 700.
 constexpr int max_values_on_a_stream = 1024;
 
 /// It knows strings in single quotes too, since protobuf does.
@@ -39,7 +39,7 @@ Status check_size(std::string_view json, int allowed_values) {
     if (c == '"' || c == '\'') quote = c;
     if (c == ']' || c == '}') --depth;
     if ((c == '[' || c == '{') && ++depth > max_depth)
-      return fail("MESSAGE_TOO_LARGE", "the JSON is nested more than {} deep", max_depth);
+      return fail("MALFORMED_REQUEST", "the JSON is nested more than {} deep", max_depth);
     if ((c == '[' || c == '{' || c == ',') && ++values > allowed_values)
       return fail("MESSAGE_TOO_LARGE", "the JSON has more than {} values", allowed_values);
   }
