@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include <csignal>
@@ -23,6 +24,13 @@ sigset_t block_signals() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&signals, signal);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return signals;
+}
+
+/// Assimp reads a mesh through a buffer of 16 MiB. Once glibc has seen one freed, it keeps blocks of that
+/// size on the heap, where one or two stay for good. With its thresholds fixed, they go back to the system.
+void return_large_blocks_when_freed() {
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
 }
 
 Status renew_certificate(services::Server& server, const ServeOptions& options) {
@@ -66,6 +74,7 @@ void let_games_finish(services::Server& server, const ServeOptions& options, con
 
 Result<Exit> serve(const ServeOptions& options) {
   const sigset_t signals = block_signals();
+  return_large_blocks_when_freed();
   const services::ServerLog log(
       options.log_format == "json" ? services::LogFormat::json : services::LogFormat::text,
       options.log_level);

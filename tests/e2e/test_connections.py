@@ -42,6 +42,7 @@ def memory_grows_less_than(process, mib):
     def peak_mib():
         return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
 
+    Path(f"/proc/{process.pid}/clear_refs").write_text("5")  # Forgets the peak of the start.
     before = peak_mib()
     yield
     print(f"peak memory: {before:.0f} MiB, then {peak_mib():.0f} MiB")

@@ -1,7 +1,10 @@
 """The server and the demo, as their users meet them."""
 
+import os
 import re
+from pathlib import Path
 
+import pytest
 from google.protobuf import descriptor_pb2, descriptor_pool, empty_pb2
 from google.protobuf.unknown_fields import UnknownFieldSet
 
@@ -10,6 +13,12 @@ def test_the_demo_tells_a_raid_from_the_three_streams_and_passes_both_cohorts(pa
     story = packraid("demo").stdout
     assert re.search(r"OnEncounterPending.*[Bb]ackup.*OnEncounterResolved.*OnRaidCompleted", story, re.S)
     assert "2 peers" in story and "4 peers" in story
+
+
+@pytest.mark.skipif(bool(os.environ.get("PACKRAID_SANITIZERS")), reason="ASan holds on to freed memory")
+def test_an_idle_server_holds_less_than_one_buffer_of_the_mesh_reader(serve):
+    status = Path(f"/proc/{serve('--dev').process.pid}/status").read_text()
+    assert int(re.search(r"RssAnon:\s+(\d+) kB", status)[1]) < 16 * 1024
 
 
 def field(message, number):
