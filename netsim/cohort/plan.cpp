@@ -142,7 +142,7 @@ Result<std::vector<Entry>> load_entries(const SuiteOptions& options) {
   std::map<std::string, fs::path> files;
   for (const std::string& name : options.scenarios.empty() ? shipped_names("scenarios") : options.scenarios) {
     for (const int peers : std::set(options.peers.begin(), options.peers.end())) {
-      Result<Scenario> scenario = load_scenario(name, content, {peers, options.level});
+      Result<Scenario> scenario = load_scenario(name, content, {peers, options.level, options.content});
       if (!scenario && !may_skip_scenarios(options)) return scenario.error();
       if (scenario && files.emplace(scenario->name, scenario->file).first->second != scenario->file) {
         return fail("BAD_SCENARIO", "two scenarios are called {}", in_quotes(scenario->name));

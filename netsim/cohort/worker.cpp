@@ -121,7 +121,7 @@ Result<std::vector<RunReport>> play_job(const Job& job) {
   content::Problems problems;
   const content::SessionContent content = content::load_session_content(job.content, problems);
   TRY(problems.status());
-  const Scenario scenario = TRY(load_scenario(job.scenario, content, {job.peers, job.level}));
+  const Scenario scenario = TRY(load_scenario(job.scenario, content, {job.peers, job.level, job.content}));
   const auto library = TRY(content::GameLibrary::open(job.content));
   std::vector<RunReport> runs;
   runs.reserve(job.seeds);

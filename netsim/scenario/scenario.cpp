@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "content/files/files.hpp"
 #include "content/files/toml_draft.hpp"
@@ -217,6 +218,24 @@ std::vector<NamedLevel> read_level_files(const Table& root, const Scenario& scen
   return levels;
 }
 
+void check_level_names(const Scenario& scenario, const ScenarioOptions& options,
+                       content::Problems& problems) {
+  std::error_code ignored;
+  const bool is_default_game = fs::equivalent(options.game, content::shipped("content"), ignored);
+  std::set<std::string> seen;  // Cases may share their stages.
+  for (const Case& one : scenario.cases) {
+    for (std::size_t stage = 0; stage < one.content.run.stages.size(); ++stage) {
+      const std::string& name = one.content.run.stages[stage].level_name;
+      if (name.empty() || level_file_of(name, scenario, options) || !seen.insert(name).second) continue;
+      const Result<fs::path> file = content::stage_level_path(options.game, name);
+      if (file) continue;
+      problems.error(
+          one.content.stage_places[stage].level,
+          file.error().message + (is_default_game ? " (to play in your own game, add --content)" : ""));
+    }
+  }
+}
+
 /// It names the folders of bundles.
 std::string read_name(const Table& root, const fs::path& file) {
   std::string name = root.text("name", file.stem());
@@ -321,6 +340,7 @@ Result<Scenario> load_scenario(const std::string& name_or_file, const content::S
   for (const Table& table : read_list(root, "expect"))
     scenario.expectations.push_back(reader.read_expectation(table));
   check_whole(scenario, root);
+  if (scenario.has_session()) check_level_names(scenario, options, problems);
   file.report_unknown_keys();
   TRY(problems.status("BAD_SCENARIO"));
   scenario.warnings = problems.all();

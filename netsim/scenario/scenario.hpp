@@ -150,6 +150,7 @@ struct Scenario {
 struct ScenarioOptions {
   int peers = 2;
   std::filesystem::path level;  ///< In place of its own, if it allows any level. May be empty.
+  std::filesystem::path game;   ///< The content folder, whose levels its stages may name.
 };
 
 /// By a shipped name or a path. Fails with every mistake in the file.

@@ -161,6 +161,19 @@ def test_scenarios_on_a_level_that_the_game_lacks_are_skipped(packraid, game):
     assert '"arena"' in {run["scenario"]: run["reason"] for run in report["skipped"]}["cover-loss"]
 
 
+def test_an_unknown_level_is_refused_once_with_its_line_before_any_run(packraid, game, tmp_path):
+    (tmp_path / "mine.toml").write_text(
+        "steps = [{ do = 'wait', players = 2 }]\n"
+        "cases = [{ name = 'one' }, { name = 'two' }]\n"
+        "setup.stages = [{ level = 'arenna', goal = 'none' }]\n"
+    )
+    command = "cohort", "--link", "virtual", "--scenario", "mine.toml"
+    said = packraid(*command, status=2).stderr
+    assert re.search(r'mine.toml:3.*no level "arenna"; did you mean "arena".*add --content', said)
+    assert said.count("arenna") == 1
+    assert "--content" not in packraid(*command, "--content", game, status=2).stderr
+
+
 def test_a_suite_that_played_nothing_does_not_pass(packraid, game, tmp_path):
     (tmp_path / "floor.obj").write_text(FLOOR)
     rename(game, {"mixed": "motley"})

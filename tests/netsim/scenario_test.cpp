@@ -24,7 +24,7 @@ const content::SessionContent& game() {
 
 Result<Scenario> load(const std::string& text) {
   const testing::Scratch scratch;
-  return load_scenario(scratch.write("mine.toml", text), game(), {});
+  return load_scenario(scratch.write("mine.toml", text), game(), {.game = content::shipped("content")});
 }
 
 constexpr const char* a_step = "steps = [{ do = 'pause', seconds = 1 }]\n";
@@ -107,7 +107,8 @@ TEST(Expectations, OneAboutAbsentPeersGivesNoVerdict) { EXPECT_FALSE(verdict("pe
 TEST(ScenarioFiles, EveryShippedOneLoads) {
   EXPECT_GE(shipped_names("scenarios").size(), 14);
   for (const std::string& name : shipped_names("scenarios"))
-    EXPECT_EQ(message_of(load_scenario(name, game(), {4})), "ok");
+    EXPECT_EQ(message_of(load_scenario(name, game(), {.peers = 4, .game = content::shipped("content")})),
+              "ok");
 }
 
 TEST(ScenarioFiles, MistakesAreNamed) {

@@ -19,8 +19,9 @@ class Evidence : public ::testing::Test {
  protected:
   void SetUp() override {
     content::Problems problems;
-    const Scenario scenario = must(
-        load_scenario("must-fail", content::load_session_content(content::shipped("content"), problems), {}));
+    const Scenario scenario =
+        must(load_scenario("must-fail", content::load_session_content(content::shipped("content"), problems),
+                           {.game = content::shipped("content")}));
     const auto test_host = must(open_virtual_test_host({.peers = 2}, library));
     const RunResult result = run_scenario(
         {scenario, {must(library->game(scenario.cases[0].setup))}, {}, 2, 1, *library}, *test_host);
