@@ -10,6 +10,7 @@ import os
 import re
 import signal
 import sqlite3
+import subprocess
 import threading
 
 import http2
@@ -394,6 +395,18 @@ def test_an_unsafe_or_mistyped_web_port_stops_the_start(packraid, args, complain
 def test_a_port_that_was_asked_for_does_not_give_way(web, packraid):
     options = "--dev", "--only", "session", "--listen", "127.0.0.1:0", "--web", web.address
     assert "in use" in packraid("serve", *options, status=2).stderr
+
+
+@pytest.mark.parametrize("option, other", [("--listen", "--admin"), ("--admin", "--listen")])
+def test_the_default_of_dev_leaves_its_port_to_whatever_asked_for_it(program, tmp_path, option, other):
+    own_network = "unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"
+    serve = program, "serve", "--dev", "--only", "session", option, "127.0.0.1:7410", other, "127.0.0.1:0"
+    with subprocess.Popen([*own_network, *serve], cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        grpc, admin, web = (server.stdout.readline() for _ in range(3))
+        server.send_signal(signal.SIGINT)
+    assert server.returncode == 0
+    assert ":7410" in {"--listen": grpc, "--admin": admin}[option]
+    assert web.startswith("web port at") and ":7410" not in web
 
 
 def test_a_client_that_never_finishes_its_headers_is_cut_off(dawdler):
