@@ -17,11 +17,11 @@ constexpr std::size_t max_corners = 500;
 }  // namespace
 
 std::optional<CityRoutes> CityRoutes::load(const std::filesystem::path& city, const Table& hideout,
-                                           int most_nodes, Problems& problems) {
+                                           int max_nodes, Problems& problems) {
   const std::array sizes{world::AgentSize{}};
   std::shared_ptr<const world::Level> level = load_level(city, sizes, problems);
   if (!level || !hideout.is_text("exit")) return std::nullopt;
-  CityRoutes routes(std::move(level), most_nodes);
+  CityRoutes routes(std::move(level), max_nodes);
   const std::optional<world::NavPoint> exit = routes.locate(hideout, "exit", hideout.text("exit"));
   if (!exit) return std::nullopt;
   routes.exit_ = *exit;
