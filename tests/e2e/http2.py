@@ -3,8 +3,8 @@
 import contextlib
 import socket
 
-DATA, HEADERS, SETTINGS, WINDOW_UPDATE = 0, 1, 4, 8
-END_STREAM, END_HEADERS = 1, 4
+DATA, HEADERS, SETTINGS, PING, WINDOW_UPDATE = 0, 1, 4, 6, 8
+END_STREAM, END_HEADERS, ACK = 1, 4, 1
 FIRST_WINDOW_BYTES = 65_535
 EMPTY_REQUEST = bytes(5)
 PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
@@ -64,7 +64,8 @@ def calls(method, count, first=0):
 def count_replies(connection, frames):
     """Starts all the calls at once, and reads until each is answered or the connection ends.
 
-    As an honest client must, it holds back the requests that the connection's window has no room for.
+    As an honest client must, it holds back the requests that the connection's window has no room for,
+    and answers pings: on a slow machine, the calls outlast the server's keepalive.
     """
     room, spare = divmod(FIRST_WINDOW_BYTES, len(EMPTY_REQUEST))
     burst = [headers + request for headers, request in frames[:room]] + [pair[0] for pair in frames[room:]]
@@ -75,6 +76,8 @@ def count_replies(connection, frames):
         while count < len(frames) and (header := incoming.read(9)):
             payload = incoming.read(int.from_bytes(header[:3], "big"))
             count += header[3] == DATA and bool(payload)
+            if header[3] == PING:
+                connection.sendall(frame(PING, ACK, payload=payload))
             if header[3] == WINDOW_UPDATE and not any(header[5:]):
                 room, spare = divmod(spare + int.from_bytes(payload, "big"), len(EMPTY_REQUEST))
                 connection.sendall(b"".join(held[:room]))
