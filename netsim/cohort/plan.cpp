@@ -105,8 +105,7 @@ std::string why_not(const Scenario& scenario, const SuiteOptions& options,
 
 /// A shipped scenario may name an enemy, a level or a target that another game does not have.
 bool may_skip_scenarios(const SuiteOptions& options) {
-  std::error_code ignored;
-  return options.scenarios.empty() && !fs::equivalent(options.content, content::shipped("content"), ignored);
+  return options.scenarios.empty() && !is_shipped_game(options.content);
 }
 
 /// Whether the game has the targets, raccoons and live encounters for a scenario's raids.

@@ -20,6 +20,11 @@ std::vector<std::string> shipped_names(std::string_view folder) {
   return names;
 }
 
+bool is_shipped_game(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return std::filesystem::equivalent(folder, content::shipped("content"), ignored);
+}
+
 Result<fs::path> find_shipped_or_own(std::string_view folder, const std::string& name_or_file,
                                      const fs::path& beside) {
   const std::vector<std::string> known = shipped_names(folder);

@@ -220,8 +220,6 @@ std::vector<NamedLevel> read_level_files(const Table& root, const Scenario& scen
 
 void check_level_names(const Scenario& scenario, const ScenarioOptions& options,
                        content::Problems& problems) {
-  std::error_code ignored;
-  const bool is_default_game = fs::equivalent(options.game, content::shipped("content"), ignored);
   std::set<std::string> seen;  // Cases may share their stages.
   for (const Case& one : scenario.cases) {
     for (std::size_t stage = 0; stage < one.content.run.stages.size(); ++stage) {
@@ -229,9 +227,8 @@ void check_level_names(const Scenario& scenario, const ScenarioOptions& options,
       if (name.empty() || level_file_of(name, scenario, options) || !seen.insert(name).second) continue;
       const Result<fs::path> file = content::stage_level_path(options.game, name);
       if (file) continue;
-      problems.error(
-          one.content.stage_places[stage].level,
-          file.error().message + (is_default_game ? " (to play in your own game, add --content)" : ""));
+      const char* hint = is_shipped_game(options.game) ? " (to play in your own game, add --content)" : "";
+      problems.error(one.content.stage_places[stage].level, file.error().message + hint);
     }
   }
 }
