@@ -68,8 +68,8 @@ class SqliteStore final : public Store, private Tables {
     return record({Table::hideouts, std::string(id)});
   }
 
-  std::vector<std::string> hideout_ids(std::string_view after, int most) override {
-    Rows rows = db_.query("SELECT id FROM hideouts WHERE id > ? ORDER BY id LIMIT ?", after, most);
+  std::vector<std::string> hideout_ids(std::string_view after, int max_rows) override {
+    Rows rows = db_.query("SELECT id FROM hideouts WHERE id > ? ORDER BY id LIMIT ?", after, max_rows);
     std::vector<std::string> ids;
     while (rows.next()) ids.push_back(rows.bytes(0));
     return ids;
@@ -80,11 +80,12 @@ class SqliteStore final : public Store, private Tables {
             Blob{record});
   }
 
-  std::vector<DepartedRow> departed(std::string_view hideout, std::int64_t at_most_id, int most) override {
+  std::vector<DepartedRow> departed(std::string_view hideout, std::int64_t at_most_id,
+                                    int max_rows) override {
     Rows rows = db_.query(
         "SELECT raccoon, record FROM departed WHERE hideout = ? AND raccoon <= ? ORDER BY raccoon DESC LIMIT "
         "?",
-        hideout, at_most_id, most);
+        hideout, at_most_id, max_rows);
     std::vector<DepartedRow> found;
     while (rows.next())
       found.push_back({rows.integer(0), converted(Table::departed, hideout, rows.integer(0), rows.bytes(1))});
@@ -123,11 +124,11 @@ class SqliteStore final : public Store, private Tables {
                   hideout, now));
   }
 
-  std::vector<RaidRow> raids_by_deadline(Millis after, std::int64_t after_id, int most) override {
+  std::vector<RaidRow> raids_by_deadline(Millis after, std::int64_t after_id, int max_rows) override {
     return all_raids(
         db_.query("SELECT * FROM raids WHERE next_deadline >= ?1 AND (next_deadline > ?1 OR id > ?2) "
                   "ORDER BY next_deadline, id LIMIT ?3",
-                  after, after_id, most));
+                  after, after_id, max_rows));
   }
 
   std::vector<RaidRow> active_raids(std::string_view hideout) override {
@@ -136,11 +137,11 @@ class SqliteStore final : public Store, private Tables {
   }
 
   std::vector<RaidRow> completed_raids(std::string_view hideout, std::int64_t at_most_event,
-                                       int most) override {
+                                       int max_rows) override {
     return all_raids(
         db_.query("SELECT * FROM raids WHERE hideout = ? AND completed_event BETWEEN 1 AND ? "
                   "ORDER BY completed_event DESC LIMIT ?",
-                  hideout, at_most_event, most));
+                  hideout, at_most_event, max_rows));
   }
 
   void add_event(const EventRow& row) override {
@@ -148,13 +149,13 @@ class SqliteStore final : public Store, private Tables {
             Blob{row.record});
   }
 
-  EventPage events(const EventFilter& filter, std::int64_t after, int most) override {
+  EventPage events(const EventFilter& filter, std::int64_t after, int max_rows) override {
     Rows rows = filter.hideout.empty()
                     ? db_.query("SELECT * FROM events WHERE number > ? ORDER BY number", after)
                     : db_.query("SELECT * FROM events WHERE hideout = ? AND number > ? ORDER BY number",
                                 filter.hideout, after);
     EventPage page{.searched_through = after};
-    for (int seen = 0; seen < most; ++seen) {
+    for (int seen = 0; seen < max_rows; ++seen) {
       page.reached_end = !rows.next();
       if (page.reached_end) break;
       page.searched_through = rows.integer(0);
@@ -215,18 +216,18 @@ class SqliteStore final : public Store, private Tables {
     return {raids, db_.integer("SELECT count(*) FROM set_aside") - raids};
   }
 
-  std::int64_t forget_events(Millis time, std::int64_t keep, int most) override {
+  std::int64_t forget_events(Millis time, std::int64_t keep, int max_rows) override {
     const std::int64_t newest = db_.integer("SELECT max(number) FROM events");
     const std::int64_t last = last_to_forget(
-        db_.query("SELECT number, at_ms FROM events ORDER BY 1 LIMIT ?", most), time, newest - keep);
+        db_.query("SELECT number, at_ms FROM events ORDER BY 1 LIMIT ?", max_rows), time, newest - keep);
     if (last > 0) db_.run("DELETE FROM events WHERE number <= ?", last);
     return last;
   }
 
-  void forget_requests(Millis time, std::int64_t keep, int most) override {
+  void forget_requests(Millis time, std::int64_t keep, int max_rows) override {
     const std::int64_t newest = db_.integer("SELECT max(number) FROM requests");
     const std::int64_t last = last_to_forget(
-        db_.query("SELECT number, at_ms FROM requests ORDER BY 1 LIMIT ?", most), time, newest - keep);
+        db_.query("SELECT number, at_ms FROM requests ORDER BY 1 LIMIT ?", max_rows), time, newest - keep);
     if (last > 0) db_.run("DELETE FROM requests WHERE number <= ?", last);
   }
 

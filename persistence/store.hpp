@@ -112,10 +112,11 @@ class Tables {
 
   virtual std::optional<std::string> hideout(std::string_view id) = 0;
   /// In order, from the first that sorts after `after`.
-  virtual std::vector<std::string> hideout_ids(std::string_view after, int most) = 0;
+  virtual std::vector<std::string> hideout_ids(std::string_view after, int max_rows) = 0;
   virtual void put_hideout(std::string_view id, std::string_view record) = 0;
   /// Highest id first.
-  virtual std::vector<DepartedRow> departed(std::string_view hideout, std::int64_t at_most_id, int most) = 0;
+  virtual std::vector<DepartedRow> departed(std::string_view hideout, std::int64_t at_most_id,
+                                            int max_rows) = 0;
   virtual void add_departed(std::string_view hideout, const DepartedRow& row) = 0;
 
   virtual std::optional<RaidRow> raid(std::int64_t id) = 0;
@@ -124,16 +125,16 @@ class Tables {
   /// The raid with the earliest deadline at or before `now`, of one hideout or, if that is empty, of any.
   virtual std::optional<RaidRow> first_due(std::string_view hideout, Millis now) = 0;
   /// In order of deadline and then of id, from the first that sorts after these.
-  virtual std::vector<RaidRow> raids_by_deadline(Millis after, std::int64_t after_id, int most) = 0;
+  virtual std::vector<RaidRow> raids_by_deadline(Millis after, std::int64_t after_id, int max_rows) = 0;
   /// Lowest id first.
   virtual std::vector<RaidRow> active_raids(std::string_view hideout) = 0;
   /// The latest to complete first.
   virtual std::vector<RaidRow> completed_raids(std::string_view hideout, std::int64_t at_most_event,
-                                               int most) = 0;
+                                               int max_rows) = 0;
 
   virtual void add_event(const EventRow& row) = 0;
-  /// Looks at no more than `most` events of the filter's hideout that follow `after`.
-  virtual EventPage events(const EventFilter& filter, std::int64_t after, int most) = 0;
+  /// Looks at no more than `max_rows` events of the filter's hideout that follow `after`.
+  virtual EventPage events(const EventFilter& filter, std::int64_t after, int max_rows) = 0;
 
   virtual void add_request(std::string_view id, Millis now, std::string_view record) = 0;
 
@@ -151,10 +152,10 @@ class Tables {
   virtual Damage all_set_aside() = 0;
   virtual SetAsideCounts count_set_aside() = 0;
 
-  /// Each deletes up to `most` of the oldest rows: those from before `time`, and those beyond the newest
+  /// Each deletes up to `max_rows` of the oldest rows: those from before `time`, and those beyond the newest
   /// `keep`. The first returns the number of the last event that it deleted, or 0.
-  virtual std::int64_t forget_events(Millis time, std::int64_t keep, int most) = 0;
-  virtual void forget_requests(Millis time, std::int64_t keep, int most) = 0;
+  virtual std::int64_t forget_events(Millis time, std::int64_t keep, int max_rows) = 0;
+  virtual void forget_requests(Millis time, std::int64_t keep, int max_rows) = 0;
 };
 
 /// Where the ledger is kept. Use it from one thread at a time.

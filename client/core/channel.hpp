@@ -38,8 +38,8 @@ class Channel {
     call->close_send();
     return call;
   }
-  /// Blocks until something has happened to any call since the last wait, or for at most `most`.
-  virtual void wait(Micros most) = 0;
+  /// Blocks until something has happened to any call since the last wait, or for at most `timeout`.
+  virtual void wait(Micros timeout) = 0;
   /// Steady time from an arbitrary start.
   virtual Micros now() const = 0;
 };

@@ -70,8 +70,8 @@ Result<std::optional<v1::RaidEvent>> EventWatch::poll() {
   return std::optional<v1::RaidEvent>();
 }
 
-Result<std::optional<v1::RaidEvent>> EventWatch::wait(Millis most) {
-  const Micros deadline = channel_->now() + most;
+Result<std::optional<v1::RaidEvent>> EventWatch::wait(Millis timeout) {
+  const Micros deadline = channel_->now() + timeout;
   while (true) {
     Result<std::optional<v1::RaidEvent>> next = poll();
     const Micros left = deadline - channel_->now();

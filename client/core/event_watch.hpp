@@ -22,8 +22,8 @@ class EventWatch {
   /// Never blocks. The next event, if one has arrived. An error is final: after OUT_OF_RANGE, read the state
   /// again and watch from the cursor that comes with it.
   Result<std::optional<v1::RaidEvent>> poll();
-  /// Blocks for the next event, at most for `most`.
-  Result<std::optional<v1::RaidEvent>> wait(Millis most);
+  /// Blocks for the next event, at most for `timeout`.
+  Result<std::optional<v1::RaidEvent>> wait(Millis timeout);
 
   /// Where a new watch would go on from. Empty until the server has been reached, if none was given.
   const std::string& cursor() const { return request_.cursor(); }

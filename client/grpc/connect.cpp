@@ -189,8 +189,8 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
     return std::make_unique<Handle>(shared_from_this(), rpc);
   }
 
-  void wait(Micros most) override {
-    if (!news_) drain(most);
+  void wait(Micros timeout) override {
+    if (!news_) drain(timeout);
     news_ = false;
   }
 
@@ -255,11 +255,12 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
     if (rpc.abandoned && rpc.idle()) rpcs_.erase(rpc.entry);
   }
 
-  /// Handles every completed operation, waiting at most `most` for the first.
-  void drain(Micros most) {
+  /// Handles every completed operation, waiting at most `timeout` for the first.
+  void drain(Micros timeout) {
     gpr_timespec deadline = gpr_time_0(GPR_CLOCK_MONOTONIC);
-    if (most > Micros::zero()) {
-      deadline = gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC), gpr_time_from_micros(most.count(), GPR_TIMESPAN));
+    if (timeout > Micros::zero()) {
+      deadline =
+          gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC), gpr_time_from_micros(timeout.count(), GPR_TIMESPAN));
     }
     void* pointer = nullptr;
     bool ok = false;

@@ -15,10 +15,10 @@ constexpr int format_version = 1;
 constexpr std::size_t max_markers = 1024;  // Of each kind.
 constexpr std::size_t max_areas = 256;
 
-std::vector<Table> at_most(std::size_t most, const Table& root, std::string_view key) {
+std::vector<Table> at_most(std::size_t max_count, const Table& root, std::string_view key) {
   std::vector<Table> tables = root.tables(key);
-  if (tables.size() > most)
-    root.error(key, fmt::format("there are {}; the limit is {}", tables.size(), most));
+  if (tables.size() > max_count)
+    root.error(key, fmt::format("there are {}; the limit is {}", tables.size(), max_count));
   return tables;
 }
 

@@ -21,9 +21,9 @@ class HeldSignals {
   ~HeldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
   /// The next signal, or 0 if none comes in time.
-  int wait(Millis most) const {
-    const timespec timeout{most.count() / 1000, most.count() % 1000 * 1'000'000};
-    const int number = sigtimedwait(&held_, nullptr, &timeout);
+  int wait(Millis timeout) const {
+    const timespec limit{timeout.count() / 1000, timeout.count() % 1000 * 1'000'000};
+    const int number = sigtimedwait(&held_, nullptr, &limit);
     return number < 0 ? 0 : number;
   }
 

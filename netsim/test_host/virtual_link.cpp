@@ -145,7 +145,7 @@ class VirtualChannel final : public client::Channel {
     if (timeout) call->deadline = now() + *timeout;
     return std::make_unique<ClientEnd>(connection_, std::move(call));
   }
-  void wait(Micros most) override { link_.run_for(std::clamp(most, Micros(1), Micros(5000))); }
+  void wait(Micros timeout) override { link_.run_for(std::clamp(timeout, Micros(1), Micros(5000))); }
   Micros now() const override { return link_.now(); }
 
  private:

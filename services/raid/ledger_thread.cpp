@@ -88,8 +88,8 @@ std::optional<LedgerThread::Round> LedgerThread::next_round() {
   if (stopping_) return std::nullopt;
   if (new_game_) ledger_->set_game(std::exchange(new_game_, nullptr));
   Round round{.jobs = std::exchange(jobs_, {})};
-  const std::size_t most = max_changes_after(commit_took_);
-  for (; !changes_.empty() && round.changes.size() < most; changes_.pop_front()) {
+  const std::size_t max_changes = max_changes_after(commit_took_);
+  for (; !changes_.empty() && round.changes.size() < max_changes; changes_.pop_front()) {
     round.changes.push_back(std::move(changes_.front().first));
     round.done.push_back(std::move(changes_.front().second));
   }

@@ -28,9 +28,9 @@ class RaidClock {
 
   /// How far ahead the limit is kept, in real time. A crash skips at most this much.
   Micros lead() const { return from_seconds<Micros>(std::clamp(2 / scale_, 0.2, 2.0)); }
-  /// The real time from now until the clock reads `time`, or `most` if that is sooner.
-  Micros until(Millis time, Micros real, Micros most) const {
-    const double seconds = std::clamp(to_seconds(time - read(real)) / scale_, 0.0, to_seconds(most));
+  /// The real time from now until the clock reads `time`, or `max_wait` if that is sooner.
+  Micros until(Millis time, Micros real, Micros max_wait) const {
+    const double seconds = std::clamp(to_seconds(time - read(real)) / scale_, 0.0, to_seconds(max_wait));
     return std::chrono::ceil<Micros>(std::chrono::duration<double>(seconds));
   }
 

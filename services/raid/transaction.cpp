@@ -145,10 +145,10 @@ Status Transaction::take_step(const persistence::RaidRow& row) {
   return {};
 }
 
-void Transaction::catch_up(const std::string& hideout_id, int most) {
+void Transaction::catch_up(const std::string& hideout_id, int max_steps) {
   if (!any_due_) any_due_ = tables_.earliest_deadline().value_or(Millis::max()) <= now_;
   if (!*any_due_) return;
-  for (int taken = 0; taken < most; ++taken) {
+  for (int taken = 0; taken < max_steps; ++taken) {
     const std::optional<persistence::RaidRow> row = tables_.first_due(hideout_id, now_);
     if (!row) return;
     if (const Status stepped = catching_bugs([&] { return take_step(*row); }); !stepped) {

@@ -83,9 +83,9 @@ class Transaction {
   Status save_quietly(const std::string& hideout_id, const raid::Hideout& hideout, const raid::Raid& raid);
   void save(const std::string& hideout_id, const std::string& scoped_id, const StoredRequest& request);
 
-  /// Takes up to `most` of the steps that are due, in order of time, for one hideout or, if empty, for all. A
-  /// raid whose step fails is set aside.
-  void catch_up(const std::string& hideout_id, int most);
+  /// Takes up to `max_steps` of the steps that are due, in order of time, for one hideout or, if empty, for
+  /// all. A raid whose step fails is set aside.
+  void catch_up(const std::string& hideout_id, int max_steps);
 
   /// Notes a record for `set_aside_damage`, and returns the error to answer with.
   Error note_damage(const RecordKey& key, const std::string& what) const;

@@ -40,10 +40,10 @@ class RenewableChannel final : public Channel {
     return std::make_unique<CallWithChannel>(current_, current_->ask(method, request, timeout));
   }
 
-  void wait(Micros most) override {
+  void wait(Micros timeout) override {
     std::erase_if(retired_, [](const auto& channel) { return channel.expired(); });
     for (const auto& channel : retired_) channel.lock()->wait(Micros::zero());
-    current_->wait(most);
+    current_->wait(timeout);
   }
 
   Micros now() const override { return current_->now(); }

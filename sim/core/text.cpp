@@ -47,8 +47,8 @@ std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(mark) ? mark.size() : 0);
 }
 
-std::string in_quotes(std::string_view text, std::size_t most) {
-  return fmt::format("{:?}{}", text.substr(0, most), text.size() > most ? "..." : "");
+std::string in_quotes(std::string_view text, std::size_t max_bytes) {
+  return fmt::format("{:?}{}", text.substr(0, max_bytes), text.size() > max_bytes ? "..." : "");
 }
 
 std::string suggest(std::string_view typed, std::span<const std::string> known) {

@@ -17,8 +17,8 @@ std::string_view trimmed(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);
 
 /// A user's text, safe to put in a message, log line or terminal: in quotes, with control characters and
-/// invalid UTF-8 escaped, and cut after `most` bytes.
-std::string in_quotes(std::string_view text, std::size_t most = 200);
+/// invalid UTF-8 escaped, and cut after `max_bytes` bytes.
+std::string in_quotes(std::string_view text, std::size_t max_bytes = 200);
 
 /// `; did you mean "x"?` for the known name nearest to a mistyped one, else `; known: a, b, c`.
 /// Empty when nothing is known.

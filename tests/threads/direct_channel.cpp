@@ -69,7 +69,7 @@ class DirectChannel final : public client::Channel {
     return std::make_unique<DirectCall>(router_, method, caller_);
   }
   /// It sleeps, since a shared signal would order the threads and so hide their races.
-  void wait(Micros most) override { std::this_thread::sleep_for(std::min<Micros>(most, Millis(1))); }
+  void wait(Micros timeout) override { std::this_thread::sleep_for(std::min<Micros>(timeout, Millis(1))); }
   Micros now() const override { return netsim::steady_now(); }
 
  private:

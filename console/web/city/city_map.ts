@@ -81,7 +81,7 @@ export class CityMap {
   private drawRoutes(backdrop: Backdrop): void {
     const { surface, hideout } = this;
     const margin = Math.min(MAX_MARGIN_PX, Math.min(surface.width, surface.height) / 16);
-    surface.fit(backdrop.least, backdrop.most, margin);
+    surface.fit(backdrop.min, backdrop.max, margin);
     surface.begin();
     backdrop.draw(surface);
     surface.line(this.plan.target?.destination.route ?? [], { colour: COLOUR.text, px: 2, dash: [1, 7] });

@@ -23,16 +23,16 @@ function addOutline(path: Path2D, corners: readonly Point[]): void {
 
 /** A level from above: lighter as it rises, with shadows. */
 export class Backdrop {
-  readonly least: Vector3;
-  readonly most: Vector3;
+  readonly min: Vector3;
+  readonly max: Vector3;
   private readonly bands: Band[];
   private readonly floor = new Path2D();
 
   constructor(scenery: Scenery) {
-    [this.least, this.most] = cornersOf(scenery.extent) as [Vector3, Vector3];
+    [this.min, this.max] = cornersOf(scenery.extent) as [Vector3, Vector3];
     const floor = scenery.floor.map(cornersOf);
     for (const corners of floor) addOutline(this.floor, corners);
-    const ground = floor.flat().reduce((lowest, { y }) => Math.min(lowest, y), this.most.y);
+    const ground = floor.flat().reduce((lowest, { y }) => Math.min(lowest, y), this.max.y);
 
     const bands = new Map<number, Band>();
     for (const corners of scenery.tops.map(cornersOf)) {

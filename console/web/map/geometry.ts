@@ -6,8 +6,8 @@ export interface Point {
   z: number;
 }
 
-export function clamp(value: number, least: number, most: number): number {
-  return Math.min(Math.max(value, least), most);
+export function clamp(value: number, min: number, max: number): number {
+  return Math.min(Math.max(value, min), max);
 }
 
 export function minus(a: Point, b: Point): Point {
@@ -44,10 +44,10 @@ export function nearestOnSegment(a: Point, b: Point, to: Point): Point {
 /** The item with the least cost, if any has a finite one. */
 export function cheapest<T>(items: Iterable<T>, cost: (item: T) => number): T | undefined {
   let best: T | undefined;
-  let least = Infinity;
+  let lowest = Infinity;
   for (const item of items) {
     const its = cost(item);
-    if (its < least) [best, least] = [item, its];
+    if (its < lowest) [best, lowest] = [item, its];
   }
   return best;
 }

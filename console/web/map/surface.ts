@@ -27,10 +27,10 @@ export class Surface {
     }).observe(this.canvas);
   }
 
-  fit(least: Point, most: Point, marginPx: number): void {
-    const across = (this.width - 2 * marginPx) / (most.x - least.x);
-    const down = (this.height - 2 * marginPx) / (most.z - least.z);
-    this.centre = between(least, most, 0.5);
+  fit(min: Point, max: Point, marginPx: number): void {
+    const across = (this.width - 2 * marginPx) / (max.x - min.x);
+    const down = (this.height - 2 * marginPx) / (max.z - min.z);
+    this.centre = between(min, max, 0.5);
     this.pxPerM = Math.max(0.01, Math.min(across, down));
   }
 

@@ -20,8 +20,8 @@ const NEAR_M = 0.5;
 
 interface Piece {
   sides: [Point, Point][];
-  least: Vector3;
-  most: Vector3;
+  min: Vector3;
+  max: Vector3;
 }
 
 function pieceFrom(corners: Vector3[]): Piece {
@@ -30,12 +30,12 @@ function pieceFrom(corners: Vector3[]): Piece {
     y: pick(...corners.map(({ y }) => y)),
     z: pick(...corners.map(({ z }) => z)),
   });
-  return { sides: sides(corners), least: extreme(Math.min), most: extreme(Math.max) };
+  return { sides: sides(corners), min: extreme(Math.min), max: extreme(Math.max) };
 }
 
-function isNear({ least, most }: Piece, at: Vector3): boolean {
+function isNear({ min, max }: Piece, at: Vector3): boolean {
   const within = (axis: keyof Vector3, slack: number): boolean =>
-    at[axis] > least[axis] - slack && at[axis] < most[axis] + slack;
+    at[axis] > min[axis] - slack && at[axis] < max[axis] + slack;
   return within("x", NEAR_M) && within("z", NEAR_M) && within("y", STOREY_M);
 }
 

@@ -67,7 +67,7 @@ export class Inspector {
     if (!scene) this.deselect();
     this.scene = scene;
     if (scene && !this.steered)
-      this.surface.fit(scene.stage.backdrop.least, scene.stage.backdrop.most, MARGIN_PX);
+      this.surface.fit(scene.stage.backdrop.min, scene.stage.backdrop.max, MARGIN_PX);
     this.surface.begin();
     if (scene) this.paint(scene);
     setText(this.caption, scene ? caption(scene) : otherwise);

@@ -70,8 +70,9 @@ class Streams : public ::testing::Test {
   static v1::RaidEvent next(EventWatch& watch) { return must(watch.wait(120s)).value(); }
 
   /// Reads what has arrived, which must follow `position` with no gap, and moves `position` on.
-  static void read_on(EventWatch& watch, std::int64_t& position, int most = std::numeric_limits<int>::max()) {
-    for (; most > 0; --most) {
+  static void read_on(EventWatch& watch, std::int64_t& position,
+                      int max_events = std::numeric_limits<int>::max()) {
+    for (; max_events > 0; --max_events) {
       const std::optional<v1::RaidEvent> event = must(watch.poll());
       if (!event) return;
       if (number_of(event->cursor()) != ++position)
