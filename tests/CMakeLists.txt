@@ -64,4 +64,4 @@ target_link_libraries(openssl_at_exit PRIVATE OpenSSL::Crypto)
 # The longest start first.
 set_tests_properties(e2e.test_live_encounters e2e.test_compose e2e.test_console_play PROPERTIES COST 100)
 # Links keep real time, and a run on a starved machine is invalid.
-set_tests_properties(e2e.test_cohort PROPERTIES RUN_SERIAL ON TIMEOUT 1500)
+set_tests_properties(e2e.test_cohort_real_time PROPERTIES RUN_SERIAL ON TIMEOUT 1500)

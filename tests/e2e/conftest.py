@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -7,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from cohorts import STROLL
 from credentials import KEY, Caller, token
 from programs import generate_python_client
 
@@ -53,6 +55,27 @@ def packraid(program, tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def cohort(packraid):
+    """Runs `packraid cohort ARGS...`, and returns its JSON report."""
+
+    def run(*args, status=0):
+        return json.loads(packraid("cohort", "--json", *args, status=status, timeout=850).stdout)
+
+    return run
+
+
+@pytest.fixture
+def scenario(tmp_path):
+    """Writes a scenario that plays in the arena, and returns the option that chooses it."""
+
+    def write(script, setup=STROLL):
+        (tmp_path / "mine.toml").write_text(script + setup)
+        return "--scenario", "mine.toml"
+
+    return write
 
 
 @pytest.fixture
