@@ -71,8 +71,8 @@ def cohort(packraid):
 def scenario(tmp_path):
     """Writes a scenario that plays in the arena, and returns the option that chooses it."""
 
-    def write(script, setup=STROLL):
-        (tmp_path / "mine.toml").write_text(script + setup)
+    def write(script):
+        (tmp_path / "mine.toml").write_text(script + STROLL)
         return "--scenario", "mine.toml"
 
     return write

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import grpc
 import pytest
-from cohorts import SCENARIOS
+from cohorts import SCENARIOS, failed_checks, replace_in, virtual
 from packraid.v1 import session_pb2, session_pb2_grpc
 
 
@@ -22,9 +22,9 @@ def test_the_suite_passes_on_the_virtual_link_and_ends_in_the_pinned_states(coho
     assert ended == (Path(__file__).parent / "fixtures/pinned-hashes.txt").read_text().splitlines()
 
 
-def test_a_seed_repeats_exactly_on_the_virtual_link(cohort):
+def test_a_seed_repeats_exactly_on_the_virtual_link(packraid):
     def fingerprints(*seeds):
-        runs = cohort("--link", "virtual", "--peers", 2, "--scenario", "lifecycle", *seeds)["runs"]
+        runs = virtual(packraid, "--scenario", "lifecycle", *seeds)["runs"]
         return [(run["final_hashes"], run["measured"]) for run in runs]
 
     five, six = fingerprints("--seed", 5, "--seeds", 2)
@@ -45,29 +45,16 @@ def test_a_failure_says_what_happened_and_leaves_a_bundle_that_replays(packraid,
     assert ElementTree.parse(tmp_path / "it's out/junit.xml").find(".//error") is not None
 
 
-def test_changed_rules_are_caught(cohort, game):
-    enemies = game / "sessions/enemies.toml"
-    enemies.write_text(enemies.read_text().replace("grace = 5.0", "grace = 2.0"))
-    options = [
-        "--link",
-        "virtual",
-        "--peers",
-        2,
-        "--scenario",
-        "cover-loss",
-        "--content",
-        game,
-        "--out",
-        "out",
-    ]
-    checks = cohort(*options, status=1)["runs"][0]["checks"]
-    assert [check["name"] for check in checks if not check["passed"]] == ["Grace lasts its five seconds"]
+def test_changed_rules_are_caught(packraid, game):
+    replace_in(game / "sessions/enemies.toml", "grace = 5.0", "grace = 2.0")
+    run = virtual(packraid, "--scenario", "cover-loss", "--content", game, status=1)["runs"][0]
+    assert [check["name"] for check in failed_checks(run)] == ["Grace lasts its five seconds"]
 
 
-def test_a_step_that_cannot_be_done_fails_the_run_and_still_cleans_up(cohort, scenario):
+def test_a_step_that_cannot_be_done_fails_the_run_and_still_cleans_up(packraid, scenario):
     script = "steps = [{ do = 'walk', peers = 'B', to = [34, 0, 34] }, { do = 'wait', seconds = 1 }]"
-    report = cohort("--link", "virtual", "--peers", 2, "--out", "out", *scenario(script), status=1)
-    failed = [check for check in report["runs"][0]["checks"] if not check["passed"]]
+    report = virtual(packraid, *scenario(script), status=1)
+    failed = failed_checks(report["runs"][0])
     assert [(check["name"], check["peer"]) for check in failed] == [("Step 1, walk", "B")]
     assert report["cleanup_errors"] == 0
 
@@ -85,9 +72,9 @@ def test_hunt_plays_in_one_small_room(cohort, tmp_path):
     assert cohort("--link", "virtual", "--level", "room.obj")["passed"]
 
 
-def test_hunt_plays_on_a_bare_mesh(cohort, packraid, tmp_path):
+def test_hunt_plays_on_a_bare_mesh(packraid, tmp_path):
     (tmp_path / "my floor.obj").write_text("v -30 0 -30\nv -30 0 30\nv 30 0 30\nv 30 0 -30\nf 1 2 3 4\n")
-    report = cohort("--link", "virtual", "--peers", 2, "--level", "my floor.obj")
+    report = virtual(packraid, "--level", "my floor.obj")
     assert [run["scenario"] for run in report["runs"]] == ["hunt"]
     (tmp_path / "empty.obj").write_text("")
     assert "empty.obj" in packraid("cohort", "--link", "virtual", "--level", "empty.obj", status=2).stderr
