@@ -40,6 +40,8 @@ set(public_headers
     content/sessions/encounters.hpp
     content/sessions/game_library.hpp
     content/sessions/load.hpp
+    content/sessions/missions.hpp
+    content/sessions/party_rules.hpp
 
     # Frames
     wire/frames/dense_frame.hpp

@@ -9,7 +9,8 @@
 namespace packraid::client {
 namespace {
 
-constexpr std::array methods{"WatchEvents", "OnEncounterPending", "OnEncounterResolved", "OnRaidCompleted"};
+constexpr std::array methods{"WatchEvents", "OnEncounterPending", "OnEncounterResolved", "OnRaidCompleted",
+                             "OnSessionCompleted"};
 
 }  // namespace
 

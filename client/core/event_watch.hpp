@@ -10,7 +10,13 @@
 
 namespace packraid::client {
 
-enum class Feed : std::uint8_t { all_events, encounter_pending, encounter_resolved, raid_completed };
+enum class Feed : std::uint8_t {
+  all_events,
+  encounter_pending,
+  encounter_resolved,
+  raid_completed,
+  session_completed
+};
 
 /// One of the raid service's streams. After a lost connection or a restart of the server it resumes by itself
 /// from its last cursor, for as long as it takes, so each event comes once and in order.

@@ -81,6 +81,18 @@ Pending<v1::LootReply> RaidClient::take_loot(v1::TakeLootRequest request) const 
   return change<v1::LootReply>("TakeLoot", std::move(request));
 }
 
+Pending<v1::LootReply> RaidClient::grant_loot(v1::GrantLootRequest request) const {
+  return change<v1::LootReply>("GrantLoot", std::move(request));
+}
+
+Pending<v1::ListOffersReply> RaidClient::list_offers(const std::string& hideout_id) const {
+  return ask<v1::ListOffersReply>("ListOffers", about<v1::ListOffersRequest>(hideout_id));
+}
+
+Pending<v1::PurchaseReply> RaidClient::purchase(v1::PurchaseRequest request) const {
+  return change<v1::PurchaseReply>("Purchase", std::move(request));
+}
+
 Pending<v1::RosterReply> RaidClient::add_raccoons(v1::AddRaccoonsRequest request) const {
   return change<v1::RosterReply>("AddRaccoons", std::move(request));
 }
@@ -141,6 +153,12 @@ Pending<v1::ListRaidHistoryReply> RaidClient::list_raid_history(const std::strin
       "ListRaidHistory", page_of<v1::ListRaidHistoryRequest>(hideout_id, page_size, page_token));
 }
 
+Pending<v1::ListRunHistoryReply> RaidClient::list_run_history(const std::string& player_id, int page_size,
+                                                              const std::string& page_token) const {
+  return ask<v1::ListRunHistoryReply>("ListRunHistory",
+                                      page_of<v1::ListRunHistoryRequest>(player_id, page_size, page_token));
+}
+
 Pending<v1::LiveEncounterReply> RaidClient::begin_live_encounter(
     v1::BeginLiveEncounterRequest request) const {
   return change<v1::LiveEncounterReply>("BeginLiveEncounter", std::move(request));
@@ -154,6 +172,16 @@ Pending<v1::LiveEncounterReply> RaidClient::renew_live_encounter(
 Pending<v1::ReportLiveEncounterReply> RaidClient::report_live_encounter(
     v1::ReportLiveEncounterRequest request) const {
   return change<v1::ReportLiveEncounterReply>("ReportLiveEncounter", std::move(request));
+}
+
+Pending<v1::ReportRunReply> RaidClient::report_run(const v1::ReportRunRequest& request) const {
+  return ask<v1::ReportRunReply>("ReportRun", request);
+}
+
+Pending<v1::ListUnlockedLoadoutsReply> RaidClient::list_unlocked_loadouts(
+    const std::string& player_id) const {
+  return ask<v1::ListUnlockedLoadoutsReply>("ListUnlockedLoadouts",
+                                            about<v1::ListUnlockedLoadoutsRequest>(player_id));
 }
 
 Pending<v1::ReloadContentReply> RaidClient::reload_content() const {

@@ -37,6 +37,9 @@ class RaidClient {
                                                const std::string& page_token = {}) const;
   Pending<v1::LootReply> claim_loot(v1::ClaimLootRequest request) const;
   Pending<v1::LootReply> take_loot(v1::TakeLootRequest request) const;
+  Pending<v1::LootReply> grant_loot(v1::GrantLootRequest request) const;
+  Pending<v1::ListOffersReply> list_offers(const std::string& hideout_id) const;
+  Pending<v1::PurchaseReply> purchase(v1::PurchaseRequest request) const;
   Pending<v1::RosterReply> add_raccoons(v1::AddRaccoonsRequest request) const;
   Pending<v1::RosterReply> update_raccoon(v1::UpdateRaccoonRequest request) const;
   Pending<v1::RosterReply> dismiss_raccoon(v1::DismissRaccoonRequest request) const;
@@ -54,11 +57,15 @@ class RaidClient {
   Pending<v1::GetActiveRaidsReply> get_active_raids(const std::string& hideout_id) const;
   Pending<v1::ListRaidHistoryReply> list_raid_history(const std::string& hideout_id, int page_size = 0,
                                                       const std::string& page_token = {}) const;
+  Pending<v1::ListRunHistoryReply> list_run_history(const std::string& player_id, int page_size = 0,
+                                                    const std::string& page_token = {}) const;
 
   // For the session service.
   Pending<v1::LiveEncounterReply> begin_live_encounter(v1::BeginLiveEncounterRequest request) const;
   Pending<v1::LiveEncounterReply> renew_live_encounter(const v1::RenewLiveEncounterRequest& request) const;
   Pending<v1::ReportLiveEncounterReply> report_live_encounter(v1::ReportLiveEncounterRequest request) const;
+  Pending<v1::ReportRunReply> report_run(const v1::ReportRunRequest& request) const;
+  Pending<v1::ListUnlockedLoadoutsReply> list_unlocked_loadouts(const std::string& player_id) const;
 
   EventWatch watch(Feed feed, std::string hideout_id, std::string cursor = {}) const {
     return {channel_, feed, std::move(hideout_id), std::move(cursor)};

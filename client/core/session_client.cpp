@@ -7,6 +7,10 @@ namespace packraid::client {
 
 std::string new_secret() { return wire::system_random_hex(16); }
 
+Pending<v1::ListMissionsReply> SessionClient::list_missions() const {
+  return {channel_, wire::session_method("ListMissions"), v1::ListMissionsRequest(), policy_};
+}
+
 Pending<v1::CreateSessionReply> SessionClient::create_session(v1::CreateSessionRequest request) const {
   if (request.request_id().empty()) request.set_request_id(new_secret());
   return {channel_, wire::session_method("CreateSession"), request, policy_};
@@ -31,6 +35,43 @@ Pending<v1::SessionStatus> SessionClient::session_status(const std::string& tick
 
 Pending<v1::HostStatus> SessionClient::host_status() const {
   return {channel_, wire::session_method("GetHostStatus"), v1::GetHostStatusRequest(), policy_};
+}
+
+Pending<v1::CreateSessionReply> SessionClient::find_session_by_code(const std::string& join_code) const {
+  v1::FindSessionByCodeRequest request;
+  request.set_join_code(join_code);
+  return {channel_, wire::session_method("FindSessionByCode"), request, policy_};
+}
+
+Pending<v1::ListPlayerSessionsReply> SessionClient::list_player_sessions(const std::string& player_id) const {
+  v1::ListPlayerSessionsRequest request;
+  request.set_player_id(player_id);
+  return {channel_, wire::session_method("ListPlayerSessions"), request, policy_};
+}
+
+Pending<v1::ListLiveSessionsReply> SessionClient::list_live_sessions(
+    const v1::ListLiveSessionsRequest& request) const {
+  return {channel_, wire::session_method("ListLiveSessions"), request, policy_};
+}
+
+Pending<v1::InspectSessionReply> SessionClient::inspect_session(const std::string& session_id) const {
+  v1::InspectSessionRequest request;
+  request.set_session_id(session_id);
+  return {channel_, wire::session_method("InspectSession"), request, policy_};
+}
+
+Pending<v1::KickPlayerReply> SessionClient::kick_player(v1::KickPlayerRequest request) const {
+  if (request.request_id().empty()) request.set_request_id(new_secret());
+  return {channel_, wire::session_method("KickPlayer"), request, policy_};
+}
+
+Pending<v1::EndSessionReply> SessionClient::end_session(v1::EndSessionRequest request) const {
+  if (request.request_id().empty()) request.set_request_id(new_secret());
+  return {channel_, wire::session_method("EndSession"), request, policy_};
+}
+
+Pending<v1::ReloadContentReply> SessionClient::reload_content() const {
+  return {channel_, wire::session_method("ReloadSessionContent"), v1::ReloadContentRequest(), policy_};
 }
 
 }  // namespace packraid::client

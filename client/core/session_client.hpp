@@ -19,6 +19,7 @@ class SessionClient {
   explicit SessionClient(std::shared_ptr<Channel> channel, RetryPolicy policy = {})
       : channel_(std::move(channel)), policy_(policy) {}
 
+  Pending<v1::ListMissionsReply> list_missions() const;
   /// An empty request id is given a new one, which retries keep.
   Pending<v1::CreateSessionReply> create_session(v1::CreateSessionRequest request = {}) const;
   /// Takes a raid's pending encounter into a session.
@@ -26,6 +27,18 @@ class SessionClient {
                                                  int start_players = 0) const;
   Pending<v1::SessionStatus> session_status(const std::string& ticket) const;
   Pending<v1::HostStatus> host_status() const;
+
+  Pending<v1::CreateSessionReply> find_session_by_code(const std::string& join_code) const;
+  Pending<v1::ListPlayerSessionsReply> list_player_sessions(const std::string& player_id) const;
+
+  // For a backend.
+  Pending<v1::ListLiveSessionsReply> list_live_sessions(
+      const v1::ListLiveSessionsRequest& request = {}) const;
+  Pending<v1::InspectSessionReply> inspect_session(const std::string& session_id) const;
+  Pending<v1::KickPlayerReply> kick_player(v1::KickPlayerRequest request) const;
+  Pending<v1::EndSessionReply> end_session(v1::EndSessionRequest request) const;
+
+  Pending<v1::ReloadContentReply> reload_content() const;
 
  private:
   std::shared_ptr<Channel> channel_;

@@ -9,6 +9,8 @@
 
 #include "content/sessions/encounters.hpp"
 #include "content/sessions/load.hpp"
+#include "content/sessions/missions.hpp"
+#include "content/sessions/party_rules.hpp"
 #include "sim/session/session.hpp"
 
 namespace packraid::content {
@@ -41,6 +43,14 @@ class GameLibrary {
         warnings_(std::move(warnings)) {}
 
   const std::vector<Problem>& warnings() const { return warnings_; }
+  /// The default one, then the others by id.
+  const std::vector<Mission>& missions() const { return missions_; }
+  const PartyRules& party_rules() const { return party_rules_; }
+  /// Makes the game of every mission and encounter now, so that none reads a file later, whatever becomes of
+  /// the folder. Blocks while levels bake.
+  Status bake_all();
+  /// The game of a setup that `bake_all` has made, else null. It never waits for a bake.
+  std::shared_ptr<const Game> ready_game(const std::string& setup) const;
 
   /// The setup in which an encounter is played live. Fails with NO_ENCOUNTER_PACK.
   Result<std::string> encounter_setup(const std::string& threat, const std::string& difficulty) const;
@@ -64,6 +74,8 @@ class GameLibrary {
   const SessionContent content_;
   const EncounterSetups encounters_;
   const std::vector<Problem> warnings_;
+  std::vector<Mission> missions_;
+  PartyRules party_rules_;
   std::mutex mutex_;
   std::list<Baked> baked_;  ///< Most recently used first.
 };

@@ -61,7 +61,7 @@ inline constexpr auto reasons = std::to_array<Reason>({
     {"RAID_NOT_FOUND", Code::not_found, Retry::no, "The hideout has no such raid"},
     {"TARGET_NOT_FOUND", Code::not_found, Retry::no, "The game has no such target"},
     {"ENCOUNTER_NOT_FOUND", Code::not_found, Retry::no, "The game has no such encounter"},
-    {"BAD_NAME", Code::invalid_argument, Retry::no, "A raccoon's name is empty, too long, or has a control character"},
+    {"BAD_NAME", Code::invalid_argument, Retry::no, "A raccoon's or a player's name is empty, too long, or has a control character"},
     {"BAD_CLASS", Code::invalid_argument, Retry::no, "A raccoon's class is missing or unknown"},
     {"BAD_STAT", Code::invalid_argument, Retry::no, "A stat is out of range"},
     {"BAD_LOOT", Code::invalid_argument, Retry::no, "No item is named, or an amount is out of range"},
@@ -85,6 +85,14 @@ inline constexpr auto reasons = std::to_array<Reason>({
     {"STORAGE_QUOTA", Code::resource_exhausted, Retry::no, "The hideout has added as much to the ledger as it may in a day"},
     {"RELOAD_IN_PROGRESS", Code::unavailable, Retry::yes, "Content is already being reloaded"},
 
+    // Offers
+    {"OFFER_NOT_FOUND", Code::not_found, Retry::no, "The game has no such offer"},
+    {"SOLD_OUT", Code::failed_precondition, Retry::no, "The hideout has bought this as often as it may, or has the loadout already"},
+    {"PRICE_CHANGED", Code::failed_precondition, Retry::no, "The offer now costs more than the request allows"},
+    {"FULLY_TRAINED", Code::failed_precondition, Retry::no, "The raccoon's stat is as high as this offer takes it"},
+    {"NOT_STRANDED", Code::failed_precondition, Retry::no, "The offer is only for a hideout that has no raccoon left to send"},
+    {"TOO_MUCH_LOOT", Code::resource_exhausted, Retry::no, "The hideout would have more kinds of item, or more of one, than it can keep"},
+
     // Event streams
     {"BAD_CURSOR", Code::invalid_argument, Retry::no, "The cursor is not one that the service gave out"},
     {"CURSOR_TOO_OLD", Code::out_of_range, Retry::no, "Events after the cursor are no longer kept; read the state again"},
@@ -101,6 +109,10 @@ inline constexpr auto reasons = std::to_array<Reason>({
     {"LEDGER_FAILED", Code::internal, Retry::no, "The database refused a statement"},
 
     // Starting a session
+    {"MISSION_NOT_FOUND", Code::not_found, Retry::no, "The game has no such mission"},
+    {"DIFFICULTY_NOT_FOUND", Code::not_found, Retry::no, "The mission has no such difficulty"},
+    {"LOADOUT_NOT_FOUND", Code::not_found, Retry::no, "The game has no such loadout"},
+    {"BACKEND_ONLY", Code::permission_denied, Retry::no, "Only a backend may start this mission, give a guest list, or kick a guest"},
     {"HOST_BUSY", Code::resource_exhausted, Retry::no, "The server could not tick another session; that lasts minutes, so try another host"},
     {"TOO_MANY_SESSIONS", Code::resource_exhausted, Retry::no, "The server or the player has as many sessions as it may"},
     {"SERVER_DRAINING", Code::unavailable, Retry::yes, "The server is about to stop, and starts no session"},
@@ -110,6 +122,16 @@ inline constexpr auto reasons = std::to_array<Reason>({
     {"BAD_SETUP", Code::invalid_argument, Retry::no, "The setup has errors, which the text lists"},
     {"BAD_STAGE", Code::invalid_argument, Retry::no, "A stage cannot be laid out on its level"},
     {"BAD_LEVEL", Code::invalid_argument, Retry::no, "A level is unknown or unsound"},
+
+    // Parties
+    {"SESSION_NOT_FOUND", Code::not_found, Retry::no, "No session here has this id: it ended or expired, or the server restarted"},
+    {"BAD_JOIN_CODE", Code::not_found, Retry::no, "No session here has this join code"},
+    {"TOO_MANY_GUESSES", Code::resource_exhausted, Retry::no, "The caller has tried too many wrong join codes; the text says how long to wait"},
+    {"NOT_INVITED", Code::permission_denied, Retry::no, "The session has a guest list, and the player is not on it"},
+    {"KICKED", Code::permission_denied, Retry::no, "The player has been put out of the session; also a farewell"},
+    {"LOADOUT_LOCKED", Code::failed_precondition, Retry::no, "The player has not bought this loadout"},
+    {"BAD_TEXT", Code::invalid_argument, Retry::no, "A message is empty, too long, or has a control character"},
+    {"CHAT_TOO_FAST", Code::resource_exhausted, Retry::no, "The player is over its rate of chat and pings; the message was not sent"},
 
     // Playing
     {"BAD_TICKET", Code::not_found, Retry::no, "No session here has the ticket: it ended or expired, or the server restarted"},
@@ -124,7 +146,7 @@ inline constexpr auto reasons = std::to_array<Reason>({
     {"TOO_SLOW", Code::deadline_exceeded, Retry::yes, "The client has acknowledged no frame for too long; its seat is held"},
     {"SESSION_FAULT", Code::internal, Retry::no, "A bug in the server ended the session; also a farewell"},
     {"NOT_JOINED", Code::failed_precondition, Retry::no, "Nobody is connected to the seat"},
-    {"NOT_OWNER", Code::permission_denied, Retry::no, "Only the session's owner may reset or end it"},
+    {"NOT_OWNER", Code::permission_denied, Retry::no, "Only the session's owner may reset or end it, or kick a player"},
     {"NO_SECOND_TRY", Code::failed_precondition, Retry::no, "An encounter's session cannot be reset"},
     {"STALE_EPOCH", Code::failed_precondition, Retry::no, "The message is for a run that has since been reset"},
     {"BAD_INPUT", Code::invalid_argument, Retry::no, "An input has a number that is not finite, or an unknown weapon"},
@@ -153,11 +175,11 @@ inline constexpr auto reasons = std::to_array<Reason>({
 
     // Farewells and notices
     {"LEFT", no_code, Retry::no, "The player gave up its seat"},
-    {"SESSION_ENDED", no_code, Retry::no, "The owner ended the session, or everyone left"},
+    {"SESSION_ENDED", no_code, Retry::no, "The owner or a backend ended the session, or everyone left"},
     {"OUT_OF_TIME", no_code, Retry::no, "The encounter reached its time limit"},
-    {"LEASE_LOST", no_code, Retry::no, "The ledger took the encounter back, so the fight does not count"},
-    {"OUTCOME_PENDING", no_code, Retry::no, "The fight is over, and the ledger does not have its outcome yet"},
-    {"OUTCOME_UNKNOWN", no_code, Retry::no, "The ledger has not confirmed the outcome; the raid's events say what counted"},
+    {"LEASE_LOST", no_code, Retry::no, "The ledger took the encounter back, so the fight does not count; or it has recorded the run as lost"},
+    {"OUTCOME_PENDING", no_code, Retry::no, "A stage or the run is over, and the ledger does not have it yet"},
+    {"OUTCOME_UNKNOWN", no_code, Retry::no, "The ledger has not confirmed the outcome; its events say what counted"},
     {"HOST_LOST", no_code, Retry::no, "The C++ client cannot reach the session's server"},
 
     // Of the commands and the libraries alone. No server sends these.

@@ -51,9 +51,17 @@ struct StagePlan {
   int reward = 0;            ///< For each player.
 };
 
+/// The enemies that a party of one size meets, in percent of their own numbers.
+struct PartyScale {
+  int enemy_health = 100;
+  int enemy_damage = 100;
+};
+
 struct RunPlan {
   int start_players = 1;  ///< Play begins once this many are connected.
   std::vector<StagePlan> stages;
+  /// For one player, for two, and so on. A larger party meets the last. Empty: no scaling.
+  std::vector<PartyScale> party_scaling;
 };
 
 world::AgentSize agent_size(const PlayerRules& player);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,16 @@ struct Weapon {
   float noise{};  ///< How far a shot is heard.
 };
 
+/// What one player fights with. It changes nothing that a client predicts.
+struct Loadout {
+  std::uint32_t weapons = UINT32_MAX;  ///< Bit N stands for the weapon in slot N.
+  int health_percent = 100;
+  int shield_percent = 100;
+  int damage_percent = 100;
+
+  friend bool operator==(const Loadout&, const Loadout&) = default;
+};
+
 /// The cover that players place.
 struct CoverRules {
   float width{};
@@ -56,7 +67,7 @@ struct Rules {
   int seats{};
   PlayerRules player;
   CoverRules cover;
-  std::vector<Weapon> weapons;  ///< At least one. Players carry them all.
+  std::vector<Weapon> weapons;  ///< At least one.
   std::vector<pack::EnemyType> enemies;
   pack::Tactics tactics;
   squad::Settings squads;

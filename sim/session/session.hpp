@@ -38,6 +38,10 @@ class Session {
   /// run gets its state back, in any seat. One of unknown identity is whoever has the seat, or else new.
   /// Fails with BAD_SEAT, SEAT_TAKEN, ALREADY_SEATED (in another) or TOO_MANY_PLAYERS.
   Status join(Seat seat, ParticipantId participant = {});
+  /// The same with a loadout. Once play has begun, a player whom the run remembers keeps the one that it had.
+  Status join(Seat seat, ParticipantId participant, const Loadout& loadout);
+  /// While the start is held, play does not begin. It stays so through a reset.
+  void hold_start(bool held);
   /// The player keeps its seat, but is no contact, target or guidance until it joins again.
   void disconnect(Seat seat);
   /// Frees the seat. The run keeps the player's record.
@@ -74,6 +78,13 @@ class Session {
   std::span<const Player> players() const;
   /// Null for a free seat.
   const Player* player(Seat seat) const;
+  /// Of a seat that is taken.
+  const Loadout& loadout(Seat seat) const;
+  int max_health(Seat seat) const;
+  int max_shield(Seat seat) const;
+  bool start_held() const;
+  /// The results that the run would have if it ended now, with the present phase as their outcome.
+  Results standings() const;
   /// Whether this run has a record of the participant, seated or not.
   bool remembers(ParticipantId participant) const;
   std::span<const pack::Enemy> enemies() const;

@@ -31,6 +31,9 @@ TABLE = {
     "RaidService/ListDeparted": (PLAYERS, OWN),
     "RaidService/ClaimLoot": (PLAYERS, OWN),
     "RaidService/TakeLoot": (PLAYERS, OWN),
+    "RaidService/GrantLoot": (STUDIO, None),
+    "RaidService/ListOffers": (PLAYERS, OWN),
+    "RaidService/Purchase": (PLAYERS, OWN),
     "RaidService/AddRaccoons": (STUDIO, None),
     "RaidService/UpdateRaccoon": (STUDIO, None),
     "RaidService/DismissRaccoon": (STUDIO, None),
@@ -40,19 +43,31 @@ TABLE = {
     "RaidService/GetRaid": (PLAYERS, OWN),
     "RaidService/GetActiveRaids": (PLAYERS, OWN),
     "RaidService/ListRaidHistory": (PLAYERS, OWN),
+    "RaidService/ListRunHistory": (PLAYERS, OWN),
     "RaidService/BeginLiveEncounter": ({"service"}, None),
     "RaidService/RenewLiveEncounter": ({"service"}, None),
     "RaidService/ReportLiveEncounter": ({"service"}, None),
+    "RaidService/ReportRun": ({"service"}, None),
+    "RaidService/ListUnlockedLoadouts": ({"service"}, None),
     "RaidService/WatchEvents": (PLAYERS, OWN),
     "RaidService/OnEncounterPending": (PLAYERS, OWN),
     "RaidService/OnEncounterResolved": (PLAYERS, OWN),
     "RaidService/OnRaidCompleted": (PLAYERS, OWN),
+    "RaidService/OnSessionCompleted": (PLAYERS, OWN),
     "RaidService/ReloadContent": ({"operator"}, None),
+    "SessionService/ListMissions": (ROLES, ANY),
     "SessionService/CreateSession": (PLAYERS, ANY),
     "SessionService/PlayEncounter": (PLAYERS, OWN),
     "SessionService/Play": (PLAYERS, ANY),
     "SessionService/GetSessionStatus": (PLAYERS, OWN),
     "SessionService/GetHostStatus": (ROLES, ANY),
+    "SessionService/FindSessionByCode": (PLAYERS, ANY),
+    "SessionService/ListPlayerSessions": (PLAYERS, OWN),
+    "SessionService/ListLiveSessions": (STUDIO, None),
+    "SessionService/InspectSession": (STUDIO, None),
+    "SessionService/KickPlayer": (STUDIO, None),
+    "SessionService/EndSession": (STUDIO, None),
+    "SessionService/ReloadSessionContent": ({"operator"}, None),
     "ConsoleService/GetCity": ({"operator"}, None),
     "ConsoleService/ListSessions": ({"operator"}, None),
     "ConsoleService/GetStage": ({"operator"}, None),
@@ -98,7 +113,13 @@ def annas_things(port):
     Raids(anna).CreateHideout(hideout_id="anna")
     session = create_session(anna, "anna's")
     seated = Player(anna, session, acknowledges=False)
-    yield lambda: {"hideout_id": "anna", "cursor": "?", "ticket": create_session(anna, "anna's").ticket}
+
+    def fields():
+        alive = create_session(anna, "anna's")
+        names = {"hideout_id": "anna", "player_id": "anna"}
+        return {**names, "cursor": "?", "ticket": alive.ticket, "join_code": alive.join_code}
+
+    yield fields
     seated.replies.cancel()
 
 
