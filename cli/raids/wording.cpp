@@ -203,6 +203,14 @@ std::string event_text(const v1::RaidEvent& event) {
       return resolution_text(raid);
     case v1::RaidEvent::kBackupReturned:
       return backup(event.backup_returned()) + " came home";
+    case v1::RaidEvent::kLootGranted:
+      return "was given " + loot_text(from_message(event.loot_granted().moved()));
+    case v1::RaidEvent::kOfferPurchased:
+      return "bought " + event.offer_purchased().offer_id();
+    case v1::RaidEvent::kStageRewarded:
+      return "was paid " + loot_text(from_message(event.stage_rewarded().loot()));
+    case v1::RaidEvent::kSessionCompleted:
+      return "a run ended in session " + event.session_completed().session_id();
     case v1::RaidEvent::KIND_NOT_SET:
       break;
   }
