@@ -2,6 +2,7 @@
 
 #include "content/files/files.hpp"
 #include "content/levels/load.hpp"
+#include "content/sessions/common_keys.hpp"
 #include "content/sessions/harmless_enemies.hpp"
 #include "content/sessions/stages.hpp"
 #include "content/sessions/tuning.hpp"
@@ -12,17 +13,6 @@
 
 namespace packraid::content {
 namespace {
-
-constexpr int format_version = 1;
-
-/// False if the file is too new to read.
-bool check_version(const Table& root, std::optional<int> fallback) {
-  const int version = root.integer("version", {1, 1e9}, fallback);
-  if (version <= format_version) return true;
-  root.error("version", fmt::format("this is version {}, and this packraid reads up to {}; upgrade it",
-                                    version, format_version));
-  return false;
-}
 
 using RuleFileReader = std::function<Result<std::string>(const std::filesystem::path&)>;
 
@@ -78,7 +68,7 @@ SessionContent parse_session_content(const RuleFiles& files, Problems& problems)
 
 SessionContent read_setup(const Table& setup, SessionContent base) {
   const session::Rules before = base.rules;
-  check_version(setup, format_version);
+  check_version(setup, session_format_version);
   read_players(setup, false, base.rules);
   read_enemies(setup, base.rules);
   warn_of_harmless_enemies(setup, base.rules, before);
