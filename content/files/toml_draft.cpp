@@ -65,6 +65,23 @@ void TomlDraft::set(std::string_view table, std::string_view key, const std::str
   tables_->in_draft(table).insert_or_assign(key, value);
 }
 
+void TomlDraft::set_nested(const std::vector<std::string>& keys, int value) {
+  toml::table* table = &tables_->draft;
+  for (std::size_t i = 0; i + 1 < keys.size(); ++i) {
+    if (!(*table)[keys[i]].is_table()) table->insert_or_assign(keys[i], toml::table{});
+    table = (*table)[keys[i]].as_table();
+  }
+  table->insert_or_assign(keys.back(), value);
+}
+
+bool TomlDraft::has(std::string_view key) const { return tables_->draft.contains(key); }
+
+void TomlDraft::erase(std::string_view key) { tables_->draft.erase(key); }
+
+void TomlDraft::copy_from(const TomlDraft& other, std::string_view key) {
+  if (const toml::node* value = other.tables_->source.get(key)) tables_->draft.insert_or_assign(key, *value);
+}
+
 std::string TomlDraft::text() const {
   std::ostringstream text;
   text << tables_->draft;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace packraid::content {
 
@@ -18,6 +19,15 @@ class TomlDraft {
   /// Sets `key` in the draft's table at a path. A missing table is made at the top level.
   void set(std::string_view table, std::string_view key, int value);
   void set(std::string_view table, std::string_view key, const std::string& value);
+  /// Sets the last of `keys`, in the tables that those before it name, whatever characters they have.
+  void set_nested(const std::vector<std::string>& keys, int value);
+
+  // Keys at the top level of the draft.
+  bool has(std::string_view key) const;
+  void erase(std::string_view key);
+  /// Takes the value from the source of `other`, if that has one.
+  void copy_from(const TomlDraft& other, std::string_view key);
+
   std::string text() const;
 
  private:

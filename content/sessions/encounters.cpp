@@ -3,22 +3,12 @@
 #include <set>
 
 #include "content/files/files.hpp"
+#include "content/sessions/setup_files.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
 namespace packraid::content {
 namespace {
-
-constexpr std::size_t max_setup_bytes = 65'536;
-
-/// The keys at which every setup has an error, because the content under it has.
-std::set<std::string> inherited_faults(const SessionContent& base) {
-  Problems problems;
-  read_setup(TomlFile(std::string_view(), "", problems).root(), base);
-  std::set<std::string> keys;
-  for (const Problem& problem : problems.all()) keys.insert(problem.place.key);
-  return keys;
-}
 
 Problems check_encounter_setup(std::string_view text, const std::string& name, const SessionContent& base) {
   Problems problems;
@@ -63,11 +53,7 @@ EncounterSetups load_encounter_setups(const std::filesystem::path& folder, const
       problems.error({path.string()}, text.error().message);
       continue;
     }
-    const Problems own = check_encounter_setup(*text, path.string(), base);
-    for (const Problem& problem : own.all()) {
-      const bool may_follow_from_error = problem.severity == Severity::warning && own.error_count() > 0;
-      if (!may_follow_from_error && !inherited.contains(problem.place.key)) problems.add(problem);
-    }
+    add_setup_problems(check_encounter_setup(*text, path.string(), base), inherited, problems);
     setups[name] = *text;
   }
   return setups;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "content/sessions/mission_files.hpp"
+#include "content/sessions/party_file.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/state_hash.hpp"
 #include "sim/core/text.hpp"
@@ -38,8 +40,55 @@ Result<std::shared_ptr<GameLibrary>> GameLibrary::open(const std::filesystem::pa
   SessionContent content = load_session_content(folder, problems);
   TRY(problems.status());
   EncounterSetups encounters = load_encounter_setups(folder, content, problems);
+  std::vector<LoadedMission> missions = load_missions(folder, content, problems);
+  const std::vector<std::string> weapons =
+      problems.error_count() == 0 ? weapons_of(missions) : std::vector<std::string>();
+  PartyRules party = load_party_rules(folder, weapons, problems);
   TRY(problems.status());
-  return std::make_shared<GameLibrary>(folder, std::move(content), std::move(encounters), problems.all());
+
+  auto library =
+      std::make_shared<GameLibrary>(folder, std::move(content), std::move(encounters), problems.all());
+  library->party_rules_ = std::move(party);
+  library->missions_.clear();
+  for (LoadedMission& loaded : missions) library->missions_.push_back(std::move(loaded.mission));
+  return library;
+}
+
+GameLibrary::GameLibrary(std::filesystem::path folder, SessionContent content, EncounterSetups encounters,
+                         std::vector<Problem> warnings)
+    : folder_(std::move(folder)),
+      content_(std::move(content)),
+      encounters_(std::move(encounters)),
+      warnings_(std::move(warnings)),
+      missions_{default_mission(content_)} {}
+
+Status GameLibrary::bake_all() {
+  Status first_failure = make_ready({});
+  const auto make = [&](const std::string& setup, const std::string& source) {
+    const Status made = make_ready(setup);
+    if (!made && first_failure)
+      first_failure = reworded(made.error(), "{}: {}", source, made.error().message);
+  };
+  for (const Mission& mission : missions_) {
+    for (const MissionDifficulty& difficulty : mission.difficulties)
+      make(difficulty.setup, fmt::format("missions/{}.toml, at {}", mission.id, in_quotes(difficulty.id)));
+  }
+  for (const auto& [file, setup] : encounters_) make(setup, file);
+  return first_failure;
+}
+
+Status GameLibrary::make_ready(const std::string& setup) {
+  if (ready_game(setup)) return {};
+  auto game = TRY(make_game(content_, setup, std::bind_front(&GameLibrary::level, this, true)));
+  const std::lock_guard lock(ready_mutex_);
+  ready_.emplace(setup, std::move(game));
+  return {};
+}
+
+std::shared_ptr<const Game> GameLibrary::ready_game(const std::string& setup) const {
+  const std::lock_guard lock(ready_mutex_);
+  const auto found = ready_.find(setup);
+  return found == ready_.end() ? nullptr : found->second;
 }
 
 Result<std::string> GameLibrary::encounter_setup(const std::string& threat,
@@ -50,7 +99,8 @@ Result<std::string> GameLibrary::encounter_setup(const std::string& threat,
 }
 
 Result<std::shared_ptr<const Game>> GameLibrary::game(const std::string& setup) {
-  return make_game(content_, setup, std::bind_front(&GameLibrary::level, this));
+  if (std::shared_ptr<const Game> ready = ready_game(setup)) return ready;
+  return make_game(content_, setup, std::bind_front(&GameLibrary::level, this, false));
 }
 
 std::shared_ptr<const world::Level> GameLibrary::find_baked(std::uint64_t hash,
@@ -62,7 +112,7 @@ std::shared_ptr<const world::Level> GameLibrary::find_baked(std::uint64_t hash,
   return found == baked_.end() ? nullptr : found->level;
 }
 
-Result<std::shared_ptr<const world::Level>> GameLibrary::level(const std::string& name,
+Result<std::shared_ptr<const world::Level>> GameLibrary::level(bool for_ready_game, const std::string& name,
                                                                std::span<const world::AgentSize> agents) {
   std::error_code not_a_path;
   const auto changed = std::filesystem::last_write_time(name, not_a_path);  // A mesh may be exported again.
@@ -75,8 +125,10 @@ Result<std::shared_ptr<const world::Level>> GameLibrary::level(const std::string
   } else {
     auto level = TRY(bake_stage_level(folder_, name, agents));
     baked_.push_front({name, {agents.begin(), agents.end()}, changed, std::move(level)});
-    if (baked_.size() > max_kept_levels) baked_.pop_back();
   }
+  if (for_ready_game) baked_.front().in_ready_game = true;
+  std::size_t spare = 0;
+  baked_.remove_if([&](const Baked& baked) { return !baked.in_ready_game && ++spare > max_kept_levels; });
   return baked_.front().level;
 }
 

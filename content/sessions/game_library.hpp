@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -36,18 +37,14 @@ class GameLibrary {
   /// Reads the session content. Levels are baked when a game first needs them.
   static Result<std::shared_ptr<GameLibrary>> open(const std::filesystem::path& folder);
   GameLibrary(std::filesystem::path folder, SessionContent content, EncounterSetups encounters,
-              std::vector<Problem> warnings)
-      : folder_(std::move(folder)),
-        content_(std::move(content)),
-        encounters_(std::move(encounters)),
-        warnings_(std::move(warnings)) {}
+              std::vector<Problem> warnings);
 
   const std::vector<Problem>& warnings() const { return warnings_; }
   /// The default one, then the others by id.
   const std::vector<Mission>& missions() const { return missions_; }
   const PartyRules& party_rules() const { return party_rules_; }
   /// Makes the game of every mission and encounter now, so that none reads a file later, whatever becomes of
-  /// the folder. Blocks while levels bake.
+  /// the folder. Blocks while levels bake. If one fails it still makes the others.
   Status bake_all();
   /// The game of a setup that `bake_all` has made, else null. It never waits for a bake.
   std::shared_ptr<const Game> ready_game(const std::string& setup) const;
@@ -66,9 +63,11 @@ class GameLibrary {
     std::vector<world::AgentSize> agents;
     std::filesystem::file_time_type changed;
     std::shared_ptr<const world::Level> level;
+    bool in_ready_game = false;  ///< Such a level is never dropped.
   };
-  Result<std::shared_ptr<const world::Level>> level(const std::string& name,
+  Result<std::shared_ptr<const world::Level>> level(bool for_ready_game, const std::string& name,
                                                     std::span<const world::AgentSize> agents);
+  Status make_ready(const std::string& setup);
 
   const std::filesystem::path folder_;
   const SessionContent content_;
@@ -76,8 +75,10 @@ class GameLibrary {
   const std::vector<Problem> warnings_;
   std::vector<Mission> missions_;
   PartyRules party_rules_;
-  std::mutex mutex_;
+  std::mutex mutex_;        ///< Held while a level bakes.
   std::list<Baked> baked_;  ///< Most recently used first.
+  mutable std::mutex ready_mutex_;
+  std::map<std::string, std::shared_ptr<const Game>> ready_;  ///< By setup.
 };
 
 }  // namespace packraid::content

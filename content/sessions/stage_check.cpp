@@ -81,8 +81,7 @@ void check_goal(const session::Rules& rules, const StagePlan& stage, const Stage
     problems.error(places.core, fmt::format("the stage cannot be won: no player can get to the core at {}",
                                             rounded_point(*stage.core)));
   }
-  if (stage.goal == Goal::none && is_last)
-    problems.warn(places.goal, "a stage with no goal can never be won, so every run ends in defeat");
+  if (stage.goal == Goal::none && is_last) warn_of_endless_stage(places, problems);
   if (stage.goal == Goal::none && !is_last)
     problems.error(places.goal, "a stage with no goal can never be won, so those after it are never played");
   if (stage.goal == Goal::cleared && stage.packs.empty())
@@ -94,6 +93,10 @@ void check_goal(const session::Rules& rules, const StagePlan& stage, const Stage
 }
 
 }  // namespace
+
+void warn_of_endless_stage(const StagePlaces& places, Problems& problems) {
+  problems.warn(places.goal, "a stage with no goal can never be won, so every run ends in defeat");
+}
 
 void check_stages(const SessionContent& content, const LevelProvider& levels, Problems& problems) {
   const std::vector<world::AgentSize> agents = session::agent_sizes(content.rules);

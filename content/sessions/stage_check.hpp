@@ -10,4 +10,6 @@ namespace packraid::content {
 /// `levels` gives null for a level whose errors have been reported already.
 void check_stages(const SessionContent& content, const LevelProvider& levels, Problems& problems);
 
+void warn_of_endless_stage(const StagePlaces& places, Problems& problems);
+
 }  // namespace packraid::content
