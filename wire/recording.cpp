@@ -17,6 +17,12 @@ std::string record_of(RecordKind kind, Deflater& deflater, std::string_view payl
 
 std::string format_line() { return std::string(recording_magic) + encode_word(recording_version); }
 
+session::Loadout read_loadout(const v1::RecordedCall& join) {
+  if (!join.has_loadout()) return {};
+  const v1::RecordedLoadout& loadout = join.loadout();
+  return {loadout.weapons(), loadout.health_percent(), loadout.shield_percent(), loadout.damage_percent()};
+}
+
 }  // namespace
 
 std::string encode_start(const v1::RecordingHeader& header) {
@@ -64,6 +70,15 @@ Result<PendingTick> TickEncoder::encode(const v1::RecordedTick& tick) {
   return PendingTick{std::move(compress), held_bytes};
 }
 
+void write_loadout(const session::Loadout& loadout, v1::RecordedCall& join) {
+  if (loadout == session::Loadout{}) return;
+  v1::RecordedLoadout& written = *join.mutable_loadout();
+  written.set_weapons(loadout.weapons);
+  written.set_health_percent(loadout.health_percent);
+  written.set_shield_percent(loadout.shield_percent);
+  written.set_damage_percent(loadout.damage_percent);
+}
+
 Status apply(const v1::RecordedCall& call, session::Session& session) {
   if (call.seat() >= max_seats) return fail("BAD_SEAT", "there is no seat {}", call.seat());
   const Seat seat{static_cast<std::uint8_t>(call.seat())};
@@ -71,7 +86,7 @@ Status apply(const v1::RecordedCall& call, session::Session& session) {
     case v1::RecordedCall::INPUT:
       return session.submit(seat, TRY(read_input(call.input())));
     case v1::RecordedCall::JOIN:
-      return session.join(seat, ParticipantId{call.participant()});
+      return session.join(seat, ParticipantId{call.participant()}, read_loadout(call));
     case v1::RecordedCall::DISCONNECT:
       session.disconnect(seat);
       return {};
@@ -86,6 +101,10 @@ Status apply(const v1::RecordedCall& call, session::Session& session) {
       return {};
     case v1::RecordedCall::ORDER:
       return session.order(TRY(read_order(call.order(), session.rules().enemies)));
+    case v1::RecordedCall::HOLD_START:
+    case v1::RecordedCall::ALLOW_START:
+      session.hold_start(call.kind() == v1::RecordedCall::HOLD_START);
+      return {};
     default:
       return fail("BAD_REQUEST", "call {} is not known", static_cast<int>(call.kind()));
   }

@@ -13,7 +13,8 @@
 
 namespace packraid::session {
 class Session;
-}
+struct Loadout;
+}  // namespace packraid::session
 
 // A recording is its start, its stages and levels, and then its ticks, one after the other.
 namespace packraid::wire {
@@ -49,6 +50,9 @@ class TickEncoder {
   int ticks_ = 0;
   std::size_t bytes_ = 0;
 };
+
+/// Leaves the default loadout out.
+void write_loadout(const session::Loadout& loadout, v1::RecordedCall& join);
 
 /// Makes the call on the session. The live session and its replay both go through here.
 Status apply(const v1::RecordedCall& call, session::Session& session);

@@ -14,8 +14,7 @@ Result<Playback> Playback::open(std::string recording, content::GameLibrary& lib
 
 Result<Playback> Playback::open(wire::RecordingReader recording, content::GameLibrary* library) try {
   const std::shared_ptr<const content::Game> game = TRY(recorded_game(recording, library));
-  const v1::RecordingHeader& header = recording.header();
-  session::Session session = game->start(header.seed(), static_cast<int>(header.start_players()));
+  session::Session session = start_recorded(*game, recording.header());
   return Playback(std::move(recording), std::move(session));
 } catch (const std::exception& error) {
   return fail("CONTENT_MISMATCH", "the recorded session cannot be started here: {}", error.what());

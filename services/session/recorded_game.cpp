@@ -7,6 +7,7 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
+#include "sim/session/scaling.hpp"
 #include "wire/recorded_level.hpp"
 #include "wire/recording.hpp"
 
@@ -82,6 +83,13 @@ Result<SharedGame> released_game(const v1::RecordingHeader& header) {
   return matching_game(header, *released);
 }
 
+std::vector<session::PartyScale> party_scaling_of(const v1::RecordingHeader& header) {
+  std::vector<session::PartyScale> scaling;
+  for (const v1::RecordingHeader::PartyScale& scale : header.party_scaling())
+    scaling.push_back({scale.enemy_health(), scale.enemy_damage()});
+  return scaling;
+}
+
 }  // namespace
 
 void carry_rules(const content::Game& game, v1::RecordingHeader& header) {
@@ -90,6 +98,23 @@ void carry_rules(const content::Game& game, v1::RecordingHeader& header) {
     file.set_name(name);
     file.set_text(text);
   }
+}
+
+void carry_party_scaling(std::span<const session::PartyScale> scaling, v1::RecordingHeader& header) {
+  header.clear_party_scaling();
+  for (const auto& [health, damage] : scaling) {
+    v1::RecordingHeader::PartyScale& scale = *header.add_party_scaling();
+    scale.set_enemy_health(health);
+    scale.set_enemy_damage(damage);
+  }
+}
+
+session::Session start_recorded(const content::Game& game, const v1::RecordingHeader& header) {
+  session::RunPlan plan = game.plan;
+  if (const auto players = static_cast<int>(header.start_players()); players > 0)
+    plan.start_players = players;
+  plan.party_scaling = party_scaling_of(header);
+  return {game.rules, std::move(plan), header.seed()};
 }
 
 RecordingSink::Maker stage_records(const session::Session& session) {
@@ -126,6 +151,8 @@ bool carries_game(const wire::RecordingReader& recording) {
 
 Result<SharedGame> recorded_game(const wire::RecordingReader& recording, content::GameLibrary* library) {
   const v1::RecordingHeader& header = recording.header();
+  if (const Status valid = session::check_party_scaling(party_scaling_of(header)); !valid)
+    return fail("RECORDING_DAMAGED", "the recording is damaged: {}", valid.error().message);
   if (carries_game(recording)) return check_content(header, carried_game(recording, library));
   if (recording.tick_count() == 0 && recording.format() > 1 && recording.damage()) return *recording.damage();
 

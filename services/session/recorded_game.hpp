@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "content/sessions/game_library.hpp"
@@ -12,6 +13,11 @@ namespace packraid::services {
 
 /// Puts the game's rules into the header.
 void carry_rules(const content::Game& game, v1::RecordingHeader& header);
+/// Replaces the header's party scaling, which the content hash does not cover.
+void carry_party_scaling(std::span<const session::PartyScale> scaling, v1::RecordingHeader& header);
+/// A session of the game with the header's seed, `start_players` and party scaling. A live session and its
+/// replay both start here.
+session::Session start_recorded(const content::Game& game, const v1::RecordingHeader& header);
 
 /// Makes the records that show the session's stages. Only making them is slow, and that needs no session.
 RecordingSink::Maker stage_records(const session::Session& session);

@@ -24,8 +24,10 @@ RecordedSession::RecordedSession(session::Session session, const v1::RecordingHe
     recording_ = Recording{header.session_id(), std::move(sink)};
 }
 
-Status RecordedSession::join(Seat seat, ParticipantId participant) {
-  add_call(v1::RecordedCall::JOIN, seat).set_participant(participant.value);
+Status RecordedSession::join(Seat seat, ParticipantId participant, const session::Loadout& loadout) {
+  v1::RecordedCall& call = add_call(v1::RecordedCall::JOIN, seat);
+  call.set_participant(participant.value);
+  wire::write_loadout(loadout, call);
   return apply_newest_call();
 }
 

@@ -22,7 +22,7 @@ class RecordedSession {
   const session::Session& operator*() const { return session_; }
   const session::Session* operator->() const { return &session_; }
 
-  Status join(Seat seat, ParticipantId participant);
+  Status join(Seat seat, ParticipantId participant, const session::Loadout& loadout = {});
   Status submit(Seat seat, const v1::PlayerInput& input);
   /// Fails as `wire::read_order` and `Session::order` do, or with TOO_MANY_MESSAGES.
   Status order(const v1::EnemyOrder& order);

@@ -7,6 +7,7 @@
 #include "sim/core/try.hpp"
 #include "sim/pack/shapes.hpp"
 #include "sim/session/movement.hpp"
+#include "sim/session/scaling.hpp"
 #include "sim/squad/spread.hpp"
 
 namespace packraid::session {
@@ -188,6 +189,7 @@ Result<RunPlan> lay_out(const Rules& rules, RunPlan plan) {
   if (plan.stages.empty() || plan.stages.size() > max_stages) {
     return bad_stage("a run has 1 to {} stages, not {}", max_stages, plan.stages.size());
   }
+  TRY(check_party_scaling(plan.party_scaling));
   for (std::size_t i = 0; i < plan.stages.size(); ++i) {
     if (const Status laid = lay_out_stage(rules, plan.stages[i]); !laid) {
       return reworded(laid.error(), "stages[{}], on level {}: {}", i, in_quotes(plan.stages[i].level_name),

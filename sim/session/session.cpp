@@ -29,6 +29,12 @@ Session::~Session() = default;
 
 Status Session::join(Seat seat, ParticipantId participant) { return take_seat(*state_, seat, participant); }
 
+Status Session::join(Seat seat, ParticipantId participant, const Loadout& loadout) {
+  return take_seat(*state_, seat, participant, loadout);
+}
+
+void Session::hold_start(bool held) { state_->start_held = held; }
+
 void Session::disconnect(Seat seat) { hold_seat(*state_, seat); }
 
 void Session::leave(Seat seat) { free_seat(*state_, seat); }
@@ -96,6 +102,10 @@ std::size_t Session::stage() const { return state_->stage_index; }
 const world::Terrain& Session::terrain() const { return state_->stage->terrain; }
 std::span<const Player> Session::players() const { return state_->players; }
 const Player* Session::player(Seat seat) const { return state_->find_player(seat); }
+const Loadout& Session::loadout(Seat seat) const { return state_->avatars.at(seat.value).loadout; }
+int Session::max_health(Seat seat) const { return session::max_health(rules().player, loadout(seat)); }
+int Session::max_shield(Seat seat) const { return session::max_shield(rules().player, loadout(seat)); }
+bool Session::start_held() const { return state_->start_held; }
 std::span<const pack::Enemy> Session::enemies() const { return state_->enemies; }
 std::span<const pack::Projectile> Session::projectiles() const {
   return state_->stage->enemies.projectiles();
@@ -111,6 +121,8 @@ bool Session::remembers(ParticipantId participant) const { return has_record(*st
 std::uint64_t Session::hash() const { return whole_hash_of(*state_); }
 std::uint64_t Session::format1_hash() const { return format1_hash_of(*state_); }
 Status Session::check_invariants() const { return check_invariants_of(*state_); }
+
+Results Session::standings() const { return results() ? *results() : results_of(*state_, phase()); }
 
 void Session::break_invariant_for_test() { state_->stage->sealed_for = -pack::max_duration; }
 

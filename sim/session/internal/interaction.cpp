@@ -20,7 +20,8 @@ void tend(SessionState& state, Player& helper, Player& fallen) {
   if (++fallen.revive_progress < state.rules.player.revive_time) return;
   fallen.down = false;
   fallen.revive_progress = {};
-  fallen.health = std::min(state.rules.player.revive_health, state.rules.player.health);
+  const int health = std::min(state.rules.player.revive_health, state.rules.player.health);
+  fallen.health = scale_points(health, state.avatar(fallen).loadout.health_percent);
   state.avatar(fallen).hurt_at = state.now;
   ++helper.score.revives;
   state.update_targets();  // It may shoot later in this very tick.

@@ -63,12 +63,13 @@ class InvariantCheck : FirstFault {
     require(is_finite(player.position) && is_finite(player.aim),
             "the player of seat {} has a position or aim that is not finite", seat);
     require(player.position == avatar.at.position, "the player of seat {} is in two places", seat);
-    require(is_between(player.health, 0, rules.health) && is_between(player.shield, 0, rules.shield),
+    require(is_between(player.health, 0, max_health(rules, avatar.loadout)) &&
+                is_between(player.shield, 0, max_shield(rules, avatar.loadout)),
             "the player of seat {} has health {} and shield {}", seat, player.health, player.shield);
     require(player.down == (player.health == 0), "the player of seat {} is {} with health {}", seat,
             player.down ? "down" : "standing", player.health);
-    require(player.weapon < state_.rules.weapons.size(), "the player of seat {} holds weapon {}", seat,
-            player.weapon);
+    require(player.weapon < state_.rules.weapons.size() && carries(avatar.loadout, player.weapon),
+            "the player of seat {} holds weapon {}", seat, player.weapon);
     const auto& [rewards, items, kills, dealt, taken, downs, revives] = player.score;
     require(std::min({rewards, items, kills, dealt, taken, downs, revives}) >= 0,
             "the player of seat {} has a score below zero", seat);

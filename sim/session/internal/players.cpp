@@ -1,6 +1,7 @@
 #include "sim/session/internal/players.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "sim/session/internal/cover.hpp"
 #include "sim/session/internal/interaction.hpp"
@@ -18,9 +19,9 @@ void take_aim(Player& player, Vec3 aim) {
 /// `due` is the tick that this step stands for, which is in the past while the player catches up.
 void apply_input(SessionState& state, Player& player, const Input& input, Ticks due) {
   player.last_input = input.sequence;
-  player.weapon = input.weapon;
-  take_aim(player, input.aim);
   Avatar& avatar = state.avatar(player);
+  if (carries(avatar.loadout, input.weapon)) player.weapon = input.weapon;
+  take_aim(player, input.aim);
   if (player.down || state.results || due < avatar.acts_from) return;
 
   avatar.at = step_player(state.stage->terrain, state.rules.player, avatar.at, input.move);
@@ -30,7 +31,7 @@ void apply_input(SessionState& state, Player& player, const Input& input, Ticks 
 
   const auto holds = [&](std::uint8_t button) { return (input.buttons & button) != 0; };
   if (holds(button::fire) && due >= avatar.weapon_ready) {
-    avatar.weapon_ready = due + state.rules.weapons[input.weapon].cooldown;
+    avatar.weapon_ready = due + state.rules.weapons[player.weapon].cooldown;
     fire(state, player, input);
   }
   if (holds(button::interact)) interact(state, player);
@@ -62,18 +63,31 @@ void place_at_spawn(const SessionState& state, Player& player, Avatar& avatar) {
   avatar.at = state.stage->player_spawns[player.seat.value];
   avatar.walked = false;
   player.position = avatar.at.position;
-  player.shield = state.rules.player.shield;
+  player.shield = max_shield(state.rules.player, avatar.loadout);
+}
+
+void equip(SessionState& state, Player& player, const Loadout& loadout) {
+  state.avatar(player).loadout = loadout;
+  player.health = max_health(state.rules.player, loadout);
+  player.shield = max_shield(state.rules.player, loadout);
+  if (!carries(loadout, player.weapon))
+    player.weapon = static_cast<std::uint8_t>(std::countr_zero(loadout.weapons));
+}
+
+int enemy_damage(const SessionState& state, int amount) {
+  return scale_points(amount, state.party_scale().enemy_damage);
 }
 
 void hurt_player(SessionState& state, Player& player, const pack::Event& hit) {
   if (player.down) return;
-  const int absorbed = std::min(player.shield, hit.amount);
-  const int wound = std::min(player.health, hit.amount - absorbed);
+  const int amount = enemy_damage(state, hit.amount);
+  const int absorbed = std::min(player.shield, amount);
+  const int wound = std::min(player.health, amount - absorbed);
   player.shield -= absorbed;
   player.health -= wound;
   add_to_score(player.score.damage_taken, absorbed + wound);
   state.avatar(player).hurt_at = state.now;
-  state.cue(CueKind::hit, hit.source, entity_of(player.seat), hit.amount, player.position, hit.attack);
+  state.cue(CueKind::hit, hit.source, entity_of(player.seat), amount, player.position, hit.attack);
   if (player.health > 0) return;
   player.down = true;
   ++player.score.downs;
@@ -86,12 +100,13 @@ void recharge_shields(SessionState& state) {
   for (Player& player : state.players) {
     Avatar& avatar = state.avatar(player);
     if (!player.connected) continue;
-    if (player.down || player.shield == rules.shield || state.now - avatar.hurt_at <= rules.shield_delay) {
+    const int full = max_shield(rules, avatar.loadout);
+    if (player.down || player.shield == full || state.now - avatar.hurt_at <= rules.shield_delay) {
       avatar.shield_charge = 0;
       continue;
     }
     avatar.shield_charge += rules.shield_per_second;
-    player.shield = std::min(rules.shield, player.shield + avatar.shield_charge / ticks_per_second);
+    player.shield = std::min(full, player.shield + avatar.shield_charge / ticks_per_second);
     avatar.shield_charge %= ticks_per_second;
   }
 }

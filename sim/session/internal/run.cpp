@@ -21,6 +21,7 @@ void open_stage(SessionState& state, std::size_t index) {
 }
 
 void start_stage(SessionState& state) {
+  state.stage->party_size = state.players.size();
   state.stage->enemies.start_clocks();
   state.cue(CueKind::stage, {}, {}, static_cast<int>(state.stage_index),
             state.stage->player_spawns.front().position);
@@ -42,7 +43,7 @@ void pay_rewards(SessionState& state) {
 void enter_stage(SessionState& state, Player& player, Avatar& avatar) {
   player.down = false;
   player.revive_progress = {};
-  player.health = state.rules.player.health;
+  player.health = max_health(state.rules.player, avatar.loadout);
   avatar.cover.clear();
   avatar.acts_from = {};
   if (avatar.absence) avatar.absence.emplace();
@@ -78,9 +79,11 @@ void start_run(SessionState& state) {
 }
 
 void seat_afresh(SessionState& state, Player& player) {
-  player = {.seat = player.seat, .connected = player.connected, .health = state.rules.player.health};
+  player = {.seat = player.seat, .connected = player.connected};
   Avatar& avatar = state.avatar(player);
+  const Loadout loadout = avatar.loadout;
   avatar = {.participant = avatar.participant};
+  equip(state, player, loadout);
   if (!player.connected) avatar.absence.emplace();
   avatar.waiting.reserve(state.rules.player.step_credit.count() + ticks_per_second);
   avatar.cover.reserve(state.rules.cover.per_player);
@@ -88,6 +91,7 @@ void seat_afresh(SessionState& state, Player& player) {
 }
 
 void begin_play_when_ready(SessionState& state) {
+  if (state.start_held) return;
   if (std::ranges::count_if(state.players, &Player::connected) < state.plan.start_players) return;
   state.phase = Phase::playing;
   state.started_at = state.now;
@@ -106,15 +110,18 @@ void judge_run(SessionState& state) {
   }
 }
 
-void finish_run(SessionState& state, Phase outcome) {
+Results results_of(const SessionState& state, Phase outcome) {
   const int cleared = static_cast<int>(state.stage_index) + (outcome == Phase::victory ? 1 : 0);
-  state.results =
-      Results{outcome, cleared, state.phase == Phase::playing ? state.now - state.started_at : Ticks{}};
+  Results results{outcome, cleared, state.phase == Phase::playing ? state.now - state.started_at : Ticks{}};
   for (const Player& player : state.players)
-    state.results->players.push_back({player.seat, player.score, state.avatar(player).participant});
+    results.players.push_back({player.seat, player.score, state.avatar(player).participant});
   for (const Leaver& leaver : state.leavers)
-    state.results->players.push_back(
-        {leaver.player.seat, leaver.player.score, leaver.avatar.participant, true});
+    results.players.push_back({leaver.player.seat, leaver.player.score, leaver.avatar.participant, true});
+  return results;
+}
+
+void finish_run(SessionState& state, Phase outcome) {
+  state.results = results_of(state, outcome);
   state.phase = outcome;
 }
 

@@ -6,6 +6,7 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 #include "sim/session/internal/absence.hpp"
+#include "sim/session/internal/players.hpp"
 #include "sim/session/internal/run.hpp"
 #include "sim/session/session.hpp"
 
@@ -41,18 +42,29 @@ Status make_room_for_record(SessionState& state) {
   return {};
 }
 
+double share_left(const PlayerRules& rules, const Leaver& leaver) {
+  const Loadout& loadout = leaver.avatar.loadout;
+  return (static_cast<double>(leaver.player.health) + leaver.player.shield) /
+         (static_cast<double>(max_health(rules, loadout)) + max_shield(rules, loadout));
+}
+
 /// The player carries on where the worst-off unreplaced leaver stopped, though not with its score. Otherwise
-/// anyone with a second identity could swap a wounded player for a fresh one.
+/// anyone with a second identity could swap a wounded player for a fresh one. Wounds pass on as a share,
+/// since loadouts differ.
 void replace_a_leaver(SessionState& state, Player& player) {
-  const auto leaver = std::ranges::min_element(state.leavers, {}, [](const Leaver& one) {
-    return std::pair(!one.unreplaced, one.player.health + one.player.shield);
+  const PlayerRules& rules = state.rules.player;
+  const auto leaver = std::ranges::min_element(state.leavers, {}, [&](const Leaver& one) {
+    return std::pair(!one.unreplaced, share_left(rules, one));
   });
   if (leaver == state.leavers.end() || !std::exchange(leaver->unreplaced, false)) return;
   player.down = player.down || leaver->player.down;
-  player.health = std::min(player.health, leaver->player.health);
-  player.shield = std::min(player.shield, leaver->player.shield);
-  player.position = leaver->player.position;
   Avatar& avatar = state.avatar(player);
+  const auto in_own_terms = [&](int points, auto max_points) {
+    return scale_points(points, max_points(rules, avatar.loadout), max_points(rules, leaver->avatar.loadout));
+  };
+  player.health = std::min(player.health, in_own_terms(leaver->player.health, max_health));
+  player.shield = std::min(player.shield, in_own_terms(leaver->player.shield, max_shield));
+  player.position = leaver->player.position;
   avatar.at = leaver->avatar.at;
   avatar.weapon_ready = std::max(avatar.weapon_ready, leaver->avatar.weapon_ready);
   avatar.cover_ready = std::max(avatar.cover_ready, leaver->avatar.cover_ready);
@@ -62,7 +74,7 @@ void replace_a_leaver(SessionState& state, Player& player) {
   avatar.cover = std::exchange(leaver->avatar.cover, {});
 }
 
-Result<Player*> fill_seat(SessionState& state, Seat seat, ParticipantId participant) {
+Result<Player*> fill_seat(SessionState& state, Seat seat, ParticipantId participant, const Loadout& loadout) {
   const auto own = find_leaver(state.leavers, participant);
   const bool is_new = own == state.leavers.end();
   if (is_new) TRY(make_room_for_record(state));
@@ -72,6 +84,7 @@ Result<Player*> fill_seat(SessionState& state, Seat seat, ParticipantId particip
   const bool has_own_place = !is_new && own->unreplaced;
   if (is_new) {
     avatar.participant = participant;
+    avatar.loadout = loadout;
     seat_afresh(state, player);
   } else {
     player = own->player;
@@ -88,10 +101,12 @@ Result<Player*> fill_seat(SessionState& state, Seat seat, ParticipantId particip
 
 }  // namespace
 
-Status take_seat(SessionState& state, Seat seat, ParticipantId participant) {
+Status take_seat(SessionState& state, Seat seat, ParticipantId participant,
+                 const std::optional<Loadout>& loadout) {
   if (seat.value >= state.rules.seats) {
     return fail("BAD_SEAT", "there is no seat {}: this session has {}", seat.value, state.rules.seats);
   }
+  if (loadout) TRY(check_loadout(state.rules, *loadout));
   Player* player = state.find_player(seat);
   const Player* seated = find_seated(state, participant);
   if (seated != nullptr && seated != player) {
@@ -100,7 +115,9 @@ Status take_seat(SessionState& state, Seat seat, ParticipantId participant) {
   }
   if (player != nullptr && seated == nullptr && participant != unknown_participant)
     return fail("SEAT_TAKEN", "seat {} is taken", seat.value);
-  if (player == nullptr) player = TRY(fill_seat(state, seat, participant));
+  if (player == nullptr) player = TRY(fill_seat(state, seat, participant, loadout.value_or(Loadout{})));
+  if (loadout && state.phase == Phase::waiting) equip(state, *player, *loadout);
+  state.stage->party_size = std::max(state.stage->party_size, state.players.size());
 
   Avatar& avatar = state.avatar(*player);
   avatar.waiting.clear();

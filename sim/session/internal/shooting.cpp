@@ -1,6 +1,8 @@
 #include "sim/session/internal/shooting.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <limits>
 
 #include "sim/session/internal/expect.hpp"
 
@@ -52,12 +54,26 @@ Trace trace(const Stage& stage, Vec3 from, Vec3 direction, float range, ViewedTi
   return {from + direction * distance, nearest};
 }
 
+/// Enemies keep their own health, which clients know, so a party's tougher enemies take less from each hit.
+/// What rounding takes from one hit goes to the next, or a few percent would change nothing.
+int next_hit_damage(SessionState& state, const Player& player, const Weapon& weapon) {
+  if (weapon.damage == 0) return 0;
+  constexpr std::int64_t whole = 100;
+  Avatar& avatar = state.avatar(player);
+  const std::int64_t hundredths =
+      whole * weapon.damage * avatar.loadout.damage_percent / state.party_scale().enemy_health +
+      avatar.damage_owed;
+  avatar.damage_owed = hundredths < whole ? 0 : static_cast<int>(hundredths % whole);
+  return static_cast<int>(std::clamp<std::int64_t>(hundredths / whole, 1, std::numeric_limits<int>::max()));
+}
+
 void hurt_member(SessionState& state, Player& player, EntityId member, Vec3 position, const Weapon& weapon) {
   pack::Enemies& enemies = state.stage->enemies;
   const EntityId shooter = entity_of(player.seat);
-  const pack::Wound wound = expect(enemies.damage(member, {weapon.damage, player.seat, player.position}));
+  const int damage = next_hit_damage(state, player, weapon);
+  const pack::Wound wound = expect(enemies.damage(member, {damage, player.seat, player.position}));
   add_to_score(player.score.damage_dealt, wound.health_lost);
-  state.cue(CueKind::hit, shooter, member, weapon.damage, position);
+  state.cue(CueKind::hit, shooter, member, damage, position);
   if (wound.killed) {
     ++player.score.kills;
     state.cue(CueKind::death, shooter, member, 0, position);
@@ -70,7 +86,7 @@ void hurt_member(SessionState& state, Player& player, EntityId member, Vec3 posi
 }  // namespace
 
 void fire(SessionState& state, Player& player, const Input& input) {
-  const Weapon& weapon = state.rules.weapons[input.weapon];
+  const Weapon& weapon = state.rules.weapons[player.weapon];
   Stage& stage = *state.stage;
   const Vec3 eye = pack::raised(player.position, state.rules.player.eye_height);
   const ViewedTime viewed = viewed_time(state, input);
@@ -78,7 +94,7 @@ void fire(SessionState& state, Player& player, const Input& input) {
     const Trace shot =
         trace(stage, eye, scatter(player.aim, weapon.spread_degrees, state.random), weapon.range, viewed);
     const EntityId victim = shot.victim != nullptr ? shot.victim->id : EntityId{};
-    if (pellet == 0) state.cue(CueKind::shot, entity_of(player.seat), victim, input.weapon, shot.end);
+    if (pellet == 0) state.cue(CueKind::shot, entity_of(player.seat), victim, player.weapon, shot.end);
     if (shot.victim != nullptr) hurt_member(state, player, victim, shot.victim->shape.feet, weapon);
   }
   expect(stage.enemies.noise(player.seat, player.position, weapon.noise));

@@ -25,6 +25,9 @@ struct Stage {
   History history;
   std::vector<Cover> cover;  ///< In the order of the terrain's.
   std::optional<Vec3> core;
+  /// The most seats that have been taken at once since play began here. It never falls, so nobody makes the
+  /// enemies weaker by leaving or dropping.
+  std::size_t party_size = 0;
 
   Ticks sealed_for{};          ///< For which cover has kept enemies from a player, since a piece last fell.
   Ticks cover_barred_until{};  ///< Nobody places any before then.

@@ -8,6 +8,7 @@
 
 #include "sim/session/input.hpp"
 #include "sim/session/internal/stage.hpp"
+#include "sim/session/scaling.hpp"
 
 namespace packraid::session {
 
@@ -39,6 +40,8 @@ struct Avatar {
   std::vector<EntityId> cover;     ///< The pieces that it has standing, oldest first.
   std::optional<Absence> absence;  ///< From a disconnect until the first tick after its return.
   Ticks acts_from{};               ///< Steps before this one only aim.
+  Loadout loadout;
+  int damage_owed = 0;  ///< Hundredths of a point that rounding took from its hits so far.
 };
 
 /// The record of a player who has given up its seat.
@@ -63,6 +66,7 @@ struct SessionState {
   Ticks now{};
   std::uint32_t epoch = 0;
   Phase phase{};
+  bool start_held = false;
   Ticks started_at{};
   Random random;
   EntityIds ids;
@@ -87,6 +91,7 @@ struct SessionState {
   Player* find_player(Seat seat);
   Avatar& avatar(const Player& player) { return avatars[player.seat.value]; }
   const Avatar& avatar(const Player& player) const { return avatars[player.seat.value]; }
+  PartyScale party_scale() const { return scale_for_party(plan.party_scaling, stage->party_size); }
 
   void cue(CueKind kind, EntityId source, EntityId target, int amount, Vec3 position,
            pack::AttackKind attack = {});

@@ -25,9 +25,10 @@ void apply_event(SessionState& state, const pack::Event& event) {
   if (event.kind == pack::EventKind::hit) {
     hurt_player(state, *state.find_player(*event.player), event);
   } else if (event.kind != pack::EventKind::lost_sight) {
+    const bool is_blow = event.kind == pack::EventKind::strike;
     state.cue(cue_of.at(static_cast<std::size_t>(event.kind)), event.source,
-              event.player ? entity_of(*event.player) : EntityId{}, event.amount, event.position,
-              event.attack);
+              event.player ? entity_of(*event.player) : EntityId{},
+              is_blow ? enemy_damage(state, event.amount) : event.amount, event.position, event.attack);
   }
 }
 

@@ -13,15 +13,20 @@ class WholeHash : public FieldHash<WholeHash> {
   // These two hold things that are not state, which is said of each.
   void add_one(const SessionState& state) {
     // The rules and the plan never change. `targets` and `enemies` are views of the players and the stage.
-    const auto& [rules, plan, seed, now, epoch, phase, started_at, random, ids, stage_index, stage,
-                 core_taken_by, results, players, avatars, leavers, targets, last_cue, cues, events, audit,
-                 enemies] = state;
+    const auto& [rules, plan, seed, now, epoch, phase, start_held, started_at, random, ids, stage_index,
+                 stage, core_taken_by, results, players, avatars, leavers, targets, last_cue, cues, events,
+                 audit, enemies] = state;
     add(plan.start_players, seed, now, epoch, phase, started_at, random, ids, stage_index, stage,
         core_taken_by, results, players, avatars, leavers, last_cue, cues, events, audit);
+    // Here and in an avatar, state at its default adds nothing, so recordings made without it still verify.
+    if (start_held) add(start_held);
+    const auto [health, damage] = state.party_scale();
+    if (health != PartyScale{}.enemy_health || damage != PartyScale{}.enemy_damage)
+      add(state.stage->party_size, health, damage);
   }
   void add_one(const Stage& stage) {
-    // `unbuilt` is working memory.
-    const auto& [terrain, opened_at, player_spawns, enemies, history, cover, core, sealed_for,
+    // `unbuilt` is working memory, and `party_size` goes with the scale that it chooses.
+    const auto& [terrain, opened_at, player_spawns, enemies, history, cover, core, party_size, sealed_for,
                  cover_barred_until, sealing_checks, unbuilt] = stage;
     add(terrain.fields(), opened_at, player_spawns);
     enemies.add_to(hash_, pack::HashPart::members);
@@ -41,8 +46,14 @@ class WholeHash : public FieldHash<WholeHash> {
                    last_input, score);
   }
   void add_one(const Avatar& value) {
-    ADD_ALL_FIELDS(value, participant, at, waiting, last_submitted, credit, weapon_ready, cover_ready,
-                   hurt_at, tended_at, shield_charge, walked, cover, absence, acts_from);
+    const auto& [participant, at, waiting, last_submitted, credit, weapon_ready, cover_ready, hurt_at,
+                 tended_at, shield_charge, walked, cover, absence, acts_from, loadout, damage_owed] = value;
+    add(participant, at, waiting, last_submitted, credit, weapon_ready, cover_ready, hurt_at, tended_at,
+        shield_charge, walked, cover, absence, acts_from);
+    if (loadout != Loadout{} || damage_owed != 0) add(loadout, damage_owed);
+  }
+  void add_one(const Loadout& value) {
+    ADD_ALL_FIELDS(value, weapons, health_percent, shield_percent, damage_percent);
   }
   void add_one(const Absence& value) { ADD_ALL_FIELDS(value, hit, alerted); }
   void add_one(const AlertedPack& value) { ADD_ALL_FIELDS(value, pack_index, distance); }
