@@ -28,6 +28,30 @@ static_assert(to_api<v1::WaveState>(raid::WaveState::done) == v1::WAVE_STATE_DON
 static_assert(to_api<v1::LiveOutcome>(raid::LiveOutcome::interrupted) == v1::LIVE_OUTCOME_INTERRUPTED);
 static_assert(static_cast<int>(raid::Tier::rout) == v1::CASUALTY_TIER_ROUT);
 
+void fill(v1::RaccoonStats& message, const raid::PerStat<int>& stats) {
+  message.set_speed(stats[Stat::speed]);
+  message.set_stealth(stats[Stat::stealth]);
+  message.set_strength(stats[Stat::strength]);
+  message.set_cunning(stats[Stat::cunning]);
+  message.set_luck(stats[Stat::luck]);
+}
+
+void fill(v1::Offer& message, const raid::Goods& goods) {
+  if (const auto* recruit = std::get_if<raid::Raccoon>(&goods)) {
+    message.mutable_recruit()->set_name(recruit->name);
+    message.mutable_recruit()->set_raccoon_class(to_api<v1::RaccoonClass>(recruit->kind));
+    fill(*message.mutable_recruit()->mutable_stats(), recruit->stats);
+  }
+  if (const auto* training = std::get_if<raid::Training>(&goods)) {
+    message.mutable_training()->set_stat(to_api<v1::RaccoonStat>(training->stat));
+    message.mutable_training()->set_gain(training->gain);
+    message.mutable_training()->set_up_to(training->up_to);
+  }
+  if (const auto* extra = std::get_if<raid::ExtraCapacity>(&goods)) message.set_extra_capacity(extra->amount);
+  if (const auto* unlock = std::get_if<raid::LoadoutUnlock>(&goods))
+    message.set_loadout_id(unlock->loadout_id);
+}
+
 void fill(v1::Destination& message, const raid::Destination& destination) {
   message.set_target_id(destination.target_id);
   message.set_name(destination.name);
@@ -115,12 +139,7 @@ void fill(v1::Raccoon& message, const raid::Raccoon& raccoon) {
   message.set_raccoon_id(to_string(raccoon.id));
   message.set_name(raccoon.name);
   message.set_raccoon_class(to_api<v1::RaccoonClass>(raccoon.kind));
-  v1::RaccoonStats& stats = *message.mutable_stats();
-  stats.set_speed(raccoon.stats[Stat::speed]);
-  stats.set_stealth(raccoon.stats[Stat::stealth]);
-  stats.set_strength(raccoon.stats[Stat::strength]);
-  stats.set_cunning(raccoon.stats[Stat::cunning]);
-  stats.set_luck(raccoon.stats[Stat::luck]);
+  fill(*message.mutable_stats(), raccoon.stats);
   message.set_status(to_api<v1::RaccoonStatus>(raccoon.standing));
   if (raccoon.raid) message.set_raid_id(to_string(*raccoon.raid));
 }
@@ -174,6 +193,28 @@ v1::Target to_message(const raid::Target& target) {
   for (const double weight : target.weights.values) message.add_stat_weights(weight);
   for (const raid::Threat& threat : target.threats.entries) *message.add_threats() = to_message(threat);
   for (const raid::Drop& drop : target.drops.entries) message.add_loot_items(drop.item);
+  return message;
+}
+
+v1::Offer to_message(const raid::Offer& offer, int times_bought) {
+  v1::Offer message;
+  message.set_offer_id(offer.id);
+  message.set_name(offer.name);
+  message.set_description(offer.description);
+  *message.mutable_price() = to_message(raid::price_after(times_bought, offer));
+  fill(message, offer.goods);
+  message.set_times_bought(times_bought);
+  message.set_max_times(raid::max_times(offer));
+  return message;
+}
+
+v1::PurchaseMade to_message(const raid::Purchase& purchase) {
+  v1::PurchaseMade message;
+  message.set_offer_id(purchase.offer_id);
+  *message.mutable_paid() = to_message(purchase.paid);
+  *message.mutable_raccoons() = to_message(purchase.raccoons);
+  message.set_extra_capacity(purchase.extra_capacity);
+  message.set_loadout_id(purchase.loadout_id);
   return message;
 }
 

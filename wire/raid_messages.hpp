@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "packraid/v1/raid.pb.h"
+#include "sim/raid/offers.hpp"
 #include "sim/raid/raid.hpp"
 
 // The raid rules' values as protobuf messages, and back. No message made here holds a roll that has not
@@ -21,6 +22,9 @@ Repeated<v1::LootStack> to_message(const raid::Loot& loot);
 v1::LootStore to_message(const raid::LootStore& store, std::int64_t capacity);
 v1::Threat to_message(const raid::Threat& threat);
 v1::Target to_message(const raid::Target& target);
+/// At the price that follows `times_bought` purchases, and with no refusal.
+v1::Offer to_message(const raid::Offer& offer, int times_bought);
+v1::PurchaseMade to_message(const raid::Purchase& purchase);
 v1::Raid to_message(const raid::Raid& raid);
 /// The event for a step that `raid` has just taken, without its hideout and cursor.
 v1::RaidEvent to_event(const raid::Raid& raid, const raid::Transition& step);

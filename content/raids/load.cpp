@@ -8,7 +8,9 @@
 #include <numeric>
 
 #include "content/raids/city_routes.hpp"
+#include "content/raids/fields.hpp"
 #include "content/raids/limits.hpp"
+#include "content/raids/offers.hpp"
 #include "content/raids/warnings.hpp"
 #include "sim/core/text.hpp"
 
@@ -16,40 +18,16 @@ namespace packraid::content {
 namespace {
 
 namespace limits = raid_limits;
+using raid_fields::list_of;
+using raid_fields::read_ids;
+using raid_fields::read_name;
 
-constexpr int format_version = 1;
 constexpr std::size_t max_targets = 200;
 constexpr std::size_t max_drops = 64;
 constexpr Range percent{0, 100};
 constexpr Range casualty_range{0, limits::raccoons.high};
 constexpr Range pool_weight{0, 1e9};
 constexpr Range drop_amount{1, 100'000};
-
-template <class Names>
-std::vector<std::string> list_of(const Names& names) {
-  return {names.begin(), names.end()};
-}
-
-std::string read_name(const Table& table, std::string_view key,
-                      const std::optional<std::string>& fallback = {}) {
-  std::string name = table.text(key, fallback);
-  if (table.is_text(key) && !raid::is_name(name)) {
-    table.error(key,
-                fmt::format("it must have 1 to {} bytes and no control characters", raid::max_name_bytes));
-  }
-  return name;
-}
-
-/// The keys of a table of things that the designer names, in the order in which they are written.
-std::vector<std::string> read_ids(const Table& table) {
-  std::vector<std::string> ids = table.keys();
-  std::ranges::stable_sort(ids, {}, [&](const std::string& id) { return table.place(id).line; });
-  for (const std::string& id : ids) {
-    if (!raid::is_name(id))
-      table.error(id, fmt::format("an id has 1 to {} bytes and no control characters", raid::max_name_bytes));
-  }
-  return ids;
-}
 
 /// "HH:MM", as minutes from midnight.
 int read_time_of_day(const Table& table, std::string_view key) {
@@ -110,13 +88,8 @@ raid::HideoutRules read_hideout(const Table& root) {
   raid::HideoutRules rules{hideout.integer("store_capacity", {0, 2e9}),
                            hideout.integer("most_raccoons", limits::raccoons, 64),
                            hideout.integer("most_in_crew", limits::raccoons, 16)};
-  for (const Table& table : root.tables("starters")) {
-    raid::Raccoon& starter = rules.starters.emplace_back();
-    starter.name = read_name(table, "name");
-    starter.kind = static_cast<raid::Class>(table.choice("class", list_of(raid::class_names)));
-    for (const raid::Stat stat : raid::all_stats)
-      starter.stats[stat] = table.integer(name_of(stat), limits::stat);
-  }
+  for (const Table& table : root.tables("starters"))
+    rules.starters.push_back(raid_fields::read_raccoon(table));
   if (rules.starters.empty()) root.error("starters", "a new hideout needs at least one raccoon");
   if (std::ssize(rules.starters) > rules.max_raccoons) {
     hideout.error("most_raccoons", fmt::format("it is less than the {} starters", rules.starters.size()));
@@ -215,16 +188,17 @@ raid::Target read_target(const Table& table, const std::string& id, const raid::
   return target;
 }
 
-/// The four files of the raid game.
+/// The files of the raid game.
 class RaidFiles {
  public:
   RaidFiles(const std::filesystem::path& folder, Problems& problems)
-      : problems_(problems),
+      : folder_(folder),
+        problems_(problems),
         errors_before_(problems.error_count()),
-        rules_(folder / "rules.toml", problems),
-        hideout_(folder / "hideout.toml", problems),
-        encounters_(folder / "encounters.toml", problems),
-        targets_(folder / "targets.toml", problems) {}
+        rules_(folder / "raids" / "rules.toml", problems),
+        hideout_(folder / "raids" / "hideout.toml", problems),
+        encounters_(folder / "raids" / "encounters.toml", problems),
+        targets_(folder / "raids" / "targets.toml", problems) {}
 
   raid::GameRules read(const std::optional<std::filesystem::path>& city) const {
     raid::GameRules game;
@@ -246,6 +220,7 @@ class RaidFiles {
       targets_.root().error("targets", fmt::format("there are {} targets; the game needs 1 to {}",
                                                    game.targets.size(), max_targets));
     for (const TomlFile* file : all()) file->report_unknown_keys();
+    game.offers = load_offers(folder_, game.hideout, problems_);
 
     if (city && sensible_count) measure_routes(*city, search_nodes, game);
     if (problems_.error_count() == errors_before_) warn(game, milder_rout_up_to);
@@ -259,14 +234,7 @@ class RaidFiles {
 
   bool versions_are_known() const {
     bool known = true;
-    for (const TomlFile* file : all()) {
-      const int version = file->root().integer("version", {1, 1e9});
-      if (version <= format_version) continue;
-      file->root().error("version",
-                         fmt::format("this file has format {} and this release reads only up to {}", version,
-                                     format_version));
-      known = false;
-    }
+    for (const TomlFile* file : all()) known &= raid_fields::read_version(file->root());
     return known;
   }
 
@@ -288,6 +256,7 @@ class RaidFiles {
       warn_of_hopeless_backup(targets().table(target.destination.target_id), target, game);
   }
 
+  std::filesystem::path folder_;
   Problems& problems_;
   int errors_before_;
   TomlFile rules_;
@@ -299,11 +268,11 @@ class RaidFiles {
 }  // namespace
 
 raid::GameRules load_raid_game(const std::filesystem::path& folder, Problems& problems) {
-  return RaidFiles(folder / "raids", problems).read(folder / "city" / "city.toml");
+  return RaidFiles(folder, problems).read(folder / "city" / "city.toml");
 }
 
 raid::GameRules load_raid_rules(const std::filesystem::path& folder, Problems& problems) {
-  return RaidFiles(folder / "raids", problems).read(std::nullopt);
+  return RaidFiles(folder, problems).read(std::nullopt);
 }
 
 }  // namespace packraid::content

@@ -35,7 +35,7 @@ Result<Receipt> save_loot(Transaction& transaction, const std::string& hideout_i
   return Receipt{.cursor = transaction.end_of_log(),
                  .moved = moved,
                  .store = hideout.store,
-                 .capacity = transaction.game().hideout.store_capacity};
+                 .capacity = hideout.store_capacity(transaction.game().hideout)};
 }
 
 /// With no step, the raid is as it was.
@@ -75,7 +75,8 @@ Result<Receipt> apply_change(Transaction& transaction, const v1::CreateHideoutRe
 Result<Receipt> apply_change(Transaction& transaction, const v1::ClaimLootRequest& request) {
   Hideout hideout = TRY(transaction.hideout(request.hideout_id()));
   const std::vector<std::string> items(request.items().begin(), request.items().end());
-  const raid::Loot moved = TRY(hideout.store.claim(items, transaction.game().hideout.store_capacity));
+  const raid::Loot moved =
+      TRY(hideout.store.claim(items, hideout.store_capacity(transaction.game().hideout)));
   return save_loot(transaction, request.hideout_id(), hideout, moved, EventKind::loot_claimed);
 }
 

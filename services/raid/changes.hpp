@@ -6,12 +6,13 @@
 #include <string>
 #include <utility>
 
+#include "services/raid/economy.hpp"
 #include "services/raid/replies.hpp"
 #include "services/raid/transaction.hpp"
 
 namespace packraid::services {
 
-// The calls that change the ledger. Each saves once, as its last act, so a refusal has written nothing.
+// The calls that change the ledger. Each saves as its last act, so a refusal has written nothing.
 
 Result<Receipt> apply_change(Transaction& transaction, const v1::CreateHideoutRequest& request);
 Result<Receipt> apply_change(Transaction& transaction, const v1::ClaimLootRequest& request);

@@ -54,6 +54,13 @@ v1::RaidEvent to_message(const LoggedEvent& event) {
     case EventKind::loot_taken:
       *message.mutable_loot_taken()->mutable_moved() = wire::to_message(event.loot);
       return message;
+    case EventKind::loot_granted:
+      *message.mutable_loot_granted()->mutable_moved() = wire::to_message(event.loot);
+      *message.mutable_loot_granted()->mutable_overflow() = wire::to_message(event.overflow);
+      return message;
+    case EventKind::offer_purchased:
+      *message.mutable_offer_purchased() = wire::to_message(event.purchase.value());
+      return message;
     default:
       return wire::to_event(event.raid.value(),
                             {step_event(event.kind, &StepEvent::event).step, event.at, event.wave});

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "packraid/v1/raid.pb.h"
+#include "sim/raid/offers.hpp"
 #include "sim/raid/raid.hpp"
 
 namespace packraid::services {
@@ -25,6 +26,8 @@ enum class EventKind : std::uint8_t {
   raid_completed = 21,
   encounter_live = 22,
   window_resumed = 23,
+  loot_granted = 24,
+  offer_purchased = 25,
 };
 
 /// An entry of the log, in the game's own terms.
@@ -32,10 +35,13 @@ struct LoggedEvent {
   EventKind kind = EventKind::hideout_created;
   Millis at{};
   std::vector<raid::Raccoon> raccoons;  ///< For a change to the roster.
-  raid::Loot loot;                      ///< What was claimed or taken.
+  raid::Loot loot;                      ///< What was claimed, taken or granted.
   /// Just after the event, with its rolls, so that a repair can rebuild it from the log.
   std::optional<raid::Raid> raid;
   int wave = 0;
+  raid::Loot overflow;  ///< The part of `loot` that did not fit in the store.
+  /// Its price and raccoons are also in the events before it, and count there.
+  std::optional<raid::Purchase> purchase;
 };
 
 /// For a step that `raid` has just taken.

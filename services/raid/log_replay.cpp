@@ -23,13 +23,15 @@ class Replayer {
       add_loot(store_.claimable, event.loot, -1);
       add_loot(store_.stored, event.loot, +1);
     }
+    if (event.kind == EventKind::loot_granted) deposit(event.loot, event.overflow);
+    if (event.purchase) raid::add_purchase(purchases_, *event.purchase);
     if (event.raid) follow_members(*event.raid, event.kind == EventKind::encounter_resolved);
     if (event.kind == EventKind::raid_completed) take_in(event.raid.value().haul.value());
   }
 
   /// With the departed still in it.
   raid::Hideout hideout() const {
-    raid::Hideout hideout{.store = store_};
+    raid::Hideout hideout{.store = store_, .purchases = purchases_};
     for (const auto& [id, raccoon] : raccoons_) hideout.raccoons.push_back(raccoon);
     return hideout;
   }
@@ -55,13 +57,18 @@ class Replayer {
 
   void take_in(const raid::Haul& haul) {
     for (const raid::Raccoon& rescued : haul.rescued) set_standing(rescued, raid::Standing::idle);
-    add_loot(store_.stored, haul.loot, +1);
-    add_loot(store_.stored, haul.overflow, -1);
-    add_loot(store_.claimable, haul.overflow, +1);
+    deposit(haul.loot, haul.overflow);
+  }
+
+  void deposit(const raid::Loot& loot, const raid::Loot& overflow) {
+    add_loot(store_.stored, loot, +1);
+    add_loot(store_.stored, overflow, -1);
+    add_loot(store_.claimable, overflow, +1);
   }
 
   std::map<raid::RaccoonId, raid::Raccoon> raccoons_;
   raid::LootStore store_;
+  raid::Purchases purchases_;
 };
 
 }  // namespace

@@ -73,7 +73,9 @@ Result<v1::GetHideoutReply> answer(const Transaction& transaction, const v1::Get
     *(raccoon.standing == raid::Standing::captured ? reply.add_captured() : reply.add_raccoons()) =
         wire::to_message(raccoon);
   }
-  *reply.mutable_store() = wire::to_message(hideout.store, transaction.game().hideout.store_capacity);
+  *reply.mutable_store() =
+      wire::to_message(hideout.store, hideout.store_capacity(transaction.game().hideout));
+  for (const std::string& id : hideout.purchases.loadout_ids) reply.add_loadout_ids(id);
   reply.set_now_ms(transaction.now().count());
   reply.set_cursor(to_string(transaction.end_of_log()));
   return reply;

@@ -126,6 +126,8 @@ void add_ledger_routes(Router& router, LedgerThread& thread) {
   add.change<v1::CreateHideoutRequest>("CreateHideout");
   add.change<v1::ClaimLootRequest>("ClaimLoot");
   add.change<v1::TakeLootRequest>("TakeLoot");
+  add.change<v1::GrantLootRequest>("GrantLoot");
+  add.change<v1::PurchaseRequest>("Purchase");
   add.change<v1::AddRaccoonsRequest>("AddRaccoons");
   add.change<v1::UpdateRaccoonRequest>("UpdateRaccoon");
   add.change<v1::DismissRaccoonRequest>("DismissRaccoon");
@@ -139,6 +141,8 @@ void add_ledger_routes(Router& router, LedgerThread& thread) {
   add.clock();
   add.query<v1::ListTargetsRequest, v1::ListTargetsReply>("ListTargets");
   add.query<v1::GetHideoutRequest, v1::GetHideoutReply>("GetHideout");
+  add.query<v1::ListOffersRequest, v1::ListOffersReply>("ListOffers");
+  add.query<v1::ListUnlockedLoadoutsRequest, v1::ListUnlockedLoadoutsReply>("ListUnlockedLoadouts");
   add.query<v1::ListDepartedRequest, v1::ListDepartedReply>("ListDeparted");
   add.query<v1::GetRaidRequest, v1::GetRaidReply>("GetRaid");
   add.query<v1::GetActiveRaidsRequest, v1::GetActiveRaidsReply>("GetActiveRaids");

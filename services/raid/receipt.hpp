@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "services/raid/cursor.hpp"
+#include "sim/raid/offers.hpp"
 #include "sim/raid/raid.hpp"
 
 namespace packraid::services {
@@ -28,6 +29,7 @@ struct Receipt {
   /// Set if the change left the raid as it was. This is then stored in the raid's place, so that asking again
   /// and again costs a few bytes each time.
   std::optional<RaidMoment> unchanged;
+  std::optional<raid::Purchase> purchase;
 };
 
 /// What a request asked for and how it ended, kept so that a retry gets the same answer.

@@ -214,6 +214,41 @@ raid::Loot read(const Repeated<Stack>& records) {
   return loot;
 }
 
+void write(Hideout& record, const raid::Hideout& hideout) {
+  write(*record.mutable_raccoons(), hideout.raccoons);
+  write(*record.mutable_stored(), hideout.store.stored);
+  write(*record.mutable_claimable(), hideout.store.claimable);
+  record.set_extra_capacity(hideout.purchases.extra_capacity);
+  for (const std::string& id : hideout.purchases.loadout_ids) record.add_loadout_ids(id);
+  for (const auto& [offer_id, times] : hideout.purchases.times) {
+    TimesBought& bought = *record.add_bought();
+    bought.set_offer_id(offer_id);
+    bought.set_times(times);
+  }
+  if (hideout.purchases.stray) record.set_stray(hideout.purchases.stray->value);
+}
+
+raid::Hideout read(const Hideout& record) {
+  raid::Purchases purchases{record.extra_capacity(),
+                            {record.loadout_ids().begin(), record.loadout_ids().end()}};
+  for (const TimesBought& bought : record.bought()) purchases.times[bought.offer_id()] = bought.times();
+  if (record.stray() != 0) purchases.stray = raid::RaccoonId{record.stray()};
+  return {read(record.raccoons()), {read(record.stored()), read(record.claimable())}, std::move(purchases)};
+}
+
+void write(Purchase& record, const raid::Purchase& purchase) {
+  record.set_offer_id(purchase.offer_id);
+  write(*record.mutable_paid(), purchase.paid);
+  write(*record.mutable_raccoons(), purchase.raccoons);
+  record.set_extra_capacity(purchase.extra_capacity);
+  record.set_loadout_id(purchase.loadout_id);
+}
+
+raid::Purchase read(const Purchase& record) {
+  return {record.offer_id(), read(record.paid()), read(record.raccoons()), record.extra_capacity(),
+          record.loadout_id()};
+}
+
 void write(Raid& record, const raid::Raid& raid) {
   record.set_id(raid.id.value);
   write_destination(*record.mutable_destination(), raid.destination);

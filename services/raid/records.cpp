@@ -94,6 +94,7 @@ void write_receipt(records::Receipt& record, const Receipt& receipt) {
   records::write(*record.mutable_stored(), receipt.store.stored);
   records::write(*record.mutable_claimable(), receipt.store.claimable);
   record.set_capacity(receipt.capacity);
+  if (receipt.purchase) records::write(*record.mutable_purchase(), *receipt.purchase);
   if (receipt.unchanged) {
     record.mutable_unchanged()->set_raid(receipt.unchanged->raid.value);
     record.mutable_unchanged()->set_phase(records::number_of(receipt.unchanged->phase));
@@ -110,6 +111,7 @@ Receipt read_receipt(const records::Receipt& record) {
                   {records::read(record.stored()), records::read(record.claimable())},
                   record.capacity()};
   if (record.has_raid()) receipt.raid = records::read(record.raid());
+  if (record.has_purchase()) receipt.purchase = records::read(record.purchase());
   if (record.has_unchanged()) {
     const records::RaidMoment& moment = record.unchanged();
     receipt.unchanged = RaidMoment{{moment.raid()}, records::read_phase(moment.phase()), Millis(moment.at())};
@@ -147,11 +149,7 @@ std::string name_of(const RecordKey& key) {
 }
 
 std::string to_record(const RecordKey& key, const raid::Hideout& hideout) {
-  return encode<records::Hideout>(key, [&](records::Hideout& record) {
-    records::write(*record.mutable_raccoons(), hideout.raccoons);
-    records::write(*record.mutable_stored(), hideout.store.stored);
-    records::write(*record.mutable_claimable(), hideout.store.claimable);
-  });
+  return encode<records::Hideout>(key, [&](records::Hideout& record) { records::write(record, hideout); });
 }
 
 std::string to_record(const RecordKey& key, const raid::Raid& raid) {
@@ -170,6 +168,8 @@ std::string to_record(const RecordKey& key, const LoggedEvent& event) {
     records::write(*record.mutable_loot(), event.loot);
     if (event.raid) records::write(*record.mutable_raid(), *event.raid);
     record.set_wave(event.wave);
+    records::write(*record.mutable_overflow(), event.overflow);
+    if (event.purchase) records::write(*record.mutable_purchase(), *event.purchase);
   });
 }
 
@@ -186,10 +186,8 @@ std::string to_record(const RecordKey& key, const StoredRequest& request) {
 std::string lost_record(const RecordKey& key) { return with_checksum(key, std::string(1, lost_mark)); }
 
 Result<raid::Hideout> hideout_from_record(const RecordKey& key, std::string_view bytes) {
-  return decode<records::Hideout, raid::Hideout>(key, bytes, [](const records::Hideout& record) {
-    return raid::Hideout{records::read(record.raccoons()),
-                         {records::read(record.stored()), records::read(record.claimable())}};
-  });
+  return decode<records::Hideout, raid::Hideout>(
+      key, bytes, [](const records::Hideout& record) { return records::read(record); });
 }
 
 Result<raid::Raid> raid_from_record(const RecordKey& key, std::string_view bytes) {
@@ -205,12 +203,15 @@ Result<raid::Raccoon> raccoon_from_record(const RecordKey& key, std::string_view
 Result<LoggedEvent> event_from_row(const persistence::EventRow& row) {
   Result<LoggedEvent> event =
       decode<records::Event, LoggedEvent>(key_of(row), row.record, [](const records::Event& record) {
-        return LoggedEvent{static_cast<EventKind>(record.kind()),
-                           Millis(record.at()),
-                           records::read(record.raccoons()),
-                           records::read(record.loot()),
-                           record.has_raid() ? std::optional(records::read(record.raid())) : std::nullopt,
-                           record.wave()};
+        return LoggedEvent{
+            static_cast<EventKind>(record.kind()),
+            Millis(record.at()),
+            records::read(record.raccoons()),
+            records::read(record.loot()),
+            record.has_raid() ? std::optional(records::read(record.raid())) : std::nullopt,
+            record.wave(),
+            records::read(record.overflow()),
+            record.has_purchase() ? std::optional(records::read(record.purchase())) : std::nullopt};
       });
   if (event && static_cast<int>(event->kind) != row.kind)
     return damaged_record(key_of(row), "it is filed under another kind");

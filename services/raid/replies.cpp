@@ -60,6 +60,18 @@ v1::LootReply reply_to(const v1::TakeLootRequest& /*request*/, const Receipt& re
   return with_loot(receipt);
 }
 
+v1::LootReply reply_to(const v1::GrantLootRequest& /*request*/, const Receipt& receipt) {
+  return with_loot(receipt);
+}
+
+v1::PurchaseReply reply_to(const v1::PurchaseRequest& /*request*/, const Receipt& receipt) {
+  v1::PurchaseReply reply;
+  *reply.mutable_purchase() = wire::to_message(receipt.purchase.value());
+  *reply.mutable_store() = wire::to_message(receipt.store, receipt.capacity);
+  reply.set_cursor(to_string(receipt.cursor));
+  return reply;
+}
+
 v1::RosterReply reply_to(const v1::AddRaccoonsRequest& /*request*/, const Receipt& receipt) {
   return with_roster<v1::RosterReply>(receipt);
 }

@@ -139,7 +139,7 @@ void Transaction::count_row(const std::string& hideout_id, std::size_t bytes) {
 Status Transaction::take_step(const persistence::RaidRow& row) {
   raid::Hideout home = TRY(hideout(row.hideout));
   raid::Raid stepping = TRY(raid(row, home));
-  const raid::Transition step = raid::advance(stepping, home, game_.hideout.store_capacity);
+  const raid::Transition step = raid::advance(stepping, home, home.store_capacity(game_.hideout));
   TRY(save(row.hideout, home, event_of(stepping, step)));
   deadlines_met_.push_back(step.at);
   return {};

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "sim/core/time.hpp"
@@ -107,6 +109,37 @@ struct Target {
 /// A kind of encounter, at each difficulty.
 using ThreatLevels = std::array<Threat, difficulty_names.size()>;
 
+/// Positive amounts, by item.
+using Loot = std::map<std::string, std::int64_t>;
+
+struct Training {
+  Stat stat = Stat::speed;
+  int gain = 1;
+  int up_to = max_stat;
+};
+
+struct ExtraCapacity {
+  std::int64_t amount = 0;
+};
+
+struct LoadoutUnlock {
+  std::string loadout_id;
+};
+
+/// A raccoon is a recruit, with no id yet.
+using Goods = std::variant<Raccoon, Training, ExtraCapacity, LoadoutUnlock>;
+
+/// Something that loot buys.
+struct Offer {
+  std::string id;
+  std::string name;
+  std::string description;
+  Loot price;
+  Loot price_step;    ///< Added to the price by each purchase that the hideout has made of it.
+  int max_times = 0;  ///< For one hideout. 0: no limit.
+  Goods goods;
+};
+
 /// All the numbers of the raid game. They come from content, already checked.
 struct GameRules {
   Terms terms;
@@ -116,6 +149,7 @@ struct GameRules {
   HideoutRules hideout;
   std::vector<ThreatLevels> threats;
   std::vector<Target> targets;
+  std::vector<Offer> offers;  ///< The content's own. `all_offers` adds the one that every game has.
 };
 
 Result<const Target*> find_target(const GameRules& game, std::string_view id);

@@ -27,13 +27,22 @@ Result<Raccoon*> Hideout::find(RaccoonId id) {
   return fail("RACCOON_NOT_FOUND", "the hideout has no {}", to_string(id));
 }
 
+Result<Raccoon*> Hideout::find_idle(RaccoonId id) {
+  Raccoon* raccoon = TRY(find(id));
+  if (raccoon->standing != Standing::idle) return not_idle(*raccoon);
+  return raccoon;
+}
+
+Status Hideout::check_room_for(std::ptrdiff_t recruits, const HideoutRules& rules) const {
+  if (std::ssize(raccoons) + recruits <= rules.max_raccoons) return {};
+  return fail("ROSTER_FULL",
+              "the hideout has {} raccoons, the captured included; {} more would pass the limit of {}",
+              raccoons.size(), recruits, rules.max_raccoons);
+}
+
 Status Hideout::add(std::span<const Raccoon> recruits, const HideoutRules& rules) {
   if (recruits.empty()) return fail("NO_RECRUITS", "name at least one raccoon to add");
-  if (std::ssize(raccoons) + std::ssize(recruits) > rules.max_raccoons) {
-    return fail("ROSTER_FULL",
-                "the hideout has {} raccoons, the captured included; {} more would pass the limit of {}",
-                raccoons.size(), recruits.size(), rules.max_raccoons);
-  }
+  TRY(check_room_for(std::ssize(recruits), rules));
   for (const Raccoon& recruit : recruits) TRY(check_raccoon(recruit));
   raccoons.insert(raccoons.end(), recruits.begin(), recruits.end());
   return {};
@@ -60,11 +69,10 @@ Result<std::vector<Raccoon>> Hideout::send_out(std::span<const RaccoonId> ids, R
   if (ids.empty()) return fail("EMPTY_CREW", "name at least one raccoon to send");
   std::vector<Raccoon*> chosen;
   for (const RaccoonId id : ids) {
-    Raccoon* raccoon = TRY(find(id));
+    Raccoon* raccoon = TRY(find_idle(id));
     if (std::ranges::find(chosen, raccoon) != chosen.end()) {
       return fail("RACCOON_REPEATED", "{} is listed twice", describe(*raccoon));
     }
-    if (raccoon->standing != Standing::idle) return not_idle(*raccoon);
     chosen.push_back(raccoon);
   }
   std::vector<Raccoon> group;

@@ -25,6 +25,12 @@ Status check_amounts(const Loot& loot) {
                  "an amount of loot is not positive");
 }
 
+Status check_purchases(const Purchases& purchases) {
+  TRY(require(purchases.extra_capacity >= 0, "the store's extra capacity is negative"));
+  return require(std::ranges::all_of(purchases.times, [](const auto& bought) { return bought.second > 0; }),
+                 "a count of purchases is not positive");
+}
+
 Status check_numbers(const Raid& raid) {
   TRY(require(raid.id.value > 0, "it has no id"));
   TRY(require(raid.terms.speed_scale > 0 && raid.destination.distance_m >= 0 &&
@@ -112,6 +118,7 @@ Status check_invariants(const Hideout& hideout) {
     if (raccoon.raid ? raccoon.standing == Standing::idle : raccoon.standing == Standing::raiding)
       return broken(fmt::format("the status of {} and its raid disagree", to_string(raccoon.id)));
   }
+  TRY(check_purchases(hideout.purchases));
   TRY(check_amounts(hideout.store.stored));
   return check_amounts(hideout.store.claimable);
 }

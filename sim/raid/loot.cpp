@@ -8,11 +8,6 @@
 namespace packraid::raid {
 namespace {
 
-std::int64_t amount_of(const Loot& loot, const std::string& item) {
-  const auto found = loot.find(item);
-  return found == loot.end() ? 0 : found->second;
-}
-
 void add(Loot& loot, const std::string& item, std::int64_t amount) {
   loot[item] += amount;
   if (loot[item] == 0) loot.erase(item);
@@ -23,6 +18,11 @@ std::int64_t room_in(const Loot& stored, std::int64_t capacity) {
 }
 
 }  // namespace
+
+std::int64_t amount_of(const Loot& loot, const std::string& item) {
+  const auto found = loot.find(item);
+  return found == loot.end() ? 0 : found->second;
+}
 
 std::int64_t total(const Loot& loot) {
   std::int64_t sum = 0;
@@ -64,6 +64,29 @@ Loot LootStore::deposit(const Loot& loot, std::int64_t capacity) {
     add(overflow, item, amount - fits);
   }
   return overflow;
+}
+
+Status LootStore::check_grant(const Loot& loot) const {
+  Loot held = stored;
+  for (const auto& [item, amount] : claimable) add(held, item, amount);
+  const std::size_t kinds_before = held.size();
+  for (const auto& [item, amount] : loot) {
+    if (!is_name(item)) {
+      return fail("BAD_LOOT", "the item {} must have 1 to {} bytes and no control characters",
+                  in_quotes(item), max_name_bytes);
+    }
+    if (amount > max_granted_amount) {
+      return fail("BAD_LOOT", "the amount of {} is {}; one grant gives at most {}", in_quotes(item), amount,
+                  max_granted_amount);
+    }
+    if ((held[item] += amount) > max_held_amount) {
+      return fail("TOO_MUCH_LOOT", "the hideout would have {} of {}; the limit is {}", held[item],
+                  in_quotes(item), max_held_amount);
+    }
+  }
+  if (held.size() <= std::max(kinds_before, max_held_kinds)) return {};
+  return fail("TOO_MUCH_LOOT", "the hideout would have {} kinds of item; the limit is {}", held.size(),
+              max_held_kinds);
 }
 
 Result<Loot> LootStore::claim(std::span<const std::string> items, std::int64_t capacity) {

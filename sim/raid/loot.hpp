@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <span>
 #include <string>
 
@@ -10,9 +9,13 @@
 
 namespace packraid::raid {
 
-/// Positive amounts, by item.
-using Loot = std::map<std::string, std::int64_t>;
+// What a grant may give, and may bring a hideout to. Within these no total can overflow, nor lose digits in
+// JavaScript.
+constexpr std::int64_t max_granted_amount = 1'000'000'000;
+constexpr std::int64_t max_held_amount = 1'000'000'000'000;
+constexpr std::size_t max_held_kinds = 256;
 
+std::int64_t amount_of(const Loot& loot, const std::string& item);
 std::int64_t total(const Loot& loot);
 
 int roll_count(const Target& target, std::span<const Raccoon> crew, const LootRules& rules);
@@ -27,6 +30,8 @@ struct LootStore {
 
   /// Stores what fits, in order of name. The rest becomes claimable, and is returned.
   Loot deposit(const Loot& loot, std::int64_t capacity);
+  /// Refuses loot from outside the game that has a bad name or is past the limits of a grant.
+  Status check_grant(const Loot& loot) const;
   /// Moves as much of `items` (all, if empty) into the store as fits, and returns what moved.
   Result<Loot> claim(std::span<const std::string> items, std::int64_t capacity);
   /// Takes all of `loot` out of the store, or nothing.
