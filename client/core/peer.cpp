@@ -2,6 +2,7 @@
 
 #include "client/core/session_client.hpp"
 #include "sim/core/fail.hpp"
+#include "wire/frames/party_text.hpp"
 #include "wire/frames/play_messages.hpp"
 
 namespace packraid::client {
@@ -14,7 +15,12 @@ constexpr Millis max_ack_delay{200};
 Peer::Peer(std::shared_ptr<Channel> channel, JoinOptions options)
     : channel_(std::move(channel)), options_(std::move(options)), lost_at_(channel_->now()) {
   if (options_.player_key.empty()) options_.player_key = new_secret();
-  open_stream();
+  // The server could not even parse a name that is not UTF-8, and so could not say what is wrong.
+  if (const Status name = wire::check_player_name(options_.name); !name) {
+    finish({name.error().reason, name.error().message});
+  } else {
+    open_stream();
+  }
 }
 
 void Peer::open_stream() {
@@ -27,6 +33,9 @@ void Peer::open_stream() {
   if (options_.seat) join.set_seat(options_.seat->value);
   join.set_last_tick(snapshot_.tick.count());
   join.set_dense_frames(true);
+  join.set_player_id(options_.player_id);
+  join.set_name(options_.name);
+  join.set_loadout_id(options_.loadout_id);
 
   call_ = channel_->open(wire::session_method("Play"), std::nullopt);
   call_->send(message.SerializeAsString());
@@ -98,6 +107,7 @@ Result<Update> Peer::take_frame(const v1::Frame& frame) {
     snapshot_.stage = run.stage();
     owner_ = Seat{static_cast<std::uint8_t>(run.owner())};
     results_ = wire::read_results(run);
+    named_results_ = run.results();
     notice_ = run.notice();
   }
   Update update{.snapshot = snapshot_,
@@ -108,7 +118,18 @@ Result<Update> Peer::take_frame(const v1::Frame& frame) {
     if (const std::optional<session::Cue> cue = wire::read_cue(sent, snapshot_.tick))
       update.cues.push_back(*cue);
   }
+  take_party_news(frame, update);
   return update;
+}
+
+void Peer::take_party_news(const v1::Frame& frame, Update& update) {
+  if (frame.has_party()) party_ = frame.party();
+  for (const v1::PartyMessage& message : frame.messages()) {
+    if (message.number() <= last_message_) continue;
+    last_message_ = message.number();
+    update.messages.push_back(message);
+  }
+  for (v1::Answer& answer : std::exchange(own_answers_, {})) update.answers.push_back(std::move(answer));
 }
 
 void Peer::lose_stream(const Error& error) {
@@ -159,6 +180,40 @@ std::uint32_t Peer::command(v1::SessionCommand::Kind kind) {
   outgoing_.mutable_command()->set_kind(kind);
   flush();
   return last_command_;
+}
+
+std::uint32_t Peer::set_ready(bool ready) {
+  return command(ready ? v1::SessionCommand::READY : v1::SessionCommand::UNREADY);
+}
+
+std::uint32_t Peer::say(std::string text) {
+  return send_to_party(v1::SessionCommand::CHAT, std::move(text), std::nullopt);
+}
+
+std::uint32_t Peer::ping(Vec3 position, std::string text) {
+  return send_to_party(v1::SessionCommand::PING, std::move(text), position);
+}
+
+std::uint32_t Peer::send_to_party(v1::SessionCommand::Kind kind, std::string text,
+                                  std::optional<Vec3> position) {
+  if (state_ != PeerState::playing) return 0;
+  // A huge text, or one that is not UTF-8, would cost the player its stream.
+  if (const Status fit = wire::check_message_text(text); !fit) {
+    v1::Answer& answer = own_answers_.emplace_back();
+    answer.set_command(++last_command_);
+    answer.set_reason(fit.error().reason);
+    answer.set_message(fit.error().message);
+    return last_command_;
+  }
+  outgoing_.mutable_command()->set_text(std::move(text));
+  if (position) wire::write_vector(*position, *outgoing_.mutable_command()->mutable_position());
+  return command(kind);
+}
+
+std::uint32_t Peer::kick(Seat seat) {
+  if (state_ != PeerState::playing) return 0;
+  outgoing_.mutable_command()->set_seat(seat.value);
+  return command(v1::SessionCommand::KICK);
 }
 
 void Peer::leave() {

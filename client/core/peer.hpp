@@ -22,6 +22,9 @@ struct JoinOptions {
   std::string player_key;       ///< By default a new one. Store `Peer::player_key` to rejoin after a crash.
   Millis rejoin_for{30'000};    ///< After a lost connection. Zero ends the peer at once.
   Millis most_silence{10'000};  ///< With no frame for this long, the stream counts as lost.
+  std::string player_id;        ///< Whose hideout is paid. A player's token says it already.
+  std::string name;             ///< What the party sees. By default the player's id.
+  std::string loadout_id;       ///< From `ListMissions`. By default the one that it had, or the first.
 };
 
 /// One frame, as it arrived.
@@ -31,7 +34,8 @@ struct Update {
   std::vector<session::Cue> cues;
   std::vector<v1::Answer> answers;
   std::size_t bytes = 0;
-  Micros received_at{};  ///< When it was polled, on the channel's clock.
+  Micros received_at{};                    ///< When it was polled, on the channel's clock.
+  std::vector<v1::PartyMessage> messages;  ///< Chat and pings, each once, even after a rejoin.
 };
 
 /// joining -> playing <-> rejoining, and from any of them to ended, which is final.
@@ -60,6 +64,12 @@ class Peer {
   /// Each returns the number that its answer will carry, or 0 unless playing.
   std::uint32_t reset() { return command(v1::SessionCommand::RESET); }
   std::uint32_t end() { return command(v1::SessionCommand::END); }
+  /// A lost connection and a reset both take readiness back.
+  std::uint32_t set_ready(bool ready);
+  std::uint32_t say(std::string text);
+  std::uint32_t ping(Vec3 position, std::string text = {});
+  /// For the owner: puts the player in that seat out for good.
+  std::uint32_t kick(Seat seat);
   /// Gives up the seat. Poll on until ended.
   void leave();
 
@@ -75,6 +85,9 @@ class Peer {
   Seat owner() const { return owner_; }
   const wire::View& view() const { return view_; }
   const std::optional<session::Results>& results() const { return results_; }
+  /// The same with each player's id and name. It has no players until the run is over.
+  const v1::RunResults& named_results() const { return named_results_; }
+  const v1::Party& party() const { return party_; }
   /// Why an encounter is waiting for the ledger. Its reason is empty if it is not.
   const v1::RunState::Notice& notice() const { return notice_; }
 
@@ -85,6 +98,8 @@ class Peer {
   void lose_stream(const Error& error);
   void finish(StreamEnd ending);
   std::uint32_t command(v1::SessionCommand::Kind kind);
+  std::uint32_t send_to_party(v1::SessionCommand::Kind kind, std::string text, std::optional<Vec3> position);
+  void take_party_news(const v1::Frame& frame, Update& update);
 
   std::shared_ptr<Channel> channel_;
   JoinOptions options_;
@@ -106,6 +121,10 @@ class Peer {
   Seat owner_;
   std::optional<session::Results> results_;
   v1::RunState::Notice notice_;
+  v1::RunResults named_results_;
+  v1::Party party_;
+  std::uint32_t last_message_ = 0;
+  std::vector<v1::Answer> own_answers_;  ///< To commands that were refused without being sent.
 
   v1::ClientMessage outgoing_;
   Ticks acknowledged_{};

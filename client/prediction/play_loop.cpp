@@ -86,6 +86,7 @@ void PlayLoop::take(const Update& update, Scene& scene) {
   interpolation_->add(std::move(view), update.received_at);
   cues_.insert(cues_.end(), update.cues.begin(), update.cues.end());
   scene.answers.insert(scene.answers.end(), update.answers.begin(), update.answers.end());
+  scene.messages.insert(scene.messages.end(), update.messages.begin(), update.messages.end());
 }
 
 void PlayLoop::draw(Micros now, Scene& scene) {

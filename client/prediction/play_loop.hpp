@@ -28,6 +28,7 @@ struct Scene {
   std::vector<session::Cue> cues;    ///< Those that the scene has reached since the last one.
   std::vector<v1::Answer> answers;   ///< To commands, and for refused inputs.
   std::vector<float> corrections_m;  ///< How far each frame since the last scene moved the prediction.
+  std::vector<v1::PartyMessage> messages;  ///< Chat and pings since the last scene.
 };
 
 /// A peer with the lag hidden. Call `poll` once for each frame that the game draws, at any rate.

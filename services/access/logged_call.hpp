@@ -6,8 +6,8 @@
 #include <string>
 
 #include "services/access/policy.hpp"
-#include "services/access/rate.hpp"
 #include "services/common/metrics.hpp"
+#include "services/common/rate.hpp"
 #include "services/common/stream.hpp"
 
 namespace packraid::services {

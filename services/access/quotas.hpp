@@ -4,8 +4,8 @@
 #include <string>
 #include <unordered_map>
 
-#include "services/access/rate.hpp"
 #include "services/common/caller.hpp"
+#include "services/common/rate.hpp"
 
 namespace packraid::services {
 

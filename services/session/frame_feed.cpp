@@ -13,6 +13,13 @@ constexpr Ticks max_lag = std::chrono::seconds(10);
 
 }  // namespace
 
+void send_farewell(Stream& stream, const std::string& reason, const std::string& words) {
+  v1::ServerMessage message;
+  message.mutable_farewell()->set_reason(reason);
+  message.mutable_farewell()->set_message(words);
+  stream.reply(message.SerializeAsString());
+}
+
 bool FrameFeed::acknowledge(std::uint32_t tick) {
   if (!baseline_.snapshot || std::cmp_greater(tick, baseline_.snapshot->tick.count()) ||
       Ticks(tick) <= acknowledged_)

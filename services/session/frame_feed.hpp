@@ -9,12 +9,15 @@
 
 namespace packraid::services {
 
+/// Ends a stream without an error.
+void send_farewell(Stream& stream, const std::string& reason, const std::string& words);
+
 /// The frames to one stream. A finished write is not delivery, so they are paced by acknowledgements.
 class FrameFeed {
  public:
-  /// `cues_since` is the tick after which the client has seen no cue.
-  FrameFeed(std::shared_ptr<Stream> stream, bool dense, Ticks now, Ticks cues_since)
-      : stream_(std::move(stream)), acknowledged_(now), baseline_{dense, cues_since} {}
+  /// `baseline` says which cues and messages came before this stream.
+  FrameFeed(std::shared_ptr<Stream> stream, Ticks now, ClientBaseline baseline)
+      : stream_(std::move(stream)), acknowledged_(now), baseline_(std::move(baseline)) {}
 
   Stream& stream() const { return *stream_; }
 

@@ -25,6 +25,12 @@ void CueLog::write_since(Ticks since, Ticks frame_tick, v1::Frame& frame) const 
   for (; cue != cues_.end(); ++cue) wire::write_cue(*cue, frame_tick, *frame.add_cues());
 }
 
+void FrameWriter::take_party(v1::Party party) {
+  if (party.SerializeAsString() == party_.SerializeAsString()) return;
+  party_ = std::move(party);
+  ++party_version_;
+}
+
 void FrameWriter::take_tick(const session::Session& session, const ShownRun& run,
                             std::span<const session::Cue> cues) {
   session_ = &session;
@@ -51,12 +57,17 @@ void FrameWriter::write() {
   after_.cues_through = now.tick;
   after_.snapshot = snapshot_;
   after_.run = run_;
+  after_.messages_through = chat_.last_number();
+  after_.party_version = party_version_;
 
   v1::Frame& frame = *message_.mutable_frame();
   frame.Clear();
   frame.set_tick(now.tick.count());
   if (now.epoch != before.epoch || now.stage != before.stage || run_ != before_.run)
-    *frame.mutable_run() = run_state_of(*session_, run_);
+    *frame.mutable_run() = run_state_of(*session_, run_, roster_);
+  if (before_.party_version != party_version_) *frame.mutable_party() = party_;
+  if (!before_.snapshot) chat_.write_history(before_.messages_through, frame);
+  chat_.write_since(before_.messages_through, frame);
   cues_.write_since(before_.cues_through, now.tick, frame);
   if (!before_.dense) return wire::write_delta(before.entities, now.entities, frame);
   after_.predictor.write(before.entities, now.entities, frame);

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "packraid/v1/session.pb.h"
+#include "services/session/party_chat.hpp"
 #include "services/session/shown_run.hpp"
 #include "sim/session/session.hpp"
 #include "wire/frames/dense_frame.hpp"
@@ -28,6 +29,8 @@ class CueLog {
 struct ClientBaseline {
   bool dense = false;
   Ticks cues_through{};
+  std::uint32_t messages_through = 0;
+  std::uint32_t party_version = 0;
   std::shared_ptr<const wire::Snapshot> snapshot;  ///< Null before the first frame.
   ShownRun run;
   wire::MotionPredictor predictor;
@@ -38,6 +41,11 @@ struct ClientBaseline {
 /// Writes a session's frames. Its peers have mostly been told the same, and then one writing serves them all.
 class FrameWriter {
  public:
+  /// Both must outlive the writer.
+  FrameWriter(const Roster& roster, const PartyChat& chat) : roster_(roster), chat_(chat) {}
+
+  /// Before `take_tick`. Each stream is sent it once, unless it is the same as the last.
+  void take_party(v1::Party party);
   /// After each tick. `session` must stay as it is, and where it is, until the tick's frames are written.
   void take_tick(const session::Session& session, const ShownRun& run, std::span<const session::Cue> cues);
   /// The frame of this tick, which brings `baseline` up to date. It is good until the next call. What differs
@@ -49,6 +57,10 @@ class FrameWriter {
  private:
   void write();
 
+  const Roster& roster_;
+  const PartyChat& chat_;
+  v1::Party party_;
+  std::uint32_t party_version_ = 0;
   const session::Session* session_ = nullptr;
   ShownRun run_;
   CueLog cues_;

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "services/session/frame_feed.hpp"
 #include "services/session/outcome_hold.hpp"
+#include "services/session/party_chat.hpp"
+#include "services/session/pending_joins.hpp"
 #include "services/session/recorded_session.hpp"
+#include "services/session/seating.hpp"
 
 namespace packraid::services {
 
@@ -22,21 +22,26 @@ struct RoomRules {
   Ticks seat_hold{};          ///< After a disconnect.
   Ticks empty_expiry{};       ///< With no seat taken or held.
   std::string owning_player;  ///< If not empty, it owns the session whenever it has a seat.
+  PartySettings party;
+  UnlockedLoadouts unlocked_loadouts;  ///< Empty if there is no ledger: then locked loadouts are refused.
 };
 
 /// Logs and counts a bug that ends one session. Returns what its players are told.
 Error report_session_fault(const std::string& session_id, Ticks tick, std::string_view what);
 
-/// One session with its peers: who sits where, who owns it, and what each stream is sent. A stream that has
-/// been superseded or cut off is no longer known here, so its late messages and its close touch nobody.
+/// One session with its players: their joins and commands, its ticks, and what each stream is sent. A stream
+/// that has been superseded or cut off is no longer known here, so its late messages and its close touch
+/// nobody.
 ///
 /// An exception or a broken invariant closes the room with SESSION_FAULT, and goes no further.
 class Room {
  public:
   Room(session::Session session, const v1::RecordingHeader& header, RecordingSink sink, RoomRules rules);
+  Room(const Room&) = delete;
+  Room& operator=(const Room&) = delete;
 
-  /// `player` is the subject of a player's token, which names its one seat. If it is empty, the join's key
-  /// does.
+  /// `player` is the subject of a player's token, or empty for any other caller. A join with a locked
+  /// loadout takes its seat at a later tick, and if it is refused then, the room finishes the stream.
   Status join(const v1::Join& join, const std::string& player, const std::shared_ptr<Stream>& stream);
   void receive(const Stream& stream, const v1::ClientMessage& message);
   void stream_closed(const Stream& stream);
@@ -47,6 +52,12 @@ class Room {
   /// Ends the run, and closes with this farewell to every peer: at the next tick, or for an encounter once
   /// its outcome is confirmed.
   void close(std::string reason, std::string message);
+
+  // Each puts a player out for good, and returns whether it had a seat. `message` is for its farewell.
+  /// Fails with TOO_MANY_PLAYERS.
+  Result<bool> kick(const std::string& player_id, std::string message);
+  /// Fails with BAD_SEAT if nobody has it.
+  Result<bool> kick(Seat seat, std::string message);
 
   // An encounter's players are not shown how it ended until one of `confirm_outcome` and `cancel`.
   /// While it is paused the simulation stands still, and frames say why.
@@ -61,8 +72,17 @@ class Room {
   bool faulted() const { return faulted_; }
   const std::string& id() const { return id_; }
   const session::Session& session() const { return *session_; }
-  std::size_t seats_taken() const { return peers_.size(); }
-  bool has_seated(const std::string& player) const;
+  std::size_t seats_taken() const { return seating_.players().size(); }
+  v1::Party party() const { return seating_.party(); }
+  /// As players are shown it.
+  v1::RunState run_state() const;
+  /// Who each participant is, and the guest list.
+  const Roster& roster() const { return roster_; }
+  /// Fails with KICKED or NOT_INVITED. An empty id passes, since that caller's join will say who it is.
+  Status check_admits(const std::string& player_id) const;
+  bool has_seated(const std::string& player_id) const { return seating_.find({player_id}) != nullptr; }
+  /// Whether it is on the guest list, and has not been kicked.
+  bool is_guest(const std::string& player_id) const { return roster_.is_guest(player_id); }
   /// Whether someone is connected to a run that is not over.
   bool in_play() const;
   /// Whether stopping the server would take something from a player: a run that it is in, may return to or
@@ -72,50 +92,48 @@ class Room {
   bool visited() const { return visited_; }
 
  private:
-  /// A player, or else a key.
-  using PlayerIdentity = std::pair<std::string, std::string>;
-
-  struct Peer {
-    PlayerIdentity identity;
-    Seat seat;
-    std::optional<FrameFeed> feed;  ///< Empty while the seat is held.
-    Ticks held_until{};
-    bool arrived = false;  ///< It has acknowledged a frame. Until then no seat is held for it.
-  };
-
   /// Runs `work` unless the room is closed. An exception from it is a fault.
   template <class Work>
   void contain_faults(Work work);
   void close_for_fault(const std::string& what);
 
-  Status admit(const v1::Join& join, const std::string& player, const std::shared_ptr<Stream>& stream);
-  Result<ParticipantId> seat_player(const PlayerIdentity& identity, Seat seat);
-  Result<Seat> free_seat(const v1::Join& join) const;
-  Peer* peer_on(const Stream& stream);
-  Seat owner() const;
-  void take_message(Peer& peer, const v1::ClientMessage& message);
-  Status check_epoch(const v1::ClientMessage& message) const;
-  void queue_inputs(Peer& peer, const v1::ClientMessage& message);
-  Status run_owner_command(const Peer& peer, const v1::ClientMessage& message);
-  void end_run(std::string reason, std::string message);
-  void drop_peer(Peer& peer, Error why);
-  void disconnect(Peer& peer);
-  void release_lapsed_seats();
+  // Taking and losing seats, in room_seats.cpp.
+  Status take_join(const v1::Join& join, const std::string& player, const std::shared_ptr<Stream>& stream);
+  Status admit(const JoinRequest& request);
+  void admit_answered_joins();
+  void welcome(SeatedPlayer& player, const JoinRequest& request);
+  Result<bool> kick_player(const PlayerIdentity& identity, std::string message);
+  Result<bool> kick_seat(std::uint32_t seat, std::string message);
+  void drop(SeatedPlayer& player, Error why);
 
+  // Players' messages, in room_commands.cpp.
+  void take_message(const Stream& stream, const v1::ClientMessage& message);
+  Status check_epoch(const v1::ClientMessage& message) const;
+  void queue_inputs(SeatedPlayer& player, const v1::ClientMessage& message);
+  Status run_command(SeatedPlayer& player, const v1::ClientMessage& message);
+  Status set_ready(SeatedPlayer& player, const v1::ClientMessage& message);
+  Status check_owner(Seat sender, const v1::ClientMessage& message, std::string_view action) const;
+  Status reset_run();
+  Status kick_for_owner(std::uint32_t seat);
+
+  Seat owner() const { return seating_.owner(rules_.owning_player); }
+  void end_run(std::string reason, std::string message);
   bool is_paused() const { return paused_ && outcome_.undecided() && !farewell_; }
   ShownRun shown_run() const;
   Status play_tick();
   void repeat_frames();
-  void send_frame(Peer& peer);
+  void show_tick(std::span<const session::Cue> cues);
+  void send_frame(SeatedPlayer& player);
 
   std::string id_;
   std::string content_hash_;
   RoomRules rules_;
   RecordedSession session_;
-  FrameWriter frames_;
-  std::vector<Peer> peers_;  ///< In the order that they took their seats.
-  std::map<PlayerIdentity, ParticipantId> participants_;
-  ParticipantId last_participant_;
+  Roster roster_{rules_.party, *session_};
+  Seating seating_{session_, roster_, rules_.seat_hold};
+  PendingJoins pending_joins_{rules_.unlocked_loadouts};
+  PartyChat chat_;
+  FrameWriter frames_{roster_, chat_};
   Ticks last_occupied_{};
   OutcomeHold outcome_;
   int paused_ticks_ = 0;

@@ -5,10 +5,11 @@
 
 namespace packraid::services {
 
-v1::RunState run_state_of(const session::Session& session, const ShownRun& shown) {
+v1::RunState run_state_of(const session::Session& session, const ShownRun& shown, const Roster& roster) {
   v1::RunState run = wire::run_state_of(session, shown.owner);
   run.set_phase(static_cast<v1::RunState::Phase>(shown.phase));
   if (!shown.is_over()) run.clear_results();
+  if (run.has_results()) roster.name_players(*run.mutable_results());
   if (shown.notice == Notice::ledger_unreachable) {
     const Error why = ledger_unreachable();
     run.mutable_notice()->set_reason(why.reason);

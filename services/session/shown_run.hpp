@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "packraid/v1/session.pb.h"
+#include "services/session/roster.hpp"
 #include "sim/core/result.hpp"
 #include "sim/session/session.hpp"
 
@@ -22,7 +23,7 @@ struct ShownRun {
   friend bool operator==(const ShownRun&, const ShownRun&) = default;
 };
 
-v1::RunState run_state_of(const session::Session& session, const ShownRun& shown);
+v1::RunState run_state_of(const session::Session& session, const ShownRun& shown, const Roster& roster);
 /// What a paused game answers to inputs.
 Error ledger_unreachable();
 

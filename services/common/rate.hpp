@@ -5,18 +5,18 @@
 
 namespace packraid::services {
 
-/// Allows so many things a second, and up to ten seconds' worth at once, as arrive after a stall.
+/// Allows so many things a second, and `burst` seconds' worth at once, as arrive after a stall.
 class Rate {
  public:
   using Time = std::chrono::steady_clock::time_point;
-  static constexpr std::chrono::seconds burst{10};
 
-  explicit Rate(int per_second) : cost_(Time::duration(std::chrono::seconds(1)) / per_second) {}
+  explicit Rate(int per_second, std::chrono::seconds burst = std::chrono::seconds(10))
+      : cost_(Time::duration(std::chrono::seconds(1)) / per_second), burst_(burst) {}
 
   /// Whether one more is allowed. One that is refused costs nothing.
   bool take(Time now) {
     const Time paid = std::max(paid_until_, now) + cost_;
-    if (paid > now + burst) return false;
+    if (paid > now + burst_) return false;
     paid_until_ = paid;
     return true;
   }
@@ -25,6 +25,7 @@ class Rate {
 
  private:
   Time::duration cost_;
+  std::chrono::seconds burst_;
   Time paid_until_;
 };
 

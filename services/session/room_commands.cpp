@@ -1,0 +1,113 @@
+#include "services/session/room.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/try.hpp"
+
+namespace packraid::services {
+namespace {
+
+using Command = v1::SessionCommand;
+
+/// A held key or a pasted page should be told CHAT_TOO_FAST, and not lose the connection.
+std::size_t max_waiting_answers(Command::Kind kind) {
+  return kind == Command::CHAT || kind == Command::PING ? 128 : 16;
+}
+
+void say_left(Stream& stream) { send_farewell(stream, "LEFT", "you left the session"); }
+
+}  // namespace
+
+void Room::take_message(const Stream& stream, const v1::ClientMessage& message) {
+  SeatedPlayer* player = seating_.on(stream);
+  const Command::Kind kind = message.command().kind();
+  if (player == nullptr) {
+    if (kind != Command::LEAVE) return;
+    if (const std::shared_ptr<Stream> waiting = pending_joins_.forget(stream)) say_left(*waiting);
+    return;
+  }
+  player->arrived |= player->feed->acknowledge(message.ack_tick());
+  visited_ = true;
+  queue_inputs(*player, message);
+  if (!message.has_command()) return;
+
+  if (kind == Command::LEAVE) {
+    say_left(player->feed->stream());
+    seating_.remove(*player);
+  } else if (const std::size_t max = max_waiting_answers(kind); player->feed->waiting_answers() >= max) {
+    drop(*player, fail("TOO_MANY_MESSAGES", "over {} commands between two frames", max));
+  } else {
+    const Status outcome = run_command(*player, message);
+    seating_.on(stream)->feed->answer(message.command().number(), outcome);  // A kick moves the players.
+  }
+}
+
+Status Room::check_epoch(const v1::ClientMessage& message) const {
+  if (message.epoch() == session_->epoch()) return {};
+  return fail("STALE_EPOCH", "the message is for epoch {} and the session is in epoch {}", message.epoch(),
+              session_->epoch());
+}
+
+void Room::queue_inputs(SeatedPlayer& player, const v1::ClientMessage& message) {
+  if (message.inputs().empty()) return;
+  FrameFeed& feed = *player.feed;
+  if (const Status epoch = check_epoch(message); !epoch) return feed.answer(0, epoch);
+  if (is_paused()) return feed.drop_input(message.inputs().rbegin()->sequence(), ledger_unreachable());
+  for (const v1::PlayerInput& input : message.inputs()) {
+    if (const Status queued = session_.submit(player.seat, input); !queued) feed.answer(0, queued);
+  }
+}
+
+Status Room::run_command(SeatedPlayer& player, const v1::ClientMessage& message) {
+  const Command& command = message.command();
+  switch (command.kind()) {
+    case Command::READY:
+    case Command::UNREADY:
+      return set_ready(player, message);
+    case Command::CHAT:
+    case Command::PING:
+      return chat_.post(command, player.seat, *roster_.find(player.participant));
+    case Command::RESET:
+      TRY(check_owner(player.seat, message, "reset the session"));
+      return reset_run();
+    case Command::END:
+      TRY(check_owner(player.seat, message, "end the session"));
+      end_run("SESSION_ENDED", "the owner ended the session");
+      return {};
+    case Command::KICK:
+      TRY(check_owner(player.seat, message, "kick a player"));
+      return kick_for_owner(command.seat());
+    default:
+      return fail("BAD_REQUEST", "command kind {} is not known", static_cast<int>(command.kind()));
+  }
+}
+
+/// Where nobody waits for it, it is accepted and does nothing, so that a client may always send it.
+Status Room::set_ready(SeatedPlayer& player, const v1::ClientMessage& message) {
+  if (!rules_.party.ready_up || session_->phase() != session::Phase::waiting) return {};
+  TRY(check_epoch(message));
+  seating_.set_ready(player, message.command().kind() == Command::READY);
+  return {};
+}
+
+Status Room::check_owner(Seat sender, const v1::ClientMessage& message, std::string_view action) const {
+  if (sender == owner()) return check_epoch(message);
+  return fail("NOT_OWNER", "only the owner, in seat {}, may {}", owner().value, action);
+}
+
+Status Room::reset_run() {
+  if (rules_.purpose == Purpose::encounter)
+    return fail("NO_SECOND_TRY", "an encounter is played once and cannot be reset");
+  TRY(session_.call(v1::RecordedCall::RESET));
+  seating_.clear_readiness();
+  return {};
+}
+
+/// The player whose raid it is owns an encounter whenever it has a seat, so no other can kick it.
+Status Room::kick_for_owner(std::uint32_t seat) {
+  if (!rules_.party.guests.empty()) return fail("BACKEND_ONLY", "only a backend may kick one of its guests");
+  if (seat == owner().value)
+    return fail("BAD_SEAT", "seat {} is the owner's own; it can leave instead", seat);
+  TRY(kick_seat(seat, "the owner has put you out of the session"));
+  return {};
+}
+
+}  // namespace packraid::services
