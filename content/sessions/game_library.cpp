@@ -116,15 +116,16 @@ Result<std::shared_ptr<const world::Level>> GameLibrary::level(bool for_ready_ga
                                                                std::span<const world::AgentSize> agents) {
   std::error_code not_a_path;
   const auto changed = std::filesystem::last_write_time(name, not_a_path);  // A mesh may be exported again.
+  const std::string key = not_a_path ? lower_case(name) : name;
   const std::lock_guard lock(mutex_);
   const auto found = std::ranges::find_if(baked_, [&](const Baked& baked) {
-    return baked.name == name && baked.changed == changed && std::ranges::equal(baked.agents, agents);
+    return baked.name == key && baked.changed == changed && std::ranges::equal(baked.agents, agents);
   });
   if (found != baked_.end()) {
     baked_.splice(baked_.begin(), baked_, found);
   } else {
     auto level = TRY(bake_stage_level(folder_, name, agents));
-    baked_.push_front({name, {agents.begin(), agents.end()}, changed, std::move(level)});
+    baked_.push_front({key, {agents.begin(), agents.end()}, changed, std::move(level)});
   }
   if (for_ready_game) baked_.front().in_ready_game = true;
   std::size_t spare = 0;

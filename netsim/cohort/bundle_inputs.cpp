@@ -8,6 +8,7 @@
 #include "content/files/toml_draft.hpp"
 #include "content/levels/source_files.hpp"
 #include "content/sessions/encounters.hpp"
+#include "content/sessions/mission_files.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -70,11 +71,18 @@ Result<std::set<std::string>> names_of_needed_levels(const fs::path& game, const
   for (const auto& [file, setup] : content::load_encounter_setups(game, own, problems))
     add(TRY(content::parse_setup(setup, file, own)));
   TRY(problems.status());
+  for (const content::LoadedMission& mission : content::load_missions(game, own, problems)) {
+    for (const content::SessionContent& run : mission.runs) add(run);
+  }
+  TRY(problems.status());
   return names;
 }
 
 Status copy_game(const fs::path& from, const Scenario& scenario, const fs::path& to) {
   for (const char* folder : {"sessions", "encounters", "raids"}) TRY(copy_folder(from / folder, to / folder));
+  content::Problems reported_below;
+  for (const fs::path& file : content::mission_files(from, reported_below))
+    TRY(copy_bytes(file, to / "missions" / file.filename()));
   if (scenario.uses(Verb::raid)) TRY(copy_level(from / "city/city.toml", to / "city"));
   for (const std::string& name : TRY(names_of_needed_levels(from, scenario))) {
     // One that the game lacks was replaced by --level, or belongs to an encounter that was not played.
