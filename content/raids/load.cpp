@@ -97,6 +97,8 @@ raid::HideoutRules read_hideout(const Table& root) {
   return rules;
 }
 
+bool is_harder_than_starters(const Table& threat) { return threat.flag("harder_than_starters", false); }
+
 raid::ThreatLevels read_threat(const Table& table, const std::string& id, const Problems& problems) {
   raid::Threat threat{id, read_name(table, "name", id)};
   const int errors = problems.error_count();
@@ -108,6 +110,7 @@ raid::ThreatLevels read_threat(const Table& table, const std::string& id, const 
   }
   threat.fate = table.choice("casualties", {"killed", "captured"}) == 0 ? raid::Standing::dead
                                                                         : raid::Standing::captured;
+  is_harder_than_starters(table);  // Only a warning needs it, but an unread key would be an error.
 
   raid::ThreatLevels levels;
   for (std::size_t level = 0; level < levels.size(); ++level) {
@@ -250,7 +253,8 @@ class RaidFiles {
     warn_of_inverted_tiers(rules_.root().table("casualties"), game, milder_rout_up_to);
     warn_of_unusual_window(rules_.root().table("backup"), game);
     for (const raid::ThreatLevels& levels : game.threats) {
-      warn_of_foregone_checks(threats().table(levels.front().id).table("thresholds"), levels, game);
+      const Table threat = threats().table(levels.front().id);
+      warn_of_foregone_checks(threat.table("thresholds"), levels, game, is_harder_than_starters(threat));
     }
     for (const raid::Target& target : game.targets)
       warn_of_hopeless_backup(targets().table(target.destination.target_id), target, game);

@@ -40,7 +40,7 @@ void warn_of_unusual_window(const Table& backup, const raid::GameRules& game) {
 }
 
 void warn_of_foregone_checks(const Table& thresholds, const raid::ThreatLevels& levels,
-                             const raid::GameRules& game) {
+                             const raid::GameRules& game, bool harder_than_starters) {
   const std::vector<raid::Raccoon>& starters = game.hideout.starters;
   const auto [first, second] = levels.front().stats;
   int weakest_starter = raid::max_stat;
@@ -62,9 +62,11 @@ void warn_of_foregone_checks(const Table& thresholds, const raid::ThreatLevels& 
           weakest_starter));
     } else if (threshold > game.hideout.max_raccoons * raid::max_stat) {
       warn("this encounter cannot be passed, even by a full roster with the highest stats");
-    } else if (threshold > all_starters) {
-      warn(fmt::format("this encounter cannot be passed by the starter roster: all of it together has {}",
-                       all_starters));
+    } else if (threshold > all_starters && !harder_than_starters) {
+      warn(
+          fmt::format("this encounter cannot be passed by the starter roster: all of it together has {}; set "
+                      "harder_than_starters = true if that is meant",
+                      all_starters));
     }
   }
 }
