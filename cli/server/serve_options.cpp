@@ -125,7 +125,7 @@ void ServeOptions::add_to(Settings& settings) {
   settings.text("raid-server", raid_server,
                 "With --only session: HOST:PORT of the raid service, for encounters played live");
   settings.path("data", data, "The ledger's folder");
-  settings.path("content", content, "The game's folder; SIGHUP reloads its raid content");
+  settings.path("content", content, "The game's folder; SIGHUP reloads it");
   settings.path("record", record, "Record every session in this folder");
   settings.number("time-scale", time_scale, {services::min_time_scale, services::max_time_scale},
                   "How much faster than real time the raid clock runs");

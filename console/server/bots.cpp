@@ -23,13 +23,32 @@ using client::PeerState;
 constexpr std::size_t max_bots = 24;
 constexpr Ticks max_time_alone = std::chrono::minutes(15);
 
+/// Well over the time that READY takes to come back in a frame.
+constexpr Ticks ready_repeat_interval = std::chrono::seconds(1);
+
 struct Bot {
-  Bot(const std::shared_ptr<client::Channel>& channel, const BotOrder& order)
-      : peer(channel, {.ticket = order.ticket, .content_hash = order.content_hash}),
+  Bot(const std::shared_ptr<client::Channel>& channel, const BotOrder& order, int number)
+      : peer(channel, {.ticket = order.ticket,
+                       .content_hash = order.content_hash,
+                       .name = fmt::format("Bot {}", number)}),
         mind(order.rules, order.plan) {}
+
+  void play(Seats people) {
+    const auto& members = peer.party().members();
+    const auto self = std::ranges::find(members, peer.seat().value, &v1::Party::Member::seat);
+    if (self == members.end()) return peer.flush();
+    peer.send(mind.decide(peer.view(), *self, people));
+
+    // A reset and a lost connection both take readiness back.
+    const bool is_awaited =
+        peer.party().ready_up() && peer.view().phase == session::Phase::waiting && !self->ready();
+    if (!is_awaited) awaited_for = {};
+    if (is_awaited && awaited_for++ % ready_repeat_interval == Ticks{}) peer.set_ready(true);
+  }
 
   client::Peer peer;
   Companion mind;
+  Ticks awaited_for{};
 };
 
 /// The bots of one session.
@@ -39,7 +58,7 @@ class Party {
     // A person who leaves before the bots have their seats has been there all the same.
     had_people_ |= order.seated > bots_.size();
     leaving_ = false;
-    for (std::size_t i = 0; i < order.count; ++i) bots_.emplace_back(channel, order);
+    for (std::size_t i = 0; i < order.count; ++i) bots_.emplace_back(channel, order, ++last_number_);
   }
 
   /// Plays one tick, and returns how many bots have gone in it.
@@ -63,7 +82,7 @@ class Party {
       } else if (had_people_ && present.none()) {
         bot.peer.send({});  // Or they would win an encounter for a person who has walked away.
       } else {
-        bot.peer.send(bot.mind.decide(bot.peer.view(), bot.peer.seat(), present));
+        bot.play(present);
       }
     }
     return gone;
@@ -94,6 +113,7 @@ class Party {
   }
 
   std::list<Bot> bots_;
+  int last_number_ = 0;
   bool had_people_ = false;
   bool leaving_ = false;
   Ticks alone_for_{};

@@ -1,5 +1,7 @@
 #include "console/server/companion.hpp"
 
+#include <algorithm>
+
 #include "netsim/bots/skills/route.hpp"
 #include "netsim/bots/skills/targeting.hpp"
 
@@ -24,8 +26,17 @@ Vec3 escort_post(const Player& person, Seat seat) {
 
 }  // namespace
 
-session::Input Companion::decide(const wire::View& view, Seat seat, Seats people) {
-  session::Input input{.viewed_tick = view.tick};
+/// The first that it carries which does damage.
+std::uint8_t Companion::choose_weapon(const v1::Party::Member& member) const {
+  for (const std::uint32_t slot : member.weapons()) {
+    if (rules_.weapons.at(slot).damage > 0) return slot;
+  }
+  return member.weapons().empty() ? 0 : member.weapons(0);
+}
+
+session::Input Companion::decide(const wire::View& view, const v1::Party::Member& member, Seats people) {
+  const Seat seat{static_cast<std::uint8_t>(member.seat())};
+  session::Input input{.weapon = choose_weapon(member), .viewed_tick = view.tick};
   const Player* self = view.player(seat);
   if (self == nullptr || self->down || view.phase != session::Phase::playing) return input;
   prediction_.reconcile(view, seat, 0);
@@ -33,7 +44,8 @@ session::Input Companion::decide(const wire::View& view, Seat seat, Seats people
 
   const Vec3 here = self->position;
   const netsim::Targeting targeting(rules_, prediction_.terrain(), here);
-  const pack::Enemy* target = targeting.nearest_to_hit(view.enemies, firing_range_m);
+  const float range_m = std::min(firing_range_m, rules_.weapons.at(input.weapon).range);
+  const pack::Enemy* target = targeting.nearest_to_hit(view.enemies, range_m);
   const auto go_and_use = [&](Vec3 thing) {
     input.move = step_toward(here, thing, rules_.player.interact_reach / 2);
     if (glm::distance(here, thing) < rules_.player.interact_reach) input.buttons |= session::button::interact;

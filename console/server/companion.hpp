@@ -3,6 +3,7 @@
 #include <bitset>
 
 #include "client/prediction/prediction.hpp"
+#include "packraid/v1/session.pb.h"
 #include "sim/session/input.hpp"
 #include "sim/session/plan.hpp"
 #include "sim/world/terrain.hpp"
@@ -20,9 +21,10 @@ class Companion {
 
   /// It helps up whoever is down, else keeps near the closest of `people`, else heads for the stage's goal.
   /// All the while it shoots at what it sees.
-  session::Input decide(const wire::View& view, Seat seat, Seats people);
+  session::Input decide(const wire::View& view, const v1::Party::Member& member, Seats people);
 
  private:
+  std::uint8_t choose_weapon(const v1::Party::Member& member) const;
   Vec2 step_toward(Vec3 from, Vec3 goal, float near_enough_m);
 
   session::Rules rules_;

@@ -60,7 +60,8 @@ class RunningConsole final : public Console {
     if (server.sessions() != nullptr) {
       bots_ = Bots::start([&server] { return server.connect_as(services::Role::backend, "console-bots"); });
       add_session_routes(tools_, *server.sessions(), bots_, drawing_.background());
-      add_replay_routes(tools_, {server.games(), settings.recordings, settings.dev}, replaying_.background());
+      const auto games = [&server] { return server.games(); };
+      add_replay_routes(tools_, {games, settings.recordings, settings.dev}, replaying_.background());
     }
     guarded_tools_ = TRY(server.gate().guard(tools_));
     AdminSite site{.origins = {"the console", "--admin-origin", settings.dev, settings.origins},

@@ -24,8 +24,9 @@ Result<Replay> Replay::open(std::string bytes, bool uploaded, const ReplaySettin
   wire::RecordingReader recording = TRY(wire::RecordingReader::open(std::move(bytes)));
   // Simulating an upload would bake whatever levels it carries or names, beside the games being played.
   const bool trusted = !uploaded || settings.dev;
+  const std::shared_ptr<content::GameLibrary> games = settings.games();
   if (recording.format() > 1) {
-    Replay replay(recording.from_start(), recording.from_start(), settings.games);
+    Replay replay(recording.from_start(), recording.from_start(), games);
     replay.checking_ = trusted;
     if (!trusted)
       replay.unchecked_ =
@@ -38,10 +39,10 @@ Result<Replay> Replay::open(std::string bytes, bool uploaded, const ReplaySettin
         "DEV_ONLY",
         "this session had a setup of its own, so only a server started with --dev takes it as an upload");
   }
-  services::Playback playback = TRY(services::Playback::open(recording.from_start(), settings.games.get()));
+  services::Playback playback = TRY(services::Playback::open(recording.from_start(), games.get()));
   wire::RecordingReader states = TRY(
       wire::RecordingReader::open(wire::encode_start({}) + services::stage_records(playback.session())()));
-  Replay replay(std::move(recording), std::move(states), settings.games);
+  Replay replay(std::move(recording), std::move(states), games);
   replay.playback_ = std::move(playback);
   return replay;
 }

@@ -31,9 +31,9 @@ void add_session_routes(services::Router& router, services::SessionHost& host,
                         const std::weak_ptr<Bots>& bots, const Background& background);
 
 struct ReplaySettings {
-  std::shared_ptr<content::GameLibrary> games;
-  std::filesystem::path folder;  ///< Empty if sessions are not recorded.
-  bool dev = false;              ///< Takes uploads that have a setup, which can name any level file.
+  std::function<std::shared_ptr<content::GameLibrary>()> games;  ///< Gives the content that is in force.
+  std::filesystem::path folder;                                  ///< Empty if sessions are not recorded.
+  bool dev = false;  ///< Takes uploads that have a setup, which can name any level file.
 };
 
 void add_replay_routes(services::Router& router, const ReplaySettings& settings,

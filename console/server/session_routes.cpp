@@ -22,9 +22,9 @@ using Sessions = std::span<const LiveSession>;
 
 constexpr Ticks observation_gap{2};
 
-Result<const session::Session*> find_session(Sessions sessions, const std::string& ticket) {
+Result<const LiveSession*> find_session(Sessions sessions, const std::string& ticket) {
   for (const LiveSession& live : sessions) {
-    if (live.ticket == ticket) return &live.session;
+    if (live.ticket == ticket) return &live;
   }
   return fail("BAD_TICKET", "no session here has this ticket: it ended or expired");
 }
@@ -46,7 +46,7 @@ v1::ListSessionsReply list_sessions(Sessions sessions, const Bots& bots) {
 
 Status describe_stage(Sessions sessions, const v1::GetStageRequest& request, const Background& background,
                       const Responder<v1::StageLayout>& respond) {
-  const session::Session& session = *TRY(find_session(sessions, request.ticket()));
+  const session::Session& session = TRY(find_session(sessions, request.ticket()))->session;
   const std::vector<session::StagePlan>& stages = session.plan().stages;
   if (request.index() >= stages.size()) {
     return fail("BAD_REQUEST", "there is no stage {}: they are 0 to {}", request.index(), stages.size() - 1);
@@ -60,7 +60,9 @@ Status describe_stage(Sessions sessions, const v1::GetStageRequest& request, con
 }
 
 Result<v1::AddBotsReply> add_bots(Sessions sessions, const v1::AddBotsRequest& request, Bots& bots) {
-  const session::Session& session = *TRY(find_session(sessions, request.ticket()));
+  const LiveSession& live = *TRY(find_session(sessions, request.ticket()));
+  const session::Session& session = live.session;
+  if (live.guests_only) return fail("NOT_INVITED", "this session has a guest list, which admits no bots");
   if (request.count() == 0) return fail("BAD_REQUEST", "count must be at least 1");
   if (request.request_id().size() > services::max_id_bytes) {
     return fail("BAD_REQUEST", "request_id may have {} bytes", services::max_id_bytes);
@@ -87,9 +89,9 @@ struct Watch : std::enable_shared_from_this<Watch> {
 
   void look_again(SessionHost& host) {
     host.inspect([self = shared_from_this(), &host](Sessions sessions) {
-      const Result<const session::Session*> found = find_session(sessions, self->ticket);
+      const Result<const LiveSession*> found = find_session(sessions, self->ticket);
       if (!found) return self->stream->finish(self->observed_at ? Status() : found.error());
-      self->look(**found);
+      self->look((*found)->session);
       if (!self->closed) self->look_again(host);
     });
   }

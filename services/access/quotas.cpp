@@ -1,15 +1,9 @@
 #include "services/access/quotas.hpp"
 
+#include "services/common/caller_account.hpp"
 #include "sim/core/fail.hpp"
 
 namespace packraid::services {
-namespace {
-
-std::string account_name(const Caller& caller) {
-  return static_cast<char>(caller.role) + (caller.role == Role::unchecked ? caller.address : caller.subject);
-}
-
-}  // namespace
 
 Status Quotas::open(const Caller& caller, Rate::Time now) {
   const bool trusted = caller.role != Role::player && caller.role != Role::unchecked;

@@ -11,15 +11,18 @@ class Rate {
   using Time = std::chrono::steady_clock::time_point;
 
   explicit Rate(int per_second, std::chrono::seconds burst = std::chrono::seconds(10))
-      : cost_(Time::duration(std::chrono::seconds(1)) / per_second), burst_(burst) {}
+      : Rate(Time::duration(std::chrono::seconds(1)) / per_second, burst) {}
+  /// One thing in each `interval`.
+  Rate(Time::duration interval, std::chrono::seconds burst) : cost_(interval), burst_(burst) {}
 
   /// Whether one more is allowed. One that is refused costs nothing.
   bool take(Time now) {
-    const Time paid = std::max(paid_until_, now) + cost_;
-    if (paid > now + burst_) return false;
-    paid_until_ = paid;
+    if (next_allowed(now) > now) return false;
+    paid_until_ = std::max(paid_until_, now) + cost_;
     return true;
   }
+  /// When `take` would next succeed.
+  Time next_allowed(Time now) const { return std::max(now, std::max(paid_until_, now) + cost_ - burst_); }
   /// Whether it is as good as new.
   bool rested(Time now) const { return paid_until_ <= now; }
 

@@ -2,10 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include <atomic>
-#include <mutex>
-#include <thread>
-
 #include "content/raids/load.hpp"
 #include "persistence/folder_lock.hpp"
 #include "persistence/sqlite_store.hpp"
@@ -43,25 +39,13 @@ class RunningService final : public RaidService {
   RunningService(RaidSettings settings, persistence::FolderLock lock, std::unique_ptr<Ledger> ledger)
       : settings_(std::move(settings)), lock_(std::move(lock)), ledger_(std::move(ledger)) {}
 
-  void add_routes(Router& router) override {
-    add_ledger_routes(router, ledger_);
-    router.unary<v1::ReloadContentRequest, v1::ReloadContentReply>(
-        raid_route("ReloadContent"),
-        [this](const Caller&, const v1::ReloadContentRequest&, Responder<v1::ReloadContentReply> respond) {
-          if (reloading_for_call_.exchange(true)) {
-            return respond(fail("RELOAD_IN_PROGRESS", "content is already being reloaded; try again"));
-          }
-          reloader_ = std::jthread([this, respond] {
-            const Result<v1::ReloadContentReply> reply = reload();
-            reloading_for_call_ = false;
-            respond(reply);
-          });
-        });
-  }
+  void add_routes(Router& router) override { add_ledger_routes(router, ledger_); }
 
-  Result<std::vector<std::string>> reload_content() override {
-    const v1::ReloadContentReply reply = TRY(reload());
-    return std::vector<std::string>(reply.warnings().begin(), reply.warnings().end());
+  Result<CheckedContent> read_content() override {
+    const Content loaded = TRY(load_content(settings_.content));
+    return CheckedContent{.target_count = static_cast<int>(loaded.game->targets.size()),
+                          .warnings = loaded.warnings,
+                          .put_in_force = [this, game = loaded.game] { ledger_.set_game(game); }};
   }
 
   bool healthy() const override { return Clock::now() - ledger_.last_commit() < settings_.stuck_after; }
@@ -87,24 +71,9 @@ class RunningService final : public RaidService {
   }
 
  private:
-  Result<v1::ReloadContentReply> reload() {
-    // One at a time, or an older reading of the files could win over a newer one.
-    const std::scoped_lock lock(reload_mutex_);
-    const Content loaded = TRY(load_content(settings_.content));
-    ledger_.set_game(loaded.game);
-    spdlog::info("raid content reloaded: {} targets", loaded.game->targets.size());
-    v1::ReloadContentReply reply;
-    reply.set_target_count(static_cast<int>(loaded.game->targets.size()));
-    reply.mutable_warnings()->Add(loaded.warnings.begin(), loaded.warnings.end());
-    return reply;
-  }
-
   RaidSettings settings_;
   persistence::FolderLock lock_;
   LedgerThread ledger_;
-  std::mutex reload_mutex_;
-  std::atomic<bool> reloading_for_call_ = false;
-  std::jthread reloader_;
 };
 
 }  // namespace

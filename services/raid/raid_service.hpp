@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "services/common/checked_content.hpp"
 #include "services/common/router.hpp"
 #include "services/raid/retention.hpp"
 #include "sim/core/time.hpp"
@@ -30,10 +31,10 @@ class RaidService {
   static Result<std::unique_ptr<RaidService>> open(const RaidSettings& settings);
   virtual ~RaidService() = default;
 
+  /// All but ReloadContent, which is a ContentReloader's.
   virtual void add_routes(Router& router) = 0;
-  /// Reads the content again, which blocks while the city is baked, and returns its warnings. On any error
-  /// the old content stays in force.
-  virtual Result<std::vector<std::string>> reload_content() = 0;
+  /// Reads the content again, which blocks while the city is baked.
+  virtual Result<CheckedContent> read_content() = 0;
   virtual bool healthy() const = 0;
   virtual int open_watchers() const = 0;
   /// Before a scrape of the metrics.

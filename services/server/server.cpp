@@ -8,9 +8,11 @@
 #include <future>
 #include <mutex>
 
+#include "client/core/raid_client.hpp"
 #include "content/sessions/game_library.hpp"
 #include "services/access/tokens.hpp"
 #include "services/common/address.hpp"
+#include "services/common/content_reloader.hpp"
 #include "services/common/health.hpp"
 #include "services/common/metrics.hpp"
 #include "services/common/reflection.hpp"
@@ -21,6 +23,7 @@
 #include "services/transport/web/web_site.hpp"
 #include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
+#include "wire/session_messages.hpp"
 
 namespace packraid::services {
 namespace {
@@ -51,6 +54,16 @@ std::string default_web_address(const std::string& bound, const std::string& adv
   if (!web) return {};
   if (!advertised.empty()) return with_port(advertised, web->port);
   return web->host == "0.0.0.0" || web->host == "::" ? "" : bound;
+}
+
+/// Bakes every mission and encounter, so that once this is in force no session waits for a level.
+Result<CheckedContent> read_session_content(const std::filesystem::path& folder, SessionHost& host) {
+  const std::shared_ptr<content::GameLibrary> games = TRY(content::GameLibrary::open(folder));
+  TRY(games->bake_all());
+  CheckedContent checked{.mission_count = static_cast<int>(games->missions().size()),
+                         .put_in_force = [&host, games] { host.replace_library(games); }};
+  for (const content::Problem& warning : games->warnings()) checked.warnings.push_back(describe(warning));
+  return checked;
 }
 
 class RunningServer final : public Server {
@@ -86,7 +99,9 @@ class RunningServer final : public Server {
   ConnectionLimits& connections() const override { return *connections_; }
   bool healthy() const override { return health_.serving("") == true && !grpc_->is_stuck(); }
   SessionHost* sessions() const override { return sessions_.get(); }
-  std::shared_ptr<content::GameLibrary> games() const override { return games_; }
+  std::shared_ptr<content::GameLibrary> games() const override {
+    return sessions_ ? sessions_->library() : nullptr;
+  }
 
   std::shared_ptr<client::Channel> connect_as(Role role, const std::string& subject) const override {
     return client::connect(own_address_.get(), {.token = tokens_for(role, subject)});
@@ -119,12 +134,10 @@ class RunningServer final : public Server {
   }
 
   void reload_content() override {
-    if (!raids_)
-      return spdlog::info("no content is reloaded: only raid content can be, and this server runs no raids");
-    const Result<std::vector<std::string>> warnings = raids_->reload_content();
-    if (!warnings)
-      return spdlog::error("content refused; the old content stays in force:\n{}", warnings.error().message);
-    for (const std::string& warning : *warnings) spdlog::warn("{}", warning);
+    const Result<v1::ReloadContentReply> reloaded = reloader_.reload();
+    if (!reloaded)
+      return spdlog::error("content refused; the old content stays in force:\n{}", reloaded.error().message);
+    for (const std::string& warning : reloaded->warnings()) spdlog::warn("{}", warning);
   }
 
   Status replace_certificate(TlsIdentity identity) override {
@@ -170,6 +183,8 @@ class RunningServer final : public Server {
   Status open_raids(const RaidSettings& settings) {
     raids_ = TRY(RaidService::open(settings));
     raids_->add_routes(routes_);
+    reloader_.add_reader([this] { return raids_->read_content(); });
+    reloader_.add_route(routes_, client::raid_method("ReloadContent"));
     health_.add_service("packraid.v1.RaidService",
                         [this] { return raids_->healthy() && connections_->is_accepting(); });
     return {};
@@ -183,10 +198,12 @@ class RunningServer final : public Server {
     settings.host.real_time = [] { return micros_of(Clock::now()); };
     if (raids_ || !settings.raid_server.empty())
       settings.host.connect_to_raids = [this] { return connect_to_raids(); };
-    games_ = TRY(content::GameLibrary::open(settings.content));
-    for (const content::Problem& warning : games_->warnings()) spdlog::warn("{}", describe(warning));
-    sessions_ = TRY(SessionHost::open(games_, settings.host));
+    const auto games = TRY(content::GameLibrary::open(settings.content));
+    for (const content::Problem& warning : games->warnings()) spdlog::warn("{}", describe(warning));
+    sessions_ = TRY(SessionHost::open(games, settings.host));
     sessions_->add_routes(routes_);
+    reloader_.add_reader([this] { return read_session_content(settings_.sessions->content, *sessions_); });
+    reloader_.add_route(routes_, wire::session_method("ReloadSessionContent"));
     session_loop_.emplace(
         [this](Clock::time_point now) { return Clock::time_point(sessions_->advance(micros_of(now))); });
     health_.add_service("packraid.v1.SessionService",
@@ -228,8 +245,8 @@ class RunningServer final : public Server {
   std::promise<std::string> bound_;
   const std::shared_future<std::string> own_address_ = bound_.get_future();
   std::unique_ptr<RaidService> raids_;
-  std::shared_ptr<content::GameLibrary> games_;
   std::unique_ptr<SessionHost> sessions_;
+  ContentReloader reloader_;
   asio::thread_pool baker_{1};
   std::optional<Loop> session_loop_;
   std::optional<Loop> housekeeping_;

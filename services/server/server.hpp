@@ -63,10 +63,10 @@ class Server {
   virtual bool healthy() const = 0;
   /// In Prometheus's text format.
   virtual std::string scrape() const = 0;
-  /// Both are null on a server that runs no sessions.
+  /// Both are null on a server that runs no sessions. After a reload, `games` gives another library.
   virtual SessionHost* sessions() const = 0;
   virtual std::shared_ptr<content::GameLibrary> games() const = 0;
-  /// Reads the raid content again, and logs the outcome.
+  /// Reloads the content as ReloadContent does, and logs the outcome.
   virtual void reload_content() = 0;
   /// On a server with TLS: new connections get this certificate, and the others go on.
   virtual Status replace_certificate(TlsIdentity identity) = 0;

@@ -9,6 +9,7 @@
 #include "services/session/encounter_lease.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::services {
 namespace {
@@ -22,10 +23,6 @@ constexpr std::chrono::hours max_time_to_report{24};
 constexpr std::size_t max_waiting_callers = 16;
 constexpr client::RetryPolicy while_a_player_waits{.attempt_timeout = Millis(3000),
                                                    .give_up_after = Millis(3000)};
-
-std::string difficulty_of(const v1::Raid& raid) {
-  return v1::Difficulty_Name(raid.destination().difficulty()).substr(std::string_view("DIFFICULTY_").size());
-}
 
 /// Any other outcome only gives the window back early, as the end of the lease would.
 bool decides_the_encounter(v1::LiveOutcome outcome) {
@@ -49,7 +46,7 @@ struct LiveEncounters::Attempt {
 
   std::optional<client::Pending<v1::LiveEncounterReply>> beginning;
   std::optional<EncounterLease> lease;
-  v1::Raid raid;
+  v1::LiveEncounterReply leased;
   bool preparing = false;
   std::shared_ptr<Room> room;  ///< From when it opens until its players have been told how it ended.
   bool began = false;          ///< Enough players came, and the enemies were let loose.
@@ -75,9 +72,8 @@ struct LiveEncounters::Attempt {
   }
 };
 
-LiveEncounters::LiveEncounters(Rooms& rooms, const content::GameLibrary& library,
-                               const HostSettings& settings, GamePreparer prepare)
-    : rooms_(rooms), library_(library), settings_(settings), prepare_(std::move(prepare)) {}
+LiveEncounters::LiveEncounters(Rooms& rooms, const HostContent& content, RaidConnection& raids)
+    : rooms_(rooms), content_(content), raids_(raids) {}
 
 LiveEncounters::~LiveEncounters() = default;
 
@@ -92,22 +88,31 @@ void LiveEncounters::play(const v1::PlayEncounterRequest& request, const std::st
     return attempt->callers.push_back(std::move(respond));
   }
   if (draining) return respond(server_draining());
-  if (const Status allowed = check_new(player); !allowed) return respond(allowed.error());
-  if (!raids_) raids_ = settings_.connect_to_raids();
+  if (const Status allowed = check_new(request, player); !allowed) return respond(allowed.error());
 
   Attempt& attempt =
       *attempts_.emplace_back(std::make_shared<Attempt>(Attempt{request, player, {std::move(respond)}}));
   auto begin = attempt.about<v1::BeginLiveEncounterRequest>();
   begin.set_request_id(request.request_id());
-  attempt.beginning = client::RaidClient(raids_, while_a_player_waits).begin_live_encounter(begin);
+  attempt.beginning = client::RaidClient(raids_.channel(), while_a_player_waits).begin_live_encounter(begin);
 }
 
-Status LiveEncounters::check_new(const std::string& player) const {
-  if (!settings_.connect_to_raids) {
-    return fail("NO_RAID_SERVICE", "this server runs no raids, and was given no --raid-server");
-  }
+Status LiveEncounters::check_new(const v1::PlayEncounterRequest& request, const std::string& player) const {
+  if (const auto game = content_.default_game()) TRY(check_start_players(request.start_players(), *game));
+  TRY(raids_.check_configured());
   const auto about_to_open = [](const auto& attempt) { return !attempt->room && !attempt->outcome; };
   return rooms_.check_space(player, std::ranges::count_if(attempts_, about_to_open));
+}
+
+bool LiveEncounters::interrupt(const Room& room, const std::string& farewell) {
+  if (room.session().results()) return false;
+  for (const auto& attempt : attempts_) {
+    if (attempt->room.get() != &room || attempt->outcome) continue;
+    attempt->cancel("SESSION_ENDED", farewell);
+    set_outcome(*attempt, v1::LIVE_OUTCOME_INTERRUPTED);
+    return true;
+  }
+  return false;
 }
 
 void LiveEncounters::tick() {
@@ -127,8 +132,8 @@ void LiveEncounters::await_lease(Attempt& attempt) {
   if (*begun) {
     auto leased = attempt.about<v1::RenewLiveEncounterRequest>();
     leased.set_attempt((*begun)->attempt());
-    attempt.lease.emplace(raids_, std::move(leased), Millis((*begun)->lease_ms()));
-    attempt.raid = (*begun)->raid();
+    attempt.lease.emplace(raids_.channel(), std::move(leased), Millis((*begun)->lease_ms()));
+    attempt.leased = **begun;
   } else {
     attempt.tell_callers(begun->error());
     attempt.over = true;
@@ -159,24 +164,22 @@ void LiveEncounters::prepare_room(const std::shared_ptr<Attempt>& attempt) {
     attempt->tell_callers(why);
     set_outcome(*attempt, v1::LIVE_OUTCOME_INTERRUPTED);
   };
-  const v1::Raid& raid = attempt->raid;
-  const Result<std::string> setup =
-      library_.encounter_setup(raid.encounter().threat().threat_id(), difficulty_of(raid));
-  if (!setup) return abandon(setup.error());
+  const SharedLibrary library = content_.library();
+  const Result<SessionPlan> plan = plan_encounter(attempt->request, attempt->leased, *library);
+  if (!plan) return abandon(plan.error());
 
   v1::CreateSessionRequest request;
   request.set_request_id(attempt->request.request_id());
   request.set_start_players(attempt->request.start_players());
-  request.set_setup(*setup);
-  prepare_(*setup,
-           [this, attempt, abandon, request](const Result<std::shared_ptr<const content::Game>>& game) {
-             if (attempt->over || attempt->outcome) return;
-             const Result<Rooms::Entry> opened =
-                 game ? rooms_.open(request, attempt->player, **game, Purpose::encounter) : game.error();
-             if (!opened) return abandon(opened.error());
-             attempt->room = opened->room;
-             attempt->tell_callers(opened->reply);
-           });
+  const GameCallback open = [this, attempt, abandon, request, plan](const auto& game) {
+    if (attempt->over || attempt->outcome) return;
+    const Result<const Rooms::Entry*> opened =
+        game ? rooms_.open(request, attempt->player, *plan, **game) : game.error();
+    if (!opened) return abandon(opened.error());
+    attempt->room = (*opened)->room;
+    attempt->tell_callers((*opened)->reply);
+  };
+  content_.prepare(library, plan->setup, open);
 }
 
 void LiveEncounters::check_outcome(Attempt& attempt) {
@@ -198,14 +201,14 @@ void LiveEncounters::check_outcome(Attempt& attempt) {
 
 void LiveEncounters::set_outcome(Attempt& attempt, v1::LiveOutcome outcome) {
   attempt.outcome = outcome;
-  attempt.decided_at = raids_->now();
+  attempt.decided_at = raids_.channel()->now();
   if (attempt.room && !decides_the_encounter(outcome))
     std::exchange(attempt.room, nullptr)->confirm_outcome();
 }
 
 void LiveEncounters::report(Attempt& attempt) {
   const v1::LiveOutcome outcome = *attempt.outcome;
-  const Micros waited = raids_->now() - attempt.decided_at;
+  const Micros waited = raids_.channel()->now() - attempt.decided_at;
   auto answer = attempt.lease->report(outcome);
   if (!decides_the_encounter(outcome)) {
     attempt.over = answer || waited > max_wait_for_ledger;

@@ -1,17 +1,14 @@
 #pragma once
 
-#include <functional>
 #include <list>
 #include <memory>
 
 #include "packraid/v1/raid.pb.h"
+#include "services/session/host_content.hpp"
+#include "services/session/raid_connection.hpp"
 #include "services/session/rooms.hpp"
 
 namespace packraid::services {
-
-using GameCallback = std::function<void(const Result<std::shared_ptr<const content::Game>>&)>;
-/// Hands the game for a setup to the callback at a later tick.
-using GamePreparer = std::function<void(const std::string& setup, const GameCallback&)>;
 
 /// Raid encounters that are being played here. For each it takes a lease from the ledger, opens a room,
 /// renews the lease, and reports the outcome until the ledger has answered. For the ticking thread alone.
@@ -20,20 +17,22 @@ using GamePreparer = std::function<void(const std::string& setup, const GameCall
 /// shown only once the ledger has it.
 class LiveEncounters {
  public:
-  LiveEncounters(Rooms& rooms, const content::GameLibrary& library, const HostSettings& settings,
-                 GamePreparer prepare);
+  LiveEncounters(Rooms& rooms, const HostContent& content, RaidConnection& raids);
   ~LiveEncounters();
 
   /// A host that is `draining` only answers requests that were made before.
   void play(const v1::PlayEncounterRequest& request, const std::string& player, bool draining,
             Responder<v1::CreateSessionReply> respond);
+  /// Ends the fight in this room through no fault of its players, so that the backup window resumes. Returns
+  /// false, and does nothing, unless the room has an encounter that is not decided yet.
+  bool interrupt(const Room& room, const std::string& farewell);
   void tick();
   /// Whether no lease is being taken, held or reported on.
   bool idle() const { return attempts_.empty(); }
 
  private:
   struct Attempt;
-  Status check_new(const std::string& player) const;
+  Status check_new(const v1::PlayEncounterRequest& request, const std::string& player) const;
   void await_lease(Attempt& attempt);
   void keep_lease(const std::shared_ptr<Attempt>& attempt);
   void prepare_room(const std::shared_ptr<Attempt>& attempt);
@@ -42,10 +41,8 @@ class LiveEncounters {
   void report(Attempt& attempt);
 
   Rooms& rooms_;
-  const content::GameLibrary& library_;
-  const HostSettings& settings_;
-  GamePreparer prepare_;
-  std::shared_ptr<client::Channel> raids_;
+  const HostContent& content_;
+  RaidConnection& raids_;
   std::list<std::shared_ptr<Attempt>> attempts_;
 };
 

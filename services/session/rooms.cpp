@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "services/common/id_limit.hpp"
+#include "services/session/join_code.hpp"
+#include "services/session/recorded_game.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -17,14 +19,16 @@ namespace {
 /// With so few, a busy loop means a busy machine, and refusing would not help it.
 constexpr int sessions_always_admitted = 8;
 
-v1::RecordingHeader header_for(const v1::CreateSessionRequest& request, const content::Game& game) {
+v1::RecordingHeader header_for(const v1::CreateSessionRequest& request, const SessionPlan& plan,
+                               const content::Game& game) {
   v1::RecordingHeader header;
   header.set_build(wire::build_id());
   header.set_session_id(wire::system_random_hex(8));
   header.set_content_hash(game.content_hash);
-  header.set_setup(request.setup());
+  header.set_setup(plan.setup);
   header.set_seed(request.has_seed() ? request.seed() : wire::system_random());
   header.set_start_players(request.start_players());
+  carry_party_scaling(plan.party_scaling, header);
   return header;
 }
 
@@ -46,48 +50,62 @@ Error server_draining() {
   return fail("SERVER_DRAINING", "this server is about to stop, and starts no session");
 }
 
-Status check_start_players(std::uint32_t start_players, const content::Game& game) {
-  if (std::cmp_less_equal(start_players, game.rules.seats)) return {};
-  return fail("BAD_REQUEST", "start_players is {} and there are {} seats", start_players, game.rules.seats);
-}
-
-std::optional<Result<Rooms::Entry>> Rooms::find_repeated(const v1::CreateSessionRequest& request,
-                                                         const std::string& player) const {
+std::optional<Result<v1::CreateSessionReply>> Rooms::find_repeated(const v1::CreateSessionRequest& request,
+                                                                   const std::string& player) const {
   for (const Entry& entry : entries_) {
     if (entry.creator != player || entry.request.request_id() != request.request_id()) continue;
-    if (entry.request.SerializeAsString() == request.SerializeAsString()) return entry;
+    const bool is_same =
+        entry.origin.raid_id.empty() && entry.request.SerializeAsString() == request.SerializeAsString();
+    if (is_same) return entry.reply;
     return id_reused(request.request_id());
   }
   return std::nullopt;
 }
 
-Result<Rooms::Entry> Rooms::open(const v1::CreateSessionRequest& request, const std::string& player,
-                                 const content::Game& game, Purpose purpose) {
-  TRY(check_start_players(request.start_players(), game));
-  TRY(check_space(player));
-
-  v1::RecordingHeader header = header_for(request, game);
+v1::CreateSessionReply Rooms::reply_for(const v1::RecordingHeader& header,
+                                        const SessionOrigin& origin) const {
   v1::CreateSessionReply reply;
   reply.set_session_id(header.session_id());
   reply.set_address(settings_.address);
   reply.set_web_address(settings_.web_address);
   reply.set_ticket(wire::system_random_hex(16));
-  reply.set_content_hash(game.content_hash);
-  reply.set_setup(request.setup());
-  // Whose raccoons are at stake decides when to give up.
-  const RoomRules rules{purpose, settings_.seat_hold, settings_.empty_expiry,
-                        purpose == Purpose::encounter ? player : ""};
+  reply.set_content_hash(header.content_hash());
+  reply.set_setup(header.setup());
+  reply.set_mission_id(origin.mission_id);
+  reply.set_difficulty(origin.difficulty);
+  do {
+    reply.set_join_code(new_join_code());
+  } while (with_join_code(reply.join_code()) != nullptr);
+  return reply;
+}
+
+Result<const Rooms::Entry*> Rooms::open(const v1::CreateSessionRequest& request, const std::string& player,
+                                        const SessionPlan& plan, const content::Game& game) {
+  TRY(check_party_size(request.start_players(), plan, game));
+  TRY(check_space(player));
+
+  v1::RecordingHeader header = header_for(request, plan, game);
+  v1::CreateSessionReply reply = reply_for(header, plan.origin);
+  RoomRules rules{.purpose = plan.purpose,
+                  .seat_hold = settings_.seat_hold,
+                  .empty_expiry = settings_.empty_expiry,
+                  // Whose raccoons are at stake decides when to give up.
+                  .owning_player = plan.purpose == Purpose::encounter ? player : "",
+                  .party = plan.party,
+                  .unlocked_loadouts = unlocked_loadouts_};
+  rules.party.join_code = reply.join_code();
   std::shared_ptr<Room> room;
   try {
     if (settings_.record) carry_rules(game, header);
-    room = std::make_shared<Room>(
-        game.start(header.seed(), static_cast<int>(request.start_players())), header,
-        settings_.record ? settings_.record(header.session_id()) : RecordingSink(), rules);
+    room = std::make_shared<Room>(start_recorded(game, header), header,
+                                  settings_.record ? settings_.record(header.session_id()) : RecordingSink(),
+                                  std::move(rules));
   } catch (const std::exception& thrown) {
     return report_session_fault(header.session_id(), Ticks{}, thrown.what());
   }
   spdlog::debug("session {} opened", room->id());
-  return entries_.emplace_back(Entry{request, std::move(reply), std::move(room), player});
+  return &entries_.emplace_back(Entry{request, std::move(reply), std::move(room), player, plan.origin,
+                                      ++opened_, !plan.party.guests.empty()});
 }
 
 Status Rooms::check_space(const std::string& player, std::size_t promised) const {
@@ -107,11 +125,27 @@ Status Rooms::check_space(const std::string& player, std::size_t promised) const
   return fail("HOST_BUSY", "this server could not tick more than its {} sessions", wanted - 1);
 }
 
-Result<const Rooms::Entry*> Rooms::find(const std::string& ticket) const {
+const Rooms::Entry* Rooms::find_open(ReplyField field, const std::string& value) const {
   for (const Entry& entry : entries_) {
-    if (entry.reply.ticket() == ticket && !entry.room->closed()) return &entry;
+    if ((entry.reply.*field)() == value && !entry.room->closed()) return &entry;
   }
+  return nullptr;
+}
+
+Result<const Rooms::Entry*> Rooms::find(const std::string& ticket) const {
+  if (const Entry* entry = find_open(&v1::CreateSessionReply::ticket, ticket)) return entry;
   return fail("BAD_TICKET", "no session here has this ticket: it ended or expired, or the server restarted");
+}
+
+Result<const Rooms::Entry*> Rooms::find_by_id(const std::string& session_id) const {
+  if (const Entry* entry = find_open(&v1::CreateSessionReply::session_id, session_id)) return entry;
+  return fail("SESSION_NOT_FOUND",
+              "no session here has the id {}: it ended or expired, or the server restarted",
+              in_quotes(session_id));
+}
+
+const Rooms::Entry* Rooms::with_join_code(const std::string& code) const {
+  return find_open(&v1::CreateSessionReply::join_code, code);
 }
 
 void Rooms::tick() {

@@ -9,16 +9,16 @@
 #include "services/session/loop_load.hpp"
 #include "services/session/room.hpp"
 #include "services/session/session_host.hpp"
+#include "services/session/session_plan.hpp"
 
 namespace packraid::services {
 
 Status check_id_size(std::string_view field, const std::string& id);
 Error id_reused(const std::string& request_id);
 Error server_draining();
-Status check_start_players(std::uint32_t start_players, const content::Game& game);
 
 /// The sessions of one host. For its ticking thread alone. A `player` is a token's subject, or empty for a
-/// caller that is not a player.
+/// caller that is not a player. A pointer to an entry is good until the next `open` or `tick`.
 class Rooms {
  public:
   struct Entry {
@@ -26,20 +26,30 @@ class Rooms {
     v1::CreateSessionReply reply;
     std::shared_ptr<Room> room;
     std::string creator;
+    SessionOrigin origin;
+    std::uint64_t number = 0;  ///< Higher than that of every session that opened before it.
+    bool guests_only = false;
   };
 
-  explicit Rooms(const HostSettings& settings) : settings_(settings) {}
+  Rooms(const HostSettings& settings, UnlockedLoadouts unlocked_loadouts)
+      : settings_(settings), unlocked_loadouts_(std::move(unlocked_loadouts)) {}
 
   /// The answer to a request for a run that has been made before, if it has.
-  std::optional<Result<Entry>> find_repeated(const v1::CreateSessionRequest& request,
-                                             const std::string& player) const;
-  Result<Entry> open(const v1::CreateSessionRequest& request, const std::string& player,
-                     const content::Game& game, Purpose purpose = Purpose::run);
+  std::optional<Result<v1::CreateSessionReply>> find_repeated(const v1::CreateSessionRequest& request,
+                                                              const std::string& player) const;
+  /// `game` is that of the plan's setup.
+  Result<const Entry*> open(const v1::CreateSessionRequest& request, const std::string& player,
+                            const SessionPlan& plan, const content::Game& game);
   /// Whether one more fits beside `promised` that are about to open. Fails with TOO_MANY_SESSIONS or
   /// HOST_BUSY.
   Status check_space(const std::string& player, std::size_t promised = 0) const;
-  /// Good until the next `open` or `tick`. Fails with BAD_TICKET.
+  /// Fails with BAD_TICKET.
   Result<const Entry*> find(const std::string& ticket) const;
+  /// Fails with SESSION_NOT_FOUND.
+  Result<const Entry*> find_by_id(const std::string& session_id) const;
+  /// Null if none has it.
+  const Entry* with_join_code(const std::string& code) const;
+  /// Oldest first.
   std::span<const Entry> all() const { return entries_; }
   /// Ticks every room, and forgets those that have closed.
   void tick();
@@ -48,7 +58,13 @@ class Rooms {
   HostTally tally() const;
 
  private:
+  using ReplyField = const std::string& (v1::CreateSessionReply::*)() const;
+  const Entry* find_open(ReplyField field, const std::string& value) const;
+  v1::CreateSessionReply reply_for(const v1::RecordingHeader& header, const SessionOrigin& origin) const;
+
   const HostSettings& settings_;
+  UnlockedLoadouts unlocked_loadouts_;
+  std::uint64_t opened_ = 0;
   std::vector<Entry> entries_;
   LoopLoad load_;
 };

@@ -6,9 +6,12 @@
 
 #include "packraid/v1/console.pb.h"
 #include "services/common/metrics.hpp"
-#include "services/session/live_encounters.hpp"
+#include "services/session/loadout_lookups.hpp"
+#include "services/session/mission_list.hpp"
 #include "services/session/play_stream.hpp"
-#include "sim/core/fail.hpp"
+#include "services/session/session_control.hpp"
+#include "services/session/session_queries.hpp"
+#include "services/session/session_starter.hpp"
 #include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
 #include "wire/session_messages.hpp"
@@ -16,30 +19,34 @@
 namespace packraid::services {
 namespace {
 
-using CreateRequest = v1::CreateSessionRequest;
-using CreateReply = v1::CreateSessionReply;
 using LongTicks = std::chrono::duration<std::int64_t, Ticks::period>;
 
 constexpr LongTicks max_catch_up{15};
 
 class Host final : public SessionHost {
  public:
-  Host(std::shared_ptr<content::GameLibrary> library, HostSettings settings,
-       std::shared_ptr<const content::Game> own_game)
-      : library_(std::move(library)), settings_(std::move(settings)), own_game_(std::move(own_game)) {}
+  Host(SharedLibrary library, HostSettings settings)
+      : settings_(std::move(settings)), content_(std::move(library), settings_, inbox_) {}
 
   void add_routes(Router& router) override {
-    router.unary<CreateRequest, CreateReply>(wire::session_method("CreateSession"),
-                                             std::bind_front(&Host::create_session, this));
-    router.unary<v1::PlayEncounterRequest, CreateReply>(wire::session_method("PlayEncounter"),
-                                                        std::bind_front(&Host::play_encounter, this));
+    router.unary<v1::ListMissionsRequest, v1::ListMissionsReply>(
+        wire::session_method("ListMissions"), std::bind_front(&Host::answer_list_missions, this));
+    router.unary<v1::CreateSessionRequest, v1::CreateSessionReply>(
+        wire::session_method("CreateSession"), std::bind_front(&SessionStarter::create_session, &starter_));
+    router.unary<v1::PlayEncounterRequest, v1::CreateSessionReply>(
+        wire::session_method("PlayEncounter"), std::bind_front(&SessionStarter::play_encounter, &starter_));
     router.bidirectional(wire::session_method("Play"), [this](const Caller& caller,
                                                               std::shared_ptr<Stream> stream) {
       return Router::Opened(listen_to_player(std::move(stream), caller.player(), inbox_, rooms_, streams_));
     });
-    answer_at_next_tick(router, "GetSessionStatus", &Host::session_status);
-    answer_at_next_tick(router, "GetHostStatus", &Host::host_status);
+    answer_at_next_tick<v1::GetHostStatusRequest, v1::HostStatus>(
+        router, "GetHostStatus", [this](auto& /*request*/, auto& /*caller*/) { return host_status(); });
+    add_query_routes(router);
+    add_control_routes(router);
   }
+
+  SharedLibrary library() const override { return content_.library(); }
+  void replace_library(SharedLibrary library) override { content_.replace(std::move(library)); }
 
   void inspect(std::function<void(std::span<const LiveSession>)> look) override {
     inbox_.post([this, look = std::move(look)] {
@@ -47,7 +54,7 @@ class Host final : public SessionHost {
       live.reserve(rooms_.all().size());
       for (const Rooms::Entry& entry : rooms_.all()) {
         if (!entry.room->closed())
-          live.push_back({entry.room->id(), entry.reply.ticket(), entry.room->session()});
+          live.push_back({entry.room->id(), entry.reply.ticket(), entry.room->session(), entry.guests_only});
       }
       try {
         look(live);
@@ -61,7 +68,7 @@ class Host final : public SessionHost {
     inbox_.post([this, request, respond] { respond(give_order(request)); });
   }
 
-  void drain() override { draining_ = true; }
+  void drain() override { starter_.drain(); }
 
   HostTally tally() const override {
     const std::lock_guard lock(tally_mutex_);
@@ -83,9 +90,13 @@ class Host final : public SessionHost {
  private:
   Micros next_due() const { return *started_ + std::chrono::ceil<Micros>(next_tick_); }
 
+  /// Since the first tick, as of the one that is running.
+  Micros uptime() const { return std::chrono::floor<Micros>(next_tick_); }
+
   void tick() {
     const Micros began = settings_.real_time ? settings_.real_time() : Micros();
     inbox_.run();
+    loadouts_.tick();
     rooms_.tick();
     encounters_.tick();
     ++next_tick_;
@@ -96,62 +107,53 @@ class Host final : public SessionHost {
       if (ended > next_due()) metrics().tick_overruns.Increment();
     }
     HostTally now = rooms_.tally();
-    now.drained = draining_ && preparing_ == 0 && encounters_.idle() && !rooms_.any_needed();
+    now.drained = starter_.drained() && encounters_.idle() && !rooms_.any_needed();
     const std::lock_guard lock(tally_mutex_);
     tally_ = now;
   }
 
   template <class Request, class Reply>
   void answer_at_next_tick(Router& router, std::string_view name,
-                           Result<Reply> (Host::*answer)(const Request&, const std::string& player) const) {
-    router.unary<Request, Reply>(wire::session_method(name), [=, this](const Caller& caller, Request request,
-                                                                       Responder<Reply> respond) {
-      inbox_.post([this, answer, respond, asked = std::move(request), player = caller.player()] {
-        respond((this->*answer)(asked, player));
-      });
+                           std::function<Result<Reply>(const Request&, const Caller&)> answer) {
+    router.unary<Request, Reply>(wire::session_method(name), [this, answer = std::move(answer)](
+                                                                 const Caller& caller, Request request,
+                                                                 Responder<Reply> respond) {
+      inbox_.post([answer, respond, caller, asked = std::move(request)] { respond(answer(asked, caller)); });
     });
   }
 
-  /// Calls `use` at a tick, once the levels of the game are baked.
-  void prepare(const std::string& setup, const GameCallback& use) {
-    if (setup.empty() && own_game_) return inbox_.post([this, use] { use(own_game_); });
-    settings_.in_background(
-        [this, setup, use] { inbox_.post([use, game = library_->game(setup)] { use(game); }); });
+  void add_query_routes(Router& router) {
+    answer_at_next_tick<v1::GetSessionStatusRequest, v1::SessionStatus>(
+        router, "GetSessionStatus",
+        [this](auto& request, auto& caller) { return queries_.status(request, caller); });
+    answer_at_next_tick<v1::FindSessionByCodeRequest, v1::CreateSessionReply>(
+        router, "FindSessionByCode",
+        [this](auto& request, auto& caller) { return queries_.find_by_code(request, caller, uptime()); });
+    answer_at_next_tick<v1::ListPlayerSessionsRequest, v1::ListPlayerSessionsReply>(
+        router, "ListPlayerSessions",
+        [this](auto& request, auto& /*caller*/) { return queries_.list_for_player(request); });
+    answer_at_next_tick<v1::ListLiveSessionsRequest, v1::ListLiveSessionsReply>(
+        router, "ListLiveSessions",
+        [this](auto& request, auto& /*caller*/) { return queries_.list_live(request); });
+    answer_at_next_tick<v1::InspectSessionRequest, v1::InspectSessionReply>(
+        router, "InspectSession",
+        [this](auto& request, auto& /*caller*/) { return queries_.inspect(request); });
   }
 
-  void create_session(const Caller& caller, const CreateRequest& request, Responder<CreateReply> respond) {
-    if (const Status id = check_id_size("request_id", request.request_id()); !id) return respond(id.error());
-    if (!settings_.dev && (!request.setup().empty() || request.has_seed())) {
-      return respond(fail("DEV_ONLY", "only a server started with --dev accepts a setup or a seed"));
-    }
-    ++preparing_;  // First, or the ticking thread could find the host drained with this request admitted.
-    const bool admitted = !draining_;
-    if (!admitted) --preparing_;
-    prepare(request.setup(), [this, request, respond, admitted, player = caller.player()](
-                                 const Result<std::shared_ptr<const content::Game>>& game) {
-      if (admitted) --preparing_;
-      if (!game) return respond(game.error());
-      std::optional<Result<Rooms::Entry>> opened = rooms_.find_repeated(request, player);
-      if (!opened) opened = admitted ? rooms_.open(request, player, **game) : server_draining();
-      if (!opened->ok()) return respond(opened->error());
-      respond((*opened)->reply);
-    });
+  void add_control_routes(Router& router) {
+    answer_at_next_tick<v1::KickPlayerRequest, v1::KickPlayerReply>(
+        router, "KickPlayer",
+        [this](auto& request, auto& /*caller*/) { return control_.kick(request, uptime()); });
+    answer_at_next_tick<v1::EndSessionRequest, v1::EndSessionReply>(
+        router, "EndSession",
+        [this](auto& request, auto& /*caller*/) { return control_.end(request, uptime()); });
   }
 
-  /// Before the ticking thread or the ledger hears of it.
-  Status check_form(const v1::PlayEncounterRequest& request) const {
-    TRY(check_id_size("request_id", request.request_id()));
-    TRY(check_id_size("hideout_id", request.hideout_id()));
-    TRY(check_id_size("raid_id", request.raid_id()));
-    return own_game_ ? check_start_players(request.start_players(), *own_game_) : Status();
-  }
-
-  void play_encounter(const Caller& caller, const v1::PlayEncounterRequest& request,
-                      Responder<CreateReply> respond) {
-    if (const Status form = check_form(request); !form) return respond(form.error());
-    inbox_.post([this, request, respond, player = caller.player()] {
-      encounters_.play(request, player, draining_, respond);
-    });
+  void answer_list_missions(const Caller& /*caller*/, const v1::ListMissionsRequest& /*request*/,
+                            Responder<v1::ListMissionsReply> respond) const {
+    const auto answer = [respond, games = library()] { respond(list_missions(*games)); };
+    const bool is_baked = content_.default_game() != nullptr;
+    is_baked ? answer() : settings_.in_background(answer);
   }
 
   Result<v1::OrderEnemyReply> give_order(const v1::OrderEnemyRequest& request) {
@@ -162,20 +164,11 @@ class Host final : public SessionHost {
     return reply;
   }
 
-  Result<v1::SessionStatus> session_status(const v1::GetSessionStatusRequest& request,
-                                           const std::string& player) const {
-    const Rooms::Entry& entry = *TRY(rooms_.find(request.ticket()));
-    if (player.empty() || player == entry.creator || entry.room->has_seated(player))
-      return entry.room->status();
-    return fail("NOT_YOURS", "this player did not start the session, and has no seat in it");
-  }
-
-  Result<v1::HostStatus> host_status(const v1::GetHostStatusRequest& /*request*/,
-                                     const std::string& /*player*/) const {
+  v1::HostStatus host_status() const {
     v1::HostStatus status;
     status.set_build(wire::build_id());
     status.set_protocol_version(wire::protocol_version);
-    if (own_game_) status.set_content_hash(own_game_->content_hash);
+    if (const auto game = content_.default_game()) status.set_content_hash(game->content_hash);
     status.set_dev(settings_.dev);
     const HostTally now = rooms_.tally();
     status.set_sessions(now.sessions);
@@ -185,30 +178,33 @@ class Host final : public SessionHost {
     return status;
   }
 
-  const std::shared_ptr<content::GameLibrary> library_;
   const HostSettings settings_;
-  const std::shared_ptr<const content::Game> own_game_;
   std::atomic<int> streams_ = 0;
-  std::atomic<bool> draining_ = false;
-  std::atomic<int> preparing_ = 0;  ///< Runs that were asked for before the drain, and are not open yet.
   Inbox inbox_;
+  HostContent content_;
   mutable std::mutex tally_mutex_;
   HostTally tally_;
 
   // The ticking thread's alone.
-  Rooms rooms_{settings_};
-  LiveEncounters encounters_{rooms_, *library_, settings_, std::bind_front(&Host::prepare, this)};
+  RaidConnection raids_{settings_.connect_to_raids};
+  LoadoutLookups loadouts_{raids_};
+  Rooms rooms_{settings_, loadouts_.unlocked_loadouts()};
+  LiveEncounters encounters_{rooms_, content_, raids_};
+  SessionQueries queries_{rooms_};
+  SessionControl control_{rooms_, encounters_};
   std::optional<Micros> started_;
   LongTicks next_tick_{};
   LongTicks skipped_{};
+
+  SessionStarter starter_{settings_, content_, inbox_, rooms_, encounters_};
 };
 
 }  // namespace
 
 Result<std::unique_ptr<SessionHost>> SessionHost::open(std::shared_ptr<content::GameLibrary> library,
                                                        HostSettings settings, bool lazily) {
-  std::shared_ptr<const content::Game> own_game = lazily ? nullptr : TRY(library->game());
-  return {std::make_unique<Host>(std::move(library), std::move(settings), std::move(own_game))};
+  if (!lazily) TRY(library->bake_all());
+  return {std::make_unique<Host>(std::move(library), std::move(settings))};
 }
 
 }  // namespace packraid::services

@@ -31,6 +31,7 @@ struct LiveSession {
   const std::string& id;
   const std::string& ticket;
   const session::Session& session;
+  bool guests_only = false;
 };
 
 struct HostSettings {
@@ -44,8 +45,8 @@ struct HostSettings {
   std::function<Micros()> real_time;
   Ticks seat_hold = std::chrono::seconds(30);
   Ticks empty_expiry = std::chrono::seconds(60);
-  /// Connects to the raid service, for encounters played live. Called once, on the ticking thread, when the
-  /// first is asked for. Without it they are refused.
+  /// Connects to the raid service. Called once, on the ticking thread, when that is first needed. Without it
+  /// live encounters and locked loadouts are refused.
   std::function<std::shared_ptr<client::Channel>()> connect_to_raids;
   /// If set, every session is recorded: given its id, returns what takes the bytes of its recording.
   std::function<RecordingSink(const std::string& session_id)> record;
@@ -65,13 +66,18 @@ struct HostTally {
 /// inbox, and wake nobody, until the one thread that calls `advance` takes them at its next tick.
 class SessionHost {
  public:
-  /// Bakes the content's own run first, unless `lazily`: then the first session that plays it does.
+  /// Bakes every mission and encounter first, unless `lazily`: then the first call that needs one does.
   static Result<std::unique_ptr<SessionHost>> open(std::shared_ptr<content::GameLibrary> library,
                                                    HostSettings settings, bool lazily = false);
   /// Stop the transport first.
   virtual ~SessionHost() = default;
 
+  /// All but ReloadSessionContent, which is a ContentReloader's.
   virtual void add_routes(Router& router) = 0;
+  /// What new sessions are made from. From any thread, as is `replace_library`.
+  virtual std::shared_ptr<content::GameLibrary> library() const = 0;
+  /// Sessions that exist keep what they began with. Bake it first.
+  virtual void replace_library(std::shared_ptr<content::GameLibrary> library) = 0;
   /// Calls `look` once, on the ticking thread, before the next tick. From any thread.
   virtual void inspect(std::function<void(std::span<const LiveSession>)> look) = 0;
   /// Gives the order on the ticking thread, before the next tick. From any thread. The caller must have

@@ -76,7 +76,8 @@ class SharedServices : public ::testing::Test {
     EXPECT_LE(host->tally().seats, 4);
     host->inspect([](std::span<const LiveSession> live) { EXPECT_LE(live.size(), 2); });
     if (++rounds % 20 != 1) return;
-    must(raids->reload_content());
+    must(raids->read_content()).put_in_force();
+    host->replace_library(host->library());
     must(write_keys(files.path() / "keys", {key, new_key()}));
   }
 

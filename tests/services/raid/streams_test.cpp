@@ -11,6 +11,7 @@
 #include "netsim/link/proxy_link.hpp"
 #include "persistence/database.hpp"
 #include "persistence/sqlite_store.hpp"
+#include "services/common/content_reloader.hpp"
 #include "services/raid/cursor.hpp"
 #include "services/raid/raid_service.hpp"
 #include "services/transport/grpc/grpc_server.hpp"
@@ -49,10 +50,13 @@ class Streams : public ::testing::Test {
 
   void start() {
     server.reset();
+    reloader.emplace();
     service.reset();
     service = must(RaidService::open(settings));
     router = {};
     service->add_routes(router);
+    reloader->add_reader([this] { return service->read_content(); });
+    reloader->add_route(router, client::raid_method("ReloadContent"));
     server = must(GrpcServer::start(router, grpc));
     grpc.listen = server->address();
     if (!raids) raids.emplace(client::connect(server->address()));
@@ -111,6 +115,7 @@ class Streams : public ::testing::Test {
   GrpcSettings grpc;
   std::atomic<int> sent = 0;
   std::unique_ptr<RaidService> service;
+  std::optional<ContentReloader> reloader;
   Router router;
   std::unique_ptr<GrpcServer> server;
   std::optional<RaidClient> raids;

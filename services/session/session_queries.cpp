@@ -1,0 +1,126 @@
+#include "services/session/session_queries.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "services/common/caller_account.hpp"
+#include "services/common/page_size.hpp"
+#include "services/session/join_code.hpp"
+#include "services/session/party_text.hpp"
+#include "sim/core/fail.hpp"
+#include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
+
+namespace packraid::services {
+namespace {
+
+constexpr std::size_t max_listed_for_a_player = 32;
+
+v1::LiveSessionInfo info_of(const Rooms::Entry& entry) {
+  v1::LiveSessionInfo info;
+  *info.mutable_session() = entry.reply;
+  *info.mutable_run() = entry.room->run_state();
+  *info.mutable_party() = entry.room->party();
+  info.set_started_by(entry.creator);
+  info.set_hideout_id(entry.origin.hideout_id);
+  info.set_raid_id(entry.origin.raid_id);
+  return info;
+}
+
+/// Whether the session is meant for the player, who may still take a seat in it.
+bool awaits(const Rooms::Entry& entry, const std::string& player) {
+  const bool is_theirs =
+      entry.creator == player || entry.origin.hideout_id == player || entry.room->is_guest(player);
+  return is_theirs && entry.room->check_admits(player).ok();
+}
+
+}  // namespace
+
+Result<v1::SessionStatus> SessionQueries::status(const v1::GetSessionStatusRequest& request,
+                                                 const Caller& caller) const {
+  const Rooms::Entry& entry = *TRY(rooms_.find(request.ticket()));
+  const std::string player = caller.player();
+  if (player.empty() || player == entry.creator || entry.room->has_seated(player))
+    return entry.room->status();
+  return fail("NOT_YOURS", "this player did not start the session, and has no seat in it");
+}
+
+Result<v1::CreateSessionReply> SessionQueries::find_by_code(const v1::FindSessionByCodeRequest& request,
+                                                            const Caller& caller, Micros now) {
+  // Before the code is looked at: if a right one got through, refusing the wrong ones would slow nobody.
+  const std::string account = account_name(caller);
+  TRY(guesses_.check(account, now));
+  const std::string code = normalized_join_code(request.join_code());
+  const Rooms::Entry* entry = rooms_.with_join_code(code);
+  if (entry == nullptr) {
+    guesses_.count_wrong_guess(account, now);
+    if (code.empty()) return fail("BAD_JOIN_CODE", "a join code has 8 letters and digits");
+    return fail("BAD_JOIN_CODE",
+                "no session here has this join code: it is mistyped, or the session is over");
+  }
+  if (caller.role == Role::player) TRY(entry->room->check_admits(caller.subject));
+  return entry->reply;
+}
+
+Result<v1::ListPlayerSessionsReply> SessionQueries::list_for_player(
+    const v1::ListPlayerSessionsRequest& request) const {
+  const std::string& player = request.player_id();
+  TRY(check_player_id(player));
+  std::vector<const Rooms::Entry*> found;
+  std::vector<const Rooms::Entry*> awaiting;
+  const std::span<const Rooms::Entry> all = rooms_.all();
+  for (auto entry = all.rbegin(); entry != all.rend(); ++entry) {
+    if (entry->room->closed()) continue;
+    if (entry->room->has_seated(player)) {
+      found.push_back(&*entry);
+    } else if (awaits(*entry, player)) {
+      awaiting.push_back(&*entry);
+    }
+  }
+  found.insert(found.end(), awaiting.begin(), awaiting.end());
+  found.resize(std::min(found.size(), max_listed_for_a_player));
+
+  v1::ListPlayerSessionsReply reply;
+  for (const Rooms::Entry* entry : found) *reply.add_sessions() = info_of(*entry);
+  return reply;
+}
+
+Result<std::uint64_t> SessionQueries::read_page_token(const std::string& token) const {
+  std::uint64_t number = 0;
+  if (token.empty()) return number;
+  if (token.starts_with(page_token_prefix_)) {
+    const char* end = token.data() + token.size();
+    const auto [stopped_at, error] = std::from_chars(token.data() + page_token_prefix_.size(), end, number);
+    if (error == std::errc() && stopped_at == end) return number;
+  }
+  return fail("BAD_PAGE", "{} is not a page token that this server has given since it started",
+              in_quotes(token));
+}
+
+Result<v1::ListLiveSessionsReply> SessionQueries::list_live(
+    const v1::ListLiveSessionsRequest& request) const {
+  const int page_size = TRY(page_size_for(request.page_size()));
+  const std::uint64_t first = TRY(read_page_token(request.page_token()));
+  const std::string mission_id = lower_case(request.mission_id());
+  v1::ListLiveSessionsReply reply;
+  for (const Rooms::Entry& entry : rooms_.all()) {
+    if (entry.number < first || entry.room->closed()) continue;
+    if (!mission_id.empty() && lower_case(entry.origin.mission_id) != mission_id) continue;
+    if (reply.sessions_size() == page_size) {
+      reply.set_next_page_token(page_token_prefix_ + std::to_string(entry.number));
+      break;
+    }
+    *reply.add_sessions() = info_of(entry);
+  }
+  return reply;
+}
+
+Result<v1::InspectSessionReply> SessionQueries::inspect(const v1::InspectSessionRequest& request) const {
+  const Rooms::Entry& entry = *TRY(rooms_.find_by_id(request.session_id()));
+  v1::InspectSessionReply reply;
+  *reply.mutable_status() = TRY(entry.room->status());
+  *reply.mutable_info() = info_of(entry);
+  return reply;
+}
+
+}  // namespace packraid::services

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <atomic>
+
+#include "services/session/host_content.hpp"
+#include "services/session/live_encounters.hpp"
+#include "services/session/rooms.hpp"
+
+namespace packraid::services {
+
+/// The calls that start a session. They come on a transport's thread, which checks what it can, and go on
+/// through the inbox.
+class SessionStarter {
+ public:
+  using Respond = Responder<v1::CreateSessionReply>;
+
+  SessionStarter(const HostSettings& settings, const HostContent& content, Inbox& inbox, Rooms& rooms,
+                 LiveEncounters& encounters)
+      : settings_(settings), content_(content), inbox_(inbox), rooms_(rooms), encounters_(encounters) {}
+
+  void create_session(const Caller& caller, const v1::CreateSessionRequest& request, Respond respond);
+  void play_encounter(const Caller& caller, const v1::PlayEncounterRequest& request, Respond respond);
+
+  /// From now on only retries are answered.
+  void drain() { draining_ = true; }
+  /// Whether it is draining, and every run that was asked for before that has opened.
+  bool drained() const { return draining_ && preparing_ == 0; }
+
+ private:
+  Status check_form(const v1::CreateSessionRequest& request) const;
+  Status check_form(const v1::PlayEncounterRequest& request) const;
+
+  const HostSettings& settings_;
+  const HostContent& content_;
+  Inbox& inbox_;
+  Rooms& rooms_;
+  LiveEncounters& encounters_;
+  std::atomic<bool> draining_ = false;
+  std::atomic<int> preparing_ = 0;
+};
+
+}  // namespace packraid::services
