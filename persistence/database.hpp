@@ -38,6 +38,9 @@ class Rows {
   bool next();
   bool is_null(int column) const;
   std::int64_t integer(int column) const;
+  std::optional<Millis> optional_time(int column) const {
+    return is_null(column) ? std::nullopt : std::optional(Millis(integer(column)));
+  }
   std::string bytes(int column) const;
 
  private:

@@ -29,6 +29,12 @@ constexpr auto sql_from_hideouts_on = std::to_array<RecordSql>({
     {"SELECT record FROM requests WHERE id = ?1",
      "SELECT id, 0, record FROM requests WHERE id > ?1 ORDER BY id LIMIT 1",
      "UPDATE requests SET record = ?3 WHERE id = ?1"},
+    {"SELECT record FROM runs WHERE session = ?1 AND epoch = ?2",
+     "SELECT session, epoch, record FROM runs WHERE (session, epoch) > (?1, ?2) ORDER BY 1, 2 LIMIT 1",
+     "UPDATE runs SET record = ?3 WHERE session = ?1 AND epoch = ?2"},
+    {"SELECT record FROM held_rewards WHERE player = ?1 AND event = ?2",
+     "SELECT player, event, record FROM held_rewards WHERE (player, event) > (?1, ?2) ORDER BY 1, 2 LIMIT 1",
+     "UPDATE held_rewards SET record = ?3 WHERE player = ?1 AND event = ?2"},
 });
 
 const RecordSql& sql_for(const RecordKey& key) {
@@ -56,6 +62,9 @@ void update_record(Database& database, const RecordKey& key, std::string_view re
 bool set_record_aside(Database& database, const RecordKey& key, std::string_view reason) {
   if (key.table == Table::raids)
     database.run("UPDATE raids SET next_deadline = NULL WHERE id = ? AND hideout = ?", key.number, key.name);
+  if (key.table == Table::runs)
+    database.run("UPDATE runs SET next_deadline = NULL WHERE session = ? AND epoch = ?", key.name,
+                 key.number);
   database.run("INSERT OR IGNORE INTO set_aside VALUES (?, ?, ?, ?)", static_cast<int>(key.table), key.name,
                key.number, reason);
   return database.integer("SELECT changes()") > 0;

@@ -91,7 +91,35 @@ CREATE TABLE archive (
 ) STRICT;
 )sql";
 
-constexpr std::array all_steps{version_1, version_2};
+// It only adds tables, so it is quick on a ledger of any size.
+constexpr std::string_view version_3 = R"sql(
+CREATE TABLE runs (
+  session TEXT NOT NULL,
+  epoch INTEGER NOT NULL,
+  next_deadline INTEGER,
+  completed_event INTEGER NOT NULL,
+  record BLOB NOT NULL,
+  UNIQUE (session, epoch)
+) STRICT;
+CREATE INDEX runs_by_deadline ON runs (next_deadline) WHERE next_deadline IS NOT NULL;
+
+CREATE TABLE run_players (
+  player TEXT NOT NULL,
+  event INTEGER NOT NULL,  -- The run's completed_event.
+  session TEXT NOT NULL,
+  epoch INTEGER NOT NULL,
+  PRIMARY KEY (player, event)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE held_rewards (
+  player TEXT NOT NULL,
+  event INTEGER NOT NULL,
+  record BLOB NOT NULL,
+  PRIMARY KEY (player, event)
+) STRICT, WITHOUT ROWID;
+)sql";
+
+constexpr std::array all_steps{version_1, version_2, version_3};
 
 Status check_version(Database& database, std::int64_t version, std::int64_t newest) {
   const bool is_new = version == 0 && database.integer("SELECT count(*) FROM sqlite_schema") == 0;

@@ -23,10 +23,34 @@ PRAGMA cache_size = -4096;
 
 // For a reader of format 1: empty tables in memory, which hide or stand in for those of format 2.
 constexpr const char* tables_that_format_1_lacks = R"sql(
-PRAGMA temp_store = MEMORY;
 CREATE TEMP TABLE requests (id, record);
 CREATE TEMP TABLE set_aside (source, name, number, reason);
 )sql";
+
+// Likewise for a reader of format 1 or 2.
+constexpr const char* tables_that_format_2_lacks = R"sql(
+CREATE TEMP TABLE runs (session, epoch, next_deadline, completed_event, record);
+CREATE TEMP TABLE run_players (player, event, session, epoch);
+CREATE TEMP TABLE held_rewards (player, event, record);
+)sql";
+
+// Both halves come in order from an index, so they are merged as they are read, and nothing is sorted.
+constexpr const char* events_of_hideout = R"sql(
+SELECT * FROM events WHERE hideout = ?1 AND number > ?2
+UNION ALL
+SELECT event, hideout, kind, at_ms, record FROM run_players CROSS JOIN events ON number = event
+  WHERE player = ?1 AND event > ?2
+ORDER BY 1
+)sql";
+
+/// From `SELECT * FROM runs`.
+RunRow run_from(const Rows& rows) {
+  return {rows.bytes(0), rows.integer(1), rows.optional_time(2), rows.integer(3), rows.bytes(4)};
+}
+
+std::optional<RunRow> first_run(Rows rows) {
+  return rows.next() ? std::optional(run_from(rows)) : std::nullopt;
+}
 
 /// From rows of (number, time), oldest first: the last of the leading rows that are to be forgotten, or 0.
 std::int64_t last_to_forget(Rows rows, Millis time, std::int64_t through_number) {
@@ -108,9 +132,10 @@ class SqliteStore final : public Store, private Tables {
   }
 
   std::optional<Millis> earliest_deadline() override {
-    Rows rows =
-        db_.query("SELECT next_deadline FROM raids WHERE next_deadline IS NOT NULL ORDER BY 1 LIMIT 1");
-    return rows.next() ? std::optional(Millis(rows.integer(0))) : std::nullopt;
+    Rows rows = db_.query(
+        "SELECT next_deadline FROM raids WHERE next_deadline IS NOT NULL UNION ALL "
+        "SELECT next_deadline FROM runs WHERE next_deadline IS NOT NULL ORDER BY 1 LIMIT 1");
+    return rows.next() ? rows.optional_time(0) : std::nullopt;
   }
 
   std::optional<RaidRow> first_due(std::string_view hideout, Millis now) override {
@@ -144,6 +169,55 @@ class SqliteStore final : public Store, private Tables {
                   hideout, at_most_event, max_rows));
   }
 
+  std::optional<RunRow> run(std::string_view session, std::int64_t epoch) override {
+    return first_run(db_.query("SELECT * FROM runs WHERE session = ? AND epoch = ?", session, epoch));
+  }
+
+  void put_run(const RunRow& row) override {
+    db_.run(
+        "INSERT INTO runs VALUES (?1, ?2, ?3, ?4, ?5) "
+        "ON CONFLICT (session, epoch) DO UPDATE SET next_deadline = ?3, completed_event = ?4, record = ?5",
+        row.session, row.epoch, row.next_deadline, row.completed_event, Blob{row.record});
+  }
+
+  std::optional<RunRow> first_due_run(Millis now) override {
+    return first_run(
+        db_.query("SELECT * FROM runs WHERE next_deadline <= ? ORDER BY next_deadline LIMIT 1", now));
+  }
+
+  void add_run_player(std::string_view player, const RunRow& row) override {
+    db_.run("INSERT OR REPLACE INTO run_players VALUES (?, ?, ?, ?)", player, row.completed_event,
+            row.session, row.epoch);
+  }
+
+  std::vector<RunRow> completed_runs(std::string_view player, std::int64_t at_most_event,
+                                     int max_rows) override {
+    Rows rows = db_.query(
+        "SELECT runs.* FROM run_players CROSS JOIN runs USING (session, epoch) "
+        "WHERE player = ? AND event <= ? ORDER BY event DESC LIMIT ?",
+        player, at_most_event, max_rows);
+    std::vector<RunRow> runs;
+    while (rows.next()) runs.push_back(run_from(rows));
+    return runs;
+  }
+
+  std::vector<KeyedRecord> held_rewards(std::string_view player) override {
+    Rows rows = db_.query("SELECT event, record FROM held_rewards WHERE player = ? ORDER BY event", player);
+    std::vector<KeyedRecord> held;
+    while (rows.next())
+      held.push_back({{Table::held_rewards, std::string(player), rows.integer(0)}, rows.bytes(1)});
+    return held;
+  }
+
+  void add_held_reward(const KeyedRecord& reward) override {
+    db_.run("INSERT OR REPLACE INTO held_rewards VALUES (?, ?, ?)", reward.key.name, reward.key.number,
+            Blob{reward.record});
+  }
+
+  void remove_held_reward(const RecordKey& key) override {
+    db_.run("DELETE FROM held_rewards WHERE player = ? AND event = ?", key.name, key.number);
+  }
+
   void add_event(const EventRow& row) override {
     db_.run("INSERT INTO events VALUES (?, ?, ?, ?, ?)", row.number, row.hideout, row.kind, row.logged_at,
             Blob{row.record});
@@ -152,8 +226,7 @@ class SqliteStore final : public Store, private Tables {
   EventPage events(const EventFilter& filter, std::int64_t after, int max_rows) override {
     Rows rows = filter.hideout.empty()
                     ? db_.query("SELECT * FROM events WHERE number > ? ORDER BY number", after)
-                    : db_.query("SELECT * FROM events WHERE hideout = ? AND number > ? ORDER BY number",
-                                filter.hideout, after);
+                    : db_.query(events_of_hideout, filter.hideout, after);
     EventPage page{.searched_through = after};
     for (int seen = 0; seen < max_rows; ++seen) {
       page.reached_end = !rows.next();
@@ -238,8 +311,7 @@ class SqliteStore final : public Store, private Tables {
 
   /// From `SELECT * FROM raids`.
   RaidRow raid_from(const Rows& rows) const {
-    RaidRow row{rows.integer(0), rows.bytes(1),
-                rows.is_null(2) ? std::nullopt : std::optional(Millis(rows.integer(2))), rows.integer(3)};
+    RaidRow row{rows.integer(0), rows.bytes(1), rows.optional_time(2), rows.integer(3)};
     row.record = converted(Table::raids, row.hideout, row.id, rows.bytes(4));
     return row;
   }
@@ -292,7 +364,11 @@ Result<std::unique_ptr<Store>> read_sqlite_store(const std::filesystem::path& fi
   Database database = TRY(open_to_read(file));
   std::optional<Format1Conversion> needed;
   TRY(database.attempt([&] {
-    if (database.integer("PRAGMA user_version") != 1) return;
+    const std::int64_t version = database.integer("PRAGMA user_version");
+    if (version > 2) return;
+    database.run_script("PRAGMA temp_store = MEMORY");
+    database.run_script(tables_that_format_2_lacks);
+    if (version > 1) return;
     needed = conversion;
     database.run_script(tables_that_format_1_lacks);
   }));

@@ -21,8 +21,8 @@ struct SqliteSettings {
 Result<std::unique_ptr<Store>> open_sqlite_store(const std::filesystem::path& file,
                                                  const Format1Conversion& conversion,
                                                  const SqliteSettings& settings = {});
-/// Opens one only to read, and leaves the file as it is. One of format 1 is shown as today's format, with no
-/// requests.
+/// Opens one only to read, and leaves the file as it is. An older format is shown as today's; format 1 with
+/// no requests.
 Result<std::unique_ptr<Store>> read_sqlite_store(const std::filesystem::path& file,
                                                  const Format1Conversion& conversion);
 

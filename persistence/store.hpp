@@ -26,13 +26,24 @@ struct Head {
 };
 
 /// The numbers are stored.
-enum class Table : std::uint8_t { head = 0, hideouts = 1, departed = 2, raids = 3, events = 4, requests = 5 };
+enum class Table : std::uint8_t {
+  head = 0,
+  hideouts = 1,
+  departed = 2,
+  raids = 3,
+  events = 4,
+  requests = 5,
+  runs = 6,
+  held_rewards = 7,
+};
 
 /// Where a record is kept.
 struct RecordKey {
   Table table = Table::head;
-  std::string name;         ///< The id of its hideout; for a request, that of the request.
-  std::int64_t number = 0;  ///< Of a departed raccoon, a raid or an event.
+  /// The id of its hideout or player. For a request, that of the request; for a run, that of its session.
+  std::string name;
+  /// Of a departed raccoon, a raid or an event. For a run, its epoch; for a held reward, that of its event.
+  std::int64_t number = 0;
 
   friend auto operator<=>(const RecordKey&, const RecordKey&) = default;
 };
@@ -58,6 +69,14 @@ struct RaidRow {
   std::string record;
 };
 
+struct RunRow {
+  std::string session;
+  std::int64_t epoch = 0;
+  std::optional<Millis> next_deadline;  ///< Empty once the run has a result or is set aside.
+  std::int64_t completed_event = 0;     ///< 0 while the run is under way.
+  std::string record;
+};
+
 struct DepartedRow {
   std::int64_t raccoon = 0;
   std::string record;
@@ -65,7 +84,7 @@ struct DepartedRow {
 
 struct EventRow {
   std::int64_t number = 0;
-  std::string hideout;
+  std::string hideout;  ///< Empty for a run's result, which belongs to each of the run's players.
   int kind = 0;
   Millis logged_at{};
   std::string record;
@@ -121,6 +140,7 @@ class Tables {
 
   virtual std::optional<RaidRow> raid(std::int64_t id) = 0;
   virtual void put_raid(const RaidRow& row) = 0;
+  /// Of all raids and runs.
   virtual std::optional<Millis> earliest_deadline() = 0;
   /// The raid with the earliest deadline at or before `now`, of one hideout or, if that is empty, of any.
   virtual std::optional<RaidRow> first_due(std::string_view hideout, Millis now) = 0;
@@ -131,6 +151,21 @@ class Tables {
   /// The latest to complete first.
   virtual std::vector<RaidRow> completed_raids(std::string_view hideout, std::int64_t at_most_event,
                                                int max_rows) = 0;
+
+  virtual std::optional<RunRow> run(std::string_view session, std::int64_t epoch) = 0;
+  virtual void put_run(const RunRow& row) = 0;
+  /// The run with the earliest deadline at or before `now`.
+  virtual std::optional<RunRow> first_due_run(Millis now) = 0;
+  /// Puts a completed run in a player's history, and its `completed_event` among the player's events.
+  virtual void add_run_player(std::string_view player, const RunRow& row) = 0;
+  /// The latest to complete first.
+  virtual std::vector<RunRow> completed_runs(std::string_view player, std::int64_t at_most_event,
+                                             int max_rows) = 0;
+
+  /// Oldest first.
+  virtual std::vector<KeyedRecord> held_rewards(std::string_view player) = 0;
+  virtual void add_held_reward(const KeyedRecord& reward) = 0;
+  virtual void remove_held_reward(const RecordKey& key) = 0;
 
   virtual void add_event(const EventRow& row) = 0;
   /// Looks at no more than `max_rows` events of the filter's hideout that follow `after`.
@@ -146,7 +181,7 @@ class Tables {
   /// Copies a record, if there is one, to where nothing reads or deletes it.
   virtual void archive_record(const RecordKey& key) = 0;
 
-  /// Lists a record as damaged, and takes a raid's deadline away. False if it was listed already.
+  /// Lists a record as damaged, and takes a raid's or a run's deadline away. False if it was listed already.
   virtual bool set_aside(const RecordKey& key, std::string_view reason) = 0;
   virtual void clear_set_aside(const RecordKey& key) = 0;
   virtual Damage all_set_aside() = 0;

@@ -85,6 +85,11 @@ prometheus::Counter& connections_cut_off(const std::string& reason) {
   return family.Add({{"reason", reason}});
 }
 
+prometheus::Counter& runs_recorded(const std::string& outcome) {
+  static auto& family = counters("packraid_runs_recorded_total", "Co-op runs' results committed, by outcome");
+  return family.Add({{"outcome", outcome}});
+}
+
 void set_gauge(const std::string& name, const std::string& help, double value,
                const prometheus::Labels& labels) {
   prometheus::BuildGauge().Name(name).Help(help).Register(registry()).Add(labels).Set(value);

@@ -33,6 +33,7 @@ prometheus::Histogram& call_seconds(const std::string& method);
 prometheus::Counter& calls_ended(const std::string& method, const std::string& code);
 prometheus::Counter& refusals(const std::string& reason);
 prometheus::Counter& connections_cut_off(const std::string& reason);
+prometheus::Counter& runs_recorded(const std::string& outcome);
 
 /// For what is read off the server just before a scrape.
 void set_gauge(const std::string& name, const std::string& help, double value,

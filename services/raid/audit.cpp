@@ -31,6 +31,7 @@ class Audit {
     if (every_roster_read_ && raccoons_ != head_.last_raccoon)
       add_fault({},
                 fmt::format("{} raccoons were enrolled, and {} are there", head_.last_raccoon, raccoons_));
+    check_runs();
     check_log();
     for (auto row = tables_.next_record(request_key({})); row; row = tables_.next_record(row->key))
       check(row->key, request_from_record(row->key, row->record));
@@ -100,6 +101,38 @@ class Audit {
     }
   }
 
+  void check_runs() {
+    using enum persistence::Table;
+    for (auto row = tables_.next_record({runs}); row; row = tables_.next_record(row->key))
+      check_run(tables_.run(row->key.name, row->key.number).value());
+    for (auto row = tables_.next_record({held_rewards}); row; row = tables_.next_record(row->key))
+      check(row->key, held_reward_from_record(row->key, row->record));
+  }
+
+  void check_run(const persistence::RunRow& row) {
+    const RecordKey key = key_of(row);
+    const Result<RunState> run = run_from_row(row);
+    if (!run) return check(key, run);
+    ++(run->is_over() ? summary_.completed_runs : summary_.active_runs);
+    if (!run->is_over()) return;
+    for (const RunPlayer& player : run->players) {
+      if (player.id.empty()) continue;
+      const std::vector<persistence::RunRow> listed =
+          tables_.completed_runs(player.id, row.completed_event, 1);
+      if (listed.empty() || key_of(listed.front()) != key) {
+        return add_fault(key, fmt::format("{} is missing from the history of player {}", name_of(key),
+                                          in_quotes(player.id)));
+      }
+    }
+  }
+
+  /// Without its record, a run's next report would be paid from the first stage again.
+  void check_run_is_there(const RunId& run) {
+    const RecordKey key = key_of(run);
+    if (!tables_.record(key) && missing_runs_.insert(key).second)
+      add_fault(key, fmt::format("{} is in the log, but its record is missing", name_of(key)));
+  }
+
   void check_log() {
     std::int64_t& last = summary_.last_event = head_.forgotten_through;
     for (persistence::EventPage page; !page.reached_end;) {
@@ -107,7 +140,9 @@ class Audit {
       for (const persistence::EventRow& row : page.events) {
         if (row.number != last + 1) add_gap(fmt::format("event {} is missing from the log", last + 1));
         last = row.number;
-        check(key_of(row), event_from_row(row));
+        const Result<LoggedEvent> event = event_from_row(row);
+        check(key_of(row), event);
+        if (const std::optional<RunId> run = event ? run_of(*event) : std::nullopt) check_run_is_there(*run);
       }
     }
     if (last != head_.last_event)
@@ -123,6 +158,7 @@ class Audit {
   const persistence::Head head_ = tables_.head();
   const persistence::Damage set_aside_ = tables_.all_set_aside();
   LedgerSummary summary_;
+  std::set<RecordKey> missing_runs_;
   std::int64_t raccoons_ = 0;
   bool every_roster_read_ = true;
 };

@@ -23,10 +23,13 @@ struct LedgerSummary {
   std::int64_t last_event = 0;
   bool log_has_gaps = false;
   std::vector<LedgerFault> faults;
+  std::int64_t active_runs = 0;
+  std::int64_t completed_runs = 0;
 };
 
 /// Checks each record's checksum and invariants, that each raccoon is in one place and each raid under way
-/// has its deadline, and that the log has no gap. It changes nothing.
+/// has its deadline, that each run is there and in its players' histories, and that the log has no gap. It
+/// changes nothing.
 LedgerSummary audit_tables(persistence::Tables& tables);
 
 /// The same for a file, which a server may be using. Fails with LEDGER_DAMAGED if its pages are.

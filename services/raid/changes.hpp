@@ -8,6 +8,7 @@
 
 #include "services/raid/economy.hpp"
 #include "services/raid/replies.hpp"
+#include "services/raid/run_changes.hpp"
 #include "services/raid/transaction.hpp"
 
 namespace packraid::services {
@@ -35,17 +36,23 @@ struct Change {
   std::string id_scope;   ///< Request ids of different scopes never meet.
   std::string arguments;  ///< Equal for two requests only if they ask for the same thing.
   bool limited_by_quota = false;
+  bool names_hideout = true;  ///< A run's report names none, and has only `apply` and `serialized_reply`.
   std::function<Result<Receipt>(Transaction&)> apply;
   std::function<std::string(const Receipt&)> serialized_reply;
 };
 
 template <class Request>
 Change make_change(Request request) {
-  Change change{.hideout_id = request.hideout_id()};
+  Change change;
   if constexpr (requires { request.request_id(); })
     change.request_id = std::exchange(*request.mutable_request_id(), {});
   if constexpr (requires { request.raid_id(); }) change.raid_id = request.raid_id();
-  change.arguments = Request::descriptor()->name() + ':' + request.SerializeAsString();
+  if constexpr (std::is_same_v<Request, v1::ReportRunRequest>) {
+    change.names_hideout = false;
+  } else {
+    change.hideout_id = request.hideout_id();
+    change.arguments = Request::descriptor()->name() + ':' + request.SerializeAsString();
+  }
   const auto kept = std::make_shared<const Request>(std::move(request));
   change.apply = [kept](Transaction& transaction) { return apply_change(transaction, *kept); };
   change.serialized_reply = [kept](const Receipt& receipt) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "services/raid/run_fields.hpp"
 #include "wire/raid_messages.hpp"
 
 namespace packraid::services {
@@ -31,11 +32,28 @@ const StepEvent& step_event(Kind kind, Kind StepEvent::* side) {
   return step_events.at(std::ranges::find(step_events, kind, side) - step_events.begin());
 }
 
+v1::StageReward reward_message(const LoggedEvent& event) {
+  const RewardedStage& stage = event.rewarded.value();
+  v1::StageReward message;
+  message.set_session_id(stage.run.session_id);
+  message.set_epoch(stage.run.epoch);
+  message.set_stage(stage.stage);
+  *message.mutable_loot() = wire::to_message(event.loot);
+  *message.mutable_overflow() = wire::to_message(event.overflow);
+  message.set_held(stage.held);
+  return message;
+}
+
 }  // namespace
 
 LoggedEvent event_of(const raid::Raid& raid, const raid::Transition& step) {
   return {
       .kind = step_event(step.kind, &StepEvent::step).event, .at = step.at, .raid = raid, .wave = step.wave};
+}
+
+std::optional<RunId> run_of(const LoggedEvent& event) {
+  if (event.rewarded) return event.rewarded->run;
+  return event.run ? std::optional(event.run->id) : std::nullopt;
 }
 
 v1::RaidEvent to_message(const LoggedEvent& event) {
@@ -61,10 +79,22 @@ v1::RaidEvent to_message(const LoggedEvent& event) {
     case EventKind::offer_purchased:
       *message.mutable_offer_purchased() = wire::to_message(event.purchase.value());
       return message;
+    case EventKind::stage_rewarded:
+      *message.mutable_stage_rewarded() = reward_message(event);
+      return message;
+    case EventKind::session_completed:
+      *message.mutable_session_completed() = to_message(event.run.value());
+      return message;
     default:
       return wire::to_event(event.raid.value(),
                             {step_event(event.kind, &StepEvent::event).step, event.at, event.wave});
   }
+}
+
+v1::RunResult to_message(const RunState& run) {
+  v1::RunResult message;
+  write_run(message, run);
+  return message;
 }
 
 }  // namespace packraid::services

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "packraid/v1/raid.pb.h"
+#include "services/raid/run.hpp"
 #include "sim/raid/offers.hpp"
 #include "sim/raid/raid.hpp"
 
@@ -28,6 +29,8 @@ enum class EventKind : std::uint8_t {
   window_resumed = 23,
   loot_granted = 24,
   offer_purchased = 25,
+  stage_rewarded = 26,
+  session_completed = 27,
 };
 
 /// An entry of the log, in the game's own terms.
@@ -35,19 +38,25 @@ struct LoggedEvent {
   EventKind kind = EventKind::hideout_created;
   Millis at{};
   std::vector<raid::Raccoon> raccoons;  ///< For a change to the roster.
-  raid::Loot loot;                      ///< What was claimed, taken or granted.
+  raid::Loot loot;                      ///< What was claimed, taken, granted or paid.
   /// Just after the event, with its rolls, so that a repair can rebuild it from the log.
   std::optional<raid::Raid> raid;
   int wave = 0;
   raid::Loot overflow;  ///< The part of `loot` that did not fit in the store.
   /// Its price and raccoons are also in the events before it, and count there.
   std::optional<raid::Purchase> purchase;
+  std::optional<RewardedStage> rewarded;
+  std::optional<RunState> run;  ///< With its result.
 };
 
 /// For a step that `raid` has just taken.
 LoggedEvent event_of(const raid::Raid& raid, const raid::Transition& step);
 
+/// The run that a reward or a result is of.
+std::optional<RunId> run_of(const LoggedEvent& event);
+
 /// As clients see it, without its hideout and cursor.
 v1::RaidEvent to_message(const LoggedEvent& event);
+v1::RunResult to_message(const RunState& run);
 
 }  // namespace packraid::services

@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "services/raid/rewards.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 // These keep each transaction short, so that a backlog of one kind of work does not hold up the others.
 constexpr int max_steps_in_commit = 256;
+constexpr int max_lost_runs_in_commit = 64;
 constexpr int max_forgotten_in_commit = 2048;
 constexpr int max_checked_in_commit = 128;
 constexpr int max_events_in_page = 64;
@@ -30,6 +32,8 @@ Status check_form(const Change& change) {
 Result<Receipt> apply_in_turn(Transaction& transaction, const Change& change) {
   transaction.catch_up(change.hideout_id, std::numeric_limits<int>::max());
   Result<Receipt> outcome = catching_bugs([&] { return change.apply(transaction); });
+  // The change may have created the hideout, or taken it back within its limits of loot.
+  if (outcome) deliver_held_rewards(transaction, change.hideout_id);
   if (outcome || outcome.error().code != Code::internal) return outcome;
 
   const std::optional<raid::RaidId> id = raid::parse_raid_id(change.raid_id);
@@ -53,9 +57,10 @@ Result<std::string> reply_from(const Transaction& transaction, const Change& cha
 }
 
 /// Cursors are not stored, since a restore changes them.
-Result<std::string> serialized_event(const persistence::EventRow& row, const std::string& cursor) {
+Result<std::string> serialized_event(const persistence::EventRow& row, const persistence::EventFilter& filter,
+                                     const std::string& cursor) {
   v1::RaidEvent message = to_message(TRY(event_from_row(row)));
-  message.set_hideout_id(row.hideout);
+  message.set_hideout_id(row.hideout.empty() ? filter.hideout : row.hideout);
   message.set_cursor(cursor);
   return message.SerializeAsString();
 }
@@ -94,6 +99,7 @@ Ledger::~Ledger() {
 }
 
 Result<std::string> Ledger::apply_once(Transaction& transaction, const Change& change) const {
+  if (!change.names_hideout) return reply_from(transaction, change, change.apply(transaction));
   TRY(check_form(change));
   if (!change.request_id) return reply_from(transaction, change, apply_in_turn(transaction, change));
   // No id holds a line end.
@@ -130,6 +136,7 @@ Result<Commit> Ledger::commit(std::span<const Change> changes) {
     check_some_raids(transaction);
     transaction.set_aside_damage();
     transaction.catch_up({}, max_steps_in_commit);
+    record_lost_runs(transaction, max_lost_runs_in_commit);
     forget_old(transaction);
 
     transaction.head().clock = clock_.limit_after(transaction.now());
@@ -137,6 +144,7 @@ Result<Commit> Ledger::commit(std::span<const Change> changes) {
     next_deadline = tables.earliest_deadline();
     done.changed = transaction.changed();
     done.deadlines = transaction.deadlines_met();
+    done.runs_recorded = transaction.runs_recorded();
     bytes_added = transaction.bytes_added();
     newly_set_aside = transaction.newly_set_aside();
     if (!set_aside || !newly_set_aside.empty()) set_aside = tables.count_set_aside();
@@ -211,7 +219,7 @@ Result<persistence::EventPage> Ledger::events(const persistence::EventFilter& fi
       [&](persistence::Tables& tables) { page = tables.events(filter, after, max_events_in_page); }));
   for (auto row = page.events.begin(); row != page.events.end(); ++row) {
     const std::string cursor = to_string(Cursor{head_.epoch, row->number});
-    Result<std::string> shown = catching_bugs([&] { return serialized_event(*row, cursor); });
+    Result<std::string> shown = catching_bugs([&] { return serialized_event(*row, filter, cursor); });
     if (shown) {
       row->record = *std::move(shown);
       continue;

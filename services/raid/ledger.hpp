@@ -28,6 +28,7 @@ struct Commit {
   std::vector<Result<std::string>> outcomes;  ///< One for each change, in order.
   ChangedHideouts changed;
   std::vector<Millis> deadlines;  ///< Of the steps that came due.
+  std::vector<RunOutcome> runs_recorded;
 };
 
 /// The raid game on a store. All its state is in the store; it has no thread, and its time and luck are
@@ -40,9 +41,9 @@ class Ledger {
   /// Stores the clock's exact reading, so that a clean restart skips no time.
   ~Ledger();
 
-  /// In one transaction: the changes, then a share of the steps that are due, then the forgetting of old
-  /// rows. It sets aside each record that has been found damaged since the last. If it fails, the changes are
-  /// to be retried.
+  /// In one transaction: the changes, then a share of the steps and leases that are due, then the forgetting
+  /// of old rows. It sets aside each record that has been found damaged since the last. If it fails, the
+  /// changes are to be retried.
   Result<Commit> commit(std::span<const Change> changes);
   /// The real time until a commit is needed even with no changes.
   Micros until_due() const;

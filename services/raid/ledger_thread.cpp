@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <array>
 
 #include "services/common/metrics.hpp"
 #include "sim/core/fail.hpp"
@@ -14,6 +15,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t max_waiting = 8192;
 constexpr Millis pause_after_failure{100};
+constexpr std::array run_outcome_labels{"", "victory", "defeat", "abandoned", "lost"};
 
 /// On a quick disk groups stay small, so that one is answered while the next is written. On a slow one they
 /// grow, since the sync is then what takes the time.
@@ -120,6 +122,8 @@ void LedgerThread::commit(Round& round) {
   metrics().events.Increment(ledger_->end_of_log().number - last_event_);
   for (const Millis deadline : committed->deadlines)
     metrics().event_lateness_seconds.Observe(ledger_->seconds_since(deadline));
+  for (const RunOutcome outcome : committed->runs_recorded)
+    runs_recorded(run_outcome_labels.at(static_cast<std::size_t>(outcome))).Increment();
   watchers_.wake(committed->changed, last_event_.exchange(ledger_->end_of_log().number));
   for (std::size_t i = 0; i < round.done.size(); ++i) round.done[i](std::move(committed->outcomes[i]));
 }

@@ -24,6 +24,8 @@ class Replayer {
       add_loot(store_.stored, event.loot, +1);
     }
     if (event.kind == EventKind::loot_granted) deposit(event.loot, event.overflow);
+    // One that is held counts in the grant that delivers it.
+    if (event.rewarded && !event.rewarded->held) deposit(event.loot, event.overflow);
     if (event.purchase) raid::add_purchase(purchases_, *event.purchase);
     if (event.raid) follow_members(*event.raid, event.kind == EventKind::encounter_resolved);
     if (event.kind == EventKind::raid_completed) take_in(event.raid.value().haul.value());
@@ -71,6 +73,13 @@ class Replayer {
   raid::Purchases purchases_;
 };
 
+void replay_reward(RunState& run, const std::string& player_id, const LoggedEvent& event) {
+  run.id = event.rewarded->run;
+  run.stage_count = run.stages_cleared = event.rewarded->stage + 1;
+  if (!run.find(player_id)) run.players.push_back({player_id});
+  add_all(run.find(player_id)->paid, event.loot);
+}
+
 }  // namespace
 
 LogReplay replay_log(persistence::Tables& tables, const std::string& hideout_id,
@@ -82,6 +91,7 @@ LogReplay replay_log(persistence::Tables& tables, const std::string& hideout_id,
   for (persistence::EventPage page; !page.reached_end;) {
     page = tables.events({hideout_id}, page.searched_through, replayed_at_once);
     for (const persistence::EventRow& row : page.events) {
+      if (row.hideout.empty()) continue;  // A run's result changes no hideout.
       const Result<LoggedEvent> event = event_from_row(row);
       all_read &= event.ok();
       if (!event) continue;
@@ -94,6 +104,25 @@ LogReplay replay_log(persistence::Tables& tables, const std::string& hideout_id,
   raid::Hideout hideout = replayer.hideout();
   for (const raid::Raccoon& gone : hideout.remove_departed()) found.departed[gone.id] = gone;
   if (created && all_read && check_invariants(hideout)) found.hideout = std::move(hideout);
+  return found;
+}
+
+std::map<RecordKey, LoggedRun> replay_runs(persistence::Tables& tables, const std::set<RecordKey>& wanted) {
+  std::map<RecordKey, LoggedRun> found;
+  for (persistence::EventPage page; !page.reached_end && !wanted.empty();) {
+    page = tables.events({}, page.searched_through, replayed_at_once);
+    for (const persistence::EventRow& row : page.events) {
+      const Result<LoggedEvent> event = event_from_row(row);
+      const std::optional<RunId> id = event ? run_of(*event) : std::nullopt;
+      if (!id || !wanted.contains(key_of(*id))) continue;
+      LoggedRun& logged = found[key_of(*id)];
+      if (event->run) {
+        logged = {*event->run, row.number};
+      } else {
+        replay_reward(logged.run, row.hideout, *event);
+      }
+    }
+  }
   return found;
 }
 

@@ -27,4 +27,13 @@ struct LogReplay {
 LogReplay replay_log(persistence::Tables& tables, const std::string& hideout_id,
                      const std::set<raid::RaidId>& wanted_raids);
 
+/// A run as its result holds it or, if the log has none, as far as its rewards tell.
+struct LoggedRun {
+  RunState run;
+  std::int64_t completed_event = 0;
+};
+
+/// Reads the whole log. A run that it says nothing of is left out.
+std::map<RecordKey, LoggedRun> replay_runs(persistence::Tables& tables, const std::set<RecordKey>& wanted);
+
 }  // namespace packraid::services

@@ -17,6 +17,8 @@ constexpr int usual_page_size = 20;
 constexpr int max_page_size = 100;
 /// Godot's WebSocketPeer closes at a message above 65,535 bytes. The rest is for a page's token and cursor.
 constexpr std::size_t max_usual_page_bytes = 65'000;
+/// A hundred runs of the largest parties would be over the 4 MiB that a gRPC client takes.
+constexpr std::size_t max_run_page_bytes = std::size_t{1} << 20U;
 
 /// Pages run from the highest key down.
 struct Page {
@@ -140,6 +142,31 @@ Result<v1::ListRaidHistoryReply> answer(const Transaction& transaction,
       break;
     }
     *reply.add_raids() = std::move(shown);
+  }
+  reply.set_cursor(to_string(transaction.end_of_log()));
+  return reply;
+}
+
+Result<v1::ListRunHistoryReply> answer(const Transaction& transaction,
+                                       const v1::ListRunHistoryRequest& request) {
+  TRY(check_id("hideout_id", request.hideout_id()));
+  const Page page = TRY(page_of(transaction, request));
+  auto rows = transaction.tables().completed_runs(request.hideout_id(), page.first_key, page.size + 1);
+  v1::ListRunHistoryReply reply;
+  reply.set_next_page_token(
+      split_off_next_page(transaction, rows, page, &persistence::RunRow::completed_event));
+  const std::size_t max_bytes = request.page_size() == 0 ? max_usual_page_bytes : max_run_page_bytes;
+  std::size_t bytes = 0;
+  for (const persistence::RunRow& row : rows) {
+    const Result<RunState> run = transaction.run(row);
+    if (!run) continue;
+    v1::RunResult shown = to_message(*run);
+    bytes += max_json_bytes(shown);
+    if (bytes > max_bytes && !reply.runs().empty()) {
+      reply.set_next_page_token(page_token(transaction, row.completed_event));
+      break;
+    }
+    *reply.add_runs() = std::move(shown);
   }
   reply.set_cursor(to_string(transaction.end_of_log()));
   return reply;

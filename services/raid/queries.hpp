@@ -13,5 +13,7 @@ Result<v1::GetActiveRaidsReply> answer(const Transaction& transaction,
                                        const v1::GetActiveRaidsRequest& request);
 Result<v1::ListRaidHistoryReply> answer(const Transaction& transaction,
                                         const v1::ListRaidHistoryRequest& request);
+Result<v1::ListRunHistoryReply> answer(const Transaction& transaction,
+                                       const v1::ListRunHistoryRequest& request);
 
 }  // namespace packraid::services

@@ -36,10 +36,14 @@ Result<std::int64_t> starting_position(const std::string& text, Cursor end_of_lo
               text);
 }
 
-Status check_watchable(Ledger& ledger, const std::string& hideout_id) {
+Status check_watchable(Ledger& ledger, const persistence::EventFilter& filter) {
+  if (filter.hideout.empty()) return {};
+  // A player has results with or without a hideout.
+  if (filter.kind == static_cast<int>(EventKind::session_completed))
+    return check_id("hideout_id", filter.hideout);
   v1::GetHideoutRequest request;
-  request.set_hideout_id(hideout_id);
-  if (!hideout_id.empty()) TRY(ledger.ask(request));
+  request.set_hideout_id(filter.hideout);
+  TRY(ledger.ask(request));
   return {};
 }
 
@@ -108,7 +112,7 @@ struct Routes {
           const auto watcher =
               std::make_shared<Watcher>(Watcher{std::move(stream), {request.hideout_id(), kind}, position});
           worker.post([watcher](Ledger& ledger, Watchers& watchers) {
-            const Status watchable = check_watchable(ledger, watcher->filter.hideout);
+            const Status watchable = check_watchable(ledger, watcher->filter);
             if (watchable) return watchers.add(watcher);
             watcher->stream->finish(watchable);
           });
@@ -137,6 +141,7 @@ void add_ledger_routes(Router& router, LedgerThread& thread) {
   add.change<v1::BeginLiveEncounterRequest>("BeginLiveEncounter");
   add.change<v1::RenewLiveEncounterRequest>("RenewLiveEncounter");
   add.change<v1::ReportLiveEncounterRequest>("ReportLiveEncounter");
+  add.change<v1::ReportRunRequest>("ReportRun");
 
   add.clock();
   add.query<v1::ListTargetsRequest, v1::ListTargetsReply>("ListTargets");
@@ -147,11 +152,13 @@ void add_ledger_routes(Router& router, LedgerThread& thread) {
   add.query<v1::GetRaidRequest, v1::GetRaidReply>("GetRaid");
   add.query<v1::GetActiveRaidsRequest, v1::GetActiveRaidsReply>("GetActiveRaids");
   add.query<v1::ListRaidHistoryRequest, v1::ListRaidHistoryReply>("ListRaidHistory");
+  add.query<v1::ListRunHistoryRequest, v1::ListRunHistoryReply>("ListRunHistory");
 
   add.watch("WatchEvents", std::nullopt);
   add.watch("OnEncounterPending", EventKind::encounter_pending);
   add.watch("OnEncounterResolved", EventKind::encounter_resolved);
   add.watch("OnRaidCompleted", EventKind::raid_completed);
+  add.watch("OnSessionCompleted", EventKind::session_completed);
 }
 
 }  // namespace packraid::services

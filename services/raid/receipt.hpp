@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "services/raid/cursor.hpp"
+#include "services/raid/run.hpp"
 #include "sim/raid/offers.hpp"
 #include "sim/raid/raid.hpp"
 
@@ -30,6 +31,9 @@ struct Receipt {
   /// and again costs a few bytes each time.
   std::optional<RaidMoment> unchanged;
   std::optional<raid::Purchase> purchase;
+  // Of a run's report. That has no request id, so these are never stored.
+  int stages_paid = 0;
+  RunOutcome run_outcome = RunOutcome::under_way;
 };
 
 /// What a request asked for and how it ended, kept so that a retry gets the same answer.

@@ -4,6 +4,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "services/raid/run_fields.hpp"
+
 namespace packraid::records {
 namespace {
 
@@ -284,6 +286,28 @@ raid::Raid read(const Raid& record) {
   for (const Wave& wave : record.waves()) raid.waves.push_back(read_wave(wave));
   if (record.has_haul()) raid.haul = read_haul(record.haul());
   return raid;
+}
+
+void write(Run& record, const services::RunState& run) {
+  services::write_run(record, run);
+  record.set_lease_ends_at(run.lease_ends_at.count());
+}
+
+services::RunState read(const Run& record) {
+  services::RunState run = services::read_run(record);
+  run.lease_ends_at = Millis(record.lease_ends_at());
+  return run;
+}
+
+void write(RewardedStage& record, const services::RewardedStage& stage) {
+  record.set_session_id(stage.run.session_id);
+  record.set_epoch(stage.run.epoch);
+  record.set_stage(stage.stage);
+  record.set_held(stage.held);
+}
+
+services::RewardedStage read(const RewardedStage& record) {
+  return {{record.session_id(), record.epoch()}, record.stage(), record.held()};
 }
 
 std::uint32_t number_of(raid::Phase phase) { return place_in(phases, phase); }

@@ -119,12 +119,28 @@ Receipt read_receipt(const records::Receipt& record) {
   return receipt;
 }
 
+LoggedEvent read_event(const records::Event& record) {
+  LoggedEvent event{.kind = static_cast<EventKind>(record.kind()),
+                    .at = Millis(record.at()),
+                    .raccoons = records::read(record.raccoons()),
+                    .loot = records::read(record.loot()),
+                    .wave = record.wave(),
+                    .overflow = records::read(record.overflow())};
+  if (record.has_raid()) event.raid = records::read(record.raid());
+  if (record.has_purchase()) event.purchase = records::read(record.purchase());
+  if (record.has_rewarded()) event.rewarded = records::read(record.rewarded());
+  if (record.has_run()) event.run = records::read(record.run());
+  return event;
+}
+
 }  // namespace
 
 RecordKey hideout_key(std::string_view id) { return {Table::hideouts, std::string(id)}; }
 RecordKey request_key(std::string_view scoped_id) { return {Table::requests, std::string(scoped_id)}; }
 RecordKey key_of(const persistence::RaidRow& row) { return {Table::raids, row.hideout, row.id}; }
 RecordKey key_of(const persistence::EventRow& row) { return {Table::events, row.hideout, row.number}; }
+RecordKey key_of(const persistence::RunRow& row) { return {Table::runs, row.session, row.epoch}; }
+RecordKey key_of(const RunId& run) { return {Table::runs, run.session_id, run.epoch}; }
 RecordKey key_of(std::string_view hideout_id, const persistence::DepartedRow& row) {
   return {Table::departed, std::string(hideout_id), row.raccoon};
 }
@@ -139,9 +155,14 @@ std::string name_of(const RecordKey& key) {
     case Table::raids:
       return fmt::format("{} of hideout {}", to_string(raid::RaidId{key.number}), name);
     case Table::events:
+      if (key.name.empty()) return fmt::format("event {}", key.number);
       return fmt::format("event {} of hideout {}", key.number, name);
     case Table::requests:
       return "request " + name;
+    case Table::runs:
+      return fmt::format("run {} of session {}", key.number, name);
+    case Table::held_rewards:
+      return fmt::format("the reward of event {}, held for player {}", key.number, name);
     case Table::head:
       break;
   }
@@ -170,6 +191,8 @@ std::string to_record(const RecordKey& key, const LoggedEvent& event) {
     record.set_wave(event.wave);
     records::write(*record.mutable_overflow(), event.overflow);
     if (event.purchase) records::write(*record.mutable_purchase(), *event.purchase);
+    if (event.rewarded) records::write(*record.mutable_rewarded(), *event.rewarded);
+    if (event.run) records::write(*record.mutable_run(), *event.run);
   });
 }
 
@@ -181,6 +204,15 @@ std::string to_record(const RecordKey& key, const StoredRequest& request) {
     record.mutable_refusal()->set_reason(request.outcome.error().reason);
     record.mutable_refusal()->set_message(request.outcome.error().message);
   });
+}
+
+std::string to_record(const RecordKey& key, const RunState& run) {
+  return encode<records::Run>(key, [&](records::Run& record) { records::write(record, run); });
+}
+
+std::string to_record(const RecordKey& key, const raid::Loot& held_reward) {
+  return encode<records::HeldReward>(
+      key, [&](records::HeldReward& record) { records::write(*record.mutable_loot(), held_reward); });
 }
 
 std::string lost_record(const RecordKey& key) { return with_checksum(key, std::string(1, lost_mark)); }
@@ -201,18 +233,7 @@ Result<raid::Raccoon> raccoon_from_record(const RecordKey& key, std::string_view
 }
 
 Result<LoggedEvent> event_from_row(const persistence::EventRow& row) {
-  Result<LoggedEvent> event =
-      decode<records::Event, LoggedEvent>(key_of(row), row.record, [](const records::Event& record) {
-        return LoggedEvent{
-            static_cast<EventKind>(record.kind()),
-            Millis(record.at()),
-            records::read(record.raccoons()),
-            records::read(record.loot()),
-            record.has_raid() ? std::optional(records::read(record.raid())) : std::nullopt,
-            record.wave(),
-            records::read(record.overflow()),
-            record.has_purchase() ? std::optional(records::read(record.purchase())) : std::nullopt};
-      });
+  Result<LoggedEvent> event = decode<records::Event, LoggedEvent>(key_of(row), row.record, read_event);
   if (event && static_cast<int>(event->kind) != row.kind)
     return damaged_record(key_of(row), "it is filed under another kind");
   return event;
@@ -227,6 +248,16 @@ Result<StoredRequest> request_from_record(const RecordKey& key, std::string_view
   });
 }
 
+Result<RunState> run_from_record(const RecordKey& key, std::string_view bytes) {
+  return decode<records::Run, RunState>(key, bytes,
+                                        [](const records::Run& record) { return records::read(record); });
+}
+
+Result<raid::Loot> held_reward_from_record(const RecordKey& key, std::string_view bytes) {
+  return decode<records::HeldReward, raid::Loot>(
+      key, bytes, [](const records::HeldReward& record) { return records::read(record.loot()); });
+}
+
 Status check_raid_row(const persistence::RaidRow& row, const raid::Raid& raid, const raid::Hideout& hideout) {
   TRY(raid::check_invariants(raid, hideout));
   const std::optional<raid::Transition> next = raid::next_step(raid);
@@ -236,6 +267,16 @@ Status check_raid_row(const persistence::RaidRow& row, const raid::Raid& raid, c
   return fail(
       "LEDGER_DAMAGED", "{} is {}", to_string(raid.id),
       next ? "under way, but is set aside or has lost its deadline" : "complete, but is filed as under way");
+}
+
+Result<RunState> run_from_row(const persistence::RunRow& row) {
+  RunState run = TRY(run_from_record(key_of(row), row.record));
+  if (run.is_over() ? row.completed_event != 0 && !row.next_deadline
+                    : row.completed_event == 0 && row.next_deadline == run.lease_ends_at)
+    return run;
+  return fail("LEDGER_DAMAGED", "{} is {}", name_of(key_of(row)),
+              run.is_over() ? "over, but is filed as under way"
+                            : "under way, but is set aside or has lost its deadline");
 }
 
 }  // namespace packraid::services

@@ -18,6 +18,8 @@ RecordKey hideout_key(std::string_view id);
 RecordKey request_key(std::string_view scoped_id);
 RecordKey key_of(const persistence::RaidRow& row);
 RecordKey key_of(const persistence::EventRow& row);
+RecordKey key_of(const persistence::RunRow& row);
+RecordKey key_of(const RunId& run);
 RecordKey key_of(std::string_view hideout_id, const persistence::DepartedRow& row);
 /// `raid-7 of hideout "den"`, for messages.
 std::string name_of(const RecordKey& key);
@@ -27,6 +29,8 @@ std::string to_record(const RecordKey& key, const raid::Raid& raid);
 std::string to_record(const RecordKey& key, const raid::Raccoon& raccoon);
 std::string to_record(const RecordKey& key, const LoggedEvent& event);
 std::string to_record(const RecordKey& key, const StoredRequest& request);
+std::string to_record(const RecordKey& key, const RunState& run);
+std::string to_record(const RecordKey& key, const raid::Loot& held_reward);
 /// What a repair leaves in the place of a record that it could not rebuild.
 std::string lost_record(const RecordKey& key);
 
@@ -37,10 +41,14 @@ Result<raid::Raid> raid_from_record(const RecordKey& key, std::string_view bytes
 Result<raid::Raccoon> raccoon_from_record(const RecordKey& key, std::string_view bytes);
 Result<LoggedEvent> event_from_row(const persistence::EventRow& row);
 Result<StoredRequest> request_from_record(const RecordKey& key, std::string_view bytes);
+Result<RunState> run_from_record(const RecordKey& key, std::string_view bytes);
+Result<raid::Loot> held_reward_from_record(const RecordKey& key, std::string_view bytes);
 
 /// Checks a raid's invariants, and that its row has the deadline that its record calls for. One that is set
 /// aside has none.
 Status check_raid_row(const persistence::RaidRow& row, const raid::Raid& raid, const raid::Hideout& hideout);
+/// Reads a run, and checks its row likewise.
+Result<RunState> run_from_row(const persistence::RunRow& row);
 
 /// Whether a reading failed for a fault that no repair has dealt with.
 template <class Value>

@@ -7,6 +7,7 @@
 #include "persistence/sqlite_store.hpp"
 #include "services/raid/format_1.hpp"
 #include "services/raid/log_replay.hpp"
+#include "services/raid/rewards.hpp"
 #include "services/raid/transaction.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
@@ -21,6 +22,13 @@ void mark_lost(persistence::Tables& tables, const RecordKey& key, std::vector<Re
   tables.archive_record(key);
   tables.replace_record(key, lost_record(key));
   actions.push_back({key, Done::lost});
+}
+
+void rebuild(persistence::Tables& tables, const RecordKey& key, const std::string& record,
+             std::vector<RepairAction>& actions) {
+  tables.archive_record(key);
+  tables.replace_record(key, record);
+  actions.push_back({key, Done::rebuilt});
 }
 
 /// The repair of one hideout's own record, its raids and its departed.
@@ -52,13 +60,7 @@ class HideoutRepair {
   void repair_departed(const RecordKey& key) {
     const auto logged = log_.departed.find({key.number});
     if (logged == log_.departed.end()) return mark_lost(tables_, key, actions_);
-    rebuild(key, to_record(key, logged->second));
-  }
-
-  void rebuild(const RecordKey& key, const std::string& record) {
-    tables_.archive_record(key);
-    tables_.replace_record(key, record);
-    actions_.push_back({key, Done::rebuilt});
+    rebuild(tables_, key, to_record(key, logged->second), actions_);
   }
 
   /// False if there is no telling what the hideout holds.
@@ -68,7 +70,7 @@ class HideoutRepair {
     if (!stored && !log_.hideout) return false;
     hideout_ = log_.hideout ? *log_.hideout : *stored;
     const std::string record = to_record(key, hideout_);
-    if (!stored || record != to_record(key, *stored)) rebuild(key, record);
+    if (!stored || record != to_record(key, *stored)) rebuild(tables_, key, record, actions_);
     return true;
   }
 
@@ -173,6 +175,60 @@ class HideoutRepair {
   raid::Hideout hideout_;
 };
 
+/// No repair pays a stage. A run that was under way is over afterwards, so no report can pay one twice
+/// either.
+Done repair_run(Transaction& transaction, const RecordKey& key, std::optional<LoggedRun> copy) {
+  persistence::Tables& tables = transaction.tables();
+  const persistence::RunRow row =
+      tables.run(key.name, key.number).value_or(persistence::RunRow{key.name, key.number});
+  const Result<RunState> stored = run_from_record(key, row.record);
+  const bool result_is_logged = copy && copy->run.is_over();
+  if (stored && !result_is_logged) copy = LoggedRun{*stored, row.completed_event};
+
+  tables.archive_record(key);
+  if (copy && copy->run.is_over() && copy->completed_event != 0) {
+    put_completed_run(tables, copy->run, copy->completed_event);
+    return Done::rebuilt;
+  }
+  // If the run may have had a result, it must not be given a second.
+  if (copy && !copy->run.is_over() && (stored || row.completed_event == 0)) {
+    copy->run.outcome = RunOutcome::lost;
+    transaction.save(copy->run);
+    return Done::ended_early;
+  }
+  tables.put_run({key.name, key.number, std::nullopt, row.completed_event, lost_record(key)});
+  return Done::lost;
+}
+
+void repair_runs(Transaction& transaction, const std::set<RecordKey>& damaged,
+                 std::vector<RepairAction>& actions) {
+  const std::map<RecordKey, LoggedRun> logged = replay_runs(transaction.tables(), damaged);
+  for (const RecordKey& key : damaged) {
+    const auto copy = logged.find(key);
+    actions.push_back({key, repair_run(transaction, key,
+                                       copy == logged.end() ? std::nullopt : std::optional(copy->second))});
+  }
+}
+
+void repair_held_reward(persistence::Tables& tables, const RecordKey& key,
+                        std::vector<RepairAction>& actions) {
+  for (const persistence::EventRow& row : tables.events({key.name}, key.number - 1, 1).events) {
+    const Result<LoggedEvent> event = event_from_row(row);
+    if (row.number == key.number && event && event->rewarded && event->rewarded->held)
+      return rebuild(tables, key, to_record(key, event->loot), actions);
+  }
+  mark_lost(tables, key, actions);
+}
+
+/// For the hideouts and rewards whose damage had held up a delivery.
+void deliver_after_repair(Transaction& transaction, std::vector<RepairAction>& actions) {
+  for (RepairAction& action : actions) {
+    if (action.key.table == persistence::Table::hideouts ||
+        action.key.table == persistence::Table::held_rewards)
+      action.loot = deliver_held_rewards(transaction, action.key.name);
+  }
+}
+
 /// Leaves the list of what is set aside with just the faults that remain.
 void relist(persistence::Tables& tables, const LedgerSummary& after) {
   std::set<RecordKey> remaining;
@@ -189,10 +245,15 @@ RepairReport repair_tables(persistence::Tables& tables) {
   const LedgerSummary before = audit_tables(tables);
   RepairReport report;
   std::map<std::string, std::set<RecordKey>> by_hideout;
+  std::set<RecordKey> runs;
   for (const LedgerFault& fault : before.faults) {
     const persistence::Table table = fault.key.table;
     if (table == persistence::Table::events || table == persistence::Table::requests) {
       mark_lost(tables, fault.key, report.actions);
+    } else if (table == persistence::Table::held_rewards) {
+      repair_held_reward(tables, fault.key, report.actions);
+    } else if (table == persistence::Table::runs) {
+      runs.insert(fault.key);
     } else if (table != persistence::Table::head) {
       by_hideout[fault.key.name].insert(fault.key);
     }
@@ -204,6 +265,8 @@ RepairReport repair_tables(persistence::Tables& tables) {
   Transaction transaction(tables, no_game, tables.head().clock, 1, no_seeds);
   for (const auto& [id, damaged] : by_hideout)
     HideoutRepair(transaction, id, report.actions).run(damaged, before.log_has_gaps);
+  repair_runs(transaction, runs, report.actions);
+  deliver_after_repair(transaction, report.actions);
   tables.put_head(transaction.head());
 
   report.after = report.actions.empty() ? before : audit_tables(tables);

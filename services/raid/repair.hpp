@@ -13,7 +13,7 @@ namespace packraid::services {
 struct RepairAction {
   enum class Kind : std::uint8_t {
     rebuilt,      ///< From the log, as it was.
-    ended_early,  ///< A raid under way was completed at once, with its loot and no further losses.
+    ended_early,  ///< A raid was completed at once, with its loot and no more losses; or a run, as lost.
     lost,         ///< Nothing could stand in for it.
   };
 

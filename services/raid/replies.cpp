@@ -114,4 +114,12 @@ v1::ReportLiveEncounterReply reply_to(const v1::ReportLiveEncounterRequest& /*re
   return with_result<v1::ReportLiveEncounterReply>(receipt);
 }
 
+v1::ReportRunReply reply_to(const v1::ReportRunRequest& /*request*/, const Receipt& receipt) {
+  v1::ReportRunReply reply;
+  reply.set_stages_paid(receipt.stages_paid);
+  reply.set_outcome(static_cast<v1::RunOutcome>(receipt.run_outcome));
+  reply.set_lease_ms(run_lease.count());
+  return reply;
+}
+
 }  // namespace packraid::services

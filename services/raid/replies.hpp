@@ -23,5 +23,6 @@ v1::ResolveEncounterReply reply_to(const v1::ResolveEncounterRequest& request, c
 v1::LiveEncounterReply reply_to(const v1::BeginLiveEncounterRequest& request, const Receipt& receipt);
 v1::LiveEncounterReply reply_to(const v1::RenewLiveEncounterRequest& request, const Receipt& receipt);
 v1::ReportLiveEncounterReply reply_to(const v1::ReportLiveEncounterRequest& request, const Receipt& receipt);
+v1::ReportRunReply reply_to(const v1::ReportRunRequest& request, const Receipt& receipt);
 
 }  // namespace packraid::services

@@ -12,12 +12,23 @@ namespace {
 /// A row's numbers, and its share of its page and of the indexes.
 constexpr std::size_t row_overhead_bytes = 64;
 
+constexpr std::uint64_t bit_of_kind(int kind) { return std::uint64_t{1} << static_cast<unsigned>(kind); }
+
 }  // namespace
 
 Status check_id(std::string_view field, std::string_view id) {
   if (raid::is_name(id, max_id_bytes)) return {};
   return fail("BAD_ID", "{} is {}; it must have 1 to {} bytes and no control characters", field,
               in_quotes(id), max_id_bytes);
+}
+
+void put_completed_run(persistence::Tables& tables, const RunState& run, std::int64_t event) {
+  const persistence::RunRow row{run.id.session_id, run.id.epoch, std::nullopt, event,
+                                to_record(key_of(run.id), run)};
+  tables.put_run(row);
+  for (const RunPlayer& player : run.players) {
+    if (!player.id.empty()) tables.add_run_player(player.id, row);
+  }
 }
 
 template <class Value>
@@ -76,6 +87,14 @@ Result<std::optional<StoredRequest>> Transaction::request(const std::string& sco
   return std::optional(TRY(noting_damage(key, request_from_record(key, *record))));
 }
 
+Result<RunState> Transaction::run(const persistence::RunRow& row) const {
+  return noting_damage(key_of(row), run_from_row(row));
+}
+
+Result<raid::Loot> Transaction::held_reward(const persistence::KeyedRecord& row) const {
+  return noting_damage(row.key, held_reward_from_record(row.key, row.record));
+}
+
 Status Transaction::save(const std::string& hideout_id, raid::Hideout& hideout, const LoggedEvent& event) {
   TRY(raid::check_invariants(hideout));
   if (event.raid) TRY(raid::check_invariants(*event.raid, hideout));
@@ -87,17 +106,13 @@ Status Transaction::save(const std::string& hideout_id, raid::Hideout& hideout, 
     row.record = to_record(key_of(hideout_id, row), raccoon);
   }
   const std::string hideout_record = to_record(hideout_key(hideout_id), hideout);
-  persistence::EventRow logged{head_.last_event + 1, hideout_id, static_cast<int>(event.kind), now_};
-  logged.record = to_record(key_of(logged), event);
+  const persistence::EventRow logged = next_event_row(hideout_id, event);
   std::optional<persistence::RaidRow> raid_row;
   if (event.raid) raid_row = row_of(hideout_id, *event.raid);
 
   for (const persistence::DepartedRow& row : gone) tables_.add_departed(hideout_id, row);
   tables_.put_hideout(hideout_id, hideout_record);
-  tables_.add_event(logged);
-  head_.last_event = logged.number;
-  changed_[hideout_id] |= std::uint64_t{1} << static_cast<unsigned>(event.kind);
-  count_row(hideout_id, logged.record.size());
+  log(logged);
   if (!raid_row) return {};
   if (event.kind == EventKind::raid_completed) {
     raid_row->completed_event = logged.number;
@@ -119,6 +134,41 @@ void Transaction::save(const std::string& hideout_id, const std::string& scoped_
   const std::string record = to_record(request_key(scoped_id), request);
   tables_.add_request(scoped_id, now_, record);
   count_row(hideout_id, record.size() + 2 * scoped_id.size());
+}
+
+void Transaction::save(RunState& run) {
+  if (!run.is_over()) {
+    return tables_.put_run(
+        {run.id.session_id, run.id.epoch, run.lease_ends_at, 0, to_record(key_of(run.id), run)});
+  }
+  run.completed_at = now_;
+  const persistence::EventRow logged =
+      next_event_row({}, {.kind = EventKind::session_completed, .at = now_, .run = run});
+  put_completed_run(tables_, run, logged.number);
+  log(logged);
+  for (const RunPlayer& player : run.players) changed_[player.id] |= bit_of_kind(logged.kind);
+  runs_recorded_.push_back(run.outcome);
+}
+
+void Transaction::hold(const std::string& player_id, const LoggedEvent& reward) {
+  const persistence::EventRow logged = next_event_row(player_id, reward);
+  const RecordKey key{persistence::Table::held_rewards, player_id, logged.number};
+  tables_.add_held_reward({key, to_record(key, reward.loot)});
+  log(logged);
+}
+
+persistence::EventRow Transaction::next_event_row(const std::string& hideout_id,
+                                                  const LoggedEvent& event) const {
+  persistence::EventRow row{head_.last_event + 1, hideout_id, static_cast<int>(event.kind), now_};
+  row.record = to_record(key_of(row), event);
+  return row;
+}
+
+void Transaction::log(const persistence::EventRow& row) {
+  tables_.add_event(row);
+  head_.last_event = row.number;
+  changed_[row.hideout] |= bit_of_kind(row.kind);
+  count_row(row.hideout, row.record.size());
 }
 
 persistence::RaidRow Transaction::row_of(const std::string& hideout_id, const raid::Raid& raid) {

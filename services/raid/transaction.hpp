@@ -15,7 +15,8 @@ namespace packraid::services {
 /// Refuses an id that a client made up, such as a `hideout_id`, if it is empty, too long or not printable.
 Status check_id(std::string_view field, std::string_view id);
 
-/// For each hideout, the kinds of event that were logged: bit N stands for `EventKind` N.
+/// For each hideout, the kinds of event that were logged: bit N stands for `EventKind` N. A run's result is
+/// under each of its players, and under the empty id.
 using ChangedHideouts = std::map<std::string, std::uint64_t>;
 
 /// Runs `work`, which returns a Result or a Status, and turns a bug's exception into BROKEN_INVARIANT.
@@ -29,6 +30,9 @@ auto catching_bugs(const Work& work) -> decltype(work()) {
     return fail("BROKEN_INVARIANT", "an exception was thrown: {}", bug.what());
   }
 }
+
+/// Stores a run that ended with this event, and puts it in its players' histories.
+void put_completed_run(persistence::Tables& tables, const RunState& run, std::int64_t event);
 
 /// The ledger inside one transaction, in the game's own terms. It checks the invariants of each raid that it
 /// reads and of all that it is about to store, and notes what is damaged.
@@ -59,6 +63,7 @@ class Transaction {
 
   const ChangedHideouts& changed() const { return changed_; }
   const std::vector<Millis>& deadlines_met() const { return deadlines_met_; }
+  const std::vector<RunOutcome>& runs_recorded() const { return runs_recorded_; }
   /// By hideout: how much the ledger has grown.
   const std::map<std::string, std::int64_t>& bytes_added() const { return bytes_added_; }
   const persistence::Damage& newly_set_aside() const { return newly_set_aside_; }
@@ -74,6 +79,8 @@ class Transaction {
                                   std::string_view id) const;
   /// Empty for an id that is new.
   Result<std::optional<StoredRequest>> request(const std::string& scoped_id) const;
+  Result<RunState> run(const persistence::RunRow& row) const;
+  Result<raid::Loot> held_reward(const persistence::KeyedRecord& row) const;
 
   // Each of these stores all that it is given or, failing with BROKEN_INVARIANT, nothing.
 
@@ -82,6 +89,10 @@ class Transaction {
   /// Stores a raid that has left its hideout as it was, and logs nothing.
   Status save_quietly(const std::string& hideout_id, const raid::Hideout& hideout, const raid::Raid& raid);
   void save(const std::string& hideout_id, const std::string& scoped_id, const StoredRequest& request);
+  /// Stores a run. One that is over is given the time, logged, and put in its players' histories.
+  void save(RunState& run);
+  /// Logs a reward that the player cannot be given now, and keeps it for later.
+  void hold(const std::string& player_id, const LoggedEvent& reward);
 
   /// Takes up to `max_steps` of the steps that are due, in order of time, for one hideout or, if empty, for
   /// all. A raid whose step fails is set aside.
@@ -96,6 +107,8 @@ class Transaction {
   template <class Value>
   Result<Value> noting_damage(const RecordKey& key, Result<Value> read) const;
   persistence::RaidRow row_of(const std::string& hideout_id, const raid::Raid& raid);
+  persistence::EventRow next_event_row(const std::string& hideout_id, const LoggedEvent& event) const;
+  void log(const persistence::EventRow& row);
   void count_row(const std::string& hideout_id, std::size_t bytes);
   Status take_step(const persistence::RaidRow& row);
 
@@ -110,6 +123,7 @@ class Transaction {
   /// left.
   std::optional<bool> any_due_;
   std::vector<Millis> deadlines_met_;
+  std::vector<RunOutcome> runs_recorded_;
   std::map<std::string, std::int64_t> bytes_added_;
   mutable persistence::Damage noted_damage_;
   persistence::Damage newly_set_aside_;
