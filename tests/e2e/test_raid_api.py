@@ -85,7 +85,9 @@ def test_two_servers_do_not_roll_the_same_dice(serve):
         created = raids.CreateHideout(hideout_id="den")
         completions = raids.OnRaidCompleted(hideout_id="den", cursor=created.cursor)
         for _ in range(3):
-            raids.DispatchRaid(hideout_id="den", target_id="supermarket", raccoon_ids=ids(created.raccoons))
+            raids.DispatchRaid(
+                hideout_id="den", target_id="restaurant_row", raccoon_ids=ids(created.raccoons)
+            )
             yield amounts(next(completions).raid_completed.loot)
 
     assert list(hauls("one")) != list(hauls("two"))
