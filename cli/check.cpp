@@ -1,73 +1,23 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 #include <set>
 
+#include "cli/check_sessions.hpp"
 #include "cli/commands.hpp"
 #include "content/files/files.hpp"
 #include "content/files/unread_files.hpp"
-#include "content/levels/load.hpp"
 #include "content/raids/load.hpp"
+#include "content/raids/offers.hpp"
 #include "content/sessions/encounters.hpp"
-#include "content/sessions/stage_check.hpp"
+#include "content/sessions/party_file.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
-#include "sim/core/try.hpp"
 
 namespace packraid::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Bakes each level once for each set of agent sizes, and reports its problems.
-class CheckedLevels {
- public:
-  CheckedLevels(fs::path folder, content::Problems& problems)
-      : folder_(std::move(folder)), problems_(problems) {}
-
-  /// Null if it has errors.
-  std::shared_ptr<const world::Level> load(const fs::path& file, std::span<const world::AgentSize> agents) {
-    const auto [first, last] = baked_.equal_range(file);
-    const auto known = std::find_if(first, last, [&](const auto& entry) {
-      return !entry.second || std::ranges::equal(entry.second->agents(), agents);
-    });
-    if (known != last) return known->second;
-    return baked_.emplace(file, content::load_level(file, agents, problems_))->second;
-  }
-
-  Result<std::shared_ptr<const world::Level>> operator()(const std::string& name,
-                                                         std::span<const world::AgentSize> agents) {
-    return load(TRY(content::stage_level_path(folder_, name)), agents);
-  }
-
- private:
-  fs::path folder_;
-  content::Problems& problems_;
-  std::multimap<fs::path, std::shared_ptr<const world::Level>> baked_;
-};
-
-content::EncounterSetups check_sessions(const fs::path& folder, content::Problems& problems) {
-  const int errors_before = problems.error_count();
-  const content::SessionContent game = content::load_session_content(folder, problems);
-  const bool is_sound = problems.error_count() == errors_before;
-  content::EncounterSetups setups = content::load_encounter_setups(folder, game, problems);
-
-  CheckedLevels levels(folder, problems);
-  const std::vector<world::AgentSize> agents =
-      is_sound ? session::agent_sizes(game.rules) : std::vector{world::AgentSize{}};
-  for (const fs::path& file : content::toml_files_in(folder / "levels")) levels.load(file, agents);
-  if (!is_sound) return setups;
-
-  content::check_stages(game, std::ref(levels), problems);
-  for (const auto& [name, file] : content::encounter_files(folder)) {
-    const auto text = setups.find(name);
-    if (text == setups.end()) continue;
-    if (const auto setup = content::parse_setup(text->second, file.string(), game))
-      content::check_stages(*setup, std::ref(levels), problems);
-  }
-  return setups;
-}
 
 /// The encounter files that a raid can lead to, whether they are there or not.
 std::vector<fs::path> wanted_encounter_files(const fs::path& folder, const raid::GameRules& game) {
@@ -115,14 +65,41 @@ void warn_of_unplayable_encounters(const fs::path& folder, const raid::GameRules
   }
 }
 
+void compare_offers_with_loadouts(const fs::path& folder, const raid::GameRules& game,
+                                  const content::PartyRules& party, content::Problems& problems) {
+  std::vector<std::string> loadouts;
+  loadouts.reserve(party.loadouts.size());
+  for (const content::LoadoutOption& loadout : party.loadouts) loadouts.push_back(loadout.id);
+  content::warn_of_unknown_loadouts(folder, game.offers, loadouts, problems);
+  std::set<std::string> sold;
+  for (const raid::Offer& offer : game.offers) {
+    if (const auto* unlock = std::get_if<raid::LoadoutUnlock>(&offer.goods)) sold.insert(unlock->loadout_id);
+  }
+  content::warn_of_mismatched_locks(folder, party, sold, problems);
+}
+
+/// On standard error, since scripts take each line of the output but the last for a problem.
+void print_summary(const raid::GameRules& game, const CheckedSessions& sessions) {
+  std::size_t difficulties = 0;
+  for (const content::Mission& mission : sessions.missions) difficulties += mission.difficulties.size();
+  fmt::print(stderr,
+             "missions: {} (difficulties: {}), loadouts: {}, live encounters: {}, targets: {}, offers: {}\n",
+             sessions.missions.size(), difficulties, sessions.party.loadouts.size(),
+             sessions.encounters.size(), game.targets.size(), game.offers.size());
+}
+
 Result<Exit> check(const fs::path& folder) {
   if (std::error_code error; !fs::is_directory(folder, error)) {
     return fail("NOT_A_FOLDER", "{} is not a folder", in_quotes(folder.string()));
   }
   content::Problems problems;
   const raid::GameRules game = content::load_raid_game(folder, problems);
-  const content::EncounterSetups setups = check_sessions(folder, problems);
-  if (problems.error_count() == 0) warn_of_unplayable_encounters(folder, game, setups, problems);
+  const CheckedSessions sessions = check_sessions(folder, problems);
+  if (problems.error_count() == 0) {
+    warn_of_unplayable_encounters(folder, game, sessions.encounters, problems);
+    compare_offers_with_loadouts(folder, game, sessions.party, problems);
+    print_summary(game, sessions);
+  }
   std::vector<fs::path> wanted = wanted_encounter_files(folder, game);
   wanted.push_back(folder / "city/city.toml");  // It is not opened after some errors in the raid files.
   content::warn_of_unread_files(folder, wanted, problems);

@@ -75,4 +75,19 @@ PartyRules load_party_rules(const std::filesystem::path& folder, const std::vect
   return party;
 }
 
+void warn_of_mismatched_locks(const std::filesystem::path& folder, const PartyRules& party,
+                              const std::set<std::string>& sold, Problems& problems) {
+  const auto path = find_optional_entry(folder / "sessions", "party.toml", problems);
+  if (!path) return;
+  const Table loadouts = TomlFile(*path, problems).root().table("loadouts");
+  for (const LoadoutOption& loadout : party.loadouts) {
+    if (loadout.locked == sold.contains(loadout.id)) continue;
+    loadouts.table(loadout.id)
+        .warn("locked",
+              loadout.locked
+                  ? "no offer in raids/offers.toml sells this loadout, so only a guest list can give it"
+                  : "raids/offers.toml sells this loadout, but it is not locked, so everyone has it already");
+  }
+}
+
 }  // namespace packraid::content

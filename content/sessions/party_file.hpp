@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,5 +14,10 @@ namespace packraid::content {
 /// is empty because the files that define them are broken.
 PartyRules load_party_rules(const std::filesystem::path& folder, const std::vector<std::string>& weapons,
                             Problems& problems);
+
+/// Warns of each locked loadout that is not among those `sold`, and of each of those that is not locked.
+/// `party` must have been read from `folder` with no error.
+void warn_of_mismatched_locks(const std::filesystem::path& folder, const PartyRules& party,
+                              const std::set<std::string>& sold, Problems& problems);
 
 }  // namespace packraid::content
