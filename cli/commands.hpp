@@ -23,6 +23,9 @@ void add_explain(const Command& program);
 void add_balance(const Command& program);
 void add_check(const Command& program);
 
+// Co-op sessions
+void add_session(const Command& program);
+
 // Content and levels
 void add_level_commands(const Command& program);
 

@@ -31,6 +31,9 @@ int main(int argc, char** argv) try {
   add_balance(program);
   add_check(program);
 
+  // Co-op sessions
+  add_session(program);
+
   // Content and levels
   add_level_commands(program);
 

@@ -2,6 +2,8 @@
 
 #include <google/protobuf/util/json_util.h>
 
+#include <charconv>
+
 #include "client/grpc/connect.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -32,12 +34,25 @@ Result<std::string> id_by_name(const v1::GetHideoutReply& hideout, const std::st
               in_quotes(name));
 }
 
+Result<v1::LootStack> parse_stack(const std::string& text) {
+  const std::size_t equals = text.rfind('=');
+  const char* end = text.data() + text.size();
+  std::int64_t amount = 0;
+  if (equals == std::string::npos || std::from_chars(text.data() + equals + 1, end, amount).ptr != end ||
+      amount <= 0) {
+    return fail("BAD_LOOT", "{} is not ITEM=AMOUNT, such as fish=3", in_quotes(text));
+  }
+  v1::LootStack stack;
+  stack.set_item(lower_case(text.substr(0, equals)));
+  stack.set_amount(amount);
+  return stack;
+}
+
 }  // namespace
 
 ClientCommand::ClientCommand(const Command& parent, const std::string& name, const std::string& about)
     : command_(parent.subcommand(name, about)) {
-  command_.option("--server", arguments_->server, "The raid service, as HOST:PORT")
-      .environment("PACKRAID_SERVER");
+  command_.option("--server", arguments_->server, "The server, as HOST:PORT").environment("PACKRAID_SERVER");
   arguments_->connection.add_to(command_);
   command_.flag("--json", arguments_->json, "Print the service's own messages as JSON");
 }
@@ -57,10 +72,19 @@ const ClientCommand& ClientCommand::with_raccoons() const {
   return *this;
 }
 
+const ClientCommand& ClientCommand::with_session() const {
+  command_.option("session", arguments_->session, "The session's id").required();
+  return *this;
+}
+
 const ClientCommand& ClientCommand::with_request_id() const {
-  command_.option("--request-id", arguments_->request_id,
-                  "Makes the change happen once, however often it is run. Give raccoons by id, since a name "
-                  "may change or go");
+  return with_request_id(
+      "Makes the change happen once, however often it is run. Give raccoons by id, since a name may change "
+      "or go");
+}
+
+const ClientCommand& ClientCommand::with_request_id(const std::string& about) const {
+  command_.option("--request-id", arguments_->request_id, about);
   return *this;
 }
 
@@ -75,6 +99,18 @@ void ClientCommand::on_run(Action action) const {
     const client::ChannelSettings connection = TRY(arguments->connection.settings());
     return action(client::RaidClient(client::connect(arguments->server, connection), patience), *arguments);
   });
+}
+
+void ClientCommand::on_run(SessionAction action) const {
+  on_run([action = std::move(action)](const client::RaidClient& raids, const ClientArguments& arguments) {
+    return action(client::SessionClient(raids.channel(), patience), arguments);
+  });
+}
+
+Result<wire::Repeated<v1::LootStack>> parse_loot(const std::vector<std::string>& stacks) {
+  wire::Repeated<v1::LootStack> loot;
+  for (const std::string& stack : stacks) loot.Add(TRY(parse_stack(stack)));
+  return loot;
 }
 
 std::string to_json(const google::protobuf::Message& message) {

@@ -1,9 +1,10 @@
-#include <charconv>
+#include <fmt/format.h>
 
 #include "cli/commands.hpp"
 #include "cli/raids/client_command.hpp"
+#include "cli/raids/offer_commands.hpp"
+#include "cli/raids/reward_wording.hpp"
 #include "cli/raids/wording.hpp"
-#include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
 #include "wire/raid_messages.hpp"
@@ -42,14 +43,6 @@ struct Description {
   }
 };
 
-template <class Request>
-Request request_from(const ClientArguments& arguments) {
-  Request request;
-  request.set_request_id(arguments.request_id);
-  request.set_hideout_id(arguments.hideout);
-  return request;
-}
-
 template <class Reply>
 Result<Exit> show_raccoons(const ClientArguments& arguments, client::Pending<Reply> pending) {
   const Reply reply = TRY(pending.wait());
@@ -62,20 +55,6 @@ Result<Exit> show_loot(const ClientArguments& arguments, const char* verb,
   return show(
       arguments, reply,
       fmt::format("{} {}.\n{}", verb, loot_text(from_message(reply.moved())), store_text(reply.store())));
-}
-
-Result<v1::LootStack> parse_stack(const std::string& text) {
-  const std::size_t equals = text.rfind('=');
-  const char* end = text.data() + text.size();
-  std::int64_t amount = 0;
-  if (equals == std::string::npos || std::from_chars(text.data() + equals + 1, end, amount).ptr != end ||
-      amount <= 0) {
-    return fail("BAD_LOOT", "{} is not ITEM=AMOUNT, such as fish=3", in_quotes(text));
-  }
-  v1::LootStack stack;
-  stack.set_item(lower_case(text.substr(0, equals)));
-  stack.set_amount(amount);
-  return stack;
 }
 
 void add_views(const Command& parent) {
@@ -92,7 +71,10 @@ void add_views(const Command& parent) {
         const v1::GetHideoutReply reply = TRY(client.get_hideout(arguments.hideout).wait());
         wire::Repeated<v1::Raccoon> living = reply.raccoons();
         living.MergeFrom(reply.captured());
-        return show(arguments, reply, roster_table(from_message(living)) + '\n' + store_text(reply.store()));
+        std::string text = roster_table(from_message(living)) + '\n' + store_text(reply.store());
+        if (!reply.loadout_ids().empty())
+          text += fmt::format("Unlocked loadouts: {}\n", fmt::join(reply.loadout_ids(), ", "));
+        return show(arguments, reply, text);
       });
 
   ClientCommand(parent, "departed", "List the raccoons that died or were dismissed")
@@ -104,6 +86,16 @@ void add_views(const Command& parent) {
         const std::string text = reply.raccoons().empty() ? "Nobody has departed.\n"
                                                           : roster_table(from_message(reply.raccoons()));
         return show(arguments, reply, text + next_page_hint(reply.next_page_token()));
+      });
+
+  ClientCommand(parent, "runs", "List a player's co-op runs, latest first")
+      .with_hideout()
+      .with_pages()
+      .on_run([](const RaidClient& client, const ClientArguments& arguments) -> Result<Exit> {
+        const auto reply =
+            TRY(client.list_run_history(arguments.hideout, arguments.page_size, arguments.page_token).wait());
+        return show(arguments, reply,
+                    run_table(reply, arguments.hideout) + next_page_hint(reply.next_page_token()));
       });
 }
 
@@ -171,8 +163,21 @@ void add_loot_changes(const Command& parent) {
       .comma_separated();
   take.on_run([items](const RaidClient& client, const ClientArguments& arguments) -> Result<Exit> {
     auto request = request_from<v1::TakeLootRequest>(arguments);
-    for (const std::string& item : *items) *request.add_loot() = TRY(parse_stack(item));
+    *request.mutable_loot() = TRY(parse_loot(*items));
     return show_loot(arguments, "Took", client.take_loot(request));
+  });
+
+  const ClientCommand grant(parent, "grant", "Give a hideout loot");
+  grant.with_hideout()
+      .with_request_id()
+      .command()
+      .option("loot", *items, "ITEM=AMOUNT")
+      .required()
+      .comma_separated();
+  grant.on_run([items](const RaidClient& client, const ClientArguments& arguments) -> Result<Exit> {
+    auto request = request_from<v1::GrantLootRequest>(arguments);
+    *request.mutable_loot() = TRY(parse_loot(*items));
+    return show_loot(arguments, "Granted", client.grant_loot(request));
   });
 }
 
@@ -183,6 +188,7 @@ void add_hideout(const Command& program) {
   add_views(hideout);
   add_roster_changes(hideout);
   add_loot_changes(hideout);
+  add_offer_commands(hideout);
 }
 
 }  // namespace packraid::cli

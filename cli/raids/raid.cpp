@@ -87,9 +87,7 @@ Result<Exit> list_history(const RaidClient& client, const ClientArguments& argum
 
 Result<Exit> reload(const RaidClient& client, const ClientArguments& arguments) {
   const v1::ReloadContentReply reply = TRY(client.reload_content().wait());
-  std::string text;
-  for (const std::string& warning : reply.warnings()) text += warning + '\n';
-  return show(arguments, reply, fmt::format("{}Reloaded: {} targets.\n", text, reply.target_count()));
+  return show(arguments, reply, reload_text(reply));
 }
 
 void add_dispatch(const Command& parent) {
@@ -130,7 +128,7 @@ void add_raid(const Command& program) {
       .with_pages()
       .on_run(list_history);
   add_raid_watch(raid);
-  ClientCommand(raid, "reload", "Make the server read its raid content again").on_run(reload);
+  ClientCommand(raid, "reload", "Make the server read its content again").on_run(reload);
 }
 
 }  // namespace packraid::cli

@@ -18,7 +18,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// In the order of client::Feed.
-constexpr std::array feed_names{"all", "pending", "resolved", "completed"};
+constexpr std::array feed_names{"all", "pending", "resolved", "completed", "runs"};
 constexpr std::array<Millis, 4> reminders{90s, 60s, 30s, 10s};
 constexpr int max_in_status_line = 4;
 constexpr Millis redraw_every{200};
@@ -73,7 +73,8 @@ class Screen {
   };
 
   void line(Millis at, const std::string& subject, const std::string& text) const {
-    fmt::print("{}{:>8}  {}  {}\n", terminal_ ? wipe_line : "", clock_text(at), subject, text);
+    fmt::print("{}{:>8}  {}{}\n", terminal_ ? wipe_line : "", clock_text(at),
+               subject.empty() ? "" : plain_text(subject) + "  ", text);
   }
 
   bool counts_down_;
@@ -86,7 +87,8 @@ Result<std::string> first_cursor(const client::RaidClient& client, const WatchOp
                                  Screen& screen) {
   const v1::GetClockReply clock = TRY(client.get_clock().wait());
   if (!options.cursor.empty()) return options.cursor;
-  if (json || options.hideout.empty()) return clock.cursor();
+  // A player with no hideout has runs all the same.
+  if (json || options.hideout.empty() || options.only == feed_names.back()) return clock.cursor();
   const v1::GetActiveRaidsReply active = TRY(client.get_active_raids(options.hideout).wait());
   const Millis now(active.now_ms());
   for (const v1::Raid& raid : active.raids())
@@ -133,7 +135,7 @@ void add_raid_watch(const Command& raid) {
   const Command& command = watching.command();
   command.option("hideout", options->hideout, "The hideout's id; every hideout by default");
   command.option("--cursor", options->cursor, "Start after this point in the log; from now by default");
-  command.option("--only", options->only, "One of the named streams")
+  command.option("--only", options->only, "One of the named streams; runs is OnSessionCompleted")
       .one_of({feed_names.begin(), feed_names.end()});
   command.option("--count", options->count, "Stop after this many events").range(1, 1e9);
   watching.on_run([options](const client::RaidClient& client, const ClientArguments& arguments) {

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "cli/raids/reward_wording.hpp"
 #include "cli/raids/table.hpp"
+#include "sim/core/text.hpp"
 #include "wire/raid_messages.hpp"
 
 namespace packraid::cli {
@@ -74,6 +76,23 @@ std::string roster_change_text(const v1::RosterChange& change) {
 }
 
 }  // namespace
+
+std::string plain_text(const std::string& text) {
+  const std::string quoted = in_quotes(text, text.size());
+  return quoted.size() == text.size() + 2 ? text : quoted;
+}
+
+std::string player_text(const std::string& player_id, const std::string& name) {
+  if (player_id.empty() || name.empty() || name == player_id)
+    return plain_text(name.empty() ? player_id : name);
+  return fmt::format("{} ({})", plain_text(name), plain_text(player_id));
+}
+
+std::string played_text(const std::string& mission_id, const std::string& difficulty,
+                        const std::string& raid_id) {
+  if (!mission_id.empty()) return plain_text(fmt::format("{} ({})", mission_id, difficulty));
+  return raid_id.empty() ? "custom setup" : "encounter of " + plain_text(raid_id);
+}
 
 std::string clock_text(Millis span) {
   const std::int64_t seconds =
@@ -204,17 +223,27 @@ std::string event_text(const v1::RaidEvent& event) {
     case v1::RaidEvent::kBackupReturned:
       return backup(event.backup_returned()) + " came home";
     case v1::RaidEvent::kLootGranted:
-      return "was given " + loot_text(from_message(event.loot_granted().moved()));
+      return grant_text(event.loot_granted());
     case v1::RaidEvent::kOfferPurchased:
-      return "bought " + event.offer_purchased().offer_id();
+      return "bought " + purchase_text(event.offer_purchased());
     case v1::RaidEvent::kStageRewarded:
-      return "was paid " + loot_text(from_message(event.stage_rewarded().loot()));
+      return stage_reward_text(event.stage_rewarded());
     case v1::RaidEvent::kSessionCompleted:
-      return "a run ended in session " + event.session_completed().session_id();
+      return run_result_text(event.session_completed());
     case v1::RaidEvent::KIND_NOT_SET:
       break;
   }
   return "an event that this release does not know";
+}
+
+std::string reload_text(const v1::ReloadContentReply& reply) {
+  std::string text;
+  for (const std::string& warning : reply.warnings()) text += warning + '\n';
+  std::vector<std::string> counts;
+  if (reply.target_count() > 0) counts.push_back(fmt::format("{} targets", reply.target_count()));
+  if (const int missions = reply.mission_count(); missions > 0)
+    counts.push_back(fmt::format("{} mission{}", missions, missions == 1 ? "" : "s"));
+  return fmt::format("{}Reloaded: {}.\n", text, list_or(counts, "0 targets"));
 }
 
 }  // namespace packraid::cli

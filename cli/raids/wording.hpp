@@ -6,10 +6,17 @@
 #include "packraid/v1/raid.pb.h"
 #include "sim/raid/raid.hpp"
 
-// Raids in words, for people at a terminal. Names are printed as they are: the service refuses control
-// characters.
+// Raids in words, for people at a terminal. Raccoons' names are printed as they are: the service refuses
+// control characters.
 namespace packraid::cli {
 
+/// A player's own text: as it is, or in quotes with escapes if a terminal might take any of it for more.
+std::string plain_text(const std::string& text);
+/// "Ann (player-7)", or just one of the two.
+std::string player_text(const std::string& player_id, const std::string& name);
+/// What a session is of: "bin_night (hard)", "encounter of raid-3" or "custom setup".
+std::string played_text(const std::string& mission_id, const std::string& difficulty,
+                        const std::string& raid_id);
 /// "2:05", or "1:02:05".
 std::string clock_text(Millis span);
 std::string names_of(std::span<const raid::Raccoon> raccoons);
@@ -29,5 +36,6 @@ std::string summary_text(const v1::Raid& message, Millis now);
 /// All that is known of a raid, on several lines.
 std::string raid_report(const v1::Raid& message, Millis now);
 std::string event_text(const v1::RaidEvent& event);
+std::string reload_text(const v1::ReloadContentReply& reply);
 
 }  // namespace packraid::cli
