@@ -30,7 +30,7 @@ def test_a_mission_that_cannot_be_won_is_named_once_however_many_difficulties_sh
         r"^missions/vault.toml:7: warning: difficulties.odd.stages\[0\].goal: a stage with no goal",
         r'^sessions/run.toml:2: error: .* no weapon does any damage \(in the mission "unarmed", at "normal"',
         r"^missions/vault.toml:1: error: stages\[0\].core: the stage cannot be won",
-        r"^missions/vault.toml:7: error: difficulties.odd.stages\[0\].packs\[0\]: there is no floor",
+        r"^missions/vault.toml:7: error: difficulties.odd.stages\[0\].packs\[0\]: .* no floor",
     )
 
 

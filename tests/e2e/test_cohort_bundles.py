@@ -81,3 +81,4 @@ def test_a_moved_bundle_plays_again_to_the_same_hashes(packraid, program, projec
     assert [c["happened"] for c in failed_checks(again)] == [c["happened"] for c in failed_checks(first)]
     assert run_its_command("Replay")["passed"]
     assert (moved / "scenario-as-written.toml").read_text() == SCENARIO
+    assert (moved / "game/missions/bin_night.toml").exists() and (moved / "game/sessions/party.toml").exists()

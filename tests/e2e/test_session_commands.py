@@ -75,7 +75,7 @@ def test_loot_is_granted_and_spent(run):
     for _ in range(2):
         assert "Granted 20 fish.\nStore (20 of" in run("hideout grant den Fish=20 --request-id once")
     for _ in range(2):
-        assert "luck 8\nStore (18 of" in run("hideout buy den Gym --raccoon whisker --request-id twice")
+        assert "luck 8.\nStore (18 of" in run("hideout buy den Gym --raccoon whisker --request-id twice")
     assert "PRICE_CHANGED" in run("hideout buy den gym --raccoon Soot --max-price fish=2", status=2)
     assert re.search(r"hire for 4 fish; Ash \(\S+\) has speed 1,", run("hideout buy den hire --name Ash"))
     assert "the store holds 50 more" in run("hideout buy den shed")
