@@ -15,24 +15,21 @@ Status check_field(std::string_view field, const Status& checked) {
   return fail("BAD_REQUEST", "{}: {}", field, checked.error().message);
 }
 
-/// What players are told: the backend's message, if it gave one.
-Result<std::string> farewell_text(const std::string& message, const char* by_default) {
-  if (message.empty()) return std::string(by_default);
-  TRY(check_field("message", check_message_text(message)));
-  return message;
+Status check_farewell(const std::string& message) {
+  return message.empty() ? Status() : check_field("message", check_message_text(message));
 }
 
 /// Returns whether the player had a seat.
-Result<bool> kick_from(Room& room, const v1::KickPlayerRequest& request, const std::string& farewell) {
+Result<bool> kick_from(Room& room, const v1::KickPlayerRequest& request) {
   if (request.has_player_id()) {
     TRY(check_field("player_id", check_player_id(request.player_id())));
-    return room.kick(request.player_id(), farewell);
+    return room.kick(request.player_id(), request.message());
   }
   if (!request.has_seat()) return fail("BAD_REQUEST", "give the player_id or the seat of the player to kick");
   const int seats = room.session().rules().seats;
   if (std::cmp_greater_equal(request.seat(), seats))
     return fail("BAD_SEAT", "there is no seat {}: they are 0 to {}", request.seat(), seats - 1);
-  return room.kick(Seat{static_cast<std::uint8_t>(request.seat())}, farewell);
+  return room.kick(Seat{static_cast<std::uint8_t>(request.seat())}, request.message());
 }
 
 }  // namespace
@@ -46,10 +43,10 @@ Result<v1::EndSessionReply> SessionControl::end(const v1::EndSessionRequest& req
 }
 
 Result<v1::KickPlayerReply> SessionControl::kick_now(const v1::KickPlayerRequest& request) {
-  const std::string farewell = TRY(farewell_text(request.message(), "you were put out of the session"));
+  TRY(check_farewell(request.message()));
   Room& room = *TRY(rooms_.find_by_id(request.session_id()))->room;
   v1::KickPlayerReply reply;
-  reply.set_had_seat(TRY(kick_from(room, request, farewell)));
+  reply.set_had_seat(TRY(kick_from(room, request)));
   const std::string who = request.has_player_id() ? "player " + in_quotes(request.player_id())
                                                   : fmt::format("the player in seat {}", request.seat());
   spdlog::info("request {} kicked {} from session {}", in_quotes(request.request_id()), who, room.id());
@@ -57,7 +54,9 @@ Result<v1::KickPlayerReply> SessionControl::kick_now(const v1::KickPlayerRequest
 }
 
 Result<v1::EndSessionReply> SessionControl::end_now(const v1::EndSessionRequest& request) {
-  const std::string farewell = TRY(farewell_text(request.message(), "the backend ended the session"));
+  TRY(check_farewell(request.message()));
+  const std::string farewell =
+      request.message().empty() ? "the backend ended the session" : request.message();
   Room& room = *TRY(rooms_.find_by_id(request.session_id()))->room;
   if (!encounters_.interrupt(room, farewell)) room.close("SESSION_ENDED", farewell);
   spdlog::info("request {} ended session {}", in_quotes(request.request_id()), room.id());

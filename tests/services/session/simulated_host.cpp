@@ -54,7 +54,10 @@ v1::SessionStatus SimulatedHost::status(const v1::CreateSessionReply& session) {
 
 Guest& SimulatedHost::join(const v1::CreateSessionReply& session, std::shared_ptr<SimulatedChannel> channel,
                            std::optional<Seat> seat) {
-  const client::JoinOptions how{session.ticket(), session.content_hash(), seat, "", Millis::zero()};
+  return join({session.ticket(), session.content_hash(), seat, "", Millis::zero()}, std::move(channel));
+}
+
+Guest& SimulatedHost::join(const client::JoinOptions& how, std::shared_ptr<SimulatedChannel> channel) {
   Guest& guest = guests_.emplace_back(Guest{client::Peer(std::move(channel), how)});
   run_until([&] { return guest.playing() || guest.ended(); });
   tick();

@@ -29,13 +29,17 @@ class SimulatedHost {
 
   /// A connection with the token of this player, or with none.
   std::shared_ptr<SimulatedChannel> connect(const std::string& player = {});
-  client::SessionClient calls() { return client::SessionClient(connect(), {.give_up_after = {}}); }
+  client::SessionClient calls() { return calls_as({}); }
+  client::SessionClient calls_as(const std::string& player) {
+    return client::SessionClient(connect(player), {.give_up_after = {}});
+  }
   v1::CreateSessionReply create(const std::string& setup = hunted_arena);
   v1::SessionStatus status(const v1::CreateSessionReply& session);
   /// Runs until the guest is refused, or the server has its first acknowledgement. It never rejoins by
   /// itself.
   Guest& join(const v1::CreateSessionReply& session, std::shared_ptr<SimulatedChannel> channel,
               std::optional<Seat> seat = {});
+  Guest& join(const client::JoinOptions& how, std::shared_ptr<SimulatedChannel> channel);
   void leave(Guest& guest);
   /// Ends the guest's stream with no LEAVE.
   void drop(const Guest& guest);
