@@ -7,11 +7,10 @@ import types
 
 import pytest
 from credentials import Caller, token
-from packraid.v1 import session_pb2 as pb
+from packraid.v1 import raid_pb2 as raid_pb
+from packraid.v1.raid_pb2_grpc import RaidServiceStub
 from player import Player
-from waiting import eventually
 
-# It is won at once, since there is nobody to clear.
 GIFT = """
 mission = { name = "A Gift", backend_only = true, reward_item = "fish" }
 stages = [{ level = "floor", goal = "cleared", reward = 7 }]
@@ -30,8 +29,8 @@ price.fish = 4
 recruit = { name = "New", class = "scout", speed = 1, stealth = 2, strength = 3, cunning = 4, luck = 5 }
 """
 
-# No control character, but a terminal would turn the rest of the line round.
-REVERSING_NAME = "Ann\u202e"
+# The server refuses control characters, but not one that is merely invisible.
+UNPRINTABLE_NAME = "Ann\u200b"
 
 
 @pytest.fixture
@@ -94,17 +93,17 @@ def test_a_session_is_started_found_and_controlled(server, run):
     )
     assert 'did you mean "gift"' in run("session create gfit", status=2)
     assert "with the id of a --guest" in run("session create gift --guest a --guest-name b=Bo", status=2)
-    guests = f"--guest ann,id=7 --guest-name ann={REVERSING_NAME} --guest-loadout id=7=bruiser"
+    guests = f"--guest ann,id=7 --guest-name ann={UNPRINTABLE_NAME} --guest-loadout id=7=bruiser"
     session = create(run, f"Gift --difficulty large --start-players 2 {guests}")
     other = create(run, "default --ready-up")
     ann = join(server, session, "ann")
 
     report = run(f"session show {session.session_id}")
     assert "gift (large)" in report and "waiting for 1 more" in report
-    assert re.search(r'0 +ann +"Ann\\u202e" +standard +connected', report)
+    assert re.search(r'0 +ann +"Ann\\u200b" +standard +connected', report)
     assert re.search(r"id=7 .* bruiser +invited", report)
     first_page = run("session list --page-size 1")
-    assert session.join_code in first_page and "\u202e" not in first_page
+    assert session.join_code in first_page and "\u200b" not in first_page
     assert other.session_id in run("session list " + first_page.partition("For more, add ")[2])
     assert session.session_id not in run("session list --mission default")
     assert session.session_id in run("session of-player id=7")
@@ -127,14 +126,20 @@ def test_a_session_is_started_found_and_controlled(server, run):
 def test_a_run_is_watched_and_listed_for_a_player_with_no_hideout(server, run):
     since = json.loads(run("raid clock --json"))["cursor"]
     assert run("hideout runs ann") == "No run has ended.\n"
-    session = create(run, f"gift --difficulty large --guest ann --guest-name ann={REVERSING_NAME}")
-    ann = join(server, session, "ann")
-    ann.play_until(lambda: ann.run.phase == pb.RunState.VICTORY)
+    report = raid_pb.ReportRunRequest(
+        run=dict(
+            session_id="s1", epoch=1, mission_id="gift", difficulty="large", outcome="RUN_OUTCOME_VICTORY"
+        ),
+        stages=[dict(player_ids=["ann"], reward=[dict(item="fish", amount=21)])],
+    )
+    report.run.stages_cleared = report.run.stage_count = 1
+    report.run.players.add(player_id="ann", name=UNPRINTABLE_NAME)
+    RaidServiceStub(Caller(server.address, token("service")).channel).ReportRun(report)
 
-    eventually(lambda: re.search(r"gift \(large\) +victory +1 of 1 .* 21 fish", run("hideout runs ann")))
+    assert re.search(r"gift \(large\) +victory +1 of 1 .* 21 fish", run("hideout runs ann"))
     result = run(f"raid watch ann --only runs --count 1 --cursor {since}")
-    assert f"gift (large): victory in session {session.session_id}, with 1 of 1 stages" in result
-    assert '"Ann\\u202e" (ann): 21 fish' in result
+    assert "gift (large): victory in session s1, with 1 of 1 stages" in result
+    assert '"Ann\\u200b" (ann): 21 fish' in result
     paid = run(f"raid watch --count 1 --cursor {since}")
     assert "ann  earned 21 fish for stage 1" in paid and "held until the player has a hideout" in paid
 
