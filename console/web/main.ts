@@ -5,7 +5,9 @@ import { tickCountdowns } from "./city/countdown";
 import { Hideout } from "./city/hideout";
 import { News } from "./city/news";
 import { pendingEncounter } from "./city/raid_facts";
+import { takeCodeFromAddress } from "./play/invitation";
 import { PlayView } from "./play/play_view";
+import { catalog } from "./session/catalog";
 import { ReplayView } from "./session/replay_view";
 import { WatchView } from "./session/watch_view";
 import { alertBar } from "./ui/alerts";
@@ -15,8 +17,8 @@ import { askForToken, tokenButton } from "./ui/token_prompt";
 import { goTo, type View, type ViewName } from "./ui/view";
 
 const hideout = new Hideout();
-const play = new PlayView((offer) => hideout.isResolved(offer.hideoutId, offer.raidId));
-const city = new CityView(hideout, (encounter) => {
+const play = new PlayView(hideout, (offerId) => city.reveal("store", offerId));
+const city: CityView = new CityView(hideout, (encounter) => {
   play.offer(encounter);
   goTo("play");
 });
@@ -31,6 +33,8 @@ const status = el("p", { id: "server-status", role: "status" });
 let shown: View | undefined;
 
 function showChosenView(): void {
+  const code = takeCodeFromAddress();
+  if (code !== undefined) play.followLink(code);
   const chosen = tabs.find(({ link }) => link.hash === location.hash)?.view ?? views.city;
   for (const { view, link } of tabs) link.classList.toggle("current", view === chosen);
   if (chosen === shown) return;
@@ -52,9 +56,10 @@ const brand = el("h1", {}, el("span", { class: "raccoon" }), "packraid");
 const navigation = el("nav", {}, ...tabs.map(({ link }) => link));
 const header = el("header", {}, brand, navigation, tokenButton, city.hideoutBox, status);
 document.body.append(header, main, alertBar);
-hideout.listen(new News(hideout, (raidId) => city.reveal(raidId)));
+hideout.listen(new News(hideout, (pane, key) => city.reveal(pane, key)));
 onTokenRefused(askForToken);
 addEventListener("hashchange", showChosenView);
+catalog.read();
 showChosenView();
 drawFrame();
 void runHeartbeat();

@@ -16,3 +16,7 @@ export const listDeparted = unary("RaidService/ListDeparted");
 export const dispatchRaid = unary("RaidService/DispatchRaid");
 export const dispatchBackup = unary("RaidService/DispatchBackup");
 export const resolveEncounter = unary("RaidService/ResolveEncounter");
+export const listRuns = unary("RaidService/ListRunHistory");
+export const claimLoot = unary("RaidService/ClaimLoot");
+export const listOffers = unary("RaidService/ListOffers");
+export const purchase = unary("RaidService/Purchase");

@@ -12,3 +12,8 @@ export type Admission = Pick<CreateSessionReply, "ticket" | "contentHash">;
 
 export const createSession = unary("SessionService/CreateSession");
 export const playEncounter = unary("SessionService/PlayEncounter");
+export const listMissions = unary("SessionService/ListMissions");
+export const findSessionByCode = unary("SessionService/FindSessionByCode");
+export const inspectSession = unary("SessionService/InspectSession");
+export const listPlayerSessions = unary("SessionService/ListPlayerSessions");
+export const listLiveSessions = unary("SessionService/ListLiveSessions");

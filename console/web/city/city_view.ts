@@ -1,7 +1,8 @@
 import type { Raccoon } from "generated/api";
-import type { EncounterOffer } from "../play/lobby";
+import type { EncounterOffer } from "../play/choices";
+import { catalog } from "../session/catalog";
 import { actionButton } from "../ui/action";
-import { type Child, el, note, refill, section } from "../ui/dom";
+import { button, type Child, el, note, refill, section } from "../ui/dom";
 import { goTo, type View } from "../ui/view";
 import { lastWord } from "../ui/words";
 import { CityMap } from "./city_map";
@@ -11,7 +12,11 @@ import type { Hideout } from "./hideout";
 import type { Listing } from "./listing";
 import { Plan } from "./plan";
 import { type Desk, raidCard } from "./raid_card";
-import { describeLoot, openEncounter, pendingEncounter } from "./raid_facts";
+import { openEncounter, pendingEncounter } from "./raid_facts";
+import { runCard } from "./run_card";
+import { describeFullness, StorePane } from "./store_pane";
+
+export type Pane = "raids" | "store" | "runs";
 
 function departedRow({ name, status }: Raccoon): HTMLElement {
   const [tone, fate] = status === "RACCOON_STATUS_DEAD" ? ["killed", "killed"] : ["note", lastWord(status)];
@@ -26,7 +31,9 @@ export class CityView implements View {
   private readonly desk: Desk;
   private readonly map: CityMap;
   private readonly guide = el("p", { id: "guide", class: "banner" });
-  private readonly panels = el("aside");
+  private readonly panels = el("aside", { class: "paned" });
+  private readonly store: StorePane;
+  private pane: Pane = "raids";
   private revision = 0;
   private toReveal: string | undefined;
 
@@ -35,8 +42,9 @@ export class CityView implements View {
       this.revision++;
       this.map.invalidate();
     };
-    this.desk = { hideout, plan: new Plan(hideout, changed), play };
+    this.desk = { hideout, plan: new Plan(hideout, changed, () => (this.pane = "raids")), play };
     this.map = new CityMap(hideout, this.desk.plan);
+    this.store = new StorePane(hideout, changed);
     hideout.listen({ changed });
 
     const name = el("input", { id: "hideout", value: hideout.id, spellcheck: "false" });
@@ -54,9 +62,9 @@ export class CityView implements View {
     );
   }
 
-  /** Comes to this view, and to a raid's card. */
-  reveal(raidId: string): void {
-    this.toReveal = raidId;
+  /** Comes to this view, to one of its panes, and to the card of a raid, an offer or a run. */
+  reveal(pane: Pane, key?: string): void {
+    [this.pane, this.toReveal] = [pane, key];
     goTo("city");
   }
 
@@ -67,8 +75,10 @@ export class CityView implements View {
       const encounter = openEncounter(raid);
       return encounter && plan.arrivesInTime(plan.backup, raid, encounter);
     });
-    refill(this.guide, [this.revision, savableRaids(hideout, plan)], () => advise(hideout, plan));
-    refill(this.panels, [this.revision, inTime], () => this.sections());
+    refill(this.guide, [this.revision, savableRaids(hideout, plan)], () =>
+      advise(hideout, plan, (offerId) => this.reveal("store", offerId)),
+    );
+    refill(this.panels, [this.revision, catalog.revision, this.pane, inTime], () => this.sections());
     this.root.classList.toggle("stale", hideout.trouble !== "" && !hideout.missing);
     this.map.draw();
     if (this.toReveal)
@@ -77,15 +87,46 @@ export class CityView implements View {
   }
 
   private sections(): Child[] {
-    const { hideout, plan } = this.desk;
-    const { active, finished, departed, missing } = hideout;
-    const { store } = hideout.holdings;
-    if (missing) {
+    const { hideout } = this.desk;
+    if (hideout.missing) {
       const create = actionButton({ id: "create", class: "primary wide", text: "Create this hideout" }, () =>
         hideout.create(),
       );
-      return [create];
+      return [el("div", { class: "pane" }, create)];
     }
+    const panes = { raids: () => this.raids(), store: () => this.store.sections(), runs: () => this.runs() };
+    return [this.paneSwitch(), el("div", { class: "pane", "data-key": this.pane }, ...panes[this.pane]())];
+  }
+
+  private paneSwitch(): HTMLElement {
+    const { active, holdings } = this.desk.hideout;
+    const choice = (pane: Pane, text: string, calls = false): HTMLElement => {
+      const pressed = String(pane === this.pane);
+      const attributes = { id: `show-${pane}`, class: calls ? "calls" : "", "aria-pressed": pressed, text };
+      return button(attributes, () => (this.pane = pane));
+    };
+    const { store } = holdings;
+    return el(
+      "div",
+      { class: "switch", role: "group", "aria-label": "What to show", "data-key": "switch" },
+      choice("raids", "Raids", active.some(pendingEncounter)),
+      choice("store", store ? `Store ${describeFullness(store)}` : "Store", Boolean(store?.claimable.length)),
+      choice("runs", "Runs"),
+    );
+  }
+
+  private runs(): Child[] {
+    const { runs, id } = this.desk.hideout;
+    const play = el("a", { href: "#play", text: "Play a mission" });
+    return [
+      this.list("runs", "Finished runs", runs, (run) => runCard(run, id)) ||
+        section("Finished runs", note("None yet. ", play, ": each stage pays into the store.")),
+    ];
+  }
+
+  private raids(): Child[] {
+    const { hideout, plan } = this.desk;
+    const { active, finished, departed } = hideout;
     const urgentFirst = [
       ...active.filter(pendingEncounter),
       ...active.filter((raid) => !pendingEncounter(raid)),
@@ -98,13 +139,7 @@ export class CityView implements View {
         }),
       ),
       active.length > 0 && section("Under way", ...urgentFirst.map((raid) => raidCard(raid, this.desk))),
-      store && section("New raid", ...dispatchForm(hideout, plan)),
-      store &&
-        section(
-          "Store",
-          note(`In store: ${describeLoot(store.stored)}.`),
-          store.claimable.length > 0 && note(`Waiting for room: ${describeLoot(store.claimable)}.`),
-        ),
+      hideout.holdings.store && section("New raid", ...dispatchForm(hideout, plan)),
       this.list("departed", "Dead and dismissed", departed, departedRow),
       this.list("finished", "Finished", finished, (raid) => raidCard(raid, this.desk)),
     ];

@@ -1,6 +1,6 @@
 import type { Raid, RaidEncounter } from "generated/api";
 import { cheapest } from "../map/geometry";
-import { type Child, el } from "../ui/dom";
+import { button, type Child, el } from "../ui/dom";
 import { countdown } from "./countdown";
 import type { Hideout } from "./hideout";
 import type { Plan } from "./plan";
@@ -77,7 +77,7 @@ function adviseOnRaid(raid: Raid, hideout: Hideout, plan: Plan): Advice {
   const words = [
     strong(`Any trouble at ${place} starts in `, countdown(String(halfwayMs(raid)))),
     ". Meanwhile, ",
-    el("a", { href: "#play", text: "practise a fight" }),
+    el("a", { href: "#play", text: "play a mission" }),
     ": an alert will call you back.",
   ];
   return { urgency: URGENCY.atRisk, dueMs: halfwayMs(raid), words };
@@ -91,16 +91,25 @@ export function savableRaids({ active }: Hideout, plan: Plan): boolean[] {
   });
 }
 
+function adviseOnEmptyRoster({ offers }: Hideout, showOffer: (offerId?: string) => void): Child[] {
+  const recruits = offers.filter(({ recruit, refusal }) => recruit && !refusal);
+  const offer = recruits.find(({ price }) => price.length === 0) ?? recruits[0];
+  const text = offer
+    ? `${offer.name}${offer.price.length === 0 ? ", for free" : ""}`
+    : "see what a recruit costs";
+  const link = button({ id: "to-recruit", class: "link", text }, () => showOffer(offer?.offerId));
+  return [strong("Nobody is left."), " Start again in the Store: ", link, "."];
+}
+
 /** What to do next, in one line, about the raid that needs it most. */
-export function advise(hideout: Hideout, plan: Plan): Child[] {
+export function advise(hideout: Hideout, plan: Plan, showOffer: (offerId?: string) => void): Child[] {
   if (hideout.trouble) return [el("strong", { class: "bad", text: hideout.trouble })];
   const advice = hideout.active.map((raid) => adviseOnRaid(raid, hideout, plan));
   const urgency = Math.min(...advice.map((one) => one.urgency));
   const first = cheapest(advice, (one) => (one.urgency === urgency ? one.dueMs : Infinity));
   if (first) return first.words;
   if (!plan.riskiest || !hideout.holdings.store) return ["Loading the city."];
-  if (hideout.idle.length === 0)
-    return [strong("Nobody is left."), " Type a new hideout's name to start afresh."];
+  if (hideout.idle.length === 0) return adviseOnEmptyRoster(hideout, showOffer);
   const hint = `${plan.riskiest.destination.name} is the likeliest to give them an encounter, if no Scout goes.`;
   return [strong("Pick a target and a crew, then press Dispatch. "), hint];
 }

@@ -1,19 +1,24 @@
-import type { Raccoon, Raid, RaidEvent, Target } from "generated/api";
+import type { Offer, Raccoon, Raid, RaidEvent, RunResult, Target } from "generated/api";
 import { CODE } from "generated/constants";
 import { Call, newSecret } from "../api/call";
 import { isServerLost, onServerLostOrBack } from "../api/heartbeat";
 import * as api from "../api/raid";
 import { backoffMs, CallError, hasReason, isRetried, unreachable } from "../api/retry";
 import { describeError } from "../ui/alerts";
+import { FIRST_HIDEOUT, lastPlayer } from "./last_player";
 import type { Listing } from "./listing";
 import { RaidClock } from "./raid_clock";
 import { halfwayMs } from "./raid_facts";
 import { type Holdings, Records } from "./records";
 
-const OWN_HIDEOUT = "console";
 const CHOICE_KEY = "packraid.hideout";
 const CLOCK_CHECK_MS = 30_000;
 const QUIET_CHECK_MS = 1000;
+
+/** The one that a new tab opens, and that is created unasked. */
+function ownHideout(): string {
+  return lastPlayer.value?.playerId ?? FIRST_HIDEOUT;
+}
 
 export interface HideoutListener {
   changed(): void;
@@ -32,7 +37,7 @@ export class Hideout {
   trouble = "";
   missing = false;
 
-  private records = new Records(sessionStorage.getItem(CHOICE_KEY) ?? OWN_HIDEOUT);
+  private records = new Records(sessionStorage.getItem(CHOICE_KEY) ?? ownHideout());
   private readonly listeners: HideoutListener[] = [];
   private events: Call<"RaidService/WatchEvents"> | undefined;
   /** Rises whenever the stream is given up, so that the replies of an earlier try are dropped. */
@@ -41,6 +46,7 @@ export class Hideout {
   private checkingQuiet = false;
 
   constructor() {
+    sessionStorage.setItem(CHOICE_KEY, this.id); // Another tab may change the browser's last player.
     void this.connect();
     onServerLostOrBack(() => (isServerLost() ? this.disconnect(unreachable()) : void this.connect()));
     setInterval(() => this.checkClock(), CLOCK_CHECK_MS);
@@ -71,6 +77,14 @@ export class Hideout {
     return this.records.departed;
   }
 
+  get runs(): Listing<RunResult> {
+    return this.records.runs;
+  }
+
+  get offers(): Offer[] {
+    return this.records.offers;
+  }
+
   get idle(): Raccoon[] {
     return this.holdings.raccoons.filter(({ status }) => status === "RACCOON_STATUS_IDLE");
   }
@@ -95,7 +109,7 @@ export class Hideout {
   }
 
   open(id: string): void {
-    this.records = new Records(id || OWN_HIDEOUT);
+    this.records = new Records(id || ownHideout());
     this.missing = false;
     sessionStorage.setItem(CHOICE_KEY, this.id);
     void this.connect();
@@ -111,7 +125,13 @@ export class Hideout {
 
   async showMore(listing: Listing<unknown>): Promise<void> {
     listing.wantMore();
-    await this.records.readLists();
+    await (listing === this.runs ? this.records.readRuns() : this.records.readLists());
+    this.tellChanged();
+  }
+
+  /** For what changes with no event, as prices do when content is reloaded. */
+  async readHoldings(): Promise<void> {
+    await this.records.readHoldings();
     this.tellChanged();
   }
 
@@ -139,7 +159,7 @@ export class Hideout {
         { message: (event) => this.take(event), end: (error) => this.fail(error ?? unreachable()) },
       );
       this.tellChanged();
-      this.inBackground(records.readLists());
+      this.inBackground(Promise.all([records.readLists(), records.readRuns()]));
     } catch (error) {
       if (generation === this.generation) this.fail(error);
     }
@@ -165,7 +185,7 @@ export class Hideout {
       for (const listener of this.listeners) listener.missedEvents?.();
       return this.open(this.id);
     }
-    if (this.missing && this.id === OWN_HIDEOUT)
+    if (this.missing && [FIRST_HIDEOUT, ownHideout()].includes(this.id))
       return void this.create().catch((refusal) => this.fail(refusal));
     this.disconnect(error);
     const { generation } = this;
@@ -182,6 +202,7 @@ export class Hideout {
     this.inBackground(records.readHoldings());
     if (event.encounterResolved || event.raidCompleted || event.rosterChanged)
       this.inBackground(records.readLists());
+    if (event.sessionCompleted) this.inBackground(records.readRuns());
   }
 
   private inBackground(read: Promise<unknown>): void {

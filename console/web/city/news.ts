@@ -1,9 +1,26 @@
-import type { Raid, RaidEncounter, RaidEvent } from "generated/api";
+import type { PurchaseMade, Raid, RaidEncounter, RaidEvent, RunResult } from "generated/api";
+import { catalog } from "../session/catalog";
 import { showAlert, type Tone } from "../ui/alerts";
 import { type Child, el } from "../ui/dom";
+import type { Pane } from "./city_view";
 import { countdown } from "./countdown";
 import type { Hideout, HideoutListener } from "./hideout";
-import { describeHaul, describeResult, names, openEncounter } from "./raid_facts";
+import {
+  describeHaul,
+  describeLoot,
+  describeOverflow,
+  describeResult,
+  names,
+  openEncounter,
+} from "./raid_facts";
+import { describeOutcome, describePay, paidTo, runKey } from "./run_card";
+
+function describePurchase({ raccoons, extraCapacity, loadoutId, paid }: PurchaseMade): string {
+  const goods = loadoutId
+    ? `${catalog.loadoutName(loadoutId)} can be chosen in Play`
+    : names(raccoons) || `Room for ${extraCapacity} more`;
+  return `${goods}. ${paid.length > 0 ? `Paid ${describeLoot(paid)}` : "It was free"}.`;
+}
 
 /** Raises alerts for what a player would want to hear of, whichever view is shown. */
 export class News implements HideoutListener {
@@ -12,7 +29,7 @@ export class News implements HideoutListener {
 
   constructor(
     private readonly hideout: Hideout,
-    private readonly reveal: (raidId: string) => void,
+    private readonly reveal: (pane: Pane, key?: string) => void,
   ) {}
 
   changed(): void {
@@ -26,8 +43,50 @@ export class News implements HideoutListener {
     this.windows = open;
   }
 
-  happened({ raid, backupArrived, encounterResolved, raidCompleted }: RaidEvent): void {
-    if (!raid) return;
+  /** An event of a kind that is not named here raises nothing. */
+  happened(event: RaidEvent): void {
+    if (event.raid) this.tellOfRaid(event.raid, event);
+    if (event.sessionCompleted) this.tellOfRun(event.sessionCompleted);
+    this.tellOfStore(event);
+  }
+
+  missedEvents(): void {
+    const detail =
+      "The server has another ledger, or has dropped the events since this page last heard from it.";
+    showAlert("plain", "Some alerts may be missing", detail);
+  }
+
+  private tellOfStore({ lootGranted, stageRewarded, offerPurchased }: RaidEvent): void {
+    const show = (tone: Tone, title: string, detail: string): unknown =>
+      showAlert(tone, title, detail, () => this.reveal("store"));
+    if (lootGranted)
+      show(
+        "good",
+        "Loot has arrived",
+        `${describeLoot(lootGranted.moved)}.${describeOverflow(lootGranted.overflow)}`,
+      );
+    // What fits is told once, when the run ends, so that no alert comes in mid-fight.
+    if (stageRewarded?.overflow.length) {
+      const { stage, loot, overflow } = stageRewarded;
+      const paid = `Stage ${stage + 1} paid ${describeLoot(loot)}.`;
+      show("plain", "The store is full", paid + describeOverflow(overflow));
+    }
+    if (offerPurchased) {
+      const offer = this.hideout.offers.find(({ offerId }) => offerId === offerPurchased.offerId);
+      show("good", offer?.name ?? "Bought", describePurchase(offerPurchased));
+    }
+  }
+
+  private tellOfRun(run: RunResult): void {
+    const { id } = this.hideout;
+    const lost = run.outcome === "RUN_OUTCOME_LOST";
+    // An encounter's raid tells of it, and a run that was left unpaid is no news to whoever left it.
+    if (run.raidId || (!lost && paidTo(run, id).length === 0)) return;
+    const title = `${describeOutcome(run)}: ${catalog.titleOf(run)}`;
+    showAlert(lost ? "bad" : "good", title, describePay(run, id), () => this.reveal("runs", runKey(run)));
+  }
+
+  private tellOfRaid(raid: Raid, { backupArrived, encounterResolved, raidCompleted }: RaidEvent): void {
     const place = raid.destination.name;
     if (backupArrived)
       this.show(raid, "plain", `Backup has reached ${place}`, "It counts towards the check.");
@@ -42,12 +101,6 @@ export class News implements HideoutListener {
     }
   }
 
-  missedEvents(): void {
-    const detail =
-      "The server has another ledger, or has dropped the events since this page last heard from it.";
-    showAlert("plain", "Some alerts may be missing", detail);
-  }
-
   private announceWindow(raid: Raid, { attempts, threat, closesAtMs }: RaidEncounter): HTMLElement {
     const [title, what] =
       attempts > 0
@@ -58,6 +111,6 @@ export class News implements HideoutListener {
   }
 
   private show({ raidId }: Raid, tone: Tone, title: string, detail: Child): HTMLElement {
-    return showAlert(tone, title, detail, () => this.reveal(raidId));
+    return showAlert(tone, title, detail, () => this.reveal("raids", raidId));
   }
 }

@@ -14,6 +14,7 @@ export class Plan {
   constructor(
     private readonly hideout: Hideout,
     private readonly onChange: () => void,
+    private readonly onTargetPicked: () => void,
   ) {}
 
   /** Where an encounter is likeliest. */
@@ -57,6 +58,7 @@ export class Plan {
 
   aimAt(targetId: string): void {
     this.targetId = targetId;
+    this.onTargetPicked();
     this.onChange();
   }
 

@@ -1,6 +1,6 @@
 import type { Raid, RaidEncounter } from "generated/api";
 import { dispatchBackup, resolveEncounter } from "../api/raid";
-import type { EncounterOffer } from "../play/lobby";
+import type { EncounterOffer } from "../play/choices";
 import { actionButton } from "../ui/action";
 import { showAlert } from "../ui/alerts";
 import { askFirst } from "../ui/dialog";

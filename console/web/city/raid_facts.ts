@@ -57,9 +57,15 @@ export function describeLoot(loot: LootStack[]): string {
   return loot.map(({ amount, item }) => `${amount} ${spaced(item)}`).join(", ") || "no loot";
 }
 
-export function describeHaul({ loot, rescued, endedByRepair }: RaidHaul): string {
+/** A sentence to append, or nothing. */
+export function describeOverflow(overflow: LootStack[]): string {
+  return overflow.length > 0 ? ` No room for ${describeLoot(overflow)}: claim that in the Store.` : "";
+}
+
+export function describeHaul({ loot, overflow, rescued, endedByRepair }: RaidHaul): string {
   if (endedByRepair) return "Its record was damaged, so a repair sent the crew home.";
-  return `Brought ${describeLoot(loot)}${rescued.length ? `, and freed ${names(rescued)}` : ""}.`;
+  const freed = rescued.length ? `, and freed ${names(rescued)}` : "";
+  return `Brought ${describeLoot(loot)}${freed}.${describeOverflow(overflow)}`;
 }
 
 export function total(raccoons: Raccoon[], stat: Stat): number {

@@ -1,8 +1,8 @@
-import type { GetActiveRaidsReply, GetHideoutReply, Raid, RaidEvent } from "generated/api";
+import type { GetActiveRaidsReply, GetHideoutReply, Offer, Raid, RaidEvent } from "generated/api";
 import * as api from "../api/raid";
 import { Listing } from "./listing";
 
-export type Holdings = Pick<GetHideoutReply, "raccoons" | "captured" | "store">;
+export type Holdings = Pick<GetHideoutReply, "raccoons" | "captured" | "store" | "loadoutIds">;
 
 /** Calls that come during a read share one more read after it, so the last result is the newest. */
 function oneAtATime(read: () => Promise<unknown>): () => Promise<unknown> {
@@ -17,7 +17,8 @@ function oneAtATime(read: () => Promise<unknown>): () => Promise<unknown> {
 
 /** What the page knows of one hideout. A reply for a hideout that was closed meanwhile changes only its own. */
 export class Records {
-  holdings: Holdings = { raccoons: [], captured: [] };
+  holdings: Holdings = { raccoons: [], captured: [], loadoutIds: [] };
+  offers: Offer[] = [];
   active: Raid[] = [];
   /** The ids of raids whose records are damaged. */
   setAside: string[] = [];
@@ -32,6 +33,10 @@ export class Records {
   readonly departed = new Listing(async (page) => {
     const { raccoons, nextPageToken } = await api.listDeparted({ hideoutId: this.hideoutId, ...page });
     return [raccoons, nextPageToken];
+  });
+  readonly runs = new Listing(async (page) => {
+    const { runs, nextPageToken } = await api.listRuns({ hideoutId: this.hideoutId, ...page });
+    return [runs, nextPageToken];
   });
 
   constructor(readonly hideoutId: string) {}
@@ -57,8 +62,14 @@ export class Records {
   }
 
   readonly readHoldings = oneAtATime(async () => {
-    this.holdings = await api.getHideout({ hideoutId: this.hideoutId });
+    const { hideoutId } = this;
+    const [holdings, { offers }] = await Promise.all([
+      api.getHideout({ hideoutId }),
+      api.listOffers({ hideoutId }),
+    ]);
+    [this.holdings, this.offers] = [holdings, offers];
   });
 
   readonly readLists = oneAtATime(() => Promise.all([this.finished.read(), this.departed.read()]));
+  readonly readRuns = oneAtATime(() => this.runs.read());
 }

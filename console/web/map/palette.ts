@@ -13,4 +13,5 @@ export const COLOUR = {
   amber: AMBER,
   objective: "#7ee08a",
   loot: "#c8955c",
+  ping: "#ff8fd8",
 } as const;

@@ -26,28 +26,39 @@ export function describeControls(): HTMLElement {
     [keys("E"), "Hold to revive, loot or take the core"],
     [keys("Q", "R"), "Place cover, remove it"],
     [keys("1", "2", "3"), "Choose a weapon"],
+    [keys("F"), "Ping where you point"],
+    [keys("Enter"), "Chat; Esc to stop typing"],
   ]);
+}
+
+export interface PartyKeys {
+  chat(): void;
+  ping(): void;
 }
 
 /** The keyboard and the mouse, while `canvas` is on the page. */
 export class Controls {
-  weapon = 0;
+  /** Among the weapons that the player carries. */
+  slot = 0;
   pointer: { clientX: number; clientY: number } | undefined;
   private readonly held = new Set<string>();
   /** A press that is shorter than a tick still counts. */
   private tapped = 0;
-  /** The control that was last clicked. It has the focus though nobody asked for that, so Space still fires. */
+  /** The control that was last clicked. Nobody asked for its focus, so Space and Enter stay the game's. */
   private clicked: Element | null = null;
   private readonly released = new AbortController();
 
-  constructor(private readonly canvas: HTMLElement) {
+  constructor(
+    private readonly canvas: HTMLElement,
+    private readonly partyKeys: PartyKeys,
+  ) {
     const { signal } = this.released;
     addEventListener("keydown", (event) => this.keyDown(event), { signal });
     addEventListener("keyup", ({ code }) => this.held.delete(code), { signal });
     addEventListener("pointermove", (event) => (this.pointer = event), { signal });
     addEventListener(
       "pointerdown",
-      ({ target }) => (this.clicked = (target as Element).closest("label, button")),
+      ({ target }) => (this.clicked = (target as Element).closest("label, button, a")),
       { signal },
     );
     addEventListener("pointerup", () => this.held.delete("Mouse"), { signal });
@@ -81,16 +92,25 @@ export class Controls {
   }
 
   /** Whether a key belongs to the element that has the focus, or to the browser. */
-  private isForPage({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  private isForPage({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
     const focused = target as Element;
-    if (ctrlKey || metaKey || altKey || focused.closest("dialog, input:not([type=checkbox])")) return true;
-    return code === "Space" && focused.matches("button, input") && !this.clicked?.contains(focused);
+    if (ctrlKey || metaKey || altKey) return true;
+    if (focused.closest("dialog, select, input:not([type=checkbox])")) return true;
+    const presses = key === " " ? "button, input" : key === "Enter" && "button, a";
+    return presses && focused.matches(presses) && !this.clicked?.contains(focused);
   }
 
   private keyDown(event: KeyboardEvent): void {
     if (event.code === "Tab") this.clicked = null;
     if (!this.canvas.isConnected || this.isForPage(event)) return;
-    if (/^Digit[1-9]$/.test(event.code)) this.weapon = Number(event.code.slice(-1)) - 1;
+    if (event.key === "Enter") {
+      event.preventDefault();
+      this.held.clear();
+      return this.partyKeys.chat();
+    }
+    if (!this.canvas.offsetParent) return; // The waiting room is shown instead.
+    if (event.code === "KeyF" && !event.repeat) this.partyKeys.ping();
+    if (/^Digit[1-9]$/.test(event.code)) this.slot = Number(event.code.slice(-1)) - 1;
     if (!GAME_KEYS.has(event.code)) return;
     event.preventDefault();
     this.press(event.code);

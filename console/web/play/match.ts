@@ -1,48 +1,46 @@
-import type { Frame, RunState } from "generated/api";
-import type { BotOrder } from "../api/console";
-import type { Admission } from "../api/session";
-import { clamp, distance, minus, moved } from "../map/geometry";
+import type { Frame, LootStack, Party, RunState } from "generated/api";
+import { isReason } from "../api/retry";
+import type { Hideout } from "../city/hideout";
+import { clamp, moved, type Point } from "../map/geometry";
 import { COLOUR } from "../map/palette";
 import { Surface } from "../map/surface";
+import { catalog } from "../session/catalog";
 import { drawEntities, drawSightLines } from "../session/draw_entities";
 import { Effects } from "../session/effects";
-import { type Entity, ofKind, type Snapshot } from "../session/frames";
+import { type Entity, memberOf, ofKind, type Snapshot } from "../session/frames";
 import { type Stage, Stages } from "../session/stages";
 import { Timeline } from "../session/timeline";
 import { intentTag } from "../session/why";
 import { actionButton } from "../ui/action";
-import { showError } from "../ui/alerts";
 import { askFirst } from "../ui/dialog";
-import { button, checkbox, type Child, el, facts, note, refill, section, setText } from "../ui/dom";
+import { checkbox, el, facts, note, refill, section, setText } from "../ui/dom";
 import { sentence } from "../ui/words";
+import { Chat } from "./chat";
 import { Controls, describeControls } from "./controls";
-import { describeGoal, scoreboard, vitals } from "./hud";
-import { Peer } from "./peer";
+import { describeGoal, vitals } from "./hud";
+import { partyStatus } from "./party_list";
+import { type Ending, Peer } from "./peer";
 import { Pilot } from "./pilot";
+import { drawPointer, Pings } from "./pings";
+import { describePayment, readPay, resultSheet } from "./results";
+import type { Seat } from "./seat";
+import { describeWait, waitingRoom } from "./waiting_room";
 
 /** How much of the level fits across the shorter side of the screen. */
 const VIEW_M = 40;
-/** Every encounter ends with a notice that lasts a few ticks, which is not worth showing. */
 const NOTICE_DELAY_MS = 500;
+/** Every stage ends with a wait for the ledger, which is worth showing only if it is unusually long. */
+const OUTCOME_NOTICE_DELAY_MS = 2000;
 
 export const LINK_LABEL = "Bad link: 75 ms ± 15 ms and 1% loss, each way";
-
-/** All that it takes to sit down again after the page is reloaded. */
-export interface Seat {
-  admission: Admission;
-  playerKey: string;
-  laggy: boolean;
-  encounter: boolean;
-  /** Until the server has taken the order. */
-  botsToCome?: BotOrder;
-}
 
 export interface MatchListener {
   /** After the first frame. */
   seated(): void;
-  switchedLink(laggy: boolean): void;
-  /** `why` is empty if the player left. */
-  ended(why: string): void;
+  /** Its `seat` has changed. */
+  amended(): void;
+  /** With no ending, the player left. */
+  ended(ending?: Ending): void;
 }
 
 /** A session that the person plays in. */
@@ -51,7 +49,10 @@ export class Match {
   /** Whether the run has been won or lost. One that ends otherwise claims neither: its farewell says why. */
   over = false;
   private readonly surface = new Surface();
-  private readonly controls = new Controls(this.surface.canvas);
+  private readonly controls = new Controls(this.surface.canvas, {
+    chat: () => this.chat.focus(),
+    ping: () => this.ping(),
+  });
   private readonly pilot = new Pilot(this.controls);
   private readonly effects = new Effects();
   private readonly stages: Stages;
@@ -59,7 +60,18 @@ export class Match {
   private timeline = new Timeline();
   private sightLines = true;
   private ended = false;
-  private noNoticeAtMs = 0;
+  private noticeSinceMs: number | undefined;
+  private readonly pings = new Pings();
+  private readonly chat: Chat = new Chat({
+    command: (command, refused) => this.peer.command(command, refused),
+    isFighting: () => this.peer.latest?.run.phase === "PLAYING",
+  });
+  /** A new stream tells the latest lines of chat again. */
+  private lastMessage = 0;
+  /** As the last frame had it, also once the stream has ended. */
+  private run: RunState | undefined;
+  /** What the ledger paid for the run that is over, once it has said. */
+  private paid: LootStack[] | undefined;
 
   private readonly goal = el("p", { id: "goal", class: "banner", text: "Joining." });
   private readonly vitals = el("div", { class: "legend vitals" });
@@ -67,52 +79,110 @@ export class Match {
   private readonly pause = el("div", { id: "pause-notice", class: "overlay" });
   private readonly delay = el("span", { id: "delay" });
   private readonly place = el("span", { id: "place" });
+  private readonly map = el(
+    "div",
+    { class: "map aiming" },
+    this.surface.canvas,
+    this.vitals,
+    this.results,
+    this.pause,
+  );
+  private readonly room = el("div", { id: "waiting-room", class: "lobby", hidden: "" });
+  private readonly members = el("div", { id: "party" });
+  private readonly partySection = section("Party", this.members);
 
   constructor(
-    private readonly seat: Seat,
+    public seat: Seat,
+    private readonly hideout: Hideout,
     private readonly listener: MatchListener,
   ) {
     this.stages = new Stages(seat.admission.ticket);
-    this.peer = new Peer(seat.admission, seat.playerKey, seat.laggy, {
+    this.peer = new Peer(seat, {
       frame: (frame, snapshot, fresh) => this.take(frame, snapshot, fresh),
-      ended: (why) => this.end(why),
+      ended: (ending) => this.end(ending),
     });
-    const map = el(
-      "div",
-      { class: "map aiming" },
-      this.surface.canvas,
-      this.vitals,
-      this.results,
-      this.pause,
-    );
-    this.root = el("div", { class: "view" }, el("div", { class: "stage" }, this.goal, map), this.sidebar());
+    const stage = el("div", { class: "stage" }, this.goal, this.map, this.room);
+    this.root = el("div", { class: "view" }, stage, this.sidebar());
   }
 
   draw(nowMs: number): void {
-    const { peer, surface } = this;
+    const { latest } = this.peer;
     const pause = this.whyPaused(nowMs);
     refill(this.pause, pause, () => [pause && el("div", { class: "sheet" }, el("h3", { text: pause }))]);
     if (pause) setText(this.goal, pause);
-    const seen = this.timeline.sample(nowMs);
-    const stage = seen && this.stages.get(seen.run.stage);
-    const confirmed = peer.latest?.entities.get(peer.entityId);
-    if (!seen || !stage || !confirmed || peer.latest?.run.stage !== stage.index) return;
+    this.drawResults();
+    if (!latest) return;
+    const waiting = latest.run.phase === "WAITING" && latest.party?.readyUp ? latest.party : undefined;
+    this.map.hidden = this.partySection.hidden = Boolean(waiting);
+    this.room.hidden = !waiting;
+    const goal = waiting ? this.drawWaitingRoom(waiting) : this.drawFight(latest, nowMs);
+    if (goal && !pause) setText(this.goal, goal);
+  }
 
-    const pointer = this.controls.pointer
-      ? surface.toWorld(this.controls.pointer)
-      : moved(confirmed, { x: 0, z: -9 });
-    const self = this.pilot.steer(peer, stage, confirmed, seen, pointer, nowMs);
-    this.paint(stage, { ...seen, entities: new Map(seen.entities).set(self.id, self) }, self);
-    if (!pause) setText(this.goal, describeGoal(stage, seen, self));
-    setText(this.delay, `${Math.round(this.pilot.delayMs)} ms`);
-    setText(this.place, `${self.x.toFixed(1)}, ${self.z.toFixed(1)}`);
-    const { weapon } = this.controls;
-    refill(this.vitals, [self.shield, self.health, weapon], () => vitals(stage, self, weapon));
+  amend(change: Partial<Seat>): void {
+    this.seat = { ...this.seat, ...change };
+    this.listener.amended();
   }
 
   leave(): void {
-    if (this.ended) this.listener.ended("");
+    if (this.ended) this.listener.ended();
     else this.peer.leave();
+  }
+
+  /** Returns what the banner is to say. */
+  private drawWaitingRoom(party: Party): string {
+    const { peer, seat, hideout } = this;
+    const changeLoadout = (loadoutId: string): void =>
+      this.joinAgain({ player: seat.player && { ...seat.player, loadoutId } });
+    refill(this.room, [party, this.run?.owner, catalog.revision, hideout.holdings.loadoutIds], () => [
+      waitingRoom({ party, peer, seat, hideout, changeLoadout }),
+    ]);
+    return describeWait(party);
+  }
+
+  /** Returns what the banner is to say, or nothing while there is nothing to draw. */
+  private drawFight(latest: Snapshot, nowMs: number): string {
+    const { peer } = this;
+    const seen = this.timeline.sample(nowMs);
+    const stage = seen && this.stages.get(seen.run.stage);
+    const confirmed = latest.entities.get(peer.entityId);
+    if (!seen || !stage || !confirmed || latest.run.stage !== stage.index) return "";
+
+    const self = this.pilot.steer(peer, stage, confirmed, seen, this.pointedAt(confirmed), nowMs);
+    this.paint(stage, { ...seen, entities: new Map(seen.entities).set(self.id, self) }, self, nowMs);
+    setText(this.delay, `${Math.round(this.pilot.delayMs)} ms`);
+    setText(this.place, `${self.x.toFixed(1)}, ${self.z.toFixed(1)}`);
+    const [member, { slot }] = [memberOf(latest, self), this.controls];
+    refill(this.vitals, [self.shield, self.health, member, slot], () => vitals(stage, self, member, slot));
+    const players = ofKind(latest, "player").map(({ health, shield, down }) => [health, shield, down]);
+    refill(this.members, [latest.party, latest.run.owner, players, catalog.revision], () =>
+      partyStatus(stage, latest, peer),
+    );
+    return describeGoal(stage, seen, self);
+  }
+
+  private drawResults(): void {
+    const { run, paid, seat, hideout, peer } = this;
+    const { player, encounter } = seat;
+    // An encounter is played for its crew, so it is no news that it paid nothing.
+    const worthTelling = player && paid && (paid.length > 0 || !encounter);
+    const payment = worthTelling ? describePayment(paid, player.playerId, hideout) : "";
+    refill(this.results, [run, payment, this.ended], () => [
+      run && this.over && resultSheet(run, { seat, peer, payment, leave: () => this.leave() }),
+    ]);
+  }
+
+  private pointedAt(self: Point): Point {
+    const { pointer } = this.controls;
+    return pointer ? this.surface.toWorld(pointer) : moved(self, { x: 0, z: -9 });
+  }
+
+  private ping(): void {
+    const self = this.peer.latest?.entities.get(this.peer.entityId);
+    if (!self) return;
+    const { x, z } = this.pointedAt(self);
+    this.chat.showProblem("");
+    this.peer.command({ kind: "PING", position: { x, y: self.y, z } }, (why) => this.chat.showProblem(why));
   }
 
   /** Why what is on the screen is not being played, or nothing. */
@@ -120,34 +190,35 @@ export class Match {
     if (this.over) return "";
     if (this.peer.lost) return "The server cannot be reached. Trying to return to your seat.";
     const notice = this.peer.latest?.run.notice;
-    return notice && nowMs - this.noNoticeAtMs > NOTICE_DELAY_MS ? sentence(notice.message) : "";
+    if (!notice) return "";
+    const delayMs = isReason(notice.reason, "OUTCOME_PENDING") ? OUTCOME_NOTICE_DELAY_MS : NOTICE_DELAY_MS;
+    return nowMs - (this.noticeSinceMs ?? nowMs) > delayMs ? sentence(notice.message) : "";
   }
 
   private async quit(): Promise<void> {
-    const cost = "Once the fight has begun, giving up fails the encounter, and the crew takes casualties.";
+    const cost =
+      "Once the fight has begun, giving up fails the encounter, and the crew takes casualties, unless a friend fights on.";
     const stillHolds = (): boolean => this.seat.encounter && !this.over && !this.ended;
     const question = { title: "Give up the encounter?", cost, action: "Give up", stillHolds };
     if (!stillHolds() || (await askFirst(question))) this.leave();
   }
 
-  private switchLink(laggy: boolean): void {
-    this.listener.switchedLink(laggy);
-    if (!this.ended) this.peer.switchLink(laggy);
+  private joinAgain(change: Partial<Seat>): void {
+    this.amend(change);
+    if (!this.ended) this.peer.joinAgain(this.seat);
   }
 
-  private paint(stage: Stage, snapshot: Snapshot, self: Entity): void {
+  private paint(stage: Stage, snapshot: Snapshot, self: Entity, nowMs: number): void {
     const { surface } = this;
     surface.centre = self;
     surface.pxPerM = clamp(Math.min(surface.width, surface.height) / VIEW_M, 8, 40);
     surface.begin();
     stage.backdrop.draw(surface);
     if (this.sightLines) drawSightLines(surface, snapshot);
-    for (const core of ofKind(snapshot, "core")) {
-      const toward = (metres: number) => moved(self, minus(core, self), metres / distance(core, self));
-      if (distance(core, self) > 6) surface.line([toward(2.4), toward(3.2)], { colour: COLOUR.amber, px: 3 });
-    }
+    for (const core of ofKind(snapshot, "core")) drawPointer(surface, self, core, COLOUR.amber);
     drawEntities(surface, stage, snapshot, self.id);
     this.effects.draw(surface, snapshot);
+    this.pings.draw(surface, self, nowMs);
   }
 
   private take(frame: Frame, snapshot: Snapshot, fresh: boolean): void {
@@ -160,55 +231,56 @@ export class Match {
     this.effects.add(frame);
     const self = snapshot.entities.get(this.peer.entityId);
     if (self) this.pilot.confirm(frame, snapshot, self);
-    for (const { command, reason, message } of frame.answers) if (command && reason) showError(message);
-    if (!snapshot.run.notice) this.noNoticeAtMs = performance.now();
-    this.over = ["VICTORY", "DEFEAT"].includes(snapshot.run.phase);
-    refill(this.results, snapshot.run, () => [this.resultSheet(snapshot.run)]);
+    for (const message of frame.messages.filter(({ number }) => number > this.lastMessage)) {
+      this.lastMessage = message.number;
+      this.chat.add(message, message.seat === this.peer.entityId - 1);
+      this.pings.add(message, performance.now());
+    }
+    this.takeRun(snapshot.run);
+  }
+
+  private takeRun(run: RunState): void {
+    const { player } = this.seat;
+    const wasOver = this.over && this.run?.epoch === run.epoch;
+    if (run.phase === "PLAYING" && this.run?.phase !== "PLAYING") this.chat.leaveIfEmpty();
+    this.run = run;
+    this.noticeSinceMs = run.notice && (this.noticeSinceMs ?? performance.now());
+    this.over = ["VICTORY", "DEFEAT"].includes(run.phase);
+    if (wasOver) return;
+    this.paid = undefined;
+    if (!this.over || !player) return;
+    void readPay(player.playerId, this.peer.sessionId, run.epoch).then((paid) => {
+      if (this.run?.epoch === run.epoch) this.paid = paid;
+    });
   }
 
   /** If the server closes a session that is over, its results stay up until the player has read them. */
-  private end(why: string): void {
+  private end(ending?: Ending): void {
     this.controls.release();
     this.ended = true;
-    if (!why || !this.over) this.listener.ended(why);
-  }
-
-  private resultSheet({ results, phase }: RunState): Child {
-    if (!results || !this.over) return undefined;
-    const won = phase === "VICTORY";
-    const { encounter } = this.seat;
-    const leave = button(
-      { id: "done", class: "primary", text: encounter ? "Back to the city" : "Leave" },
-      () => this.leave(),
-    );
-    return el(
-      "div",
-      { class: "sheet" },
-      el("h3", { class: won ? "good" : "bad", text: won ? "Victory" : "Defeat" }),
-      encounter &&
-        el("p", { text: won ? "The crew passes the encounter." : "The crew fails the encounter." }),
-      ...scoreboard(results, this.peer.participant),
-      el(
-        "div",
-        { class: "buttons" },
-        leave,
-        !encounter && button({ text: "Play again" }, () => this.peer.command("RESET")),
-      ),
-    );
+    if (!ending || !this.over || isReason(ending.reason, "KICKED", "SUPERSEDED")) this.listener.ended(ending);
   }
 
   private sidebar(): HTMLElement {
-    const link = checkbox("link", LINK_LABEL, this.seat.laggy, (laggy) => this.switchLink(laggy));
+    const link = checkbox("link", LINK_LABEL, this.seat.laggy, (laggy) => this.joinAgain({ laggy }));
     const intents = facts([
       [intentTag({ intent: "advance" }), "Moves on what it remembers"],
       [intentTag({ intent: "engage" }), "Its pack sees a player"],
       [intentTag({ intent: "cover_grace" }), "Lost sight, and holds still"],
     ]);
     const lines = checkbox("sight", "Show who sees whom", true, (on) => (this.sightLines = on));
-    const quit = this.seat.encounter ? "Give up the encounter" : "Leave";
+    const quit = this.seat.encounter ? "Give up" : "Leave";
     return el(
       "aside",
       {},
+      el(
+        "div",
+        { class: "heading" },
+        el("h3", { text: this.seat.title }),
+        actionButton({ id: "leave", class: "small", text: quit }, () => this.quit()),
+      ),
+      this.partySection,
+      section("Chat", this.chat.root),
       section("Controls", describeControls()),
       section(
         "Enemies",
@@ -224,7 +296,6 @@ export class Match {
           ["Position", this.place],
         ]),
       ),
-      actionButton({ id: "leave", class: "wide", text: quit }, () => this.quit()),
     );
   }
 }

@@ -1,11 +1,12 @@
 import type { Frame, PlayerInput } from "generated/api";
 import { MS_PER_TICK } from "../api/session";
 import { moved, type Point } from "../map/geometry";
-import { type Entity, ofKind, type Snapshot } from "../session/frames";
+import { type Entity, memberOf, ofKind, type Snapshot } from "../session/frames";
 import type { Stage } from "../session/stages";
 import { aimAt } from "./aim";
 import type { Controls } from "./controls";
 import { Ground } from "./ground";
+import { carriedWeapons } from "./hud";
 import type { Peer } from "./peer";
 import { Prediction } from "./prediction";
 
@@ -47,14 +48,15 @@ export class Pilot {
       elapsedMs,
     );
     const aim = aimAt(pointer, prediction.shown(STILL, 0), ofKind(seen, "enemy"), stage.cast);
-    this.controls.weapon = Math.min(this.controls.weapon, stage.cast.weapons.length - 1);
+    const carried = carriedWeapons(stage, memberOf(seen, self));
+    this.controls.slot = Math.min(this.controls.slot, carried.length - 1);
     const inputs = moves.map((move): Omit<PlayerInput, "sequence"> => ({
       ...{
         moveX: move.x,
         moveZ: move.z,
         aim,
         buttons: this.controls.takeButtons(),
-        weapon: this.controls.weapon,
+        weapon: carried[this.controls.slot] ?? 0,
       },
       ...{ viewedTick: Math.floor(seen.tick), viewedFraction: seen.tick % 1 },
     }));

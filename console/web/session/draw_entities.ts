@@ -1,10 +1,12 @@
+import type { Party_Member } from "generated/api";
 import { heading, moved, type Point } from "../map/geometry";
 import { COLOUR } from "../map/palette";
 import type { Surface } from "../map/surface";
-import { type Entity, ofKind, type Snapshot } from "./frames";
+import { type Entity, memberOf, ofKind, type Snapshot } from "./frames";
 import type { Stage } from "./stages";
 
 const LEAST_BODY_PX = 7;
+const MAX_NAME_LETTERS = 20;
 
 /** In metres: true to scale, unless that would be too small to see. */
 export function bodyRadius(surface: Surface, stage: Stage, entity: Entity): number {
@@ -21,7 +23,10 @@ function box(centre: Point, yaw: number, width: number, depth: number): Point[] 
 
 function drawGauge(surface: Surface, at: Point, upM: number, share: number, colour: string): void {
   const left = { x: at.x - surface.metres(10), z: at.z - upM };
-  const right = (filled: number): Point => ({ x: left.x + surface.metres(20 * filled), z: left.z });
+  const right = (filled: number): Point => ({
+    x: left.x + surface.metres(20 * Math.min(filled, 1)),
+    z: left.z,
+  });
   surface.line([left, right(1)], { colour: COLOUR.ink, px: 4 });
   if (share > 0) surface.line([left, right(share)], { colour, px: 2 });
 }
@@ -42,11 +47,27 @@ function playerColour({ down, connected }: Entity, own: boolean): string {
   return down || !connected ? COLOUR.faint : own ? COLOUR.crew : COLOUR.player;
 }
 
-function playerName({ id, down, connected }: Entity, own: boolean): string {
-  return (own ? "You" : `seat ${id - 1}`) + (down ? " down" : connected ? "" : " away");
+function shortened(name: string): string {
+  const letters = [...name];
+  return letters.length > MAX_NAME_LETTERS ? `${letters.slice(0, MAX_NAME_LETTERS - 1).join("")}…` : name;
 }
 
-function drawPlayer(surface: Surface, stage: Stage, player: Entity, own: boolean): void {
+/** An onlooker is also told the seat, by which enemies explain themselves. */
+function playerName(snapshot: Snapshot, player: Entity, ownId?: number): string {
+  const [member, seat] = [memberOf(snapshot, player), `seat ${player.id - 1}`];
+  const name = member ? shortened(member.name) + (ownId === undefined ? `, ${seat}` : "") : seat;
+  return name + (player.down ? " (down)" : player.connected ? "" : " (away)");
+}
+
+/** How full a player's health and shield are, each from 0 to 1. */
+export function vitalShares(stage: Stage, player: Entity, member?: Party_Member): [number, number] {
+  return [
+    player.health / (member?.maxHealth ?? stage.playerHealth),
+    player.shield / ((member?.maxShield ?? stage.playerShield) || 1),
+  ];
+}
+
+function drawPlayer(surface: Surface, stage: Stage, snapshot: Snapshot, player: Entity, own: boolean): void {
   const radius = bodyRadius(surface, stage, player);
   const colour = playerColour(player, own);
   if (!player.down)
@@ -62,20 +83,9 @@ function drawPlayer(surface: Surface, stage: Stage, player: Entity, own: boolean
       player.reviveTicks / stage.reviveTicks,
     );
   } else {
-    drawGauge(
-      surface,
-      player,
-      radius + surface.metres(7),
-      player.health / stage.playerHealth,
-      COLOUR.objective,
-    );
-    drawGauge(
-      surface,
-      player,
-      radius + surface.metres(11),
-      player.shield / stage.playerShield,
-      COLOUR.player,
-    );
+    const [health, shield] = vitalShares(stage, player, memberOf(snapshot, player));
+    drawGauge(surface, player, radius + surface.metres(7), health, COLOUR.objective);
+    drawGauge(surface, player, radius + surface.metres(11), shield, COLOUR.player);
   }
 }
 
@@ -111,12 +121,12 @@ export function drawEntities(surface: Surface, stage: Stage, snapshot: Snapshot,
   for (const entity of snapshot.entities.values()) drawThing(surface, entity);
   for (const enemy of ofKind(snapshot, "enemy")) drawEnemy(surface, stage, enemy);
   const ownLast = ofKind(snapshot, "player").sort((a, b) => Number(a.id === ownId) - Number(b.id === ownId));
-  for (const player of ownLast) drawPlayer(surface, stage, player, player.id === ownId);
+  for (const player of ownLast) drawPlayer(surface, stage, snapshot, player, player.id === ownId);
   surface.nameAll(
     ownLast.reverse().map((player) => ({
       at: player,
       radius: bodyRadius(surface, stage, player),
-      text: playerName(player, player.id === ownId),
+      text: playerName(snapshot, player, ownId),
       colour: playerColour(player, player.id === ownId),
     })),
   );

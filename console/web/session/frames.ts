@@ -5,6 +5,8 @@ import {
   Entity_Intent,
   Entity_Kind,
   type Frame,
+  type Party,
+  type Party_Member,
   type RunState,
   type Vector3,
 } from "generated/api";
@@ -49,11 +51,17 @@ export interface Entity extends Vector3 {
 export interface Snapshot {
   tick: number;
   run: RunState;
+  /** Recordings have none. */
+  party?: Party;
   entities: Map<number, Entity>;
 }
 
 export function ofKind({ entities }: Snapshot, kind: Entity["kind"]): Entity[] {
   return [...entities.values()].filter((entity) => entity.kind === kind);
+}
+
+export function memberOf({ party }: Snapshot, player: Entity): Party_Member | undefined {
+  return party?.members.find(({ seat }) => seat === player.id - 1);
 }
 
 function entityFrom(id: number, row: Row): Entity {
@@ -76,9 +84,11 @@ function entityFrom(id: number, row: Row): Entity {
 export class FrameReader {
   private readonly rows = new Map<number, Row>();
   private run: RunState = { epoch: 0, phase: "WAITING", stage: 0, owner: 0 };
+  private party: Party | undefined;
 
-  read({ tick, run, removed, changes }: Frame): Snapshot {
+  read({ tick, run, party, removed, changes }: Frame): Snapshot {
     this.run = run ?? this.run;
+    this.party = party ?? this.party;
     for (const id of removed) this.rows.delete(id);
     let read = 0;
     const next = (): number => changes[read++] ?? 0;
@@ -92,6 +102,6 @@ export class FrameReader {
       });
     }
     const entities = new Map([...this.rows].map(([id, row]) => [id, entityFrom(id, row)]));
-    return { tick, run: this.run, entities };
+    return { tick, run: this.run, party: this.party, entities };
   }
 }

@@ -46,6 +46,6 @@ export class Timeline {
     const entities = new Map(
       [...from.entities].map(([id, entity]) => [id, blend(entity, to.entities.get(id), share)]),
     );
-    return { tick, run: from.run, entities };
+    return { ...from, tick, entities };
   }
 }

@@ -1,8 +1,14 @@
-import type { ListSessionsReply_Entry, Observation, SessionStatus } from "generated/api";
+import type {
+  ListSessionsReply_Entry,
+  LiveSessionInfo,
+  Observation,
+  Party,
+  SessionStatus,
+} from "generated/api";
 import { Call, newSecret } from "../api/call";
 import { addBots, listSessions, removeBots } from "../api/console";
 import { isServerLost } from "../api/heartbeat";
-import { createSession } from "../api/session";
+import { createSession, listLiveSessions } from "../api/session";
 import { actionButton } from "../ui/action";
 import { describeError } from "../ui/alerts";
 import { button, el, note, refill, section } from "../ui/dom";
@@ -10,6 +16,7 @@ import { Kept } from "../ui/kept";
 import { serverStatus } from "../ui/server_status";
 import type { View } from "../ui/view";
 import { counted } from "../ui/words";
+import { catalog } from "./catalog";
 import { Effects } from "./effects";
 import { FrameReader } from "./frames";
 import { Inspector, type Scene } from "./inspector";
@@ -18,6 +25,18 @@ import { Timeline } from "./timeline";
 
 const LIST_EVERY_MS = 1500;
 const DEMO_BOTS = 2;
+
+/** The mission and the party of every session, by ticket. */
+async function readLiveSessions(): Promise<Map<string, LiveSessionInfo>> {
+  const found = new Map<string, LiveSessionInfo>();
+  let pageToken = "";
+  do {
+    const { sessions, nextPageToken } = await listLiveSessions({ pageSize: 100, pageToken });
+    for (const info of sessions) found.set(info.session.ticket, info);
+    pageToken = nextPageToken;
+  } while (pageToken);
+  return found;
+}
 
 /** One session, as it is observed. */
 class Feed {
@@ -43,11 +62,12 @@ class Feed {
     );
   }
 
-  scene(nowMs: number): Scene | undefined {
+  scene(nowMs: number, listedParty?: Party): Scene | undefined {
     const { status, effects } = this;
     const snapshot = this.timeline.sample(nowMs);
     const stage = snapshot && this.stages.get(snapshot.run.stage);
-    return snapshot && stage && status && { stage, snapshot, status, effects };
+    if (!snapshot || !stage || !status) return undefined;
+    return { stage, snapshot: { ...snapshot, party: status.party ?? listedParty }, status, effects };
   }
 
   stop(): void {
@@ -71,14 +91,18 @@ export class WatchView implements View {
     el("aside", {}, section("Live sessions", this.list, this.start), this.inspector.panel),
   );
   private sessions: ListSessionsReply_Entry[] = [];
+  private details = new Map<string, LiveSessionInfo>();
   private feed: Feed | undefined;
   /** The ticket of the session that was watched last. */
   private readonly chosen = new Kept<string>("packraid.watched");
   private refreshing = false;
+  /** How often the sessions have been listed. */
+  private listings = 0;
   private trouble = "";
   private timer = 0;
 
   show(): void {
+    catalog.read();
     void this.refresh();
     this.timer = setInterval(() => void this.refresh(), LIST_EVERY_MS);
   }
@@ -90,10 +114,11 @@ export class WatchView implements View {
 
   draw(nowMs: number): void {
     const lost = isServerLost();
-    const scene = lost || this.feed?.ended ? undefined : this.feed?.scene(nowMs);
+    const party = this.details.get(this.feed?.ticket ?? "")?.party;
+    const scene = lost || this.feed?.ended ? undefined : this.feed?.scene(nowMs, party);
     const hint = "Watch a live session from above, or start a run with bots.";
     this.inspector.draw(scene, serverStatus() || this.trouble || hint);
-    refill(this.list, [this.sessions, this.chosen.value, lost], () => {
+    refill(this.list, [this.listings, catalog.revision, this.chosen.value, lost], () => {
       if (lost) return [];
       return this.sessions.length > 0
         ? this.sessions.map((one) => this.entry(one))
@@ -105,14 +130,20 @@ export class WatchView implements View {
     const { ticket, sessionId, level, phase, players, enemies, bots } = session;
     const detail = `${phase.toLowerCase()} · ${counted(players, "player")} · ${counted(enemies, "enemy", "enemies")}`;
     const style = ticket === this.chosen.value ? "chosen" : "";
-    const title = el("strong", { text: `${level} · ${sessionId}` });
+    const info = this.details.get(ticket);
+    const lines = [
+      el("strong", { text: info ? catalog.titleOf({ ...info.session, raidId: info.raidId }) : level }),
+      el("small", { class: "players", text: info?.party.members.map(({ name }) => name).join(", ") }),
+      el("small", { text: detail }),
+      el("small", { text: `${level} · ${sessionId}` }),
+    ];
     const stop = actionButton({ class: "stop-bots", text: `Stop ${counted(bots, "bot")}` }, () =>
       removeBots({ ticket }),
     );
     return el(
       "div",
       { class: "entry", "data-key": sessionId },
-      button({ class: style }, () => this.watch(ticket), title, el("small", { text: detail })),
+      button({ class: style }, () => this.watch(ticket), ...lines),
       bots > 0 && stop,
     );
   }
@@ -128,12 +159,13 @@ export class WatchView implements View {
     if (this.refreshing) return;
     this.refreshing = true;
     try {
-      this.sessions = (await listSessions({})).sessions.reverse();
-      this.trouble = "";
+      const [{ sessions }, details] = await Promise.all([listSessions({}), readLiveSessions()]);
+      [this.sessions, this.details, this.trouble] = [sessions.reverse(), details, ""];
     } catch (error) {
       [this.sessions, this.trouble] = [[], describeError(error)];
     }
     this.refreshing = false;
+    this.listings++;
     const wanted =
       this.sessions.find(({ ticket }) => ticket === this.chosen.value) ??
       this.sessions.find(({ players }) => players > 0) ??

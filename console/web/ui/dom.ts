@@ -70,6 +70,37 @@ export function checkbox(
   return el("label", { class: "check" }, box, label);
 }
 
+/** One of a group of choices, as a card. With no `choose`, it is shown but cannot be chosen. */
+export function radioCard(
+  group: string,
+  value: string,
+  checked: boolean,
+  choose: (() => void) | undefined,
+  ...children: Child[]
+): HTMLElement {
+  const radio = el("input", { type: "radio", name: group, value });
+  [radio.checked, radio.disabled, radio.onchange] = [checked, !choose, choose ?? null];
+  return el("label", { class: "choice", "data-key": value }, radio, el("div", {}, ...children));
+}
+
+/** Each option is a value and its text. */
+export function dropDown(
+  attributes: Attributes,
+  options: [string, string][],
+  chosen: string,
+  change: (value: string) => void,
+): HTMLSelectElement {
+  const items = options.map(([value, text]) => el("option", { value, text, "data-key": value }));
+  const select = el("select", attributes, ...items);
+  select.value = chosen;
+  select.onchange = ({ target }) => change((target as HTMLSelectElement).value);
+  return select;
+}
+
+export function tag(text: string, tone = ""): HTMLElement {
+  return el("span", { class: `tag ${tone}`, text });
+}
+
 export function section(title: string, ...children: Child[]): HTMLElement {
   return el("section", { "data-key": title }, el("h2", { text: title }), ...children);
 }

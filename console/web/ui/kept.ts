@@ -1,9 +1,12 @@
-/** A value that outlives a reload of the page, for as long as its tab lives. */
+/** A value that outlives a reload of the page, for as long as its tab lives or, in `localStorage`, longer. */
 export class Kept<Value> {
   private current: Value | undefined;
 
-  constructor(private readonly key: string) {
-    const stored = sessionStorage.getItem(key);
+  constructor(
+    private readonly key: string,
+    private readonly storage = sessionStorage,
+  ) {
+    const stored = storage.getItem(key);
     this.current = stored === null ? undefined : (JSON.parse(stored) as Value);
   }
 
@@ -13,7 +16,7 @@ export class Kept<Value> {
 
   set value(value: Value | undefined) {
     this.current = value;
-    if (value === undefined) sessionStorage.removeItem(this.key);
-    else sessionStorage.setItem(this.key, JSON.stringify(value));
+    if (value === undefined) this.storage.removeItem(this.key);
+    else this.storage.setItem(this.key, JSON.stringify(value));
   }
 }

@@ -19,7 +19,9 @@ function patchElement(old: HTMLElement, fresh: HTMLElement): void {
   }
   [old.onclick, old.onchange] = [fresh.onclick, fresh.onchange];
   if (old instanceof HTMLInputElement && fresh instanceof HTMLInputElement) old.checked = fresh.checked;
+  const chosen = fresh instanceof HTMLSelectElement ? fresh.value : "";
   patchChildren(old, [...fresh.childNodes]);
+  if (old instanceof HTMLSelectElement && old.value !== chosen) old.value = chosen;
 }
 
 function patchChildren(parent: HTMLElement, wanted: Node[]): void {

@@ -9,7 +9,7 @@ export function spaced(identifier: string): string {
 }
 
 export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
 }
 
 export function counted(count: number, thing: string, things = `${thing}s`): string {
@@ -24,4 +24,9 @@ export function minutes(seconds: number): string {
 
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
+}
+
+/** "+15%" */
+export function signedPercent(points: number): string {
+  return `${points < 0 ? "−" : "+"}${Math.abs(points)}%`;
 }
