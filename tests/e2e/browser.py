@@ -3,12 +3,14 @@
 import contextlib
 import os
 import shutil
+import urllib.parse
 
 from selenium import webdriver
 from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
 from waiting import eventually
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
@@ -25,11 +27,13 @@ new MutationObserver((changes) => changes.forEach(keep)).observe(alerts, { child
 class Page:
     def __init__(self, driver):
         self.driver = driver
+        self.origins = set()
 
     def visit(self, url):
         self.driver.get("about:blank")
         self.driver.get_log("browser")
         self.driver.get(url)
+        self.origins.add("{0.scheme}://{0.netloc}".format(urllib.parse.urlsplit(url)))
         self.driver.execute_script(KEEP_ALERTS)
 
     def replace_tab(self):
@@ -40,6 +44,13 @@ class Page:
         self.driver.switch_to.window(old)
         self.driver.close()
         self.driver.switch_to.window(new)
+
+    def forget(self):
+        """Forgets also what outlives a tab."""
+        self.replace_tab()
+        while self.origins:
+            stored = {"origin": self.origins.pop(), "storageTypes": "local_storage"}
+            self.driver.execute_cdp_cmd("Storage.clearDataForOrigin", stored)
 
     def reload(self):
         self.driver.refresh()
@@ -85,6 +96,15 @@ class Page:
 
     def type(self, selector, *keys):
         self.use(selector, lambda element: element.send_keys(*keys))
+
+    def retype(self, selector, *keys):
+        self.type(selector, Keys.CONTROL, "a", Keys.NULL, *keys)
+
+    def value(self, selector):
+        return self.use(selector, lambda element: element.get_property("value"))
+
+    def select(self, selector, value):
+        self.use(selector, lambda choice: Select(choice).select_by_value(value))
 
     def press(self, *keys):
         """Sends keys to whatever has the focus."""

@@ -11,10 +11,35 @@ from admin_port import serving
 from browser import chromium
 from conftest import ROOT
 from relay import relaying
-from selenium.webdriver import Keys
+from selenium.webdriver import ActionChains, Keys
 from waiting import eventually
 
 STATS = "speed", "stealth", "strength", "cunning", "luck"
+HEALTH = 100_000
+MARKUP = "<img src=x onerror=alert(1)>"
+
+# One crawler that stands still, 8 m to the right of the first seat.
+TINY_MISSION = """
+version = 1
+
+[mission]
+name = "Tiny"
+max_players = 2
+
+[[stages]]
+level = "arena"
+goal = "cleared"
+reward = 40
+player_spawns = [[0, 0, 10], [0, 0, 14], [0, 0, 16], [0, 0, 18]]
+packs = [{ members = [{ type = "crawler", at = [8, 0, 10], scripted = 600.0 }] }]
+
+[difficulties.normal]
+name = "Normal"
+
+[difficulties.rich]
+name = "Rich"
+reward_percent = 200
+"""
 
 
 def eventful_game(folder, window_s=80_000):
@@ -25,7 +50,7 @@ def eventful_game(folder, window_s=80_000):
         ("raids/rules.toml", "window_s", window_s),
         ("raids/rules.toml", "day_factor", 3),
         ("raids/rules.toml", "minute_s", 3600),
-        ("sessions/players.toml", "health", 100_000),
+        ("sessions/players.toml", "health", HEALTH),
     ]:
         text, count = re.subn(rf"(?m)^{key} = \S+", f"{key} = {value}", (game / file).read_text())
         assert count == 1
@@ -44,6 +69,7 @@ def dev(program, tmp_path_factory):
     """A server on which raids take seconds."""
     folder = tmp_path_factory.mktemp("dev")
     game = eventful_game(folder)
+    (game / "missions" / "tiny.toml").write_text(TINY_MISSION)
     with serving(
         program, folder, "--dev", "--content", game, "--time-scale", "150", "--record", "kept"
     ) as port:
@@ -54,7 +80,7 @@ def dev(program, tmp_path_factory):
 def tab(browser):
     """The browser, for a test that chooses its server and may see connections fail."""
     yield browser
-    browser.replace_tab()
+    browser.forget()
 
 
 @pytest.fixture
@@ -72,7 +98,7 @@ def relay(dev):
 
 def open_new_hideout(page, name):
     page.shows("#dispatch")
-    page.type("#hideout", Keys.CONTROL, "a", Keys.NULL, name, Keys.ENTER)
+    page.retype("#hideout", name, Keys.ENTER)
     page.click("#create")
     page.shows("#dispatch", "Dispatch 2 raccoons")
 
@@ -96,6 +122,42 @@ def sit_down(page, session):
     page.shows("#place", ",")
 
 
+def choose_mission(page, mission):
+    page.click("a[href='#play']")
+    page.click(f"#missions [value={mission}]")
+
+
+def win_tiny_mission(page):
+    """From the first seat. Returns the results."""
+    page.shows("#goal", "Clear the pack")
+    mouse = ActionChains(page.driver)
+    page.use("canvas", lambda map: mouse.move_to_element_with_offset(map, 100, 0).click_and_hold().perform())
+    results = page.shows("#results", "Victory")
+    ActionChains(page.driver).release().perform()
+    return results
+
+
+def shows_full_health(page, port, loadout_id):
+    loadouts = port.call("SessionService/ListMissions")["loadouts"]
+    (percent,) = [one["healthPercent"] for one in loadouts if one["loadoutId"] == loadout_id]
+    assert percent != 100
+    health = HEALTH * percent // 100
+    page.shows(".vitals", f"health {health} / {health}")
+
+
+def holdings(port, hideout):
+    return port.call("RaidService/GetHideout", {"hideoutId": hideout})
+
+
+def amounts(stacks):
+    return {stack["item"]: int(stack["amount"]) for stack in stacks}
+
+
+def grant(port, hideout, **loot):
+    stacks = [{"item": item, "amount": amount} for item, amount in loot.items()]
+    port.change("RaidService/GrantLoot", hideoutId=hideout, loot=stacks)
+
+
 def recruit(port, hideout, name, **stats):
     """Adds a raccoon, whose stats are 1 unless given."""
     stats = dict.fromkeys(STATS, 1) | stats
@@ -104,7 +166,7 @@ def recruit(port, hideout, name, **stats):
 
 
 def ids_of(port, hideout, *names):
-    roster = port.call("RaidService/GetHideout", {"hideoutId": hideout})["raccoons"]
+    roster = holdings(port, hideout)["raccoons"]
     ids = {raccoon["name"]: raccoon["raccoonId"] for raccoon in roster}
     return [ids[name] for name in names]
 

@@ -13,7 +13,6 @@ from console_page import (
     recruit,
 )
 from selenium.webdriver import Keys
-from selenium.webdriver.support.select import Select
 from waiting import eventually
 
 pytest_plugins = ["console_page"]
@@ -71,7 +70,7 @@ def test_giving_up_asks_first(page, dev):
     get_into_trouble(page, "yielding")
     raid = only_raid(dev, "yielding")
     page.click("button.play")
-    page.use("#bots", lambda choice: Select(choice).select_by_value("0"))
+    page.select("#bots", "0")
     page.click("#start")
     page.shows("#goal", "Clear the pack")
     page.click("#leave")

@@ -5,6 +5,7 @@ import itertools
 import pytest
 from admin_port import arena, serving
 from console_page import (
+    MARKUP,
     dispatch,
     eventful_game,
     get_into_trouble,
@@ -19,8 +20,6 @@ from selenium.webdriver import Keys
 from waiting import eventually
 
 pytest_plugins = ["console_page"]
-
-MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def overlap(a, b):

@@ -123,4 +123,4 @@ def test_an_encounters_lobby_outlives_a_reload_but_not_the_encounter(page, dev):
     assert is_ticked(page, "#link")
 
     dev.change("RaidService/ResolveEncounter", **only_raid(dev, "reloading"))
-    page.shows(".lobby h3", "practice")
+    page.shows(".lobby h3", "Choose a mission")
