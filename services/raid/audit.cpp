@@ -113,7 +113,6 @@ class Audit {
     const RecordKey key = key_of(row);
     const Result<RunState> run = run_from_row(row);
     if (!run) return check(key, run);
-    ++(run->is_over() ? summary_.completed_runs : summary_.active_runs);
     if (!run->is_over()) return;
     for (const RunPlayer& player : run->players) {
       if (player.id.empty()) continue;

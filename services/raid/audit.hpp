@@ -23,8 +23,6 @@ struct LedgerSummary {
   std::int64_t last_event = 0;
   bool log_has_gaps = false;
   std::vector<LedgerFault> faults;
-  std::int64_t active_runs = 0;
-  std::int64_t completed_runs = 0;
 };
 
 /// Checks each record's checksum and invariants, that each raccoon is in one place and each raid under way

@@ -1,4 +1,4 @@
-"""Damaged ledgers of both formats, with the real server and `packraid ledger repair`."""
+"""Damaged ledgers of each format, with the real server and `packraid ledger repair`."""
 
 import json
 import re
@@ -107,7 +107,7 @@ def test_damage_in_format_1_is_carried_over_and_repaired(packraid, old_ledger, d
     sql(old_ledger, damage)
     report = json.loads(packraid("ledger", "repair", "--json").stdout)
     assert [(repair["record"], repair["action"]) for repair in report["repairs"]] == [done]
-    assert sql(old_ledger, "PRAGMA user_version") == [(2,)]
+    assert sql(old_ledger, "PRAGMA user_version") == [(3,)]
     packraid("ledger", "verify")
 
 

@@ -173,7 +173,7 @@ def test_a_second_server_on_one_data_folder_is_refused(serve, packraid):
     assert 'another server is already using the data folder "data"' in refusal.stderr
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_ledger_of_each_version_opens_and_its_raid_goes_on(serve, tmp_path, version):
     """Never write a fixture again: add one for each new version."""
     (tmp_path / "data").mkdir()

@@ -13,7 +13,7 @@ namespace packraid::testing {
 inline std::vector<persistence::KeyedRecord> all_records(persistence::Tables& tables) {
   using enum persistence::Table;
   std::vector<persistence::KeyedRecord> rows;
-  for (const persistence::Table table : {hideouts, departed, raids, events, requests}) {
+  for (const persistence::Table table : {hideouts, departed, raids, events, requests, runs, held_rewards}) {
     for (auto row = tables.next_record({table}); row; row = tables.next_record(row->key))
       rows.push_back(*row);
   }

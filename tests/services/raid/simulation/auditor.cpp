@@ -1,9 +1,10 @@
 #include "tests/services/raid/simulation/auditor.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "tests/services/raid/requests.hpp"
+#include "tests/services/raid/simulation/bookkeeping.hpp"
+#include "tests/sim/raid/sample_game.hpp"
 #include "tests/support/results.hpp"
 
 namespace packraid::testing {
@@ -12,18 +13,6 @@ namespace {
 using Event = v1::RaidEvent;
 
 constexpr std::int64_t events_reread = 40;
-
-void require(bool kept, const char* broken, const std::string& subject = {}) {
-  if (!kept) throw std::runtime_error(std::string(broken) + " " + subject);
-}
-
-template <class Stacks>
-void add(raid::Loot& loot, const Stacks& stacks, int sign) {
-  for (const v1::LootStack& stack : stacks) {
-    loot[stack.item()] += sign * stack.amount();
-    if (loot[stack.item()] == 0) loot.erase(stack.item());
-  }
-}
 
 /// For each raccoon that some raid counts as out, that raid.
 std::map<std::string, std::string> out_on_raids(const v1::GetActiveRaidsReply& active) {
@@ -56,19 +45,33 @@ void Auditor::follow(services::Ledger& ledger) {
       require(must(services::parse_cursor(event.cursor())).number == std::ssize(log_),
               "the log has a gap before", event.cursor());
       enter(event);
+      if (event.has_session_completed()) runs_.enter_result(event, ledger);
     }
   }
 }
 
 void Auditor::enter(const Event& event) {
   ++logged_[event.kind_case()];
+  enter_time(event, event.hideout_id());
+  for (const v1::RunPlayer& player : event.session_completed().players())
+    enter_time(event, player.player_id());
+  if (event.has_session_completed()) return;
+  if (event.has_stage_rewarded()) runs_.enter_reward(event);
+  if (!event.stage_rewarded().held()) return enter_for_hideout(event);
+  require(!hideouts_.contains(event.hideout_id()), "a reward was held back from", event.hideout_id());
+  add(held_[event.hideout_id()], event.stage_rewarded().loot(), +1);
+}
+
+void Auditor::enter_time(const Event& event, const std::string& player) {
+  require(event.at_ms() >= std::exchange(last_event_at_[player], event.at_ms()),
+          "out of order:", event.cursor());
+  require(event.at_ms() <= clock_, "from the future:", event.cursor());
+}
+
+void Auditor::enter_for_hideout(const Event& event) {
   require(hideouts_.contains(event.hideout_id()) != event.has_hideout_created(),
           "not created exactly once:", event.hideout_id());
   Accounts& accounts = hideouts_[event.hideout_id()];
-  require(event.at_ms() >= std::exchange(accounts.last_event_at, event.at_ms()),
-          "out of order:", event.cursor());
-  require(event.at_ms() <= clock_, "from the future:", event.cursor());
-
   for (const v1::Raccoon& starter : event.hideout_created().raccoons())
     accounts.living.insert(starter.raccoon_id());
   for (const v1::Raccoon& raccoon : event.roster_changed().raccoons()) {
@@ -78,8 +81,32 @@ void Auditor::enter(const Event& event) {
       accounts.living.insert(raccoon.raccoon_id());
     }
   }
-  add(accounts.loot, event.loot_taken().moved(), -1);
+  enter_loot(event, accounts);
   if (event.has_raid()) enter_for_raid(event, accounts);
+}
+
+void Auditor::enter_loot(const Event& event, Accounts& accounts) {
+  if (!event.has_hideout_created() && held_.contains(event.hideout_id())) {
+    require(sum_of_stacks(event.loot_granted().moved()) == held_.extract(event.hideout_id()).mapped(),
+            "held rewards were not delivered to", event.hideout_id());
+    ++deliveries_;
+  }
+  add(accounts.loot, event.stage_rewarded().loot(), +1);
+  add(accounts.loot, event.loot_granted().moved(), +1);
+  add(accounts.loot, event.loot_taken().moved(), -1);  // What was spent, too.
+  if (event.has_loot_taken()) accounts.last_taken = sum_of_stacks(event.loot_taken().moved());
+  if (!event.has_offer_purchased()) return;
+
+  const v1::PurchaseMade& purchase = event.offer_purchased();
+  if (!purchase.paid().empty()) {
+    require(sum_of_stacks(purchase.paid()) == std::exchange(accounts.last_taken, {}),
+            "the price was not taken:", event.cursor());
+    ++paid_purchases_;
+  }
+  if (!purchase.raccoons().empty()) ++raccoon_purchases_;
+  accounts.extra_capacity += purchase.extra_capacity();
+  if (!purchase.loadout_id().empty())
+    require(accounts.loadouts.insert(purchase.loadout_id()).second, "unlocked twice:", event.cursor());
 }
 
 void Auditor::enter_for_raid(const Event& event, Accounts& accounts) {
@@ -121,6 +148,8 @@ void Auditor::reread(services::Ledger& ledger) const {
 
 void Auditor::check_state(services::Ledger& ledger) const {
   require(ledger.set_aside().raids + ledger.set_aside().other_records == 0, "a record was set aside");
+  runs_.check_answers();
+  static const std::int64_t first_capacity = sample_game().hideout.store_capacity;
   for (const auto& [id, accounts] : hideouts_) {
     const v1::GetHideoutReply hideout = must(ledger.ask(about<v1::GetHideoutRequest>(id)));
     const v1::GetActiveRaidsReply active = must(ledger.ask(about<v1::GetActiveRaidsRequest>(id)));
@@ -142,6 +171,10 @@ void Auditor::check_state(services::Ledger& ledger) const {
     require(raid::total(held) <= hideout.store().capacity(), "the store is over its capacity in", id);
     add(held, hideout.store().claimable(), +1);
     require(held == accounts.loot, "loot is not conserved in", id);
+    require(!held_.contains(id), "rewards are still held for", id);
+    require(hideout.store().capacity() == first_capacity + accounts.extra_capacity &&
+                std::ranges::equal(hideout.loadout_ids(), accounts.loadouts),
+            "what was bought is not there in", id);
   }
 }
 
@@ -153,7 +186,8 @@ void Auditor::answered(const services::Change& change, const Result<std::string>
   if (is_new && outcome) ++successes_[change.arguments.substr(0, change.arguments.find("Request:"))];
 }
 
-void Auditor::check_settled() const {
+void Auditor::check_settled(services::Ledger& ledger) const {
+  runs_.check_settled(ledger);
   auto logged = logged_;
   auto acknowledged = successes_;
   require(logged[Event::kHideoutCreated] == acknowledged["CreateHideout"],
@@ -163,9 +197,13 @@ void Auditor::check_settled() const {
   require(logged[Event::kBackupSent] == acknowledged["DispatchBackup"], "backups and their events differ");
   require(logged[Event::kEncounterLive] == acknowledged["BeginLiveEncounter"],
           "attempts and their events differ");
-  require(logged[Event::kLootTaken] == acknowledged["TakeLoot"], "takings and their events differ");
-  require(logged[Event::kRosterChanged] ==
-              acknowledged["AddRaccoons"] + acknowledged["UpdateRaccoon"] + acknowledged["DismissRaccoon"],
+  require(logged[Event::kLootTaken] == acknowledged["TakeLoot"] + paid_purchases_,
+          "takings and their events differ");
+  require(logged[Event::kLootGranted] == acknowledged["GrantLoot"] + deliveries_,
+          "grants and their events differ");
+  require(logged[Event::kOfferPurchased] == acknowledged["Purchase"], "purchases and their events differ");
+  require(logged[Event::kRosterChanged] == acknowledged["AddRaccoons"] + acknowledged["UpdateRaccoon"] +
+                                               acknowledged["DismissRaccoon"] + raccoon_purchases_,
           "roster changes and their events differ");
   require(logged[Event::kRaidCompleted] == logged[Event::kRaidDispatched], "not every raid completed");
   require(logged[Event::kEncounterResolved] == logged[Event::kEncounterPending],

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "services/raid/ledger.hpp"
+#include "tests/services/raid/simulation/run_auditor.hpp"
 
 namespace packraid::testing {
 
@@ -22,16 +23,20 @@ class Auditor {
   void answered(const services::Change& change, const Result<std::string>& outcome);
   /// Once every request has an answer and all time has passed: each success happened once, and nothing else
   /// did.
-  void check_settled() const;
+  void check_settled(services::Ledger& ledger) const;
 
   const std::map<v1::RaidEvent::KindCase, int>& logged() const { return logged_; }
+  RunAuditor& runs() { return runs_; }
+  int deliveries() const { return deliveries_; }
 
  private:
   struct Accounts {
     raid::Loot loot;
     std::set<std::string> living;
     int active_raids = 0;
-    std::int64_t last_event_at = 0;
+    raid::Loot last_taken;
+    std::int64_t extra_capacity = 0;
+    std::set<std::string> loadouts;
   };
   struct Progress {
     bool live = false;
@@ -40,11 +45,20 @@ class Auditor {
   };
 
   void enter(const v1::RaidEvent& event);
+  void enter_time(const v1::RaidEvent& event, const std::string& player);
+  void enter_for_hideout(const v1::RaidEvent& event);
+  void enter_loot(const v1::RaidEvent& event, Accounts& accounts);
   void enter_for_raid(const v1::RaidEvent& event, Accounts& accounts);
 
   std::vector<std::string> log_;
   std::int64_t clock_ = 0;
   std::map<std::string, Accounts> hideouts_;
+  std::map<std::string, std::int64_t> last_event_at_;  ///< By player.
+  std::map<std::string, raid::Loot> held_;
+  int deliveries_ = 0;  ///< Of held rewards.
+  int paid_purchases_ = 0;
+  int raccoon_purchases_ = 0;
+  RunAuditor runs_;
   std::map<std::string, Progress> raids_;
   std::map<v1::RaidEvent::KindCase, int> logged_;
   std::map<std::string, std::string> answers_;

@@ -3,14 +3,29 @@
 #include <array>
 
 #include "tests/services/raid/requests.hpp"
+#include "tests/sim/raid/sample_game.hpp"
 
 namespace packraid::testing {
 namespace {
 
-constexpr std::array hideouts{"attic", "burrow", "culvert"};
+constexpr std::array hideouts{"attic", "burrow", "culvert", "eaves"};
+/// So that rewards have been held for the last of them by the time it is created.
+constexpr int requests_before_last_hideout = 300;
+constexpr std::array offer_ids{"hire", "drill", "shelf", "armour", "stray"};
 constexpr std::array targets{"shed", "kennel", "pound", "jail", "market", "market", "nowhere"};
 
 }  // namespace
+
+raid::GameRules game_for_players() {
+  raid::GameRules game = sample_game();
+  const raid::Loot price{{"fish", 8}};
+  game.offers = {
+      {.id = "hire", .price = price, .goods = raccoon("Hired", 4, 3, 3, 3, 5)},
+      {.id = "drill", .price = price, .goods = raid::Training{raid::Stat::strength, 1, 6}},
+      {.id = "shelf", .price = price, .price_step = {{"coins", 5}}, .goods = raid::ExtraCapacity{10}},
+      {.id = "armour", .price = price, .goods = raid::LoadoutUnlock{"armoured"}}};
+  return game;
+}
 
 template <class Request>
 services::Change Players::numbered(Request request) {
@@ -74,13 +89,21 @@ services::Change Players::live_play(const std::string& hideout, const v1::GetAct
   return numbered(report);
 }
 
+services::Change Players::purchase(const v1::GetHideoutReply& hideout) {
+  auto request = about<v1::PurchaseRequest>(hideout.hideout_id());
+  request.set_offer_id(offer_ids.at(random_.below(offer_ids.size())));
+  if (request.offer_id() == "drill") request.set_raccoon_id(some_raccoon(hideout));
+  return numbered(request);
+}
+
 services::Change Players::next_request(services::Ledger& ledger) {
-  const std::string id = hideouts.at(random_.below(hideouts.size()));
+  const std::size_t choices = hideouts.size() - (requests_ < requests_before_last_hideout ? 1 : 0);
+  const std::string id = hideouts.at(random_.below(choices));
   const auto hideout = ledger.ask(about<v1::GetHideoutRequest>(id));
   const auto active = ledger.ask(about<v1::GetActiveRaidsRequest>(id));
   if (!hideout || !active) return numbered(about<v1::CreateHideoutRequest>(id));
 
-  switch (random_.weighted(std::array{6.0, 4.0, 1.0, 3.0, 2.0, 3.0, 1.0})) {
+  switch (random_.weighted(std::array{6.0, 4.0, 1.0, 3.0, 2.0, 3.0, 2.0, 0.7, 1.0})) {
     case 0:
       return numbered(
           with_some_raccoons(dispatch(id, targets.at(random_.below(targets.size())), {}), *hideout));
@@ -100,6 +123,13 @@ services::Change Players::next_request(services::Ledger& ledger) {
       return numbered(take(id, "fish", static_cast<std::int64_t>(random_.below(30))));
     case 5:
       return live_play(id, *active);
+    case 6:
+      return purchase(*hideout);
+    case 7: {
+      auto grant = about<v1::GrantLootRequest>(id);
+      *grant.mutable_loot() = take(id, "fish", static_cast<std::int64_t>(random_.below(30))).loot();
+      return numbered(grant);
+    }
     default:
       return numbered(about<v1::ClaimLootRequest>(id));
   }

@@ -4,6 +4,9 @@
 
 namespace packraid::testing {
 
+/// The sample game, with an offer of each kind.
+raid::GameRules game_for_players();
+
 /// Makes up requests for a few hideouts. They look at the ledger first, so most make sense, but not all.
 class Players {
  public:
@@ -20,6 +23,7 @@ class Players {
   Request with_some_raccoons(Request request, const v1::GetHideoutReply& hideout);
   services::Change roster_change(const v1::GetHideoutReply& hideout);
   services::Change live_play(const std::string& hideout, const v1::GetActiveRaidsReply& active);
+  services::Change purchase(const v1::GetHideoutReply& hideout);
 
   Random random_;
   int requests_ = 0;

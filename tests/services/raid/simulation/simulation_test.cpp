@@ -9,8 +9,8 @@
 
 #include "tests/persistence/fake_disk.hpp"
 #include "tests/services/raid/simulation/auditor.hpp"
+#include "tests/services/raid/simulation/hosts.hpp"
 #include "tests/services/raid/simulation/players.hpp"
-#include "tests/sim/raid/sample_game.hpp"
 #include "tests/support/results.hpp"
 
 namespace packraid::testing {
@@ -25,17 +25,27 @@ constexpr int faults_in_a_life = 100;
 /// Counts of what a run met, by name.
 using Tally = std::map<std::string, std::int64_t>;
 
+/// A request as its sender remembers it.
+struct Sent {
+  Change change;
+  std::optional<v1::ReportRunRequest> report;
+};
+
 /// One ledger, from its creation through a hundred faults to a quiet end.
 class Life {
  public:
   Life(std::uint64_t seed, Tally& tally)
-      : random_(seed), disk_(random_.next()), players_(random_.fork()), tally_(tally) {}
+      : random_(seed),
+        disk_(random_.next()),
+        players_(random_.fork()),
+        hosts_(random_.fork()),
+        tally_(tally) {}
 
   void live() {
     while (faults_ < faults_in_a_life) {
       real_ += Millis(random_.below(random_.chance(0.9) ? 2500 : 60'000));
       if (ledger_) auditor_.follow(*ledger_);  // The clock is also read between commits.
-      const std::vector<Change> batch = ledger_ ? next_batch() : std::vector<Change>();
+      const std::vector<std::size_t> batch = ledger_ ? next_batch() : std::vector<std::size_t>();
       with_a_fault_perhaps([&] { ledger_ ? commit(batch) : start(); });
       if (ledger_ && random_.chance(0.02)) with_a_fault_perhaps([&] { ledger_.reset(); });
       if (ledger_) audit();
@@ -44,17 +54,25 @@ class Life {
   }
 
  private:
-  std::vector<Change> next_batch() {
-    std::vector<Change> batch;
+  Sent next_request() {
+    if (!random_.chance(0.15)) return {players_.next_request(*ledger_)};
+    const v1::ReportRunRequest report = hosts_.next_report();
+    auditor_.runs().reported(report);
+    return {services::make_change(report), report};
+  }
+
+  /// As places in `sent_`.
+  std::vector<std::size_t> next_batch() {
+    std::vector<std::size_t> batch;
     while (random_.chance(0.6)) {
-      sent_.push_back(players_.next_request(*ledger_));
-      unanswered_.emplace(sent_.back().request_id.value_or(""), sent_.back());
+      unanswered_.insert(sent_.size());
+      sent_.push_back(next_request());
     }
-    for (const auto& [id, change] : unanswered_) {
-      if (random_.chance(0.7)) batch.push_back(change);
+    for (const std::size_t place : unanswered_) {
+      if (random_.chance(0.7)) batch.push_back(place);
     }
     while (!sent_.empty() && random_.chance(0.2))
-      batch.push_back(sent_[random_.below(sent_.size())]);  // Stray copies.
+      batch.push_back(random_.below(sent_.size()));  // Stray copies.
     return batch;
   }
 
@@ -69,15 +87,26 @@ class Life {
     ledger_ = *std::move(opened);
   }
 
-  void commit(const std::vector<Change>& batch) {
-    const Result<services::Commit> done = ledger_->commit(batch);
+  void commit(const std::vector<std::size_t>& batch) {
+    std::vector<Change> changes;
+    changes.reserve(batch.size());
+    for (const std::size_t place : batch) changes.push_back(sent_[place].change);
+    const Result<services::Commit> done = ledger_->commit(changes);
     if (!done) return expect_transient(done.error());
     for (std::size_t i = 0; i < batch.size(); ++i) {
       ++tally_["requests, with retries"];
       if (random_.chance(0.15)) continue;  // The reply is lost.
-      auditor_.answered(batch[i], done->outcomes[i]);
-      unanswered_.erase(batch[i].request_id.value_or(""));
+      answer(sent_[batch[i]], done->outcomes[i]);
+      unanswered_.erase(batch[i]);
     }
+  }
+
+  void answer(const Sent& sent, const Result<std::string>& outcome) {
+    if (!sent.report) return auditor_.answered(sent.change, outcome);
+    v1::ReportRunReply reply;
+    reply.ParseFromString(must(outcome));
+    auditor_.runs().answered(*sent.report, reply);
+    if (reply.stages_paid() < sent.report->stages_size()) ++tally_["stages reported too late"];
   }
 
   static void expect_transient(const Error& error) {
@@ -122,8 +151,8 @@ class Life {
   void settle() {
     if (!ledger_) start();
     if (!ledger_) throw std::runtime_error("the ledger does not open on a sound disk");
-    for (const Change& change : sent_) {
-      auditor_.answered(change, must(ledger_->commit({&change, 1})).outcomes.front());
+    for (const Sent& sent : sent_) {
+      answer(sent, must(ledger_->commit({&sent.change, 1})).outcomes.front());
       auditor_.follow(*ledger_);
     }
     for (const std::int64_t end = ledger_->clock().now_ms() + Millis(25min).count();
@@ -132,7 +161,9 @@ class Life {
       auditor_.follow(*ledger_);
     }
     auditor_.check_state(*ledger_);
-    auditor_.check_settled();
+    auditor_.check_settled(*ledger_);
+    tally_["lost runs with paid stages"] += auditor_.runs().lost_with_rewards();
+    tally_["deliveries of held rewards"] += auditor_.deliveries();
     for (const auto& [kind, count] : auditor_.logged()) {
       tally_["events: " + v1::RaidEvent::descriptor()->FindFieldByNumber(kind)->name()] += count;
     }
@@ -141,12 +172,13 @@ class Life {
   Random random_;
   FakeDisk disk_;
   Players players_;
+  Hosts hosts_;
   Tally& tally_;
   Auditor auditor_;
-  std::shared_ptr<const raid::GameRules> game_ = std::make_shared<raid::GameRules>(sample_game());
+  std::shared_ptr<const raid::GameRules> game_ = std::make_shared<raid::GameRules>(game_for_players());
   Micros real_{};
-  std::vector<Change> sent_;
-  std::map<std::string, Change> unanswered_;
+  std::vector<Sent> sent_;
+  std::set<std::size_t> unanswered_;
   int faults_ = 0;
   std::unique_ptr<Ledger> ledger_;
 };
@@ -165,7 +197,8 @@ TEST(Simulation, NoFaultLosesOrDoublesAnything) {
   }
   for (const auto& [name, count] : tally) fmt::print("{:>10} {}\n", count, name);
   // A run that met no fault of some kind, or no event of some kind, would prove little.
-  EXPECT_EQ(tally.size(), 2 + 6 + v1::RaidEvent::descriptor()->FindOneofByName("kind")->field_count());
+  EXPECT_EQ(tally.size(), 2 + 6 + 3 + v1::RaidEvent::descriptor()->FindOneofByName("kind")->field_count());
+  for (const auto& [name, count] : tally) EXPECT_GT(count, 0) << name;
 }
 
 }  // namespace
