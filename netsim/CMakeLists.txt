@@ -6,7 +6,7 @@ packraid_data(profiles profiles)
 packraid_folder(netsim_skills bots/skills PUBLIC packraid_session)
 
 add_library(packraid_netsim STATIC)
-file(GLOB sources CONFIGURE_DEPENDS scenario/*.cpp bots/*.cpp test_host/*.cpp cohort/*.cpp report/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS scenario/*.cpp bots/*.cpp test_host/*.cpp cohort/*.cpp report/*.cpp balance/*.cpp)
 target_sources(packraid_netsim PRIVATE ${sources})
 target_link_libraries(packraid_netsim PUBLIC packraid_netsim_link packraid_netsim_skills packraid_client
                                              packraid_services_session packraid_content_sessions

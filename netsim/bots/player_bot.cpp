@@ -63,8 +63,7 @@ void PlayerBot::poll() {
     sent_until_ = due;
     return;
   }
-  if (!updates.empty())
-    prediction_.reconcile(peer_->view(), peer_->seat(), log_.frames.back().update.last_input);
+  if (!updates.empty()) prediction_.reconcile(peer_->view(), peer_->seat(), last_input_);
 
   const std::size_t before = unconfirmed_.size();
   for (sent_until_ = std::max(sent_until_, due - max_catching_up); sent_until_ < due; ++sent_until_)
@@ -73,12 +72,15 @@ void PlayerBot::poll() {
 }
 
 void PlayerBot::apply_update(client::Update update) {
-  if (!log_.trace.empty() && log_.trace.back().epoch != update.snapshot.epoch) forget_inputs();
+  if (epoch_ && *epoch_ != update.snapshot.epoch) forget_inputs();
+  epoch_ = update.snapshot.epoch;
+  last_input_ = update.last_input;
   unconfirmed_.confirm(update.last_input, update.received_at,
                        [&](InputLatency latency) { log_.latencies.push_back(latency); });
   const auto is_own_shot = [&](const session::Cue& cue) { return is_shot_by(cue, peer_->seat()); };
   if (owes_a_shot() && std::ranges::any_of(update.cues, is_own_shot)) fire_.reset();
   answers_.insert(answers_.end(), update.answers.begin(), update.answers.end());
+  if (fighter_) return;
   log_.trace.push_back(snapshot_from(update, wire::view_of(update.snapshot), peer_->results()));
   log_.frames.push_back({std::move(update), std::exchange(follows_on_, true)});
 }
@@ -88,11 +90,18 @@ void PlayerBot::forget_inputs() {
   prediction_.forget_steps();
 }
 
-void PlayerBot::send_input() {
-  if (unconfirmed_.is_full()) return;
+session::Input PlayerBot::choose_input() {
+  if (fighter_)
+    return fighter_->decide(peer_->view(), peer_->seat(), prediction_.terrain(), prediction_.position());
   session::Input input{.move = choose_move(), .viewed_tick = peer_->view().tick};
   input.aim = {input.move.x, 0, input.move.y};
   aim_and_press(input);
+  return input;
+}
+
+void PlayerBot::send_input() {
+  if (unconfirmed_.is_full()) return;
+  const session::Input input = choose_input();
   if (input.move == Vec2() && input.buttons == 0 && unconfirmed_.size() >= max_unconfirmed_when_idle) return;
   const std::uint32_t sequence = peer_->queue(input);
   prediction_.step(sequence, input.move);

@@ -6,6 +6,7 @@
 
 #include "client/core/peer.hpp"
 #include "client/prediction/prediction.hpp"
+#include "netsim/bots/fighter.hpp"
 #include "netsim/bots/skills/route.hpp"
 #include "netsim/bots/skills/targeting.hpp"
 #include "netsim/bots/skills/unconfirmed_inputs.hpp"
@@ -47,6 +48,8 @@ class PlayerBot {
   void stand();
   void shoot(const std::optional<FireOrder>& order) { fire_ = order; }
   void press(std::uint8_t button, Ticks duration, std::optional<Vec3> facing);
+  /// From now on it decides for itself, and ignores orders. Its log gets no frames, since it may play long.
+  void fight(const session::Loadout& loadout) { fighter_.emplace(rules_, loadout, random_.fork()); }
 
   // Each is true until the server has confirmed that the order was carried out.
   bool is_walking() const { return goal_.has_value(); }
@@ -66,6 +69,7 @@ class PlayerBot {
   void apply_update(client::Update update);
   void forget_inputs();
   void send_input();
+  session::Input choose_input();
   std::optional<Vec2> toward(Vec3 goal, float within_m);
   Vec2 choose_move();
   Vec2 choose_roaming_move();
@@ -83,11 +87,15 @@ class PlayerBot {
   Route route_;
   PeerLog log_;
   bool follows_on_ = false;
+  // Of the latest frame.
+  std::optional<std::uint32_t> epoch_;
+  std::uint32_t last_input_ = 0;
   std::vector<v1::Answer> answers_;
   UnconfirmedInputs unconfirmed_;
   Micros began_{};
   Ticks sent_until_{};
 
+  std::optional<Fighter> fighter_;
   std::optional<Goal> goal_;
   bool is_lost_ = false;
   std::optional<Vec3> roaming_to_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -49,9 +50,12 @@ class TestHost {
   virtual Result<std::string> recording(const std::string& session_id) const = 0;
 };
 
+enum class Records : std::uint8_t { no, yes };
+
 /// The host is in this process, on a simulated clock.
 Result<std::unique_ptr<TestHost>> open_virtual_test_host(const LinkSettings& link,
-                                                         std::shared_ptr<content::GameLibrary> library);
+                                                         std::shared_ptr<content::GameLibrary> library,
+                                                         Records records = Records::yes);
 
 struct SocketTestHostSettings {
   bool packet = false;  ///< Else the proxy link. The packet link must be the first thread of the process.

@@ -14,8 +14,8 @@ constexpr Micros virtual_step{5000};
 
 class VirtualTestHost final : public TestHost {
  public:
-  VirtualTestHost(const LinkSettings& link, std::shared_ptr<content::GameLibrary> library)
-      : library_(std::move(library)), link_(VirtualLink::make(link)) {}
+  VirtualTestHost(const LinkSettings& link, std::shared_ptr<content::GameLibrary> library, Records records)
+      : library_(std::move(library)), records_(records), link_(VirtualLink::make(link)) {}
   ~VirtualTestHost() override { VirtualTestHost::kill_host(); }
 
   Link& link() override { return *link_; }
@@ -39,9 +39,11 @@ class VirtualTestHost final : public TestHost {
   Status start_host() override {
     if (host_) return {};
     services::HostSettings settings{.dev = true};
-    settings.record = [this](const std::string& id) {
-      return [&recording = recordings_[id]](std::string_view bytes) { recording += bytes; };
-    };
+    if (records_ == Records::yes) {
+      settings.record = [this](const std::string& id) {
+        return [&recording = recordings_[id]](std::string_view bytes) { recording += bytes; };
+      };
+    }
     host_ = TRY(services::SessionHost::open(library_, std::move(settings), true));
     host_->add_routes(router_);
     link_->serve(&router_, [this](Micros now) { return host_->advance(now); });
@@ -63,6 +65,7 @@ class VirtualTestHost final : public TestHost {
 
  private:
   std::shared_ptr<content::GameLibrary> library_;
+  Records records_;
   std::map<std::string, std::string> recordings_;
   std::unique_ptr<VirtualLink> link_;
   std::unique_ptr<services::SessionHost> host_;
@@ -72,8 +75,9 @@ class VirtualTestHost final : public TestHost {
 }  // namespace
 
 Result<std::unique_ptr<TestHost>> open_virtual_test_host(const LinkSettings& link,
-                                                         std::shared_ptr<content::GameLibrary> library) {
-  std::unique_ptr<TestHost> test_host = std::make_unique<VirtualTestHost>(link, std::move(library));
+                                                         std::shared_ptr<content::GameLibrary> library,
+                                                         Records records) {
+  std::unique_ptr<TestHost> test_host = std::make_unique<VirtualTestHost>(link, std::move(library), records);
   TRY(test_host->start_host());
   return test_host;
 }

@@ -186,7 +186,7 @@ def test_balance_gives_exact_odds_as_csv_that_a_spreadsheet_will_not_run(packrai
     assert float(weak["loot_per_minute"]) == pytest.approx(
         float(weak["loot"]) / float(weak["minutes"]), rel=1e-3
     )
-    assert len(packraid("balance").stdout.splitlines()) == 1 + 9 * 5 * 2
+    assert len(packraid("balance", "--only", "raids").stdout.splitlines()) == 1 + 9 * 7 * 2
 
 
 def test_check_covers_the_whole_folder(packraid, game):
