@@ -1,0 +1,132 @@
+#include "services/session/run_reports.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "services/common/metrics.hpp"
+#include "services/session/ledger_waits.hpp"
+#include "sim/core/reasons.hpp"
+
+namespace packraid::services {
+namespace {
+
+constexpr int reports_per_lease = 5;
+/// So that a ledger which is away costs the tick little, however many runs wait for it.
+constexpr int max_retries_per_tick = 4;
+constexpr std::size_t max_waiting_reports = 10'000;
+
+/// Whether the ledger itself has said no, rather than a limit, a proxy or the network.
+bool refuses_the_report(const Error& error) {
+  return error.code == Code::invalid_argument || error.code == Code::data_loss ||
+         has_reason(error, "REQUEST_TOO_LARGE");
+}
+
+}  // namespace
+
+RunReport::RunReport(std::shared_ptr<client::Channel> ledger, v1::RunResult run)
+    : ledger_(std::move(ledger), one_try) {
+  *request_.mutable_run() = std::move(run);
+}
+
+void RunReport::add_stage(v1::ReportRunRequest::Stage stage) {
+  *request_.add_stages() = std::move(stage);
+  run().set_stages_cleared(request_.stages_size());
+  note_news();
+}
+
+void RunReport::finish(v1::RunOutcome outcome) {
+  run().set_outcome(outcome);
+  note_news();
+}
+
+void RunReport::note_news() {
+  call_.reset();  // Its reply would not speak of this.
+  if (!retrying_) send_at_ = {};
+  if (!unconfirmed_since_) unconfirmed_since_ = ledger_.channel()->now();
+}
+
+RunVerdict RunReport::verdict() const {
+  if (final_verdict_) return *final_verdict_;
+  if (!unconfirmed_since_) return RunVerdict::recorded;
+  return ledger_.channel()->now() - *unconfirmed_since_ > max_wait_for_ledger ? RunVerdict::unknown
+                                                                              : RunVerdict::pending;
+}
+
+bool RunReport::is_due() const { return !final_verdict_ && !call_ && ledger_.channel()->now() >= send_at_; }
+
+void RunReport::send() {
+  sent_at_ = ledger_.channel()->now();
+  call_ = ledger_.report_run(request_);
+}
+
+void RunReport::poll() {
+  const std::optional<Result<v1::ReportRunReply>> answer = call_ ? call_->poll() : std::nullopt;
+  if (!answer) return;
+  call_.reset();
+  if (answer->ok()) return take_reply(**answer);
+  take_error(answer->error());
+}
+
+void RunReport::take_reply(const v1::ReportRunReply& reply) {
+  retrying_ = false;
+  backoff_.reset();
+  unconfirmed_since_.reset();
+  stages_paid_ = reply.stages_paid();
+  send_at_ = sent_at_ + Millis(reply.lease_ms()) / reports_per_lease;
+  if (reply.outcome() != run().outcome() || owes_rewards()) {
+    give_up("its lease had run out");
+    final_verdict_ = RunVerdict::lost;
+  } else if (finished()) {
+    final_verdict_ = RunVerdict::recorded;
+  }
+}
+
+void RunReport::take_error(const Error& error) {
+  const Micros now = ledger_.channel()->now();
+  if (has_reason(error, "UNKNOWN_METHOD")) {
+    // The raid server is of a release that pays no runs, and its players play on as they did then.
+    give_up("the raid server must be upgraded first");
+    final_verdict_ = RunVerdict::recorded;
+  } else if (refuses_the_report(error) || now - unconfirmed_since_.value_or(now) > max_time_to_report) {
+    give_up(error.message);
+  } else {
+    retrying_ = true;
+    send_at_ = backoff_.next_attempt(now);
+  }
+}
+
+void RunReport::give_up(std::string_view why) {
+  metrics().outcomes_refused.Increment();
+  spdlog::warn("the ledger does not take run {} of session {}, which has {} stages unpaid: {}", run().epoch(),
+               run().session_id(), request_.stages_size() - stages_paid_, why);
+  call_.reset();
+  final_verdict_ = RunVerdict::unknown;
+}
+
+std::shared_ptr<RunReport> RunReports::open(v1::RunResult run) {
+  if (reports_.size() >= max_waiting_reports) make_room();
+  return reports_.emplace_back(std::make_shared<RunReport>(connect_(), std::move(run)));
+}
+
+/// Gives up the oldest finished run, and one that is owed rewards only if there is no other.
+void RunReports::make_room() {
+  const auto least_missed = std::ranges::min_element(
+      reports_, {}, [](const auto& report) { return std::pair(!report->finished(), report->owes_rewards()); });
+  if (!(*least_missed)->finished()) return;
+  (*least_missed)->give_up("too many runs are waiting for it");
+  reports_.erase(least_missed);
+}
+
+void RunReports::tick() {
+  int retries = 0;
+  // Newest first, since those have players waiting and leases to keep.
+  for (auto each = reports_.rbegin(); each != reports_.rend(); ++each) {
+    RunReport& report = **each;
+    report.poll();
+    if (report.is_due() && (!report.retrying_ || ++retries <= max_retries_per_tick)) report.send();
+  }
+  std::erase_if(reports_, [](const auto& report) { return report->final_verdict_.has_value(); });
+}
+
+}  // namespace packraid::services
