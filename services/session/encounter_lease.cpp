@@ -1,5 +1,6 @@
 #include "services/session/encounter_lease.hpp"
 
+#include "services/session/ledger_waits.hpp"
 #include "sim/core/reasons.hpp"
 
 namespace packraid::services {
@@ -8,8 +9,6 @@ namespace {
 constexpr int renewals_per_lease = 4;
 /// The rest allows for the seconds that the ledger's clock skips in a crash.
 constexpr double safe_share_of_lease = 0.6;
-/// A lease counts from when its renewal was sent, which a retry inside the client would hide.
-constexpr client::RetryPolicy one_try{.attempt_timeout = Millis(3000), .give_up_after = Millis::zero()};
 
 /// Whether the ledger itself has said no, rather than a limit, a proxy or the network.
 bool is_ledgers_refusal(const Error& error) {

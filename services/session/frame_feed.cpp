@@ -37,11 +37,6 @@ void FrameFeed::answer(std::uint32_t command, const Status& outcome) {
   answer.set_message(outcome.error().message);
 }
 
-void FrameFeed::drop_input(std::uint32_t sequence, const Error& why) {
-  last_dropped_input_ = sequence;
-  answer(0, why);
-}
-
 Status FrameFeed::check_keeping_up(Ticks now, const CueLog& cues) const {
   if (now - acknowledged_ <= max_lag && (!baseline_.snapshot || cues.reaches_back_to(baseline_.cues_through)))
     return {};

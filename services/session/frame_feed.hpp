@@ -26,11 +26,14 @@ class FrameFeed {
   /// Goes out with the next frame. Command 0 stands for inputs.
   void answer(std::uint32_t command, const Status& outcome);
   /// Frames count the input as applied, or a client that predicts would wait for that for good.
-  void drop_input(std::uint32_t sequence, const Error& why);
+  void drop_input(std::uint32_t sequence) { last_dropped_input_ = sequence; }
+  /// After a reset, inputs count from 1 again.
+  void forget_dropped_inputs() { last_dropped_input_ = 0; }
   std::size_t waiting_answers() const { return answers_.size(); }
 
   /// The error to cut the client off with, if it is too far behind.
   Status check_keeping_up(Ticks now, const CueLog& cues) const;
+  bool has_had_a_frame() const { return baseline_.snapshot != nullptr; }
   bool has_shown_the_end() const { return baseline_.run.is_over(); }
   bool frame_due(Ticks now) const;
   void send_frame(FrameWriter& writer, std::uint32_t last_input);

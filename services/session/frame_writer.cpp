@@ -40,7 +40,8 @@ void FrameWriter::take_tick(const session::Session& session, const ShownRun& run
 }
 
 v1::ServerMessage& FrameWriter::frame_after(ClientBaseline& baseline) {
-  if (!snapshot_ || baseline != before_) {
+  if (run_.held_stage) snapshot_ = baseline.snapshot;
+  if (!snapshot_ || baseline != before_ || run_.held_stage) {
     if (!snapshot_) snapshot_ = std::make_shared<const wire::Snapshot>(wire::snapshot_of(*session_));
     before_ = baseline;
     write();
@@ -68,7 +69,7 @@ void FrameWriter::write() {
   if (before_.party_version != party_version_) *frame.mutable_party() = party_;
   if (!before_.snapshot) chat_.write_history(before_.messages_through, frame);
   chat_.write_since(before_.messages_through, frame);
-  cues_.write_since(before_.cues_through, now.tick, frame);
+  if (!run_.held_stage) cues_.write_since(before_.cues_through, now.tick, frame);
   if (!before_.dense) return wire::write_delta(before.entities, now.entities, frame);
   after_.predictor.write(before.entities, now.entities, frame);
   wire::pack_cues(frame);

@@ -49,7 +49,8 @@ class FrameWriter {
   /// After each tick. `session` must stay as it is, and where it is, until the tick's frames are written.
   void take_tick(const session::Session& session, const ShownRun& run, std::span<const session::Cue> cues);
   /// The frame of this tick, which brings `baseline` up to date. It is good until the next call. What differs
-  /// between peers, `last_input` and `answers`, is for the caller to set.
+  /// between peers, `last_input` and `answers`, is for the caller to set. While a stage is held, a stream
+  /// is shown the world of its last frame again, so it must have had one.
   v1::ServerMessage& frame_after(ClientBaseline& baseline);
 
   const CueLog& cues() const { return cues_; }

@@ -7,6 +7,7 @@
 #include "client/core/raid_client.hpp"
 #include "services/common/metrics.hpp"
 #include "services/session/encounter_lease.hpp"
+#include "services/session/ledger_waits.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -17,9 +18,6 @@ namespace {
 using Reply = v1::CreateSessionReply;
 
 constexpr Ticks max_play = std::chrono::minutes(30);
-/// How long players are kept waiting for the ledger.
-constexpr std::chrono::seconds max_wait_for_ledger{60};
-constexpr std::chrono::hours max_time_to_report{24};
 constexpr std::size_t max_waiting_callers = 16;
 constexpr client::RetryPolicy while_a_player_waits{.attempt_timeout = Millis(3000),
                                                    .give_up_after = Millis(3000)};

@@ -22,6 +22,7 @@ class OutcomeHold {
 
   session::Phase shown_phase() const { return shown_phase_; }
   bool undecided() const { return state_ == State::undecided; }
+  bool cancelled() const { return state_ == State::cancelled; }
   /// The run is over, and waits to be confirmed or cancelled.
   bool pending() const { return state_ == State::pending; }
   /// The run is over, and players have yet to be shown how.

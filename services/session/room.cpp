@@ -48,6 +48,7 @@ void Room::close_for_fault(const std::string& what) {
     why.message += "; the raid will show whether the fight counted";
   }
   closed_ = faulted_ = true;
+  runs_.lose_run();
   session_.end_by_fault(what);
   for (const SeatedPlayer& player : seating_.abandon()) {
     if (player.feed) send_farewell(player.feed->stream(), why.reason, why.message);
@@ -111,9 +112,26 @@ void Room::tick() {
   contain_faults([this] {
     chat_.tick();
     admit_answered_joins();
-    if (is_paused()) return repeat_frames();
+    follow_ledger();
+    if (is_paused() || (held_ && !outcome_.cancelled())) return repeat_frames();
     if (const Status sound = play_tick(); !sound) close_for_fault(sound.error().message);
   });
+}
+
+/// Players and the ledger never differ: a reward is shown only once it is paid, and a run that can no longer
+/// be paid is not played on. An encounter goes on without its run, since its own lease decides what counts.
+void Room::follow_ledger() {
+  if (outcome_.cancelled()) return;
+  const RunVerdict verdict = runs_.verdict();
+  if (verdict == RunVerdict::lost && (held_ || rules_.purpose == Purpose::run)) {
+    cancel("LEASE_LOST",
+           "the raid server heard nothing of this run for too long, and has recorded it as lost");
+  } else if (held_ && verdict == RunVerdict::unknown) {
+    cancel("OUTCOME_UNKNOWN",
+           "the raid server has not confirmed this stage; your history will show whether it counted");
+  } else if (held_ && verdict == RunVerdict::recorded) {
+    show_tick(std::exchange(held_, std::nullopt)->cues);
+  }
 }
 
 Status Room::play_tick() {
@@ -129,9 +147,13 @@ Status Room::play_tick() {
   const bool settled = !outcome_.undecided() && !outcome_.pending();
   closed_ = (farewell_ && settled) || now - last_occupied_ >= rules_.empty_expiry;
 
+  const std::size_t stage = session_->stage();
   session_.tick(closed_);
   TRY(session_->check_invariants());
-  show_tick(outcome_.follow(*session_));
+  const std::span<const session::Cue> cues = outcome_.follow(*session_);
+  if (runs_.follow_tick() && !closed_) held_ = {stage, {cues.begin(), cues.end()}};
+  if (closed_) runs_.abandon_run();
+  show_tick(held_ ? std::span<const session::Cue>() : cues);
   for (SeatedPlayer& player : seating_.players()) {
     if (!player.feed) continue;
     if (closed_ || player.feed->frame_due(session_->now())) send_frame(player);
@@ -156,17 +178,20 @@ void Room::show_tick(std::span<const session::Cue> cues) {
 }
 
 void Room::send_frame(SeatedPlayer& player) {
+  if (held_ && !player.feed->has_had_a_frame()) return;  // Its first would show the tick.
   player.feed->send_frame(frames_, session_->player(player.seat)->last_input);
 }
 
 ShownRun Room::shown_run() const {
+  if (held_ && outcome_.cancelled()) return {session::Phase::ended, owner(), Notice::none, held_->stage};
+  if (held_) return {session::Phase::playing, owner(), Notice::outcome_pending, held_->stage};
   const Notice unless_paused = outcome_pending() ? Notice::outcome_pending : Notice::none;
   return {outcome_.shown_phase(), owner(), is_paused() ? Notice::ledger_unreachable : unless_paused};
 }
 
 v1::RunState Room::run_state() const {
   ShownRun shown = shown_run();
-  if (outcome_.shown_as_it_is()) shown.phase = session_->phase();  // A command may have changed it.
+  if (outcome_.shown_as_it_is() && !held_) shown.phase = session_->phase();  // A command may have changed it.
   return run_state_of(*session_, shown, roster_);
 }
 

@@ -8,6 +8,7 @@
 #include "services/session/party_chat.hpp"
 #include "services/session/pending_joins.hpp"
 #include "services/session/recorded_session.hpp"
+#include "services/session/run_tracker.hpp"
 #include "services/session/seating.hpp"
 
 namespace packraid::services {
@@ -24,6 +25,7 @@ struct RoomRules {
   std::string owning_player;  ///< If not empty, it owns the session whenever it has a seat.
   PartySettings party;
   UnlockedLoadouts unlocked_loadouts;  ///< Empty if there is no ledger: then locked loadouts are refused.
+  RunSettings runs;
 };
 
 /// Logs and counts a bug that ends one session. Returns what its players are told.
@@ -49,8 +51,8 @@ class Room {
   Status order_enemy(const v1::EnemyOrder& order);
   void tick();
   Result<v1::SessionStatus> status();
-  /// Ends the run, and closes with this farewell to every peer: at the next tick, or for an encounter once
-  /// its outcome is confirmed.
+  /// Ends the run, and closes with this farewell to every peer: at the next tick, or once the ledger has
+  /// what the players are waiting for.
   void close(std::string reason, std::string message);
 
   // Each puts a player out for good, and returns whether it had a seat. `message` is for its farewell.
@@ -90,8 +92,16 @@ class Room {
   bool is_needed() const;
   /// Whether any player has sent anything after its join.
   bool visited() const { return visited_; }
+  bool has_open_run() const { return runs_.has_open_run(); }
 
  private:
+  /// A tick that has been played, and that nobody is shown until the ledger has it. Time stands still
+  /// meanwhile.
+  struct HeldTick {
+    std::size_t stage = 0;  ///< That it ended.
+    std::vector<session::Cue> cues;
+  };
+
   /// Runs `work` unless the room is closed. An exception from it is a fault.
   template <class Work>
   void contain_faults(Work work);
@@ -120,6 +130,7 @@ class Room {
   void end_run(std::string reason, std::string message);
   bool is_paused() const { return paused_ && outcome_.undecided() && !farewell_; }
   ShownRun shown_run() const;
+  void follow_ledger();
   Status play_tick();
   void repeat_frames();
   void show_tick(std::span<const session::Cue> cues);
@@ -133,6 +144,8 @@ class Room {
   Seating seating_{session_, roster_, rules_.seat_hold};
   PendingJoins pending_joins_{rules_.unlocked_loadouts};
   PartyChat chat_;
+  RunTracker runs_{rules_.runs, *session_, seating_, roster_};
+  std::optional<HeldTick> held_;
   FrameWriter frames_{roster_, chat_};
   Ticks last_occupied_{};
   OutcomeHold outcome_;

@@ -50,7 +50,8 @@ void Room::queue_inputs(SeatedPlayer& player, const v1::ClientMessage& message) 
   if (message.inputs().empty()) return;
   FrameFeed& feed = *player.feed;
   if (const Status epoch = check_epoch(message); !epoch) return feed.answer(0, epoch);
-  if (is_paused()) return feed.drop_input(message.inputs().rbegin()->sequence(), ledger_unreachable());
+  if (is_paused()) feed.answer(0, ledger_unreachable());
+  if (is_paused() || held_) return feed.drop_input(message.inputs().rbegin()->sequence());
   for (const v1::PlayerInput& input : message.inputs()) {
     if (const Status queued = session_.submit(player.seat, input); !queued) feed.answer(0, queued);
   }
@@ -96,7 +97,12 @@ Status Room::check_owner(Seat sender, const v1::ClientMessage& message, std::str
 Status Room::reset_run() {
   if (rules_.purpose == Purpose::encounter)
     return fail("NO_SECOND_TRY", "an encounter is played once and cannot be reset");
+  if (held_) return awaiting_ledger();
+  runs_.abandon_run();
   TRY(session_.call(v1::RecordedCall::RESET));
+  for (SeatedPlayer& player : seating_.players()) {
+    if (player.feed) player.feed->forget_dropped_inputs();
+  }
   seating_.clear_readiness();
   return {};
 }

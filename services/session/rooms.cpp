@@ -32,6 +32,15 @@ v1::RecordingHeader header_for(const v1::CreateSessionRequest& request, const Se
   return header;
 }
 
+v1::RunResult run_names(const v1::RecordingHeader& header, const SessionOrigin& origin) {
+  v1::RunResult run;
+  run.set_session_id(header.session_id());
+  run.set_mission_id(origin.mission_id);
+  run.set_difficulty(origin.difficulty);
+  run.set_raid_id(origin.raid_id);
+  return run;
+}
+
 }  // namespace
 
 Status check_id_size(std::string_view field, const std::string& id) {
@@ -86,13 +95,15 @@ Result<const Rooms::Entry*> Rooms::open(const v1::CreateSessionRequest& request,
 
   v1::RecordingHeader header = header_for(request, plan, game);
   v1::CreateSessionReply reply = reply_for(header, plan.origin);
-  RoomRules rules{.purpose = plan.purpose,
-                  .seat_hold = settings_.seat_hold,
-                  .empty_expiry = settings_.empty_expiry,
-                  // Whose raccoons are at stake decides when to give up.
-                  .owning_player = plan.purpose == Purpose::encounter ? player : "",
-                  .party = plan.party,
-                  .unlocked_loadouts = unlocked_loadouts_};
+  RoomRules rules{
+      .purpose = plan.purpose,
+      .seat_hold = settings_.seat_hold,
+      .empty_expiry = settings_.empty_expiry,
+      // Whose raccoons are at stake decides when to give up.
+      .owning_player = plan.origin.hideout_id,
+      .party = plan.party,
+      .unlocked_loadouts = unlocked_loadouts_,
+      .runs = {run_names(header, plan.origin), plan.origin.reward_item, !player.empty(), open_report_}};
   rules.party.join_code = reply.join_code();
   std::shared_ptr<Room> room;
   try {
@@ -161,6 +172,12 @@ void Rooms::tick_took(Micros time) {
 }
 
 bool Rooms::any_needed() const { return std::ranges::any_of(entries_, &Room::is_needed, &Entry::room); }
+
+void Rooms::abandon_runs() {
+  for (const Entry& entry : entries_) {
+    if (entry.room->has_open_run()) entry.room->close("SESSION_ENDED", "the server is stopping");
+  }
+}
 
 HostTally Rooms::tally() const {
   HostTally tally{.sessions = static_cast<int>(entries_.size()), .load = load_.share()};

@@ -31,8 +31,10 @@ class Rooms {
     bool guests_only = false;
   };
 
-  Rooms(const HostSettings& settings, UnlockedLoadouts unlocked_loadouts)
-      : settings_(settings), unlocked_loadouts_(std::move(unlocked_loadouts)) {}
+  Rooms(const HostSettings& settings, UnlockedLoadouts unlocked_loadouts, OpenRunReport open_report)
+      : settings_(settings),
+        unlocked_loadouts_(std::move(unlocked_loadouts)),
+        open_report_(std::move(open_report)) {}
 
   /// The answer to a request for a run that has been made before, if it has.
   std::optional<Result<v1::CreateSessionReply>> find_repeated(const v1::CreateSessionRequest& request,
@@ -55,6 +57,8 @@ class Rooms {
   void tick();
   void tick_took(Micros time);
   bool any_needed() const;
+  /// Ends each session whose run the ledger is waiting for.
+  void abandon_runs();
   HostTally tally() const;
 
  private:
@@ -64,6 +68,7 @@ class Rooms {
 
   const HostSettings& settings_;
   UnlockedLoadouts unlocked_loadouts_;
+  OpenRunReport open_report_;
   std::uint64_t opened_ = 0;
   std::vector<Entry> entries_;
   LoopLoad load_;

@@ -104,15 +104,20 @@ void RunReport::give_up(std::string_view why) {
   final_verdict_ = RunVerdict::unknown;
 }
 
+OpenRunReport RunReports::opener() {
+  return raids_.check_configured() ? std::bind_front(&RunReports::open, this) : OpenRunReport();
+}
+
 std::shared_ptr<RunReport> RunReports::open(v1::RunResult run) {
   if (reports_.size() >= max_waiting_reports) make_room();
-  return reports_.emplace_back(std::make_shared<RunReport>(connect_(), std::move(run)));
+  return reports_.emplace_back(std::make_shared<RunReport>(raids_.channel(), std::move(run)));
 }
 
 /// Gives up the oldest finished run, and one that is owed rewards only if there is no other.
 void RunReports::make_room() {
-  const auto least_missed = std::ranges::min_element(
-      reports_, {}, [](const auto& report) { return std::pair(!report->finished(), report->owes_rewards()); });
+  const auto least_missed = std::ranges::min_element(reports_, {}, [](const auto& report) {
+    return std::pair(!report->finished(), report->owes_rewards());
+  });
   if (!(*least_missed)->finished()) return;
   (*least_missed)->give_up("too many runs are waiting for it");
   reports_.erase(least_missed);

@@ -8,6 +8,7 @@
 
 #include "client/core/raid_client.hpp"
 #include "client/core/retry.hpp"
+#include "services/session/raid_connection.hpp"
 
 namespace packraid::services {
 
@@ -58,22 +59,24 @@ class RunReport {
   std::optional<RunVerdict> final_verdict_;
 };
 
+using OpenRunReport = std::function<std::shared_ptr<RunReport>(v1::RunResult)>;
+
 /// The runs that a host is reporting. One outlives its session until the ledger has its outcome. For the
 /// ticking thread alone.
 class RunReports {
  public:
-  using Connect = std::function<std::shared_ptr<client::Channel>()>;
+  explicit RunReports(RaidConnection& raids) : raids_(raids) {}
 
-  explicit RunReports(Connect connect) : connect_(std::move(connect)) {}
-
-  std::shared_ptr<RunReport> open(v1::RunResult run);
+  /// Empty on a server that knows no raid service.
+  OpenRunReport opener();
   void tick();
   bool idle() const { return reports_.empty(); }
 
  private:
+  std::shared_ptr<RunReport> open(v1::RunResult run);
   void make_room();
 
-  Connect connect_;
+  RaidConnection& raids_;
   std::vector<std::shared_ptr<RunReport>> reports_;  ///< Oldest first.
 };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -15,8 +14,7 @@ struct RunSettings {
   v1::RunResult names;  ///< The session's id, and its mission and difficulty or its raid.
   std::string reward_item;
   bool started_by_player = false;
-  /// Empty if there is no ledger: then nothing is recorded or paid.
-  std::function<std::shared_ptr<RunReport>(v1::RunResult)> open_report;
+  OpenRunReport open_report;  ///< Empty if there is no ledger: then nothing is recorded or paid.
 };
 
 /// Follows a session's runs, and turns their cleared stages and their ends into reports.
@@ -33,6 +31,8 @@ class RunTracker {
   void abandon_run();
   /// After a fault. It does not read the session.
   void lose_run();
+  /// Whether the ledger knows of a run here, or is being told of it, that is not over.
+  bool has_open_run() const { return report_ && !over_; }
   RunVerdict verdict() const { return report_ ? report_->verdict() : RunVerdict::recorded; }
 
  private:

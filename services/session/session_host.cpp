@@ -99,6 +99,7 @@ class Host final : public SessionHost {
     loadouts_.tick();
     rooms_.tick();
     encounters_.tick();
+    run_reports_.tick();
     ++next_tick_;
     if (settings_.real_time) {
       const Micros ended = settings_.real_time();
@@ -107,7 +108,10 @@ class Host final : public SessionHost {
       if (ended > next_due()) metrics().tick_overruns.Increment();
     }
     HostTally now = rooms_.tally();
-    now.drained = starter_.drained() && encounters_.idle() && !rooms_.any_needed();
+    const bool nobody_plays = starter_.drained() && encounters_.idle() && !rooms_.any_needed();
+    // Or a run that everyone has left would be recorded as lost.
+    if (nobody_plays) rooms_.abandon_runs();
+    now.drained = nobody_plays && run_reports_.idle();
     const std::lock_guard lock(tally_mutex_);
     tally_ = now;
   }
@@ -188,7 +192,8 @@ class Host final : public SessionHost {
   // The ticking thread's alone.
   RaidConnection raids_{settings_.connect_to_raids};
   LoadoutLookups loadouts_{raids_};
-  Rooms rooms_{settings_, loadouts_.unlocked_loadouts()};
+  RunReports run_reports_{raids_};
+  Rooms rooms_{settings_, loadouts_.unlocked_loadouts(), run_reports_.opener()};
   LiveEncounters encounters_{rooms_, content_, raids_};
   SessionQueries queries_{rooms_};
   SessionControl control_{rooms_, encounters_};

@@ -8,21 +8,23 @@ namespace packraid::services {
 v1::RunState run_state_of(const session::Session& session, const ShownRun& shown, const Roster& roster) {
   v1::RunState run = wire::run_state_of(session, shown.owner);
   run.set_phase(static_cast<v1::RunState::Phase>(shown.phase));
-  if (!shown.is_over()) run.clear_results();
+  if (shown.held_stage) run.set_stage(*shown.held_stage);
+  if (!shown.is_over() || shown.held_stage) run.clear_results();
   if (run.has_results()) roster.name_players(*run.mutable_results());
-  if (shown.notice == Notice::ledger_unreachable) {
-    const Error why = ledger_unreachable();
+  if (shown.notice != Notice::none) {
+    const Error why = shown.notice == Notice::outcome_pending ? awaiting_ledger() : ledger_unreachable();
     run.mutable_notice()->set_reason(why.reason);
     run.mutable_notice()->set_message(why.message);
-  } else if (shown.notice == Notice::outcome_pending) {
-    run.mutable_notice()->set_reason("OUTCOME_PENDING");
-    run.mutable_notice()->set_message("the fight is over, and the ledger has yet to record it");
   }
   return run;
 }
 
 Error ledger_unreachable() {
   return fail("LEDGER_UNREACHABLE", "the encounter is paused until the raid server answers");
+}
+
+Error awaiting_ledger() {
+  return fail("OUTCOME_PENDING", "the fight is over, and the ledger has yet to record it");
 }
 
 }  // namespace packraid::services
