@@ -20,10 +20,14 @@ Pending<v1::CreateSessionReply> SessionClient::play_encounter(const std::string&
                                                               const std::string& raid_id,
                                                               int start_players) const {
   v1::PlayEncounterRequest request;
-  request.set_request_id(new_secret());
   request.set_hideout_id(hideout_id);
   request.set_raid_id(raid_id);
   request.set_start_players(start_players);
+  return play_encounter(std::move(request));
+}
+
+Pending<v1::CreateSessionReply> SessionClient::play_encounter(v1::PlayEncounterRequest request) const {
+  if (request.request_id().empty()) request.set_request_id(new_secret());
   return {channel_, wire::session_method("PlayEncounter"), request, policy_};
 }
 

@@ -25,6 +25,7 @@ class SessionClient {
   /// Takes a raid's pending encounter into a session.
   Pending<v1::CreateSessionReply> play_encounter(const std::string& hideout_id, const std::string& raid_id,
                                                  int start_players = 0) const;
+  Pending<v1::CreateSessionReply> play_encounter(v1::PlayEncounterRequest request) const;
   Pending<v1::SessionStatus> session_status(const std::string& ticket) const;
   Pending<v1::HostStatus> host_status() const;
 

@@ -10,7 +10,15 @@ from collections.abc import Iterator
 
 from first_client import World, apply_frame
 from packraid.v1 import session_pb2, session_pb2_grpc
-from packraid.v1.session_pb2 import ClientMessage, Entity, Join, PlayerInput, RunState, SessionCommand, Vector3
+from packraid.v1.session_pb2 import (
+    ClientMessage,
+    Entity,
+    Join,
+    PlayerInput,
+    RunState,
+    SessionCommand,
+    Vector3,
+)
 
 Metadata = list[tuple[str, str]]
 

@@ -28,6 +28,15 @@ class Raids:
         return call
 
 
+def whole_log(raids, cursor):
+    """Every event after `cursor`, on a server where nothing more will happen."""
+    end = raids.GetClock().cursor
+    for event in raids.WatchEvents(cursor=cursor):
+        yield event
+        if event.cursor == end:
+            return
+
+
 def ids(raccoons):
     return [raccoon.raccoon_id for raccoon in raccoons]
 

@@ -14,17 +14,8 @@ import grpc
 import pytest
 from packraid.v1 import raid_pb2 as pb
 from packraid.v1 import session_pb2, session_pb2_grpc
-from raid_calls import Raids, amounts, ids, make_encounters_certain, set_key
+from raid_calls import Raids, amounts, ids, make_encounters_certain, set_key, whole_log
 from waiting import eventually
-
-
-def whole_log(raids, cursor):
-    """Every event after `cursor`, on a server where nothing more will happen."""
-    end = raids.GetClock().cursor
-    for event in raids.WatchEvents(cursor=cursor):
-        yield event
-        if event.cursor == end:
-            return
 
 
 def outcome_of(raids, request):

@@ -59,6 +59,7 @@ SimulatedEncounter::SimulatedEncounter(services::HostSettings settings)
   serve<v1::BeginLiveEncounterRequest, v1::LiveEncounterReply>("BeginLiveEncounter");
   serve<v1::RenewLiveEncounterRequest, v1::LiveEncounterReply>("RenewLiveEncounter");
   serve<v1::ReportLiveEncounterRequest, v1::ReportLiveEncounterReply>("ReportLiveEncounter");
+  serve<v1::ReportRunRequest, v1::ReportRunReply>("ReportRun");
   before_tick = [this] {
     if (ledger_ && ledger_->until_due() <= Micros::zero()) must(ledger_->commit({}));
     link_->deliver();
@@ -92,6 +93,20 @@ void SimulatedEncounter::start_ledger() {
   ledger_ = must(services::Ledger::open(
       must(persistence::open_sqlite_store(folder_.path() / persistence::ledger_file_name, {})),
       game_with_a_dog_next_door(), {.real_time = [this] { return clock; }, .seeds = [] { return 1U; }}));
+}
+
+std::int64_t SimulatedEncounter::scraps_of_the_den() {
+  const v1::LootStore store = must(ledger_->ask(about<v1::GetHideoutRequest>("den"))).store();
+  std::int64_t total = 0;
+  for (const auto* pile : {&store.stored(), &store.claimable()}) {
+    for (const v1::LootStack& stack : *pile) total += stack.item() == "scraps" ? stack.amount() : 0;
+  }
+  return total;
+}
+
+std::vector<v1::RunResult> SimulatedEncounter::runs_of(const std::string& player) {
+  const v1::ListRunHistoryReply history = must(ledger_->ask(about<v1::ListRunHistoryRequest>(player)));
+  return {history.runs().begin(), history.runs().end()};
 }
 
 v1::RaidEncounter SimulatedEncounter::encounter() {

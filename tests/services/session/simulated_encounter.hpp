@@ -23,6 +23,8 @@ class SimulatedEncounter : public SimulatedHost {
   bool ledger_runs() const { return ledger_ != nullptr; }
   /// As the ledger has it.
   v1::RaidEncounter encounter();
+  std::int64_t scraps_of_the_den();
+  std::vector<v1::RunResult> runs_of(const std::string& player);
   SimulatedChannel::Faults& link() { return link_->faults; }
 
   v1::CreateSessionReply session;
