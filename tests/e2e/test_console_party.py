@@ -1,6 +1,7 @@
 """Two browsers in one session: inviting, waiting, talking, being paid, and finding the way back."""
 
 import pytest
+from admin_port import serving
 from browser import chromium
 from console_page import (
     MARKUP,
@@ -13,6 +14,7 @@ from console_page import (
     shows_full_health,
     win_tiny_mission,
 )
+from credentials import token
 from selenium.webdriver import ActionChains, Keys
 from waiting import eventually
 
@@ -167,3 +169,15 @@ def test_an_encounter_waits_for_a_friend_and_says_what_the_crew_adds(page, dev):
     page.click("#ready")
     page.click("#add-bot")
     page.shows("#goal", "Clear the pack")
+
+
+def test_a_link_outlives_the_prompt_for_a_token(tab, program, tmp_path):
+    with serving(program, tmp_path) as port:
+        operator = [f"Authorization: Bearer {token()}"]
+        session = port.call("SessionService/CreateSession", {"requestId": "a"}, header=operator)
+        tab.visit(f"{port.url}#join={session['joinCode']}")
+        tab.type("#token", token(), Keys.ENTER)
+        tab.retype("#join-name", "Late", Keys.ENTER)
+        tab.shows("#party", "Late")
+        tab.click("#leave")
+        tab.shows("#start")

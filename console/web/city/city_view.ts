@@ -35,6 +35,7 @@ export class CityView implements View {
   private readonly store: StorePane;
   private pane: Pane = "raids";
   private revision = 0;
+  /** A selector of what is to get the focus. */
   private toReveal: string | undefined;
 
   constructor(hideout: Hideout, play: (offer: EncounterOffer) => void) {
@@ -64,7 +65,8 @@ export class CityView implements View {
 
   /** Comes to this view, to one of its panes, and to the card of a raid, an offer or a run. */
   reveal(pane: Pane, key?: string): void {
-    [this.pane, this.toReveal] = [pane, key];
+    this.pane = pane;
+    this.toReveal = key ? `[data-key="${CSS.escape(key)}"]` : `#show-${pane}`;
     goTo("city");
   }
 
@@ -81,8 +83,7 @@ export class CityView implements View {
     refill(this.panels, [this.revision, catalog.revision, this.pane, inTime], () => this.sections());
     this.root.classList.toggle("stale", hideout.trouble !== "" && !hideout.missing);
     this.map.draw();
-    if (this.toReveal)
-      this.panels.querySelector<HTMLElement>(`[data-key="${CSS.escape(this.toReveal)}"]`)?.focus();
+    if (this.toReveal) this.panels.querySelector<HTMLElement>(this.toReveal)?.focus();
     this.toReveal = undefined;
   }
 

@@ -37,8 +37,7 @@ export function describePayment(paid: LootStack[], playerId: string, hideout: Hi
   const isOpen = hideout.id === playerId;
   if (isOpen && hideout.missing) return `${loot} will reach the hideout ${playerId} once you create it.`;
   const waiting = isOpen ? (hideout.holdings.store?.claimable ?? []) : [];
-  const full =
-    waiting.length > 0 ? ` Its store had no room for ${describeLoot(waiting)}: claim that in City.` : "";
+  const full = waiting.length > 0 ? ` Waiting there to be claimed, in all: ${describeLoot(waiting)}.` : "";
   return `${loot} reached the hideout ${playerId}.${full}`;
 }
 
