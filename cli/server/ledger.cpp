@@ -27,16 +27,21 @@ struct LedgerOptions {
 using LedgerJson = nlohmann::ordered_json;
 
 constexpr std::size_t max_faults_printed = 20;
-constexpr std::array table_names{"head", "hideout", "departed", "raid", "event", "request"};
+constexpr std::array table_names{"head",  "hideout", "departed", "raid",
+                                 "event", "request", "run",      "held_reward"};
 constexpr std::array action_names{"rebuilt", "ended_early", "lost"};
 
 LedgerJson ledger_json(const persistence::RecordKey& key) {
   using persistence::Table;
   LedgerJson json{{"record", table_names.at(static_cast<std::size_t>(key.table))}};
+  if (key.table == Table::runs) {
+    json.update({{"session_id", key.name}, {"epoch", key.number}});
+    return json;
+  }
   if (key.table != Table::head) json[key.table == Table::requests ? "request_id" : "hideout_id"] = key.name;
   if (key.table == Table::departed) json["raccoon_id"] = to_string(raid::RaccoonId{key.number});
   if (key.table == Table::raids) json["raid_id"] = to_string(raid::RaidId{key.number});
-  if (key.table == Table::events) json["event"] = key.number;
+  if (key.table == Table::events || key.table == Table::held_rewards) json["event"] = key.number;
   return json;
 }
 
@@ -70,7 +75,9 @@ std::string repair_text(const services::RepairAction& action) {
   freed.reserve(action.freed.size());
   for (const raid::Raccoon& raccoon : action.freed) freed.push_back(describe(raccoon));
   if (!freed.empty()) text += fmt::format(" Freed: {}.", fmt::join(freed, ", "));
-  if (action.kind == services::RepairAction::Kind::ended_early)
+  const bool raid_ended_early = action.kind == services::RepairAction::Kind::ended_early &&
+                                action.key.table == persistence::Table::raids;
+  if (raid_ended_early || !action.loot.empty())
     text += fmt::format(" Loot to claim: {}.", loot_text(action.loot));
   return text;
 }
