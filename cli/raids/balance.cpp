@@ -67,7 +67,8 @@ Result<std::vector<Row>> raid_rows(const BalanceOptions& options, const raid::Ga
     for (const Crew& crew : crews) {
       for (const std::string time : {"day", "night"}) {
         if (!options.time.empty() && options.time != "both" && options.time != time) continue;
-        const raid::Forecast expected = TRY(forecast_for(crew, game, target, time == "day"));
+        const raid::Forecast expected =
+            TRY(raid::forecast(game, target, crew.members, time == "day", crew.backup));
         Row& row = rows.emplace_back(Row{target.destination.target_id, name_of(target.destination.difficulty),
                                          crew.label, std::to_string(crew.members.size()), time});
         std::ranges::copy(figures(expected, options.play.csv), std::back_inserter(row));

@@ -132,29 +132,4 @@ std::vector<Crew> usual_crews_on_site(const raid::GameRules& game) {
   return crews;
 }
 
-Result<raid::Forecast> forecast_for(const Crew& crew, const raid::GameRules& game, const raid::Target& target,
-                                    bool daytime) {
-  const raid::Forecast alone = TRY(raid::forecast(game, target, crew.members, daytime));
-  if (crew.backup.empty()) return alone;
-  raid::Target quiet = target;
-  quiet.base_chance = 0;
-  raid::Forecast expected = TRY(raid::forecast(game, quiet, crew.members, daytime));
-  expected.encounter_chance = alone.encounter_chance;
-  expected.seconds *= 1 - alone.encounter_chance;
-  const auto& [threats, weights] = target.threats;
-  for (std::size_t i = 0; i < threats.size(); ++i) {
-    const double chance = alone.encounter_chance * weights[i] / std::reduce(weights.begin(), weights.end());
-    const raid::Raid raid =
-        TRY(rehearse(game, target, {crew.members, daytime, threats[i], {{{}, crew.backup}}}));
-    const raid::Check& check = raid.encounter->resolution->check;
-    expected.seconds += chance * to_seconds(raid.completes_at());
-    expected.failure_chance += check.passed() ? 0 : chance;
-    expected.abort_chance += raid.aborted() ? chance : 0;
-    double& lost = threats[i].fate == raid::Standing::dead ? expected.killed : expected.captured;
-    lost += chance * static_cast<double>(check.casualties.size());
-  }
-  expected.loot *= 1 - expected.abort_chance;
-  return expected;
-}
-
 }  // namespace packraid::cli

@@ -23,8 +23,4 @@ std::vector<Crew> usual_raid_crews(const raid::GameRules& game);
 /// The two weakest starters, all that may go, and those once trained.
 std::vector<Crew> usual_crews_on_site(const raid::GameRules& game);
 
-/// `raid::forecast`, with the crew's backup if it has any.
-Result<raid::Forecast> forecast_for(const Crew& crew, const raid::GameRules& game, const raid::Target& target,
-                                    bool daytime);
-
 }  // namespace packraid::cli

@@ -15,16 +15,6 @@ namespace {
 constexpr std::size_t max_label_bytes = 64;
 constexpr std::size_t max_description_bytes = 512;
 
-/// The parser has checked that the text is UTF-8, in which 0xC2 opens the upper control characters.
-bool has_control_character(std::string_view text) {
-  unsigned char before = 0;
-  for (const unsigned char byte : text) {
-    if (byte < 0x20 || byte == 0x7F || (before == 0xC2 && byte < 0xA0)) return true;
-    before = byte;
-  }
-  return false;
-}
-
 std::vector<double> read_percent_by_party_size(const Table& table, std::string_view key) {
   std::vector<double> percents = table.numbers(key, some_percent);
   const auto fraction = std::ranges::find_if(percents, [](double one) { return one != std::floor(one); });

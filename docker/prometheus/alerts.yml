@@ -84,7 +84,7 @@ groups:
       - alert: OutcomeRefused
         expr: increase(packraid_outcomes_refused_total[15m]) > 0
         labels: {severity: warning}
-        annotations: {summary: The ledger refused the outcome of a live encounter}
+        annotations: {summary: The ledger refused the outcome of a live encounter or a run}
 
       - alert: RecordingStopped
         expr: increase(packraid_recordings_stopped_total[15m]) > 0

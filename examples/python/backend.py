@@ -41,7 +41,8 @@ BACKEND = token("backend", "example")
 def server(program: str, folder: Path) -> Iterator[grpc.Channel]:
     """It ends by SIGKILL, so it has no chance to save anything."""
     options = ["--listen", "127.0.0.1:0", "--keys", str(folder / "keys"), "--data", str(folder / "data")]
-    with subprocess.Popen([program, "serve", *options], stdout=subprocess.PIPE, text=True) as process:
+    command = [program, "serve", "--log-level", "warn", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout
             with grpc.insecure_channel(process.stdout.readline().split()[-1]) as channel:
@@ -99,7 +100,10 @@ def spend(channel: grpc.Channel, player_id: str) -> None:
     store = raids.GetHideout(raid_pb2.GetHideoutRequest(hideout_id=player_id), metadata=own).store
     print(f"{player_id} holds {words([*store.stored, *store.claimable])}")
     offers = raids.ListOffers(raid_pb2.ListOffersRequest(hideout_id=player_id), metadata=own).offers
-    offer = next(offer for offer in offers if not offer.refusal and not offer.HasField("training"))
+    affordable = [offer for offer in offers if not offer.refusal and not offer.HasField("training")]
+    if not affordable:
+        sys.exit(f"{player_id} can afford nothing")
+    offer = affordable[0]
     request = raid_pb2.PurchaseRequest(
         request_id=secrets.token_hex(), hideout_id=player_id, offer_id=offer.offer_id, max_price=offer.price
     )

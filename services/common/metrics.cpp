@@ -52,7 +52,8 @@ Metrics& metrics() {
       counters("packraid_skipped_ticks_total", "Ticks given up, being over half a second late").Add({}),
       counters("packraid_session_faults_total", "Sessions ended by a broken invariant").Add({}),
       counters("packraid_recordings_stopped_total", "Recordings that stopped before their session").Add({}),
-      counters("packraid_outcomes_refused_total", "Live encounters' outcomes that the ledger refused")
+      counters("packraid_outcomes_refused_total",
+               "Outcomes of live encounters and runs that the ledger did not take")
           .Add({}),
       seconds_histogram("packraid_commit_seconds", "One transaction of the ledger, with its sync"),
       counters("packraid_commit_failures_total", "Transactions that failed").Add({}),

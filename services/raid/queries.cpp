@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "services/common/page_size.hpp"
 #include "services/raid/cursor.hpp"
 #include "services/raid/json_size.hpp"
 #include "sim/core/fail.hpp"
@@ -13,8 +14,6 @@
 namespace packraid::services {
 namespace {
 
-constexpr int usual_page_size = 20;
-constexpr int max_page_size = 100;
 /// Godot's WebSocketPeer closes at a message above 65,535 bytes. The rest is for a page's token and cursor.
 constexpr std::size_t max_usual_page_bytes = 65'000;
 /// A hundred runs of the largest parties would be over the 4 MiB that a gRPC client takes.
@@ -28,10 +27,7 @@ struct Page {
 
 template <class Request>
 Result<Page> page_of(const Transaction& transaction, const Request& request) {
-  if (request.page_size() < 0)
-    return fail("BAD_PAGE", "page_size is {}; it must not be negative", request.page_size());
-  Page page{.size =
-                request.page_size() == 0 ? usual_page_size : std::min(request.page_size(), max_page_size)};
+  Page page{.size = TRY(page_size_for(request.page_size()))};
   if (request.page_token().empty()) return page;
   const Result<Cursor> token = parse_cursor(request.page_token());
   if (!token || token->epoch != transaction.head().epoch) {

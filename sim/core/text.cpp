@@ -47,6 +47,12 @@ std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(mark) ? mark.size() : 0);
 }
 
+bool has_control_character(std::string_view text) {
+  const auto is_c0 = [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; };
+  const auto is_c1 = [](unsigned char lead, unsigned char next) { return lead == 0xC2 && next < 0xA0; };
+  return std::ranges::any_of(text, is_c0) || std::ranges::adjacent_find(text, is_c1) != text.end();
+}
+
 std::string in_quotes(std::string_view text, std::size_t max_bytes) {
   return fmt::format("{:?}{}", text.substr(0, max_bytes), text.size() > max_bytes ? "..." : "");
 }

@@ -77,8 +77,9 @@ Result<Raid> rehearse(const GameRules& game, const Target& target, Script script
 }
 
 Result<Forecast> forecast(const GameRules& game, const Target& target, std::span<const Raccoon> crew,
-                          bool daytime) {
+                          bool daytime, std::span<const Raccoon> backup) {
   Script script{{crew.begin(), crew.end()}, daytime};
+  if (!backup.empty()) script.backup.push_back({{}, {backup.begin(), backup.end()}});
   const Raid quiet = TRY(rehearse(game, target, script));
   Forecast expected{quiet.encounter_chance};
   add_outcome(expected, quiet, 1 - expected.encounter_chance);

@@ -26,7 +26,7 @@ struct Script {
 /// planned for after the resolution is never sent.
 Result<Raid> rehearse(const GameRules& game, const Target& target, Script script);
 
-/// What a crew can expect of a target, exactly, if no backup is sent and the window runs out.
+/// What a crew can expect of a target, exactly, if the window runs out.
 struct Forecast {
   double encounter_chance = 0;
   double failure_chance = 0;  ///< Of meeting a threat and failing its check.
@@ -39,7 +39,8 @@ struct Forecast {
   double loot_per_minute() const { return seconds > 0 ? loot * 60 / seconds : 0; }
 };
 
+/// `backup`, if there is any, is sent as an encounter opens.
 Result<Forecast> forecast(const GameRules& game, const Target& target, std::span<const Raccoon> crew,
-                          bool daytime);
+                          bool daytime, std::span<const Raccoon> backup = {});
 
 }  // namespace packraid::raid

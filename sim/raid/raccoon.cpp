@@ -35,10 +35,7 @@ std::string describe(const Raccoon& raccoon) {
 }
 
 bool is_name(std::string_view text, std::size_t max_bytes) {
-  if (text.empty() || text.size() > max_bytes) return false;
-  const auto is_c0 = [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; };
-  const auto is_c1 = [](unsigned char lead, unsigned char next) { return lead == 0xC2 && next < 0xA0; };
-  return std::ranges::none_of(text, is_c0) && std::ranges::adjacent_find(text, is_c1) == text.end();
+  return !text.empty() && text.size() <= max_bytes && !has_control_character(text);
 }
 
 Status check_raccoon(const Raccoon& raccoon) {

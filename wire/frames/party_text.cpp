@@ -1,8 +1,6 @@
 #include "wire/frames/party_text.hpp"
 
-#include <array>
-#include <bit>
-#include <optional>
+#include <google/protobuf/wire_format_lite.h>
 
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -10,38 +8,23 @@
 namespace packraid::wire {
 namespace {
 
-/// Takes the first character off a text that is not empty. Empty if that is not UTF-8.
-std::optional<char32_t> take_code_point(std::string_view& text) {
-  constexpr std::array<char32_t, 5> min_of_length{0, 0, 0x80, 0x800, 0x10000};
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto ones = static_cast<std::size_t>(std::countl_one(lead));
-  if (ones == 1 || ones > 4 || ones > text.size()) return std::nullopt;
-  const std::size_t length = ones == 0 ? 1 : ones;
-  char32_t point = lead & (0x7FU >> ones);
-  for (const char next : text.substr(1, length - 1)) {
-    const auto byte = static_cast<unsigned char>(next);
-    if (std::countl_one(byte) != 1) return std::nullopt;
-    point = point << 6U | (byte & 0x3FU);
-  }
-  text.remove_prefix(length);
-  const bool is_surrogate = point >= 0xD800 && point <= 0xDFFF;
-  if (point < min_of_length[length] || point > 0x10FFFF || is_surrogate) return std::nullopt;
-  return point;
-}
-
-bool is_control_point(char32_t point) {
-  const bool c0_or_c1 = point < 0x20 || (point >= 0x7F && point < 0xA0);
-  const bool separator_or_override = point >= 0x2028 && point <= 0x202E;
-  const bool isolate = point >= 0x2066 && point <= 0x2069;
-  return c0_or_c1 || separator_or_override || isolate;
+/// U+2028 to U+202E and U+2066 to U+2069: separators of lines, and bidirectional overrides and isolates.
+bool starts_with_layout_control(std::string_view text) {
+  if (text.size() < 3) return false;
+  const auto last = static_cast<unsigned char>(text[2]);
+  return (text.starts_with("\xE2\x80") && last >= 0xA8 && last <= 0xAE) ||
+         (text.starts_with("\xE2\x81") && last >= 0xA6 && last <= 0xA9);
 }
 
 }  // namespace
 
 bool is_plain_text(std::string_view text) {
-  while (!text.empty()) {
-    const std::optional<char32_t> point = take_code_point(text);
-    if (!point || is_control_point(*point)) return false;
+  using google::protobuf::internal::WireFormatLite;
+  const int size = static_cast<int>(text.size());
+  if (!WireFormatLite::VerifyUtf8String(text.data(), size, WireFormatLite::SERIALIZE, "text")) return false;
+  if (has_control_character(text)) return false;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (starts_with_layout_control(text)) return false;
   }
   return true;
 }
