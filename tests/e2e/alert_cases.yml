@@ -203,7 +203,7 @@ tests:
         eval_time: 3m
         exp_alerts:
           - exp_labels: {instance: bad, severity: warning}
-            exp_annotations: {summary: The ledger refused the outcome of a live encounter}
+            exp_annotations: {summary: The ledger refused the outcome of a live encounter or a run}
       - {alertname: RecordingStopped, eval_time: 2m}
       - alertname: RecordingStopped
         eval_time: 3m
