@@ -122,8 +122,9 @@ void ServeOptions::add_to(Settings& settings) {
                  "https://game.example.com, or * for anywhere");
   settings.text("advertise", advertise, "HOST:PORT at which clients are told to play their sessions");
   settings.text("advertise-web", advertise_web, "The same for clients of the web port");
-  settings.text("raid-server", raid_server,
-                "With --only session: HOST:PORT of the raid service, for encounters played live");
+  settings.text(
+      "raid-server", raid_server,
+      "With --only session: HOST:PORT of the raid service, for rewards, results and live encounters");
   settings.path("data", data, "The ledger's folder");
   settings.path("content", content, "The game's folder; SIGHUP reloads it");
   settings.path("record", record, "Record every session in this folder");

@@ -24,6 +24,7 @@ struct NewSessionOptions {
   std::vector<std::string> loadouts;
   int start_players = 0;
   bool ready_up = false;
+  bool backend_owned = false;
 };
 
 /// The guest that ID=VALUE is about, and the value. Both may have an "=" of their own.
@@ -47,6 +48,7 @@ Result<Exit> create_session(const SessionClient& client, const ClientArguments& 
   request.set_difficulty(options.difficulty);
   request.set_start_players(options.start_players);
   request.set_ready_up(options.ready_up);
+  request.set_backend_owned(options.backend_owned);
   for (const std::string& id : options.guests) request.add_guests()->set_player_id(id);
   for (const std::string& text : options.names) {
     const auto [guest, name] = TRY(guest_and_value(request, text));
@@ -74,6 +76,7 @@ void add_session_create(const Command& parent) {
   command.option("--start-players", options->start_players, "How many must be connected for play to begin")
       .range(1, max_seats);
   command.flag("--ready-up", options->ready_up, "Play also waits until every player is ready");
+  command.flag("--backend-owned", options->backend_owned, "No player may reset or end it");
   create.on_run([options](const SessionClient& client, const ClientArguments& arguments) {
     return create_session(client, arguments, *options);
   });
@@ -135,8 +138,9 @@ void add_session_kick(const Command& parent) {
     if (by_id.given()) asked->set_player_id(*player);
     if (by_seat.given()) asked->set_seat(*seat);
     const auto reply = TRY(client.kick_player(*asked).wait());
-    return show(arguments, reply,
-                reply.had_seat() ? "Kicked.\n" : "The player had no seat, and cannot take one.\n");
+    std::string text = reply.had_seat() ? "Kicked.\n" : "The player had no seat, and cannot take one.\n";
+    if (reply.too_few_guests()) text += "Too few guests are left for play to begin, so end the session.\n";
+    return show(arguments, reply, text);
   });
 }
 

@@ -91,6 +91,14 @@ std::shared_ptr<const Game> GameLibrary::ready_game(const std::string& setup) co
   return found == ready_.end() ? nullptr : found->second;
 }
 
+std::vector<std::string> GameLibrary::unready_encounters() const {
+  std::vector<std::string> files;
+  for (const auto& [file, setup] : encounters_) {
+    if (!ready_game(setup)) files.push_back(file);
+  }
+  return files;
+}
+
 Result<std::string> GameLibrary::encounter_setup(const std::string& threat,
                                                  const std::string& difficulty) const {
   const std::string name = encounter_file(threat, difficulty);

@@ -48,6 +48,8 @@ class GameLibrary {
   Status bake_all();
   /// The game of a setup that `bake_all` has made, else null. It never waits for a bake.
   std::shared_ptr<const Game> ready_game(const std::string& setup) const;
+  /// The files of the encounters that have no such game, sorted.
+  std::vector<std::string> unready_encounters() const;
 
   /// The setup in which an encounter is played live. Fails with NO_ENCOUNTER_PACK.
   Result<std::string> encounter_setup(const std::string& threat, const std::string& difficulty) const;

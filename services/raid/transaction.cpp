@@ -16,12 +16,6 @@ constexpr std::uint64_t bit_of_kind(int kind) { return std::uint64_t{1} << stati
 
 }  // namespace
 
-Status check_id(std::string_view field, std::string_view id) {
-  if (raid::is_name(id, max_id_bytes)) return {};
-  return fail("BAD_ID", "{} is {}; it must have 1 to {} bytes and no control characters", field,
-              in_quotes(id), max_id_bytes);
-}
-
 void put_completed_run(persistence::Tables& tables, const RunState& run, std::int64_t event) {
   const persistence::RunRow row{run.id.session_id, run.id.epoch, std::nullopt, event,
                                 to_record(key_of(run.id), run)};

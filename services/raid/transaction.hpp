@@ -7,13 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "services/common/id_limit.hpp"
 #include "services/raid/records.hpp"
 #include "sim/core/fail.hpp"
 
 namespace packraid::services {
-
-/// Refuses an id that a client made up, such as a `hideout_id`, if it is empty, too long or not printable.
-Status check_id(std::string_view field, std::string_view id);
 
 /// For each hideout, the kinds of event that were logged: bit N stands for `EventKind` N. A run's result is
 /// under each of its players, and under the empty id.

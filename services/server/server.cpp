@@ -18,6 +18,7 @@
 #include "services/common/reflection.hpp"
 #include "services/server/loop.hpp"
 #include "services/server/renewable_channel.hpp"
+#include "services/session/host_content.hpp"
 #include "services/session/recording_folder.hpp"
 #include "services/transport/http/http_port.hpp"
 #include "services/transport/web/web_site.hpp"
@@ -56,10 +57,9 @@ std::string default_web_address(const std::string& bound, const std::string& adv
   return web->host == "0.0.0.0" || web->host == "::" ? "" : bound;
 }
 
-/// Bakes every mission and encounter, so that once this is in force no session waits for a level.
 Result<CheckedContent> read_session_content(const std::filesystem::path& folder, SessionHost& host) {
   const std::shared_ptr<content::GameLibrary> games = TRY(content::GameLibrary::open(folder));
-  TRY(games->bake_all());
+  TRY(bake_for_serving(*games, host.library().get()));
   CheckedContent checked{.mission_count = static_cast<int>(games->missions().size()),
                          .put_in_force = [&host, games] { host.replace_library(games); }};
   for (const content::Problem& warning : games->warnings()) checked.warnings.push_back(describe(warning));
@@ -196,8 +196,11 @@ class RunningServer final : public Server {
       settings.host.web_address = default_web_address(web_address_, settings.host.address);
     settings.host.in_background = [this](std::function<void()> job) { asio::post(baker_, std::move(job)); };
     settings.host.real_time = [] { return micros_of(Clock::now()); };
-    if (raids_ || !settings.raid_server.empty())
+    if (raids_ || !settings.raid_server.empty()) {
       settings.host.connect_to_raids = [this] { return connect_to_raids(); };
+    } else if (!settings.host.dev) {
+      spdlog::warn("there is no raid-server, so no run will be recorded and no reward paid");
+    }
     const auto games = TRY(content::GameLibrary::open(settings.content));
     for (const content::Problem& warning : games->warnings()) spdlog::warn("{}", describe(warning));
     sessions_ = TRY(SessionHost::open(games, settings.host));

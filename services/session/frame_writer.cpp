@@ -40,9 +40,10 @@ void FrameWriter::take_tick(const session::Session& session, const ShownRun& run
 }
 
 v1::ServerMessage& FrameWriter::frame_after(ClientBaseline& baseline) {
-  if (run_.held_stage) snapshot_ = baseline.snapshot;
+  if (run_.held_stage) snapshot_ = baseline.snapshot ? baseline.snapshot : last_taken_;
   if (!snapshot_ || baseline != before_ || run_.held_stage) {
-    if (!snapshot_) snapshot_ = std::make_shared<const wire::Snapshot>(wire::snapshot_of(*session_));
+    if (!snapshot_)
+      snapshot_ = last_taken_ = std::make_shared<const wire::Snapshot>(wire::snapshot_of(*session_));
     before_ = baseline;
     write();
   }
@@ -50,12 +51,17 @@ v1::ServerMessage& FrameWriter::frame_after(ClientBaseline& baseline) {
   return message_;
 }
 
+bool FrameWriter::has_shown(EntityId entity) const {
+  return last_taken_ &&
+         std::ranges::binary_search(last_taken_->entities, entity.value, {}, &wire::EntityRow::id);
+}
+
 void FrameWriter::write() {
   static const wire::Snapshot nothing;
   const wire::Snapshot& before = before_.snapshot ? *before_.snapshot : nothing;
   const wire::Snapshot& now = *snapshot_;
   after_ = before_;
-  after_.cues_through = now.tick;
+  after_.cues_through = run_.held_stage ? std::min(before_.cues_through, now.tick) : now.tick;
   after_.snapshot = snapshot_;
   after_.run = run_;
   after_.messages_through = chat_.last_number();

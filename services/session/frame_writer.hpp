@@ -49,10 +49,12 @@ class FrameWriter {
   /// After each tick. `session` must stay as it is, and where it is, until the tick's frames are written.
   void take_tick(const session::Session& session, const ShownRun& run, std::span<const session::Cue> cues);
   /// The frame of this tick, which brings `baseline` up to date. It is good until the next call. What differs
-  /// between peers, `last_input` and `answers`, is for the caller to set. While a stage is held, a stream
-  /// is shown the world of its last frame again, so it must have had one.
+  /// between peers, `last_input` and `answers`, is for the caller to set. While a stage is held, a stream is
+  /// shown the world of its last frame again or, if it has had none, the last that any was shown.
   v1::ServerMessage& frame_after(ClientBaseline& baseline);
 
+  /// Whether the entity is in that last world.
+  bool has_shown(EntityId entity) const;
   const CueLog& cues() const { return cues_; }
 
  private:
@@ -66,6 +68,7 @@ class FrameWriter {
   ShownRun run_;
   CueLog cues_;
   std::shared_ptr<const wire::Snapshot> snapshot_;  ///< Taken for the first peer that needs it.
+  std::shared_ptr<const wire::Snapshot> last_taken_;
 
   // The last writing, kept also for its memory.
   ClientBaseline before_;

@@ -1,6 +1,25 @@
 #include "services/session/host_content.hpp"
 
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
 namespace packraid::services {
+
+Status bake_for_serving(content::GameLibrary& library, const content::GameLibrary* in_force) {
+  Status baked = library.bake_all();
+  if (baked) return {};
+  for (const content::Mission& mission : library.missions()) {
+    for (const content::MissionDifficulty& difficulty : mission.difficulties) {
+      if (!library.ready_game(difficulty.setup)) return baked;
+    }
+  }
+  if (in_force != nullptr &&
+      !std::ranges::includes(in_force->unready_encounters(), library.unready_encounters()))
+    return baked;
+  spdlog::warn("an encounter cannot be played live: {}", baked.error().message);
+  return {};
+}
 
 SharedLibrary HostContent::library() const {
   const std::lock_guard lock(mutex_);

@@ -13,6 +13,11 @@ namespace packraid::services {
 using SharedLibrary = std::shared_ptr<content::GameLibrary>;
 using GameCallback = std::function<void(const Result<std::shared_ptr<const content::Game>>&)>;
 
+/// Bakes every mission and encounter, so that no session waits for a level. An encounter that cannot be baked
+/// fails only those who try to play it, so it is only warned of at the start, and for as long as it stays so
+/// in the content that is `in_force`.
+Status bake_for_serving(content::GameLibrary& library, const content::GameLibrary* in_force);
+
 /// The content that a host's next session is made from. A call takes `library` once and keeps to it, so that
 /// a reload cannot give it parts of two. Thread-safe.
 class HostContent {

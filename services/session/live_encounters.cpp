@@ -8,6 +8,7 @@
 #include "services/common/metrics.hpp"
 #include "services/session/encounter_lease.hpp"
 #include "services/session/ledger_waits.hpp"
+#include "services/session/request_errors.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"

@@ -17,6 +17,8 @@ struct PartySettings {
   std::string join_code;
   content::PartyRules rules;
   std::optional<content::CrewHelp> crew;  ///< Only in a live encounter.
+  bool backend_owned = false;             ///< No player may reset or end it.
+  std::string creator;  ///< The player who started it, if one did. No other player can kick it.
 };
 
 using LoadoutsCallback = std::function<void(const Result<std::vector<std::string>>& loadout_ids)>;

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "services/session/rooms.hpp"
+#include "services/session/request_errors.hpp"
 #include "sim/core/time.hpp"
 #include "sim/core/try.hpp"
 

@@ -178,7 +178,8 @@ void Room::show_tick(std::span<const session::Cue> cues) {
 }
 
 void Room::send_frame(SeatedPlayer& player) {
-  if (held_ && !player.feed->has_had_a_frame()) return;  // Its first would show the tick.
+  // A newcomer is in no world but that of the held tick.
+  if (held_ && !player.feed->has_had_a_frame() && !frames_.has_shown(entity_of(player.seat))) return;
   player.feed->send_frame(frames_, session_->player(player.seat)->last_input);
 }
 

@@ -12,6 +12,11 @@ std::size_t max_waiting_answers(Command::Kind kind) {
   return kind == Command::CHAT || kind == Command::PING ? 128 : 16;
 }
 
+Status check_players_control(const PartySettings& party, std::string_view action) {
+  if (!party.backend_owned) return {};
+  return fail("BACKEND_ONLY", "this session is its backend's, so no player may {} it; you can leave", action);
+}
+
 void say_left(Stream& stream) { send_farewell(stream, "LEFT", "you left the session"); }
 
 }  // namespace
@@ -68,13 +73,16 @@ Status Room::run_command(SeatedPlayer& player, const v1::ClientMessage& message)
       return chat_.post(command, player.seat, *roster_.find(player.participant));
     case Command::RESET:
       TRY(check_owner(player.seat, message, "reset the session"));
+      TRY(check_players_control(rules_.party, "reset"));
       return reset_run();
     case Command::END:
       TRY(check_owner(player.seat, message, "end the session"));
+      TRY(check_players_control(rules_.party, "end"));
       end_run("SESSION_ENDED", "the owner ended the session");
       return {};
     case Command::KICK:
       TRY(check_owner(player.seat, message, "kick a player"));
+      if (!command.has_seat()) return fail("BAD_REQUEST", "a kick needs the seat of the player");
       return kick_for_owner(command.seat());
     default:
       return fail("BAD_REQUEST", "command kind {} is not known", static_cast<int>(command.kind()));
@@ -112,6 +120,10 @@ Status Room::kick_for_owner(std::uint32_t seat) {
   if (!rules_.party.guests.empty()) return fail("BACKEND_ONLY", "only a backend may kick one of its guests");
   if (seat == owner().value)
     return fail("BAD_SEAT", "seat {} is the owner's own; it can leave instead", seat);
+  const SeatedPlayer* creator =
+      rules_.party.creator.empty() ? nullptr : seating_.find({rules_.party.creator});
+  if (creator != nullptr && creator->seat.value == seat)
+    return fail("BAD_SEAT", "seat {} is that of the player who started the session", seat);
   TRY(kick_seat(seat, "the owner has put you out of the session"));
   return {};
 }

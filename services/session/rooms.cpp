@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "services/common/id_limit.hpp"
 #include "services/session/join_code.hpp"
 #include "services/session/recorded_game.hpp"
+#include "services/session/request_errors.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -27,7 +27,7 @@ v1::RecordingHeader header_for(const v1::CreateSessionRequest& request, const Se
   header.set_content_hash(game.content_hash);
   header.set_setup(plan.setup);
   header.set_seed(request.has_seed() ? request.seed() : wire::system_random());
-  header.set_start_players(request.start_players());
+  header.set_start_players(start_players_for(request, game));
   carry_party_scaling(plan.party_scaling, header);
   return header;
 }
@@ -42,22 +42,6 @@ v1::RunResult run_names(const v1::RecordingHeader& header, const SessionOrigin& 
 }
 
 }  // namespace
-
-Status check_id_size(std::string_view field, const std::string& id) {
-  if (!id.empty() && id.size() <= max_id_bytes) return {};
-  return fail("BAD_REQUEST", "{} must have 1 to {} bytes", field, max_id_bytes);
-}
-
-Error id_reused(const std::string& request_id) {
-  // The session service was released with this code for it.
-  return with_code(
-      Code::already_exists,
-      fail("REQUEST_ID_REUSED", "request {} was made before with other arguments", in_quotes(request_id)));
-}
-
-Error server_draining() {
-  return fail("SERVER_DRAINING", "this server is about to stop, and starts no session");
-}
 
 std::optional<Result<v1::CreateSessionReply>> Rooms::find_repeated(const v1::CreateSessionRequest& request,
                                                                    const std::string& player) const {
@@ -90,21 +74,21 @@ v1::CreateSessionReply Rooms::reply_for(const v1::RecordingHeader& header,
 
 Result<const Rooms::Entry*> Rooms::open(const v1::CreateSessionRequest& request, const std::string& player,
                                         const SessionPlan& plan, const content::Game& game) {
-  TRY(check_party_size(request.start_players(), plan, game));
+  TRY(check_party_size(start_players_for(request, game), plan, game));
   TRY(check_space(player));
 
   v1::RecordingHeader header = header_for(request, plan, game);
   v1::CreateSessionReply reply = reply_for(header, plan.origin);
-  RoomRules rules{
-      .purpose = plan.purpose,
-      .seat_hold = settings_.seat_hold,
-      .empty_expiry = settings_.empty_expiry,
-      // Whose raccoons are at stake decides when to give up.
-      .owning_player = plan.origin.hideout_id,
-      .party = plan.party,
-      .unlocked_loadouts = unlocked_loadouts_,
-      .runs = {run_names(header, plan.origin), plan.origin.reward_item, !player.empty(), open_report_}};
+  RoomRules rules{.purpose = plan.purpose,
+                  .seat_hold = settings_.seat_hold,
+                  .empty_expiry = settings_.empty_expiry,
+                  // Whose raccoons are at stake decides when to give up.
+                  .owning_player = plan.origin.hideout_id,
+                  .party = plan.party,
+                  .unlocked_loadouts = unlocked_loadouts_,
+                  .runs = {run_names(header, plan.origin), plan.origin.reward_item, open_report_}};
   rules.party.join_code = reply.join_code();
+  rules.party.creator = player;
   std::shared_ptr<Room> room;
   try {
     if (settings_.record) carry_rules(game, header);

@@ -13,10 +13,6 @@
 
 namespace packraid::services {
 
-Status check_id_size(std::string_view field, const std::string& id);
-Error id_reused(const std::string& request_id);
-Error server_draining();
-
 /// The sessions of one host. For its ticking thread alone. A `player` is a token's subject, or empty for a
 /// caller that is not a player. A pointer to an entry is good until the next `open` or `tick`.
 class Rooms {

@@ -125,11 +125,13 @@ void RunReports::make_room() {
 
 void RunReports::tick() {
   int retries = 0;
-  // Newest first, since those have players waiting and leases to keep.
-  for (auto each = reports_.rbegin(); each != reports_.rend(); ++each) {
-    RunReport& report = **each;
-    report.poll();
-    if (report.is_due() && (!report.retrying_ || ++retries <= max_retries_per_tick)) report.send();
+  // Those that may have players waiting, or a lease to keep, get the tick's retries first.
+  for (const bool awaited : {true, false}) {
+    for (const auto& report : reports_) {
+      if (report->is_awaited() != awaited) continue;
+      report->poll();
+      if (report->is_due() && (!report->retrying_ || ++retries <= max_retries_per_tick)) report->send();
+    }
   }
   std::erase_if(reports_, [](const auto& report) { return report->final_verdict_.has_value(); });
 }

@@ -45,6 +45,7 @@ class RunReport {
   void take_reply(const v1::ReportRunReply& reply);
   void take_error(const Error& error);
   void give_up(std::string_view why);
+  bool is_awaited() const { return !finished() || verdict() == RunVerdict::pending; }
   bool owes_rewards() const { return stages_paid_ < request_.stages_size(); }
 
   client::RaidClient ledger_;

@@ -82,7 +82,7 @@ void RunTracker::note_cleared_stage() {
 
 /// A backend gets a result for each session that it gives a guest list, even if nobody comes.
 bool RunTracker::is_worth_recording() const {
-  const bool is_backends_run = epoch_ == 1 && !settings_.started_by_player;
+  const bool is_backends_run = epoch_ == 1 && roster_.settings().creator.empty();
   if (is_backends_run && !roster_.settings().guests.empty()) return true;
   const auto has_id = [](const SeatedPlayer& player) { return !player.identity.player_id.empty(); };
   if (session_.phase() == session::Phase::waiting || std::ranges::none_of(seating_.players(), has_id))

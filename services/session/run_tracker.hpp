@@ -13,7 +13,6 @@ namespace packraid::services {
 struct RunSettings {
   v1::RunResult names;  ///< The session's id, and its mission and difficulty or its raid.
   std::string reward_item;
-  bool started_by_player = false;
   OpenRunReport open_report;  ///< Empty if there is no ledger: then nothing is recorded or paid.
 };
 

@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+
 #include "services/session/party_text.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -17,6 +19,13 @@ Status check_field(std::string_view field, const Status& checked) {
 
 Status check_farewell(const std::string& message) {
   return message.empty() ? Status() : check_field("message", check_message_text(message));
+}
+
+bool has_too_few_guests(const Room& room) {
+  const std::vector<v1::Guest>& guests = room.roster().settings().guests;
+  const auto is_left = [&](const v1::Guest& guest) { return room.is_guest(guest.player_id()); };
+  return !room.closed() && !guests.empty() && room.session().phase() == session::Phase::waiting &&
+         std::ranges::count_if(guests, is_left) < room.session().plan().start_players;
 }
 
 /// Returns whether the player had a seat.
@@ -47,6 +56,7 @@ Result<v1::KickPlayerReply> SessionControl::kick_now(const v1::KickPlayerRequest
   Room& room = *TRY(rooms_.find_by_id(request.session_id()))->room;
   v1::KickPlayerReply reply;
   reply.set_had_seat(TRY(kick_from(room, request)));
+  reply.set_too_few_guests(has_too_few_guests(room));
   const std::string who = request.has_player_id() ? "player " + in_quotes(request.player_id())
                                                   : fmt::format("the player in seat {}", request.seat());
   spdlog::info("request {} kicked {} from session {}", in_quotes(request.request_id()), who, room.id());

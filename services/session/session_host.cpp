@@ -204,25 +204,11 @@ class Host final : public SessionHost {
   SessionStarter starter_{settings_, content_, inbox_, rooms_, encounters_};
 };
 
-/// An encounter that cannot be baked fails only those who try to play it, so it does not keep the server
-/// down.
-Status bake_for_start(content::GameLibrary& library) {
-  Status baked = library.bake_all();
-  if (baked) return {};
-  for (const content::Mission& mission : library.missions()) {
-    for (const content::MissionDifficulty& difficulty : mission.difficulties) {
-      if (!library.ready_game(difficulty.setup)) return baked;
-    }
-  }
-  spdlog::warn("an encounter cannot be played live: {}", baked.error().message);
-  return {};
-}
-
 }  // namespace
 
 Result<std::unique_ptr<SessionHost>> SessionHost::open(std::shared_ptr<content::GameLibrary> library,
                                                        HostSettings settings, bool lazily) {
-  if (!lazily) TRY(bake_for_start(*library));
+  if (!lazily) TRY(bake_for_serving(*library, nullptr));
   return {std::make_unique<Host>(std::move(library), std::move(settings))};
 }
 

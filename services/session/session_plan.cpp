@@ -35,7 +35,9 @@ Result<SessionPlan> plan_mission(const v1::CreateSessionRequest& request, const 
   return SessionPlan{.origin = {mission.id, difficulty.id, mission.reward_item},
                      .setup = difficulty.setup,
                      .party_scaling = difficulty.party_scaling,
-                     .party = {.ready_up = request.ready_up(), .rules = library.party_rules()},
+                     .party = {.ready_up = request.ready_up(),
+                               .rules = library.party_rules(),
+                               .backend_owned = mission.backend_only},
                      .min_players = knows_missions ? mission.min_players : 1};
 }
 
@@ -82,8 +84,11 @@ Result<SessionPlan> plan_session(const v1::CreateSessionRequest& request, const 
                                  const content::GameLibrary& library) {
   if (!player.empty() && !request.guests().empty())
     return fail("BACKEND_ONLY", "only a backend may give a guest list");
+  if (!player.empty() && request.backend_owned())
+    return fail("BACKEND_ONLY", "only a backend may start a session that is backend_owned");
   SessionPlan plan =
       TRY(request.setup().empty() ? plan_mission(request, player, library) : plan_setup(request, library));
+  plan.party.backend_owned |= request.backend_owned();
   TRY(invite_guests(request, plan.party));
   return plan;
 }
@@ -102,6 +107,12 @@ Result<SessionPlan> plan_encounter(const v1::PlayEncounterRequest& request,
   plan.party_scaling = rules.encounter_scaling;
   plan.party.crew = content::crew_help(rules.crew, leased.on_site_size(), stat_sums_on_site(leased));
   return plan;
+}
+
+std::uint32_t start_players_for(const v1::CreateSessionRequest& request, const content::Game& game) {
+  if (request.start_players() > 0 || !request.ready_up() || request.guests().empty())
+    return request.start_players();
+  return std::clamp(request.guests_size(), game.plan.start_players, game.rules.seats);
 }
 
 Status check_start_players(std::uint32_t start_players, const content::Game& game) {

@@ -38,6 +38,8 @@ Result<SessionPlan> plan_session(const v1::CreateSessionRequest& request, const 
 Result<SessionPlan> plan_encounter(const v1::PlayEncounterRequest& request,
                                    const v1::LiveEncounterReply& leased, const content::GameLibrary& library);
 
+/// The request's, or what its 0 stands for. 0 leaves it to content.
+std::uint32_t start_players_for(const v1::CreateSessionRequest& request, const content::Game& game);
 // Both fail with BAD_REQUEST. `start_players` is a request's.
 Status check_start_players(std::uint32_t start_players, const content::Game& game);
 /// Whether enough players can ever come for play to begin.

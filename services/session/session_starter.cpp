@@ -1,5 +1,6 @@
 #include "services/session/session_starter.hpp"
 
+#include "services/session/request_errors.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 

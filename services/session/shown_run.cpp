@@ -24,7 +24,7 @@ Error ledger_unreachable() {
 }
 
 Error awaiting_ledger() {
-  return fail("OUTCOME_PENDING", "the fight is over, and the ledger has yet to record it");
+  return fail("OUTCOME_PENDING", "the stage is over, and the ledger has yet to record it");
 }
 
 }  // namespace packraid::services

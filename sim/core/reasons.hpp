@@ -112,7 +112,7 @@ inline constexpr auto reasons = std::to_array<Reason>({
     {"MISSION_NOT_FOUND", Code::not_found, Retry::no, "The game has no such mission"},
     {"DIFFICULTY_NOT_FOUND", Code::not_found, Retry::no, "The mission has no such difficulty"},
     {"LOADOUT_NOT_FOUND", Code::not_found, Retry::no, "The game has no such loadout"},
-    {"BACKEND_ONLY", Code::permission_denied, Retry::no, "Only a backend may start this mission, give a guest list, or kick a guest"},
+    {"BACKEND_ONLY", Code::permission_denied, Retry::no, "Only a backend may start this mission, give a guest list, or kick from, reset or end this session"},
     {"HOST_BUSY", Code::resource_exhausted, Retry::no, "The server could not tick another session; that lasts minutes, so try another host"},
     {"TOO_MANY_SESSIONS", Code::resource_exhausted, Retry::no, "The server or the player has as many sessions as it may"},
     {"SERVER_DRAINING", Code::unavailable, Retry::yes, "The server is about to stop, and starts no session"},

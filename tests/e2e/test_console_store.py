@@ -43,6 +43,19 @@ def test_what_overflowed_is_claimed_once_the_store_is_enlarged(page, dev):
     assert page.texts("#overflow") == []
 
 
+def test_a_store_that_is_full_of_what_buys_nothing_can_be_cleared(page, dev):
+    open_new_hideout(page, "clogged")
+    capacity = int(holdings(dev, "clogged")["store"]["capacity"])
+    grant(dev, "clogged", fish=capacity)
+    grant(dev, "clogged", scraps=40)
+    page.click("#show-store")
+    page.click("#store [data-key=fish] .discard")
+    page.click("#proceed")
+    page.click("#claim:enabled")
+    page.shows("#store", f"{capacity // 2 + 40} / {capacity}")
+    assert amounts(holdings(dev, "clogged")["store"]["stored"]) == {"fish": capacity // 2, "scraps": 40}
+
+
 def test_loot_buys_a_recruit_and_trains_the_chosen_raccoon_once_for_a_double_click(page, dev):
     open_new_hideout(page, "spender")
     page.click("#show-store")

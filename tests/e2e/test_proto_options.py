@@ -53,7 +53,13 @@ def test_the_server_sends_each_field_that_is_marked_always_set(program, game, tm
         with contextlib.closing(port.open("RaidService/WatchEvents", {"cursor": den["cursor"]})) as events:
             while not checked(receive(events), raid_pb2.RaidEvent).HasField("raid_completed"):
                 pass
-        ticket = {"ticket": port.change("SessionService/CreateSession")["ticket"]}
+        port.change("RaidService/GrantLoot", hideoutId="den", loot=[{"item": "scraps", "amount": 120}])
+        bought = port.change("RaidService/Purchase", hideoutId="den", offerId="recruit_volunteer")
+        checked(bought, raid_pb2.PurchaseReply)
+        session = port.change("SessionService/CreateSession")
+        inspected = port.call("SessionService/InspectSession", {"sessionId": session["sessionId"]})
+        checked(inspected, session_pb2.InspectSessionReply)
+        ticket = {"ticket": session["ticket"]}
         checked(port.call("ConsoleService/GetStage", ticket), console_pb2.StageLayout)
         checked(port.call("ConsoleService/WatchSession", ticket), console_pb2.Observation)
 

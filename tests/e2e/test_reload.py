@@ -122,3 +122,16 @@ def test_a_loadout_that_is_bought_can_be_played_with(program, game, tmp_path):
         assert "welcome" in receive(stream)
         assert receive(stream)["frame"]["party"]["members"][0]["loadoutId"] == offer["loadoutId"]
         stream.close()
+
+
+def test_an_encounter_that_never_baked_stops_neither_a_start_nor_a_reload(program, game, tmp_path):
+    broken = 'version = 1\n[[stages]]\nlevel = "arena"\ngoal = "cleared"\nplayer_spawns = [[900, 0, 900]]\n'
+    folder = game / "encounters/aggressive_dog"
+    folder.mkdir(parents=True)
+    (folder / "hard.toml").write_text(broken)
+    with serving(program, tmp_path, "--dev", "--web", "off", "--content", game) as port:
+        write_mission(game, "heist", 20)
+        port.call("RaidService/ReloadContent")
+        assert rewards(port) == {"heist": 20}
+        (folder / "easy.toml").write_text(broken)
+        assert "easy.toml" in refusal_of(port.call, "RaidService/ReloadContent")

@@ -18,5 +18,6 @@ export const dispatchBackup = unary("RaidService/DispatchBackup");
 export const resolveEncounter = unary("RaidService/ResolveEncounter");
 export const listRuns = unary("RaidService/ListRunHistory");
 export const claimLoot = unary("RaidService/ClaimLoot");
+export const takeLoot = unary("RaidService/TakeLoot");
 export const listOffers = unary("RaidService/ListOffers");
 export const purchase = unary("RaidService/Purchase");

@@ -1,6 +1,7 @@
 import type { LootStack, LootStore, Offer } from "generated/api";
-import { claimLoot } from "../api/raid";
+import { claimLoot, takeLoot } from "../api/raid";
 import { actionButton } from "../ui/action";
+import { askFirst } from "../ui/dialog";
 import { type Child, el, note, section, setShare } from "../ui/dom";
 import { spaced } from "../ui/words";
 import type { Hideout } from "./hideout";
@@ -64,11 +65,29 @@ export class StorePane {
       { id: "store", class: "card" },
       el("div", { class: "row" }, el("h3", { text: describeFullness(store) }), state),
       setShare(bar, Math.min(1, sum(store.stored) / (Number(store.capacity) || 1))),
-      ...store.stored.map(({ item, amount }) =>
-        el("p", { class: "row" }, spaced(item), el("span", { text: amount })),
+      ...store.stored.map((stack) =>
+        el(
+          "p",
+          { class: "row", "data-key": stack.item },
+          spaced(stack.item),
+          el("span", {}, `${stack.amount} `, room <= 0 && store.claimable.length > 0 && this.discard(stack)),
+        ),
       ),
       store.stored.length === 0 && note("Empty. Raids and missions fill it."),
     );
+  }
+
+  /** A store that is full of the wrong things can pay for nothing, not even for more room. */
+  private discard({ item, amount }: LootStack): HTMLElement {
+    const { hideout } = this;
+    const half = String(Math.ceil(Number(amount) / 2));
+    const label = `Throw away ${half} ${spaced(item)}`;
+    return actionButton({ class: "small discard", text: `Throw away ${half}`, "aria-label": label }, async () => {
+      const cost = "It is gone for good, and makes room for what did not fit.";
+      if (!(await askFirst({ title: `${label}?`, cost, action: "Throw away", stillHolds: () => true }))) return;
+      await takeLoot({ ...hideout.newChange(), loot: [{ item, amount: half }] });
+      await hideout.readHoldings();
+    });
   }
 
   private overflow(claimable: LootStack[], room: number): HTMLElement {
@@ -95,7 +114,7 @@ export class StorePane {
       note(
         room > 0
           ? "It is kept until you claim it."
-          : "It is kept. Spend loot or enlarge the store to make room.",
+          : "It is kept. To make room, spend loot, enlarge the store or throw some away.",
       ),
       claim("claim", text, text, []),
     );

@@ -53,6 +53,28 @@ TEST_F(BackendControl, AKickedPlayerIsToldWhyAndFindsNoWayBack) {
   EXPECT_EQ(join(session, connect("eve")).peer.ending()->reason, "KICKED");
 }
 
+TEST_F(BackendControl, AFriendWhoSatFirstCannotKickWhoStartedTheSession) {
+  Guest& bob = join(session, connect("bob"));
+  const Guest& ann = join(session, connect("ann"));
+  bob.peer.kick(ann.peer.seat());
+  run_for(1s);
+  EXPECT_THAT(bob.answers(), ::testing::ElementsAre("BAD_SEAT"));
+  EXPECT_EQ(bob.peer.view().players.size(), 2);
+}
+
+TEST_F(BackendControl, ReadyUpWaitsForEveryGuestAndAKickSaysIfTooFewAreLeft) {
+  v1::CreateSessionRequest request;
+  request.set_ready_up(true);
+  for (const char* player : {"ann", "bob"}) request.add_guests()->set_player_id(player);
+  const v1::CreateSessionReply lobby = must(ask(calls().create_session(request)));
+  Guest& ann = join(lobby, connect("ann"));
+  ann.peer.set_ready(true);
+  run_for(1s);
+  EXPECT_EQ(ann.peer.view().phase, session::Phase::waiting);
+  EXPECT_FALSE(must(kick(kick_request(lobby, "eve"))).too_few_guests());
+  EXPECT_TRUE(must(kick(kick_request(lobby, "bob"))).too_few_guests());
+}
+
 TEST_F(BackendControl, ARetriedKickSparesWhoeverHasTheSeatByThen) {
   join(session, connect());
   v1::KickPlayerRequest request = kick_request(session, "");

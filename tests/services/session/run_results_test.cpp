@@ -100,6 +100,46 @@ TEST_F(RunResults, TheGameWaitsAtAStagesEndForARaidServerThatIsRestarting) {
   EXPECT_EQ(scraps_of_the_den(), 300);
 }
 
+TEST_F(RunResults, APlayerWhoComesBackDuringTheWaitIsToldOfItAndThenOfItsReward) {
+  stop_ledger();
+  shoot_the_dog(join_as("den"));
+  const Guest& again = join_as("den");
+  run_for(40s);
+  EXPECT_EQ(again.peer.notice().reason(), "OUTCOME_PENDING");
+  EXPECT_EQ(again.peer.view().player(again.peer.seat())->score.rewards, 0);
+
+  start_ledger();
+  run_for(2s);
+  EXPECT_EQ(rewards_shown(again), 100);
+  EXPECT_EQ(again.peer.view().stage, 1);
+}
+
+TEST_F(RunResults, NoPlayerCanPlayABackendsSessionTwiceOrEndIt) {
+  v1::CreateSessionRequest request;
+  request.set_setup(two_dogs());
+  request.set_backend_owned(true);
+  EXPECT_EQ(reason_of(ask(calls_as("den").create_session(request))), "BACKEND_ONLY");
+  session = must(ask(calls().create_session(request)));
+  Guest& den = join_as("den");
+  shoot_the_dog(den);
+  den.peer.end();
+  den.peer.reset();
+  for (int shots = 0; shots < 3; ++shots) shoot_the_dog(den);
+  EXPECT_THAT(den.answers(), ::testing::ElementsAre("BACKEND_ONLY", "BACKEND_ONLY"));
+  EXPECT_EQ(scraps_of_the_den(), 300);
+}
+
+TEST_F(RunResults, ABackendOnlyMissionCannotBeReset) {
+  v1::CreateSessionRequest request;
+  request.set_mission_id("midnight_feast");
+  session = must(ask(calls().create_session(request)));
+  Guest& den = join_as("den");
+  den.peer.reset();
+  run_for(1s);
+  EXPECT_EQ(den.peer.view().epoch, 1);
+  EXPECT_THAT(den.answers(), ::testing::ElementsAre("BACKEND_ONLY"));
+}
+
 TEST_F(RunResults, AStageThatOutwaitsThePlayersIsStillPaid) {
   Guest& den = join_as("den");
   stop_ledger();
