@@ -57,17 +57,20 @@ def apply_frame(world: World, frame: Frame) -> None:
                 fields[field] = fields.get(field, 0) + next(numbers)
 
 
-def play(channel: grpc.Channel) -> None:
-    sessions = session_pb2_grpc.SessionServiceStub(channel)  # type: ignore[no-untyped-call]
-    session = sessions.CreateSession(session_pb2.CreateSessionRequest(request_id=secrets.token_hex()))
-    join = Join(
+def join_for(session: session_pb2.CreateSessionReply) -> Join:
+    return Join(
         ticket=session.ticket,
         protocol_version=1,
         content_hash=session.content_hash,
         player_key=secrets.token_hex(),
     )
+
+
+def play(channel: grpc.Channel) -> None:
+    sessions = session_pb2_grpc.SessionServiceStub(channel)  # type: ignore[no-untyped-call]
+    session = sessions.CreateSession(session_pb2.CreateSessionRequest(request_id=secrets.token_hex()))
     outbox: queue.Queue[ClientMessage | None] = queue.Queue()
-    outbox.put(ClientMessage(join=join))
+    outbox.put(ClientMessage(join=join_for(session)))
     replies: Iterator[session_pb2.ServerMessage] = sessions.Play(iter(outbox.get, None))
     me = next(replies).welcome.seat + 1
 

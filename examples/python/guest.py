@@ -5,15 +5,13 @@ It stands its ground and shoots the nearest enemy, so it suits missions whose en
 
 import math
 import queue
-import secrets
 from collections.abc import Iterator
 
-from first_client import World, apply_frame
+from first_client import World, apply_frame, join_for
 from packraid.v1 import session_pb2, session_pb2_grpc
 from packraid.v1.session_pb2 import (
     ClientMessage,
     Entity,
-    Join,
     PlayerInput,
     RunState,
     SessionCommand,
@@ -43,14 +41,8 @@ def play(sessions: session_pb2_grpc.SessionServiceStub, player_id: str, token: M
     """Returns how the run ended. By then the ledger has it, and has paid every stage."""
     invited = session_pb2.ListPlayerSessionsRequest(player_id=player_id)
     session = sessions.ListPlayerSessions(invited, metadata=token).sessions[0].session
-    join = Join(
-        ticket=session.ticket,
-        protocol_version=1,
-        content_hash=session.content_hash,
-        player_key=secrets.token_hex(),
-    )
     outbox: queue.Queue[ClientMessage | None] = queue.Queue()
-    outbox.put(ClientMessage(join=join))
+    outbox.put(ClientMessage(join=join_for(session)))
     outbox.put(ClientMessage(epoch=1, command=SessionCommand(number=1, kind=SessionCommand.READY)))
     replies: Iterator[session_pb2.ServerMessage] = sessions.Play(iter(outbox.get, None), metadata=token)
     try:

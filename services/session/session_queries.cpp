@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 #include "services/common/caller_account.hpp"
 #include "services/common/page_size.hpp"
@@ -68,13 +69,12 @@ Result<v1::ListPlayerSessionsReply> SessionQueries::list_for_player(
   TRY(check_player_id(player));
   std::vector<const Rooms::Entry*> found;
   std::vector<const Rooms::Entry*> awaiting;
-  const std::span<const Rooms::Entry> all = rooms_.all();
-  for (auto entry = all.rbegin(); entry != all.rend(); ++entry) {
-    if (entry->room->closed()) continue;
-    if (entry->room->has_seated(player)) {
-      found.push_back(&*entry);
-    } else if (awaits(*entry, player)) {
-      awaiting.push_back(&*entry);
+  for (const Rooms::Entry& entry : std::views::reverse(rooms_.all())) {
+    if (entry.room->closed()) continue;
+    if (entry.room->has_seated(player)) {
+      found.push_back(&entry);
+    } else if (awaits(entry, player)) {
+      awaiting.push_back(&entry);
     }
   }
   found.insert(found.end(), awaiting.begin(), awaiting.end());

@@ -13,7 +13,7 @@ Status SessionStarter::check_form(const v1::CreateSessionRequest& request) const
 }
 
 void SessionStarter::create_session(const Caller& caller, const v1::CreateSessionRequest& request,
-                                    Respond respond) {
+                                    const Respond& respond) {
   if (const Status form = check_form(request); !form) return respond(form.error());
   ++preparing_;  // First, or the ticking thread could find the host drained with this request admitted.
   const bool admitted = !draining_;
@@ -43,7 +43,7 @@ Status SessionStarter::check_form(const v1::PlayEncounterRequest& request) const
 }
 
 void SessionStarter::play_encounter(const Caller& caller, const v1::PlayEncounterRequest& request,
-                                    Respond respond) {
+                                    const Respond& respond) {
   if (const Status form = check_form(request); !form) return respond(form.error());
   inbox_.post([this, request, respond, player = caller.player()] {
     encounters_.play(request, player, draining_, respond);

@@ -18,8 +18,8 @@ class SessionStarter {
                  LiveEncounters& encounters)
       : settings_(settings), content_(content), inbox_(inbox), rooms_(rooms), encounters_(encounters) {}
 
-  void create_session(const Caller& caller, const v1::CreateSessionRequest& request, Respond respond);
-  void play_encounter(const Caller& caller, const v1::PlayEncounterRequest& request, Respond respond);
+  void create_session(const Caller& caller, const v1::CreateSessionRequest& request, const Respond& respond);
+  void play_encounter(const Caller& caller, const v1::PlayEncounterRequest& request, const Respond& respond);
 
   /// From now on only retries are answered.
   void drain() { draining_ = true; }

@@ -79,7 +79,8 @@ Status LootStore::check_grant(const Loot& loot) const {
       return fail("BAD_LOOT", "the amount of {} is {}; one grant gives at most {}", in_quotes(item), amount,
                   max_granted_amount);
     }
-    if ((held[item] += amount) > max_held_amount) {
+    held[item] += amount;
+    if (held[item] > max_held_amount) {
       return fail("TOO_MUCH_LOOT", "the hideout would have {} of {}; the limit is {}", held[item],
                   in_quotes(item), max_held_amount);
     }

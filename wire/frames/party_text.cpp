@@ -20,9 +20,9 @@ bool starts_with_layout_control(std::string_view text) {
 
 bool is_plain_text(std::string_view text) {
   using google::protobuf::internal::WireFormatLite;
-  const int size = static_cast<int>(text.size());
-  if (!WireFormatLite::VerifyUtf8String(text.data(), size, WireFormatLite::SERIALIZE, "text")) return false;
-  if (has_control_character(text)) return false;
+  const bool is_utf8 = WireFormatLite::VerifyUtf8String(text.data(), static_cast<int>(text.size()),
+                                                        WireFormatLite::SERIALIZE, "text");
+  if (!is_utf8 || has_control_character(text)) return false;
   for (; !text.empty(); text.remove_prefix(1)) {
     if (starts_with_layout_control(text)) return false;
   }

@@ -161,7 +161,9 @@ TEST(PartyMessages, ComingBackAsSomeoneElseCannotOutrunTheFrames) {
   line.set_text("spam");
   std::uint32_t sender = 0;
   for (int tick = 0; tick < 30; ++tick, chat.tick()) {
-    while (sender < 1000 && chat.post(line, Seat{}, {ParticipantId{++sender}})) continue;
+    while (sender < 1000) {
+      if (!chat.post(line, Seat{}, {ParticipantId{++sender}})) break;
+    }
   }
   v1::Frame frame;
   chat.write_since(0, frame);
