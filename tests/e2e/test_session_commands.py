@@ -111,7 +111,8 @@ def test_a_session_is_started_found_and_controlled(server, run):
 
     assert "either" in run(f"session kick {session.session_id}", status=2)
     assert "had no seat" in run(f"session kick {session.session_id} id=7")
-    assert run(f"session kick {session.session_id} --seat 0 --message Sorry") == "Kicked.\n"
+    kicked = run(f"session kick {session.session_id} --seat 0 --message Sorry")
+    assert kicked == "Kicked.\nToo few guests are left for play to begin, so end the session.\n"
     ann.play_until(lambda: ann.farewell)
     assert ann.farewell == "KICKED"
 
