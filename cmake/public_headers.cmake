@@ -44,6 +44,7 @@ set(public_headers
     content/sessions/party_rules.hpp
 
     # Frames
+    wire/frames/datagram.hpp
     wire/frames/dense_frame.hpp
     wire/frames/frame_delta.hpp
     wire/frames/play_messages.hpp

@@ -3,9 +3,14 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "sim/core/result.hpp"
 #include "sim/core/time.hpp"
+
+namespace packraid::v1 {
+class DatagramOffer;
+}
 
 namespace packraid::client {
 
@@ -21,6 +26,20 @@ class Call {
   virtual std::optional<std::string> receive() = 0;
   /// How the call ended, once it has and every message has been received.
   virtual std::optional<Status> ended() = 0;
+};
+
+/// The client's end of a datagram lane. Nothing here blocks or fails: a datagram may be lost, come twice or
+/// overtake another, and a socket that cannot connect stays silent. Destroying it closes the lane.
+class DatagramSocket {
+ public:
+  virtual ~DatagramSocket() = default;
+
+  /// Whether the server has taken the offer's secret. Until then `send` drops what it is given.
+  virtual bool connected() const = 0;
+  /// At most `wire::max_datagram_payload` bytes.
+  virtual void send(std::string_view datagram) = 0;
+  /// The next datagram that has arrived, good until the next call. Calling it also drives the handshake.
+  virtual std::optional<std::string_view> receive() = 0;
 };
 
 /// One connection to a server, which reconnects by itself, and the clock that goes with it. Use it and its
@@ -43,6 +62,13 @@ class Channel {
   /// Lets a connection that is being made go on, without blocking. Whatever pauses between two tries calls
   /// this, or a handshake would take one step for each try, and the server would give it up.
   virtual void keep_connecting() {}
+  /// Whether `open_datagrams` is worth calling. If not, a `Peer` asks for no datagram lane.
+  virtual bool carries_datagrams() const { return false; }
+  /// Starts to connect. Null if it cannot even try. The channel must outlive the socket, and its `wait` also
+  /// ends soon after a datagram has arrived.
+  virtual std::unique_ptr<DatagramSocket> open_datagrams(const v1::DatagramOffer& /*offer*/) {
+    return nullptr;
+  }
   /// Steady time from an arbitrary start.
   virtual Micros now() const = 0;
 };

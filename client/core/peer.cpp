@@ -113,7 +113,8 @@ Result<Update> Peer::take_frame(const v1::Frame& frame) {
   Update update{.snapshot = snapshot_,
                 .last_input = frame.last_input(),
                 .answers = {frame.answers().begin(), frame.answers().end()},
-                .received_at = heard_at_};
+                .received_at = heard_at_,
+                .cues_through = snapshot_.tick};
   for (const v1::Cue& sent : frame.cues()) {
     if (const std::optional<session::Cue> cue = wire::read_cue(sent, snapshot_.tick))
       update.cues.push_back(*cue);
@@ -131,6 +132,8 @@ void Peer::take_party_news(const v1::Frame& frame, Update& update) {
   }
   for (v1::Answer& answer : std::exchange(own_answers_, {})) update.answers.push_back(std::move(answer));
 }
+
+wire::Lane Peer::lane() const { return wire::Lane::stream; }
 
 void Peer::lose_stream(const Error& error) {
   call_.reset();

@@ -10,6 +10,7 @@
 #include "client/core/retry.hpp"
 #include "packraid/v1/session.pb.h"
 #include "sim/session/input.hpp"
+#include "wire/frames/datagram.hpp"
 #include "wire/frames/dense_frame.hpp"
 #include "wire/frames/view.hpp"
 
@@ -25,6 +26,7 @@ struct JoinOptions {
   std::string player_id;        ///< Whose hideout is paid. A player's token says it already.
   std::string name;             ///< What the party sees. By default the player's id.
   std::string loadout_id;       ///< From `ListMissions`. By default the one that it had, or the first.
+  bool datagrams = true;        ///< Uses the datagram lane whenever the server offers one and it works.
 };
 
 /// One frame, as it arrived.
@@ -36,6 +38,11 @@ struct Update {
   std::size_t bytes = 0;
   Micros received_at{};                    ///< When it was polled, on the channel's clock.
   std::vector<v1::PartyMessage> messages;  ///< Chat and pings, each once, even after a rejoin.
+  wire::Lane lane = wire::Lane::stream;
+  /// Entities that did not fit into the datagram, by ascending id. All others are as at `snapshot.tick`.
+  std::vector<wire::DeferredEntity> deferred;
+  /// Every cue up to this tick has now been given. It is `snapshot.tick` unless cues were left for later.
+  Ticks cues_through{};
 };
 
 /// joining -> playing <-> rejoining, and from any of them to ended, which is final.
@@ -77,6 +84,8 @@ class Peer {
   /// Why the peer ended, or why it is rejoining. Empty while playing.
   const std::optional<StreamEnd>& ending() const { return ending_; }
   int rejoins() const { return rejoins_; }
+  /// Which one carries its frames and inputs at the moment.
+  wire::Lane lane() const;
   const std::string& player_key() const { return options_.player_key; }
 
   // As of the latest frame. Meaningful once the peer has been playing.

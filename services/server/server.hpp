@@ -26,6 +26,12 @@ struct FleetHostSettings {
   std::function<std::shared_ptr<void>(Router&, const Server&)> add_console_routes;
 };
 
+/// The UDP port of the datagram lane.
+struct DatagramSettings {
+  std::string listen;     ///< HOST:PORT. Port 0 takes the gRPC port's number if that is free, or else any.
+  std::string advertise;  ///< HOST, :PORT or HOST:PORT that players are told, if not what they would assume.
+};
+
 struct SessionSettings {
   std::filesystem::path content;
   std::filesystem::path recordings;  ///< A folder to record every session in; empty for none.
@@ -33,8 +39,9 @@ struct SessionSettings {
   std::string raid_server;
   std::optional<client::TlsSettings> raid_server_tls;
   HostSettings host;
-  Millis stuck_after{5000};                ///< Health fails when no tick has begun for this long.
-  std::optional<FleetHostSettings> fleet;  ///< It needs `raid_server`.
+  Millis stuck_after{5000};                   ///< Health fails when no tick has begun for this long.
+  std::optional<FleetHostSettings> fleet;     ///< It needs `raid_server`.
+  std::optional<DatagramSettings> datagrams;  ///< Empty for no datagram lane.
 };
 
 /// The players' port. It has the certificate and the limits of gRPC's.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "services/common/datagram_port.hpp"
 #include "services/session/outcome_hold.hpp"
 #include "services/session/party_chat.hpp"
 #include "services/session/pending_joins.hpp"
@@ -26,6 +27,7 @@ struct RoomRules {
   PartySettings party;
   UnlockedLoadouts unlocked_loadouts;  ///< Empty if there is no ledger: then locked loadouts are refused.
   RunSettings runs;
+  std::shared_ptr<DatagramPort> datagrams;  ///< Null for no datagram lane.
 };
 
 /// Logs and counts a bug that ends one session. Returns what its players are told.

@@ -103,7 +103,8 @@ Result<const Rooms::Entry*> Rooms::open(const v1::CreateSessionRequest& request,
                   .owning_player = plan.origin.hideout_id,
                   .party = plan.party,
                   .unlocked_loadouts = unlocked_loadouts_,
-                  .runs = {run_names(header, plan.origin), plan.origin.reward_item, open_report_}};
+                  .runs = {run_names(header, plan.origin), plan.origin.reward_item, open_report_},
+                  .datagrams = settings_.datagrams};
   rules.party.join_code = reply.join_code();
   rules.party.creator = player;
   std::shared_ptr<Room> room;

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "packraid/v1/console.pb.h"
+#include "services/common/datagram_port.hpp"
 #include "services/common/metrics.hpp"
 #include "services/session/fleet_member.hpp"
 #include "services/session/loadout_lookups.hpp"
@@ -116,9 +117,11 @@ class Host final : public SessionHost {
 
   void tick() {
     const Micros began = settings_.real_time ? settings_.real_time() : Micros();
+    if (settings_.datagrams) settings_.datagrams->receive();
     inbox_.run();
     loadouts_.tick();
     rooms_.tick();
+    if (settings_.datagrams) settings_.datagrams->flush();
     encounters_.tick();
     run_reports_.tick();
     if (fleet_) fleet_->tick(uptime());

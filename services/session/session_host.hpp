@@ -27,6 +27,8 @@ class OrderEnemyRequest;
 
 namespace packraid::services {
 
+class DatagramPort;
+
 /// A running session, as an operator may see it.
 struct LiveSession {
   const std::string& id;
@@ -63,6 +65,8 @@ struct HostSettings {
   /// Runs a job that may bake levels. By default it runs at once, on the transport's thread.
   std::function<void(std::function<void()>)> in_background = [](const std::function<void()>& job) { job(); };
   std::optional<FleetMemberSettings> fleet;  ///< It needs `connect_to_raids`.
+  std::shared_ptr<DatagramPort> datagrams;   ///< Null for no datagram lane.
+  int threads = 1;                           ///< That tick sessions.
 };
 
 /// A host as of its last tick.
