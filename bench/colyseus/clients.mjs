@@ -3,7 +3,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client } from "colyseus.js";
+import { Client } from "@colyseus/sdk";
 
 const [rooms, peers, entities, seconds] = process.argv.slice(2).map(Number);
 const WARM_UP_S = 5;

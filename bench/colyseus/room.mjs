@@ -1,12 +1,12 @@
 // The baseline's server: Colyseus rooms with no AI, in which every entity moves on every tick.
 // clients.mjs starts it as `room.mjs PEERS ENTITIES`, and asks it for its counters.
 import { Room, Server } from "@colyseus/core";
-import { schema } from "@colyseus/schema";
+import { schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 
 const [peers, entityCount] = process.argv.slice(2).map(Number);
-const Entity = schema({ x: "float32", z: "float32", yaw: "float32", hp: "uint16" });
-const World = schema({ tick: "uint32", entities: { map: Entity } });
+const Entity = schema({ x: t.float32(), z: t.float32(), yaw: t.float32(), hp: t.uint16() });
+const World = schema({ tick: t.uint32(), entities: t.map(Entity) });
 const counted = { ticks: 0, inputs: 0 };
 
 class Yard extends Room {
