@@ -45,6 +45,7 @@ set(public_headers
 
     # Frames
     wire/frames/datagram.hpp
+    wire/frames/datagram_frame.hpp
     wire/frames/dense_frame.hpp
     wire/frames/frame_delta.hpp
     wire/frames/play_messages.hpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/common.hpp>
+#include <utility>
 #include <vector>
 
 namespace packraid::client {
@@ -10,6 +11,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t remembered_transits = 600;  // Half a minute.
+constexpr std::size_t transits_that_show_jitter = 40;
+constexpr Micros usual_jitter = 45ms;
 constexpr std::size_t max_buffered_frames = 64;
 constexpr Micros widest_frame_gap = 67ms;
 constexpr Micros min_delay = 85ms;
@@ -51,6 +54,10 @@ void blend(std::vector<Entity>& from, const std::vector<Entity>& to, Key Entity:
 
 }  // namespace
 
+void Interpolation::set_lane(wire::Lane lane) {
+  if (std::exchange(lane_, lane) != lane) transits_.clear();
+}
+
 void Interpolation::add(wire::View view, Micros arrived_at) {
   // What came before a stage or a reset lies in another place.
   if (!frames_.empty() && (view.epoch != frames_.back().epoch || view.stage != frames_.back().stage))
@@ -74,7 +81,10 @@ void Interpolation::adapt() {
   std::ranges::nth_element(transits, slow);
   fastest_transit_ = std::ranges::min(transits);
   Micros stall = *slow - fastest_transit_;
-  if (transits.size() < remembered_transits) stall = std::max(stall, round_trip_);
+  if (lane_ == wire::Lane::stream && transits.size() < remembered_transits)
+    stall = std::max(stall, round_trip_);
+  if (lane_ == wire::Lane::datagram && transits.size() < transits_that_show_jitter)
+    stall = std::max(stall, usual_jitter);
   delay_ = std::clamp(stall + widest_frame_gap, min_delay, max_delay);
 }
 

@@ -16,6 +16,8 @@
 
 namespace packraid::client {
 
+class CueOrder;
+
 struct JoinOptions {
   std::string ticket;
   std::string content_hash;
@@ -29,7 +31,7 @@ struct JoinOptions {
   bool datagrams = true;        ///< Uses the datagram lane whenever the server offers one and it works.
 };
 
-/// One frame, as it arrived.
+/// One frame, from whichever lane brought it first.
 struct Update {
   wire::Snapshot snapshot;
   std::uint32_t last_input = 0;
@@ -55,10 +57,14 @@ struct StreamEnd {
 };
 
 /// One player in a session. Nothing blocks and nothing is called back: call `poll` from the game loop. After
-/// a lost connection it rejoins its seat by itself. Destroying it is a disconnect, so the seat is held.
+/// a lost connection it rejoins its seat by itself, and it moves between the stream and the datagram lane by
+/// itself. Destroying it is a disconnect, so the seat is held.
 class Peer {
  public:
   Peer(std::shared_ptr<Channel> channel, JoinOptions options);
+  Peer(Peer&& other) noexcept;
+  Peer& operator=(Peer&& other) noexcept;
+  ~Peer();
 
   /// The frames that have arrived since the last poll, oldest first. Also acknowledges them.
   std::vector<Update> poll();
@@ -101,18 +107,29 @@ class Peer {
   const v1::RunState::Notice& notice() const { return notice_; }
 
  private:
+  struct Connection;
+
   void open_stream();
+  void read_stream(std::vector<Update>& updates);
+  void send_what_is_due(Micros now);
   Status take_message(const std::string& bytes, std::vector<Update>& updates);
-  Result<Update> take_frame(const v1::Frame& frame);
+  void begin_playing();
   void lose_stream(const Error& error);
   void finish(StreamEnd ending);
-  std::uint32_t command(v1::SessionCommand::Kind kind);
+  void send_on_stream(const v1::ClientMessage& message);
+  std::uint32_t command(v1::SessionCommand::Kind kind, v1::SessionCommand details = {});
   std::uint32_t send_to_party(v1::SessionCommand::Kind kind, std::string text, std::optional<Vec3> position);
-  void take_party_news(const v1::Frame& frame, Update& update);
+
+  // Making one sequence of updates from the frames of both lanes, in peer_frames.cpp.
+  Status take_stream_frame(v1::Frame& frame, std::size_t bytes, std::vector<Update>& updates);
+  void take_party_news(const v1::Frame& frame);
+  void show_run(const v1::RunState& run);
+  void read_datagrams(std::vector<Update>& updates);
+  Update make_update(wire::Lane lane, std::uint32_t last_input, std::size_t bytes);
 
   std::shared_ptr<Channel> channel_;
   JoinOptions options_;
-  std::unique_ptr<Call> call_;
+  std::unique_ptr<Connection> connection_;  ///< Null between two attempts, and once it has ended.
   PeerState state_ = PeerState::joining;
   std::optional<StreamEnd> ending_;
   int rejoins_ = 0;
@@ -121,24 +138,23 @@ class Peer {
   Micros next_attempt_{};
   Backoff backoff_;
   Micros heard_at_{};
-  Micros sent_at_{};
+  std::uint32_t last_command_ = 0;
 
   v1::Welcome welcome_;
   wire::Snapshot snapshot_;
-  wire::MotionPredictor predictor_;
+  std::vector<wire::DeferredEntity> deferred_;
   wire::View view_;
   Seat owner_;
   std::optional<session::Results> results_;
   v1::RunState::Notice notice_;
   v1::RunResults named_results_;
   v1::Party party_;
-  std::uint32_t last_message_ = 0;
-  std::vector<v1::Answer> own_answers_;  ///< To commands that were refused without being sent.
 
-  v1::ClientMessage outgoing_;
-  Ticks acknowledged_{};
-  std::uint32_t last_sequence_ = 0;
-  std::uint32_t last_command_ = 0;
+  // For the next update.
+  std::unique_ptr<CueOrder> cues_;
+  std::vector<v1::Answer> answers_;
+  std::vector<v1::PartyMessage> messages_;
+  std::uint32_t last_message_ = 0;
 };
 
 }  // namespace packraid::client

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "wire/frames/datagram_frame.hpp"
+
 namespace packraid::client {
 namespace {
 
@@ -74,7 +76,7 @@ bool PlayLoop::too_far_ahead() const {
 }
 
 void PlayLoop::take(const Update& update, Scene& scene) {
-  wire::View view = wire::view_of(update.snapshot);
+  wire::View view = wire::view_of(wire::extrapolate(update.snapshot, update.deferred));
   const std::size_t unconfirmed = prediction_.unconfirmed_steps();
   if (const auto correction = prediction_.reconcile(view, peer_.seat(), update.last_input)) {
     scene.corrections_m.push_back(*correction);
@@ -83,6 +85,7 @@ void PlayLoop::take(const Update& update, Scene& scene) {
     }
   }
   if (!interpolation_) interpolation_.emplace(update.received_at - joining_since_);
+  interpolation_->set_lane(peer_.lane());
   interpolation_->add(std::move(view), update.received_at);
   cues_.insert(cues_.end(), update.cues.begin(), update.cues.end());
   scene.answers.insert(scene.answers.end(), update.answers.begin(), update.answers.end());

@@ -10,6 +10,9 @@ namespace {
 constexpr Ticks full_rate_lag{45};
 constexpr Ticks slow_frame_gap{15};
 constexpr Ticks max_lag = std::chrono::seconds(10);
+constexpr Ticks min_offer_gap = std::chrono::seconds(1);
+/// Proxies end a stream that has been idle, most of them after a minute.
+constexpr Ticks max_stream_silence = std::chrono::seconds(15);
 
 }  // namespace
 
@@ -20,11 +23,44 @@ void send_farewell(Stream& stream, const std::string& reason, const std::string&
   stream.reply(message.SerializeAsString());
 }
 
+void FrameFeed::open_lane(DatagramPort& port, v1::DatagramOffer& offer) {
+  lane_ = std::make_unique<LaneFeed>(port.open_lane(offer));
+  baseline_.has_lane = true;
+  since_offer_ = {};
+}
+
+void FrameFeed::offer_lane_again(DatagramPort& port) {
+  if (!baseline_.has_lane || since_offer_ < min_offer_gap) return;
+  v1::ServerMessage message;
+  open_lane(port, *message.mutable_datagram_offer());
+  stream_->send(message.SerializeAsString());
+}
+
+void FrameFeed::keep_lane_alive() {
+  since_offer_ = std::min(since_offer_ + Ticks{1}, min_offer_gap);
+  if (lane_ && !lane_->keep_alive()) lane_.reset();
+}
+
+bool FrameFeed::receive_datagram(Ticks now, v1::DatagramInputs& message) {
+  if (!lane_ || !lane_->receive(now, message)) return false;
+  acknowledged_ = std::max(acknowledged_, lane_->acknowledged());
+  // Or a client that never read its stream could have the server queue frames for it without end.
+  if (baseline_.snapshot && settled_ >= baseline_.snapshot->tick) settled_ = acknowledged_;
+  return true;
+}
+
 bool FrameFeed::acknowledge(std::uint32_t tick) {
   if (!baseline_.snapshot || std::cmp_greater(tick, baseline_.snapshot->tick.count()) ||
-      Ticks(tick) <= acknowledged_)
+      Ticks(tick) <= settled_)
     return false;
-  acknowledged_ = Ticks(tick);
+  settled_ = Ticks(tick);
+  acknowledged_ = std::max(acknowledged_, settled_);
+  return true;
+}
+
+bool FrameFeed::receive_input(std::uint32_t sequence) {
+  if (baseline_.has_lane && sequence <= last_received_input_) return false;
+  last_received_input_ = sequence;
   return true;
 }
 
@@ -38,21 +74,46 @@ void FrameFeed::answer(std::uint32_t command, const Status& outcome) {
 }
 
 Status FrameFeed::check_keeping_up(Ticks now, const CueLog& cues) const {
-  if (now - acknowledged_ <= max_lag && (!baseline_.snapshot || cues.reaches_back_to(baseline_.cues_through)))
+  if (now - settled_ <= max_lag && (!baseline_.snapshot || cues.reaches_back_to(baseline_.cues_through)))
     return {};
-  return fail("TOO_SLOW", "no frame has been acknowledged for {:.1f} s", to_seconds(now - acknowledged_));
+  return fail("TOO_SLOW", "no frame has been acknowledged for {:.1f} s", to_seconds(now - settled_));
 }
 
 bool FrameFeed::frame_due(Ticks now) const {
   if (!baseline_.snapshot) return true;
-  if (now - acknowledged_ > full_rate_lag) return now - baseline_.snapshot->tick >= slow_frame_gap;
+  if (now - acknowledged_ > full_rate_lag) return now - baseline_.latest->tick >= slow_frame_gap;
   return now.count() % 3 != 0;  // 20 of the 30 ticks in a second.
 }
 
-void FrameFeed::send_frame(FrameWriter& writer, std::uint32_t last_input) {
+void FrameFeed::send_frame(FrameWriter& writer, Seat seat, std::uint32_t last_input) {
+  last_input = std::max(last_input, last_dropped_input_);
+  const bool lane_suffices = send_on_lane(writer, seat, last_input) && answers_.empty() &&
+                             !writer.has_news_for(baseline_) &&
+                             baseline_.latest->tick - baseline_.snapshot->tick < max_stream_silence;
+  if (!lane_suffices) send_on_stream(writer, last_input);
+}
+
+bool FrameFeed::send_on_lane(FrameWriter& writer, Seat seat, std::uint32_t last_input) {
+  if (!lane_ || !has_had_a_frame()) return false;
+  std::shared_ptr<const wire::Snapshot> world = writer.world_for_datagrams();
+  if (!world) return false;
+  const wire::DatagramHeader header{.tick = world->tick,
+                                    .epoch = world->epoch,
+                                    .stage = world->stage,
+                                    .playing = world->phase == session::Phase::playing,
+                                    .last_input = last_input,
+                                    .last_received_input = std::max(last_input, last_received_input_)};
+  if (!lane_->send_frame(header, *world, seat, writer.cues())) return false;
+  baseline_.cues_through =
+      std::max(baseline_.cues_through, lane_->cues_acknowledged(writer.cues(), world->tick));
+  baseline_.latest = std::move(world);
+  return true;
+}
+
+void FrameFeed::send_on_stream(FrameWriter& writer, std::uint32_t last_input) {
   v1::ServerMessage& message = writer.frame_after(baseline_);
   v1::Frame& frame = *message.mutable_frame();
-  frame.set_last_input(std::max(last_input, last_dropped_input_));
+  frame.set_last_input(last_input);
   frame.clear_answers();
   for (v1::Answer& answer : answers_) *frame.add_answers() = std::move(answer);
   answers_.clear();

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <span>
 
 #include "packraid/v1/session.pb.h"
+#include "services/session/cue_log.hpp"
 #include "services/session/party_chat.hpp"
 #include "services/session/shown_run.hpp"
 #include "sim/session/session.hpp"
@@ -12,26 +12,15 @@
 
 namespace packraid::services {
 
-/// The latest cues of a session, for the frames of all its peers and for those who rejoin.
-class CueLog {
- public:
-  void add(std::span<const session::Cue> cues);
-  /// Whether no cue after this tick has been dropped.
-  bool reaches_back_to(Ticks tick) const { return tick >= last_dropped_; }
-  void write_since(Ticks since, Ticks frame_tick, v1::Frame& frame) const;
-
- private:
-  std::deque<session::Cue> cues_;
-  Ticks last_dropped_{};
-};
-
 /// What a stream has been told, which is all that its next frame depends on.
 struct ClientBaseline {
   bool dense = false;
+  bool has_lane = false;  ///< It has been offered a datagram lane.
   Ticks cues_through{};
   std::uint32_t messages_through = 0;
   std::uint32_t party_version = 0;
   std::shared_ptr<const wire::Snapshot> snapshot;  ///< Null before the first frame.
+  std::shared_ptr<const wire::Snapshot> latest;    ///< Of its last frame on either lane.
   ShownRun run;
   wire::MotionPredictor predictor;
 
@@ -52,12 +41,18 @@ class FrameWriter {
   /// between peers, `last_input` and `answers`, is for the caller to set. While a stage is held, a stream is
   /// shown the world of its last frame again or, if it has had none, the last that any was shown.
   v1::ServerMessage& frame_after(ClientBaseline& baseline);
+  /// Whether that frame would say something that only the stream carries: of the run, the party or its chat.
+  bool has_news_for(const ClientBaseline& baseline) const;
+  /// The world of this tick. Null while the run is over or waits for the ledger, which only the stream shows.
+  std::shared_ptr<const wire::Snapshot> world_for_datagrams();
 
   /// Whether the entity is in that last world.
   bool has_shown(EntityId entity) const;
   const CueLog& cues() const { return cues_; }
 
  private:
+  void take_snapshot();
+  bool has_run_changed(const ClientBaseline& baseline, const wire::Snapshot& now) const;
   void write();
 
   const Roster& roster_;

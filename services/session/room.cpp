@@ -110,6 +110,7 @@ void Room::stream_closed(const Stream& stream) {
 
 void Room::tick() {
   contain_faults([this] {
+    take_datagrams();
     chat_.tick();
     admit_answered_joins();
     follow_ledger();
@@ -180,7 +181,7 @@ void Room::show_tick(std::span<const session::Cue> cues) {
 void Room::send_frame(SeatedPlayer& player) {
   // A newcomer is in no world but that of the held tick.
   if (held_ && !player.feed->has_had_a_frame() && !frames_.has_shown(entity_of(player.seat))) return;
-  player.feed->send_frame(frames_, session_->player(player.seat)->last_input);
+  player.feed->send_frame(frames_, player.seat, session_->player(player.seat)->last_input);
 }
 
 ShownRun Room::shown_run() const {

@@ -121,8 +121,10 @@ class Room {
 
   // Players' messages, in room_commands.cpp.
   void take_message(const Stream& stream, const v1::ClientMessage& message);
-  Status check_epoch(const v1::ClientMessage& message) const;
-  void queue_inputs(SeatedPlayer& player, const v1::ClientMessage& message);
+  void take_datagrams();
+  Status check_epoch(std::uint32_t epoch) const;
+  void queue_inputs(SeatedPlayer& player, std::uint32_t epoch,
+                    const google::protobuf::RepeatedPtrField<v1::PlayerInput>& inputs);
   Status run_command(SeatedPlayer& player, const v1::ClientMessage& message);
   Status set_ready(SeatedPlayer& player, const v1::ClientMessage& message);
   Status check_owner(Seat sender, const v1::ClientMessage& message, std::string_view action) const;

@@ -31,7 +31,8 @@ void Room::take_message(const Stream& stream, const v1::ClientMessage& message) 
   }
   player->arrived |= player->feed->acknowledge(message.ack_tick());
   visited_ = true;
-  queue_inputs(*player, message);
+  queue_inputs(*player, message.epoch(), message.inputs());
+  if (message.new_datagram_offer() && rules_.datagrams) player->feed->offer_lane_again(*rules_.datagrams);
   if (!message.has_command()) return;
 
   if (kind == Command::LEAVE) {
@@ -45,20 +46,37 @@ void Room::take_message(const Stream& stream, const v1::ClientMessage& message) 
   }
 }
 
-Status Room::check_epoch(const v1::ClientMessage& message) const {
-  if (message.epoch() == session_->epoch()) return {};
-  return fail("STALE_EPOCH", "the message is for epoch {} and the session is in epoch {}", message.epoch(),
+void Room::take_datagrams() {
+  thread_local v1::DatagramInputs message;  // Kept for its memory.
+  for (SeatedPlayer& player : seating_.players()) {
+    if (!player.feed) continue;
+    while (player.feed->receive_datagram(session_->now(), message)) {
+      visited_ = true;
+      queue_inputs(player, message.epoch(), message.inputs());
+    }
+    player.feed->keep_lane_alive();
+  }
+}
+
+Status Room::check_epoch(std::uint32_t epoch) const {
+  if (epoch == session_->epoch()) return {};
+  return fail("STALE_EPOCH", "the message is for epoch {} and the session is in epoch {}", epoch,
               session_->epoch());
 }
 
-void Room::queue_inputs(SeatedPlayer& player, const v1::ClientMessage& message) {
-  if (message.inputs().empty()) return;
+void Room::queue_inputs(SeatedPlayer& player, std::uint32_t epoch,
+                        const google::protobuf::RepeatedPtrField<v1::PlayerInput>& inputs) {
+  if (inputs.empty()) return;
   FrameFeed& feed = *player.feed;
-  if (const Status epoch = check_epoch(message); !epoch) return feed.answer(0, epoch);
-  if (is_paused()) feed.answer(0, ledger_unreachable());
-  if (is_paused() || held_) return feed.drop_input(message.inputs().rbegin()->sequence());
-  for (const v1::PlayerInput& input : message.inputs()) {
-    if (const Status queued = session_.submit(player.seat, input); !queued) feed.answer(0, queued);
+  if (const Status current = check_epoch(epoch); !current) return feed.answer(0, current);
+  for (const v1::PlayerInput& input : inputs) {
+    if (!feed.receive_input(input.sequence())) continue;
+    if (is_paused()) feed.answer(0, ledger_unreachable());
+    if (is_paused() || held_) {
+      feed.drop_input(input.sequence());
+    } else if (const Status queued = session_.submit(player.seat, input); !queued) {
+      feed.answer(0, queued);
+    }
   }
 }
 
@@ -92,13 +110,13 @@ Status Room::run_command(SeatedPlayer& player, const v1::ClientMessage& message)
 /// Where nobody waits for it, it is accepted and does nothing, so that a client may always send it.
 Status Room::set_ready(SeatedPlayer& player, const v1::ClientMessage& message) {
   if (!rules_.party.ready_up || session_->phase() != session::Phase::waiting) return {};
-  TRY(check_epoch(message));
+  TRY(check_epoch(message.epoch()));
   seating_.set_ready(player, message.command().kind() == Command::READY);
   return {};
 }
 
 Status Room::check_owner(Seat sender, const v1::ClientMessage& message, std::string_view action) const {
-  if (sender == owner()) return check_epoch(message);
+  if (sender == owner()) return check_epoch(message.epoch());
   return fail("NOT_OWNER", "only the owner, in seat {}, may {}", owner().value, action);
 }
 
@@ -109,7 +127,7 @@ Status Room::reset_run() {
   runs_.abandon_run();
   TRY(session_.call(v1::RecordedCall::RESET));
   for (SeatedPlayer& player : seating_.players()) {
-    if (player.feed) player.feed->forget_dropped_inputs();
+    if (player.feed) player.feed->restart_inputs();
   }
   seating_.clear_readiness();
   return {};

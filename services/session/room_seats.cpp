@@ -74,6 +74,8 @@ void Room::welcome(SeatedPlayer& player, const JoinRequest& request) {
   *message.mutable_welcome() = wire::welcome_to(*session_, player.seat);
   message.mutable_welcome()->set_session_id(id_);
   message.mutable_welcome()->set_participant(player.participant.value);
+  if (join.datagrams() && rules_.datagrams)
+    player.feed->open_lane(*rules_.datagrams, *message.mutable_welcome()->mutable_datagram_offer());
   request.stream->send(message.SerializeAsString());
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "sim/core/time.hpp"
+#include "sim/core/vec.hpp"
 
 // What both ends of the datagram lane agree on. docs/datagrams.md has the format.
 namespace packraid::wire {
@@ -31,6 +32,7 @@ struct DeferredEntity {
   std::uint32_t id = 0;
   /// The tick that the snapshot shows it at. Empty if it is not in the snapshot, having never been described.
   std::optional<Ticks> as_of;
+  Vec2 velocity{};  ///< Along X and Z, in metres a second, as far as it is known.
 
   friend bool operator==(const DeferredEntity&, const DeferredEntity&) = default;
 };

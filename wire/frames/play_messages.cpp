@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/core/fail.hpp"
+#include "wire/frames/datagram.hpp"
 #include "wire/frames/entity_fields.hpp"
 #include "wire/frames/known_value.hpp"
 #include "wire/frames/snapshot.hpp"
@@ -51,6 +52,18 @@ Result<session::Input> read_input(const v1::PlayerInput& input) {
                         .weapon = static_cast<std::uint8_t>(input.weapon()),
                         .viewed_tick = Ticks(input.viewed_tick()),
                         .viewed_fraction = input.viewed_fraction()};
+}
+
+std::string datagram_of(const v1::DatagramInputs& message) {
+  std::string datagram(1, static_cast<char>(DatagramKind::inputs));
+  message.AppendToString(&datagram);
+  return datagram;
+}
+
+bool read_datagram_inputs(std::string_view datagram, v1::DatagramInputs& message) {
+  return datagram.starts_with(static_cast<char>(DatagramKind::inputs)) &&
+         message.ParseFromArray(datagram.data() + 1, static_cast<int>(datagram.size() - 1)) &&
+         message.inputs_size() <= max_inputs_in_a_message;
 }
 
 void write_cue(const session::Cue& cue, Ticks frame_tick, v1::Cue& out) {

@@ -9,7 +9,7 @@
 #include "sim/session/input.hpp"
 #include "sim/session/views.hpp"
 
-// What a Play stream carries beside entities: inputs, cues and the state of the run.
+// What a player's lanes carry beside entities: inputs, cues and the state of the run.
 namespace packraid::wire {
 
 constexpr int max_inputs_in_a_message = 64;
@@ -22,6 +22,11 @@ void write_vector(Vec3 v, v1::Vector3& out);
 void write_input(const session::Input& input, v1::PlayerInput& out);
 /// Fails with BAD_INPUT if a number does not fit.
 Result<session::Input> read_input(const v1::PlayerInput& input);
+
+/// What a client sends on the datagram lane.
+std::string datagram_of(const v1::DatagramInputs& message);
+/// False for any other datagram, and for one with more inputs than a message may have.
+bool read_datagram_inputs(std::string_view datagram, v1::DatagramInputs& message);
 
 void write_cue(const session::Cue& cue, Ticks frame_tick, v1::Cue& out);
 /// Empty for a kind from a later server.
