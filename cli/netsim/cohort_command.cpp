@@ -82,6 +82,7 @@ void add_cohort(const Command& program) {
   command.option("--peers", suite.peers, "Cohort sizes").comma_separated().range(1, netsim::max_peers);
   command.option("--link", suite.link, "Default: packet where it is allowed, else proxy")
       .one_of({"packet", "proxy", "virtual"});
+  add_lane_option(command, suite.lane);
   command.option("--scenario", suite.scenarios,
                  "A shipped name or a file; may be repeated. Default: all shipped");
   command.option("--level", options->level,

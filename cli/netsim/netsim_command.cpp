@@ -21,6 +21,7 @@ struct LinkOptions {
   bool json = false;
   std::string listen;
   std::string to;
+  std::string datagram_to;
   std::vector<std::string> command;
 };
 
@@ -53,6 +54,7 @@ Result<Exit> run_proxy(const LinkOptions& options) {
   const netsim::LinkSettings settings = TRY(settings_from(options));
   const netsim::HeldSignals signals{SIGINT, SIGTERM};
   const auto link = TRY(netsim::ProxyLink::start(settings, options.listen, options.to));
+  if (!options.datagram_to.empty()) TRY(link->relay_datagrams(0, options.datagram_to));
   fmt::print(stderr, "listening on {} for {}: {}\n", link->address(0), options.to,
              describe(settings.profile));
   while (signals.wait(1h) == 0) {
@@ -96,10 +98,12 @@ void add_netsim(const Command& program) {
   const Command netsim = program.subcommand("netsim", "Put any program behind a lossy link");
 
   const Command proxy =
-      netsim.subcommand("proxy", "The proxy link, in front of any TCP server, until interrupted");
+      netsim.subcommand("proxy", "The proxy link, in front of any TCP or UDP server, until interrupted");
   const auto proxy_options = add_link_options(proxy);
   proxy.option("--listen", proxy_options->listen, "HOST:PORT that clients dial").required();
   proxy.option("--to", proxy_options->to, "HOST:PORT of the server").required();
+  proxy.option("--datagram-to", proxy_options->datagram_to,
+               "HOST:PORT that UDP goes to. Default: that of --to");
   proxy.on_run([proxy_options] { return run_proxy(*proxy_options); });
 
   const Command exec = netsim.subcommand(

@@ -18,8 +18,15 @@ constexpr Ticks roaming_rest{45};
 /// A chase goes on until the target is within this part of the weapon's range.
 constexpr float chasing_range = 0.5F;
 
-Snapshot snapshot_from(const client::Update& update, wire::View view,
-                       const std::optional<session::Results>& results) {
+std::optional<Ticks> oldest_deferred_in(const client::Update& update) {
+  std::optional<Ticks> oldest;
+  for (const wire::DeferredEntity& entity : update.deferred)
+    oldest = std::min(oldest.value_or(Ticks::max()), entity.as_of.value_or(Ticks::min()));
+  return oldest;
+}
+
+Snapshot snapshot_from(const client::Update& update, const client::Peer& peer) {
+  wire::View view = wire::view_of(update.snapshot);
   const bool is_over = view.phase > session::Phase::playing;
   return {.tick = view.tick,
           .epoch = view.epoch,
@@ -28,7 +35,10 @@ Snapshot snapshot_from(const client::Update& update, wire::View view,
           .players = std::move(view.players),
           .enemies = std::move(view.enemies),
           .cues = update.cues,
-          .results = is_over ? results : std::nullopt};
+          .results = is_over ? peer.results() : std::nullopt,
+          .receiver = entity_of(peer.seat()),
+          .lane = peer.lane(),
+          .oldest_deferred = oldest_deferred_in(update)};
 }
 
 }  // namespace
@@ -41,7 +51,9 @@ PlayerBot::PlayerBot(std::shared_ptr<client::Channel> channel, client::JoinOptio
       random_(random),
       prediction_(rules, plan),
       route_(rules.player.speed * seconds_per_tick),
-      began_(channel_->now() - random_phase(random_, Ticks(1))) {}
+      began_(channel_->now() - random_phase(random_, Ticks(1))) {
+  log_.asked_for_datagrams = join_.datagrams && channel_->carries_datagrams();
+}
 
 void PlayerBot::join() {
   peer_ = std::make_unique<client::Peer>(channel_, join_);
@@ -75,13 +87,14 @@ void PlayerBot::apply_update(client::Update update) {
   if (epoch_ && *epoch_ != update.snapshot.epoch) forget_inputs();
   epoch_ = update.snapshot.epoch;
   last_input_ = update.last_input;
+  lacks_entities_ = oldest_deferred_in(update) == Ticks::min();
   unconfirmed_.confirm(update.last_input, update.received_at,
                        [&](InputLatency latency) { log_.latencies.push_back(latency); });
   const auto is_own_shot = [&](const session::Cue& cue) { return is_shot_by(cue, peer_->seat()); };
   if (owes_a_shot() && std::ranges::any_of(update.cues, is_own_shot)) fire_.reset();
   answers_.insert(answers_.end(), update.answers.begin(), update.answers.end());
   if (fighter_) return;
-  log_.trace.push_back(snapshot_from(update, wire::view_of(update.snapshot), peer_->results()));
+  log_.trace.push_back(snapshot_from(update, *peer_));
   log_.frames.push_back({std::move(update), std::exchange(follows_on_, true)});
 }
 
@@ -150,7 +163,7 @@ Vec2 PlayerBot::choose_move() {
       place = member != nullptr ? std::optional(member->position) : std::nullopt;
     }
     const std::optional<Vec2> move = place ? toward(*place, goal_->within_m) : std::nullopt;
-    is_lost_ = !move;
+    is_lost_ = !move && (place || !lacks_entities_);
     if (move == Vec2() && !unconfirmed_.any_moves()) goal_.reset();
     return move.value_or(Vec2());
   }

@@ -24,6 +24,7 @@ struct PeerLog {
   std::vector<Frame> frames;
   Trace trace;  ///< The same frames, in the terms of claims.
   std::vector<InputLatency> latencies;
+  bool asked_for_datagrams = false;
 };
 
 /// A player that follows orders, through the public client. It sends one input for each tick of the
@@ -90,6 +91,7 @@ class PlayerBot {
   // Of the latest frame.
   std::optional<std::uint32_t> epoch_;
   std::uint32_t last_input_ = 0;
+  bool lacks_entities_ = false;  ///< Some exist that no frame has had room for yet.
   std::vector<v1::Answer> answers_;
   UnconfirmedInputs unconfirmed_;
   Micros began_{};

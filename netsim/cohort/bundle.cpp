@@ -33,7 +33,7 @@ std::string folder_name_of(const RunReport& run) {
 }
 
 std::string as_csv(const PeerLog& log) {
-  std::string csv = "tick,received_ms,last_input,entity,x,y,z,health,shield,intent,action\n";
+  std::string csv = "tick,received_ms,last_input,entity,x,y,z,health,shield,intent,action,lane,as_of\n";
   for (std::size_t i = 0; i < log.trace.size(); ++i) {
     const client::Update& update = log.frames[i].update;
     const auto row = [&](EntityId id, Vec3 at, int health) {
@@ -41,13 +41,19 @@ std::string as_csv(const PeerLog& log) {
                          to_millis(update.received_at - log.frames.front().update.received_at),
                          update.last_input, id.value, at.x, at.y, at.z, health);
     };
+    const auto arrival = [&](EntityId id) {
+      const auto deferred = std::ranges::find(update.deferred, id.value, &wire::DeferredEntity::id);
+      const std::optional<Ticks> as_of = deferred != update.deferred.end() ? deferred->as_of : std::nullopt;
+      return fmt::format("{},{}", update.lane == wire::Lane::datagram ? "datagram" : "stream",
+                         as_of.value_or(update.snapshot.tick).count());
+    };
     for (const session::Player& player : log.trace[i].players) {
-      csv += fmt::format("{},{},,\n", row(entity_of(player.seat), player.position, player.health),
-                         player.shield);
+      csv += fmt::format("{},{},,,{}\n", row(entity_of(player.seat), player.position, player.health),
+                         player.shield, arrival(entity_of(player.seat)));
     }
     for (const pack::Enemy& enemy : log.trace[i].enemies) {
-      csv += fmt::format("{},,{},{}\n", row(enemy.id, enemy.position, enemy.health), name_of(enemy.intent),
-                         name_of(enemy.action));
+      csv += fmt::format("{},,{},{},{}\n", row(enemy.id, enemy.position, enemy.health), name_of(enemy.intent),
+                         name_of(enemy.action), arrival(enemy.id));
     }
   }
   return csv;
@@ -69,10 +75,10 @@ std::string marked(std::string recording, std::size_t session, const RunReport& 
 /// With the bundle in `folder`.
 void note_commands(const std::string& program, const fs::path& folder,
                    const std::vector<SessionEvidence>& sessions, RunReport& run) {
-  run.play_again =
-      fmt::format("{} cohort --scenario {} --content {} --profile {} --link {} --peers {} --seed {}",
-                  shell_word(program), shell_word(folder / "scenario.toml"), shell_word(folder / "game"),
-                  shell_word(folder / "profile.toml"), run.link, run.peers, run.seed);
+  run.play_again = fmt::format(
+      "{} cohort --scenario {} --content {} --profile {} --link {} --lane {} --peers {} --seed {}",
+      shell_word(program), shell_word(folder / "scenario.toml"), shell_word(folder / "game"),
+      shell_word(folder / "profile.toml"), run.link, run.lane, run.peers, run.seed);
   const auto failed = std::ranges::find(run.checks, false, &Check::passed);
   const std::size_t session = failed != run.checks.end() ? failed->session : 0;
   if (session >= sessions.size() || sessions[session].recording.empty()) return;
@@ -94,9 +100,10 @@ Status write_bundle(const Job& job, const Scenario& scenario, const std::vector<
                               copied.error().message);
   }
   note_commands("packraid", {}, sessions, run);
-  TRY(content::write_file(folder / "failure.txt",
-                          fmt::format("{}, on the {} link: {}\n{}Run these commands in this folder.\n",
-                                      title_of(run), run.link, name_of(run.outcome), trouble_in(run))));
+  TRY(content::write_file(
+      folder / "failure.txt",
+      fmt::format("{}, on the {} link and the {} lane: {}\n{}Run these commands in this folder.\n",
+                  title_of(run), run.link, run.lane, name_of(run.outcome), trouble_in(run))));
   run.bundle = folder;
   note_commands(job.program, folder, sessions, run);
 

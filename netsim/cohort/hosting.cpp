@@ -60,7 +60,8 @@ Status seat_everyone(Cohort& cohort, SessionEvidence& evidence, const v1::Create
   for (int peer = 0; peer < cohort.size(); ++peer) {
     const client::JoinOptions join{.ticket = evidence.ticket,
                                    .content_hash = evidence.game->content_hash,
-                                   .seat = seat_of(entity_of_peer(peer))};
+                                   .seat = seat_of(entity_of_peer(peer)),
+                                   .datagrams = cohort.test_host().lane() == wire::Lane::datagram};
     cohort[peer].player = std::make_unique<PlayerBot>(cohort[peer].channel, join, evidence.game->rules,
                                                       evidence.game->plan, random.fork());
     cohort[peer].may_end = false;

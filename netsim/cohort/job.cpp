@@ -30,7 +30,12 @@ void to_json(json& value, const Profile& profile) {
            profile.bits_per_second,
            json_of(profile.black_hole_after),
            json_of(profile.black_hole_for),
-           json_of(profile.reset_after)};
+           json_of(profile.reset_after),
+           json_of(profile.new_address_after),
+           profile.duplicate,
+           profile.reorder,
+           json_of(profile.reorder_delay),
+           profile.blocks_udp};
 }
 
 void from_json(const json& value, Profile& profile) {
@@ -42,12 +47,17 @@ void from_json(const json& value, Profile& profile) {
              value.at(5),
              span_in(value.at(6)),
              span_in(value.at(7)),
-             span_in(value.at(8))};
+             span_in(value.at(8)),
+             span_in(value.at(9)),
+             value.at(10),
+             value.at(11),
+             span_in(value.at(12)).value_or(Micros{}),
+             value.at(13)};
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, scenario, name, may_skip, peers, link, profile, first_seed, seeds,
-                                   draws_first, level, server, tls, trusted, token, program, content, scratch,
-                                   bundles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, scenario, name, may_skip, peers, link, lane, profile, first_seed,
+                                   seeds, draws_first, level, server, tls, trusted, token, program, content,
+                                   scratch, bundles)
 
 // CBOR, because paths need not be UTF-8.
 Status write_job(const std::filesystem::path& file, const Job& job) {

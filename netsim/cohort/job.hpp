@@ -16,6 +16,7 @@ struct Job {
   bool may_skip = false;
   int peers = 2;
   std::string link;
+  std::string lane = "stream";
   Profile profile;
   std::uint64_t first_seed = 1;
   int seeds = 1;             ///< One on the links with sockets, since a process has one network.

@@ -89,6 +89,9 @@ std::string why_not(const Scenario& scenario, const SuiteOptions& options,
   if (!options.level.empty() && !scenario.any_level)
     return "it is written for a level of its own, not for --level";
   if (scenario.uses(Verb::raid) && options.link == "virtual") return "raids need a link with sockets";
+  const auto waits_for_a_lane = [](const ScenarioStep& step) { return step.claim.needs_lane(); };
+  if (lane_named(options.lane) == wire::Lane::stream && std::ranges::any_of(scenario.steps, waits_for_a_lane))
+    return "it waits for a peer's lane, so it needs --lane datagram";
   if (!deployment) return {};
   if (scenario.uses(Verb::raid) && !deployment->has_raids)
     return "the server has no raid service; name one with --raid-server";
@@ -133,13 +136,19 @@ struct Entry {
   Result<Scenario> scenario;
 };
 
+std::vector<std::string> names_to_play(const SuiteOptions& options) {
+  if (!options.scenarios.empty()) return options.scenarios;
+  return shipped_names("scenarios",
+                       lane_named(options.lane) == wire::Lane::datagram ? Subfolders::yes : Subfolders::no);
+}
+
 Result<std::vector<Entry>> load_entries(const SuiteOptions& options) {
   content::Problems problems;
   const content::SessionContent content = content::load_session_content(options.content, problems);
   TRY(problems.status());
   std::vector<Entry> entries;
   std::map<std::string, fs::path> files;
-  for (const std::string& name : options.scenarios.empty() ? shipped_names("scenarios") : options.scenarios) {
+  for (const std::string& name : names_to_play(options)) {
     for (const int peers : std::set(options.peers.begin(), options.peers.end())) {
       Result<Scenario> scenario = load_scenario(name, content, {peers, options.level, options.content});
       if (!scenario && !may_skip_scenarios(options)) return scenario.error();
@@ -171,6 +180,7 @@ void add_jobs(const Scenario& scenario, int peers, const SuiteOptions& options, 
                     .may_skip = may_skip_scenarios(options) && options.level.empty(),
                     .peers = peers,
                     .link = link,
+                    .lane = options.lane,
                     .profile = options.profile,
                     .first_seed = options.seed + done,
                     .seeds = std::min(batch, options.seeds - done),
@@ -211,6 +221,7 @@ Result<std::deque<Job>> plan_suite(const SuiteOptions& options, const fs::path& 
   report.content_hash = TRY(library->game())->content_hash;
   report.profile = describe(options.profile);
   report.seed = options.seed;
+  report.lane = options.lane;
   TRY(choose_link(options, scratch, report));
   std::optional<Deployment> deployment;
   if (!options.server.empty()) deployment = TRY(ask_deployment(options, report));

@@ -4,14 +4,13 @@
 
 #include <algorithm>
 #include <iterator>
-#include <span>
-#include <tuple>
 
+#include "netsim/cohort/frame_checker.hpp"
+#include "netsim/cohort/peer_comparison.hpp"
 #include "services/session/playback.hpp"
 #include "sim/core/reasons.hpp"
 #include "sim/session/movement.hpp"
 #include "sim/world/terrain.hpp"
-#include "wire/snapshot.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -33,18 +32,10 @@ void note_violation(RuleChecker::Rule& rule, int session, Ticks tick, std::strin
 
 std::string text_of(Vec3 point) { return fmt::format("[{:.2f}, {:.2f}, {:.2f}]", point.x, point.y, point.z); }
 
-bool same_cue(const Cue& a, const Cue& b) {
-  const auto fields = [](const Cue& cue) {
-    return std::tie(cue.number, cue.kind, cue.source, cue.target, cue.amount);
-  };
-  return fields(a) == fields(b);
-}
-
-std::string difference(const wire::Snapshot& got, const wire::Snapshot& truth) {
-  const auto [mine, theirs] = std::ranges::mismatch(got.entities, truth.entities);
-  if (mine == got.entities.end() && theirs == truth.entities.end())
-    return "the epoch, phase or stage differs";
-  return fmt::format("entity {} differs", mine != got.entities.end() ? mine->id : theirs->id);
+void note_findings(RuleChecker::Rule& rule, int session, const FrameFindings& findings) {
+  rule.tested += findings.tested;
+  if (const auto& fault = findings.first_fault)
+    note_violation(rule, session, fault->tick, fault->happened, fault->peer);
 }
 
 Snapshot snapshot_after(const Snapshot* before, const session::Session& session) {
@@ -78,12 +69,7 @@ class RuleChecker::SessionChecker {
  public:
   SessionChecker(RuleChecker& checker, const SessionEvidence& evidence, int number,
                  const session::Session& session)
-      : checker_(checker),
-        evidence_(evidence),
-        number_(number),
-        session_(session),
-        next_frame_(evidence.peers.size()),
-        owed_cues_(evidence.peers.size()) {}
+      : checker_(checker), number_(number), session_(session), frames_(evidence) {}
 
   void check_tick() {
     trace_.push_back(snapshot_after(trace_.empty() ? nullptr : &trace_.back(), session_));
@@ -92,20 +78,11 @@ class RuleChecker::SessionChecker {
     check_attacks();
     check_budget();
     check_feet();
-    check_frames();
+    frames_.check_tick(session_);
   }
 
   Trace finish() {
-    for (std::size_t peer = 0; peer < next_frame_.size(); ++peer) {
-      const auto unmatched = std::span(evidence_.peers[peer].trace).subspan(next_frame_[peer]);
-      if (unmatched.empty()) continue;
-      if (evidence_.may_lack(session_.now() + Ticks(1)) && unmatched.front().tick > session_.now() &&
-          std::ranges::is_sorted(unmatched, {}, &Snapshot::tick))
-        continue;
-      note_violation(checker_.agreement_, number_, unmatched.front().tick,
-                     "it got a frame that is out of order, or of a tick that the server never recorded",
-                     peer);
-    }
+    note_findings(checker_.agreement_, number_, frames_.finish(session_.now()));
     return std::move(trace_);
   }
 
@@ -183,62 +160,12 @@ class RuleChecker::SessionChecker {
     }
   }
 
-  void check_frames() {
-    std::optional<wire::Snapshot> truth;
-    for (std::size_t peer = 0; peer < next_frame_.size(); ++peer) {
-      const std::vector<PeerLog::Frame>& frames = evidence_.peers[peer].frames;
-      std::size_t& next = next_frame_[peer];
-      for (; next < frames.size() && frames[next].update.snapshot.tick == now().tick; ++next) {
-        ++checker_.agreement_.tested;
-        if (!truth) truth = wire::snapshot_of(session_);
-        const client::Update& got = frames[next].update;
-        truth->phase = may_be_held_back() && got.snapshot.phase == session::Phase::playing
-                           ? got.snapshot.phase
-                           : now().phase;
-        if (got.snapshot != *truth)
-          note_violation(checker_.agreement_, number_, now().tick, difference(got.snapshot, *truth), peer);
-        if (!frames[next].follows_on) owed_cues_[peer].clear();
-        if (frames[next].follows_on) check_cues(peer, got, frames[next - 1].update.snapshot.tick);
-      }
-    }
-  }
-
-  /// Peers are shown the last phase and cues of an encounter only once the ledger has its outcome.
-  bool may_be_held_back() const { return !evidence_.raid_id.empty() && now().results; }
-
-  void check_cues(std::size_t peer, const client::Update& got, Ticks last_frame) {
-    std::vector<Cue>& owed = owed_cues_[peer];
-    std::ranges::copy(cues_after(last_frame), std::back_inserter(owed));
-    const bool is_held_back = got.snapshot.phase != now().phase;
-    const auto due =
-        std::span(owed).first(is_held_back ? std::min(owed.size(), got.cues.size()) : owed.size());
-    // One that was held back bears the tick on which it was let go.
-    const auto is_it = [&](const Cue& sent, const Cue& raised) {
-      return same_cue(sent, raised) && (sent.tick == raised.tick || may_be_held_back());
-    };
-    if (!std::ranges::equal(got.cues, due, is_it)) {
-      note_violation(checker_.agreement_, number_, now().tick,
-                     fmt::format("its {} cues are not the server's {}", got.cues.size(), due.size()), peer);
-    }
-    owed.erase(owed.begin(), owed.begin() + std::ssize(due));
-  }
-
-  std::vector<Cue> cues_after(Ticks tick) const {
-    std::vector<Cue> cues;
-    for (auto one = std::ranges::upper_bound(trace_, tick, {}, &Snapshot::tick); one != trace_.end(); ++one) {
-      cues.insert(cues.end(), one->cues.begin(), one->cues.end());
-    }
-    return cues;
-  }
-
   RuleChecker& checker_;
-  const SessionEvidence& evidence_;
   int number_;
   const session::Session& session_;
   Trace trace_;
   std::deque<world::Terrain> terrains_;  ///< Of the last few ticks: cover comes and goes.
-  std::vector<std::size_t> next_frame_;
-  std::vector<std::vector<Cue>> owed_cues_;  ///< Raised, and not yet in a frame of that peer.
+  FrameChecker frames_;
 };
 
 Trace RuleChecker::check_session(const SessionEvidence& evidence, int session,
@@ -267,24 +194,14 @@ Trace RuleChecker::check_session(const SessionEvidence& evidence, int session,
 Trace RuleChecker::compare_peers(const SessionEvidence& evidence, int session) {
   if (evidence.peers.empty()) return {};
   lacked_recording_ = true;
-  std::map<Ticks, const wire::Snapshot*> first_seen;
-  for (std::size_t peer = 0; peer < evidence.peers.size(); ++peer) {
-    for (const PeerLog::Frame& frame : evidence.peers[peer].frames) {
-      const wire::Snapshot& got = frame.update.snapshot;
-      const auto [other, is_first] = first_seen.emplace(got.tick, &got);
-      among_peers_.tested += is_first ? 0 : 1;
-      if (got != *other->second)
-        note_violation(among_peers_, session, got.tick, difference(got, *other->second), peer);
-    }
-  }
-  return std::ranges::max_element(evidence.peers, {}, [](const PeerLog& log) { return log.trace.size(); })
-      ->trace;
+  note_findings(among_peers_, session, compare_frames_of_peers(evidence));
+  return fullest_trace_of_peers(evidence);
 }
 
 std::vector<Check> RuleChecker::checks() const {
   std::vector<const Rule*> rules;
   if (had_recording_) rules = rules_of_recordings();
-  if (among_peers_.tested > 0) rules.push_back(&among_peers_);
+  if (among_peers_.tested > 0 || !among_peers_.check.passed) rules.push_back(&among_peers_);
   std::vector<Check> checks;
   for (const Rule* one : rules) {
     checks.push_back(one->check);
@@ -298,7 +215,7 @@ std::vector<PassedOver> RuleChecker::passed_over() const {
   if (!lacked_recording_) return rules;
   for (const Rule* one : rules_of_recordings())
     rules.push_back({CheckKind::rule, one->check.name, "", "there is no recording of the session"});
-  if (among_peers_.tested == 0)
+  if (among_peers_.tested == 0 && among_peers_.check.passed)
     rules.push_back({CheckKind::rule, among_peers_.check.name, "", "no two peers got the same tick"});
   return rules;
 }

@@ -44,8 +44,8 @@ class RuleChecker {
   Rule navmesh_ = rule("Nobody leaves the navmesh", "all feet on it", "positions");
   Rule agreement_ =
       rule("Each peer's trace agrees with the server", "the same entities and cues in every frame", "frames");
-  Rule among_peers_ =
-      rule("The peers' traces agree with each other", "the same entities at the same tick", "frames");
+  Rule among_peers_ = rule("The peers' traces agree with each other",
+                           "the same entities and cues at the same tick", "frames");
   bool had_recording_ = false;
   bool lacked_recording_ = false;
   std::vector<std::string> final_hashes_;

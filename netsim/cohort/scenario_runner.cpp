@@ -16,12 +16,15 @@ struct ClaimWatcher {
   ClaimEvaluator evaluator;
   std::size_t next;
   Ticks from;
+  bool has_levels;
 
   bool sees_it() {
     for (; next < trace->size(); ++next) {
       if ((*trace)[next].tick < from) continue;
       evaluator.add((*trace)[next == 0 ? 0 : next - 1], (*trace)[next]);
-      if (evaluator.holds()) return true;
+      // A deferred entity may show what was true before the wait began, or be missing from a count.
+      const bool is_stale = has_levels && (*trace)[next].oldest_deferred.value_or(from) < from;
+      if (!is_stale && evaluator.holds()) return true;
     }
     return false;
   }
@@ -225,7 +228,8 @@ class ScenarioRunner {
     for (const int peer : cohort_.named({})) {
       const Trace& trace = bot(peer).log().trace;
       const std::size_t first = std::ranges::lower_bound(trace, from, {}, &Snapshot::tick) - trace.begin();
-      watchers.push_back({&trace, ClaimEvaluator(step.claim, *evidence().game, from), first, from});
+      watchers.push_back(
+          {&trace, ClaimEvaluator(step.claim, *evidence().game, from), first, from, step.claim.has_levels()});
     }
     auto first_to_see = watchers.end();
     if (TRY(cohort_.until(step.timeout, [&] {

@@ -129,6 +129,7 @@ class WorkerPool {
                          .peers = job.peers,
                          .link = job.link,
                          .seed = job.first_seed + i,
+                         .lane = job.lane,
                          .reason = reason});
     }
     return aborted;

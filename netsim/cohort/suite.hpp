@@ -18,6 +18,7 @@ struct SuiteOptions {
   std::vector<std::string> scenarios;  ///< Shipped names, or files. Empty for all that are shipped.
   std::vector<int> peers{2, 4};
   std::string link;  ///< "packet", "proxy" or "virtual". Empty: packet where it is allowed, else proxy.
+  std::string lane = "stream";  ///< Or "datagram".
   Profile profile;
   std::filesystem::path level;    ///< For the scenarios that play on any.
   std::filesystem::path content;  ///< Empty for the shipped game.

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "netsim/cohort/expectations.hpp"
 #include "netsim/cohort/rule_checker.hpp"
+#include "netsim/link/lane.hpp"
 #include "netsim/scenario/omissions.hpp"
 #include "sim/core/reasons.hpp"
 
@@ -62,6 +64,31 @@ void require_own_verdict(const Scenario& scenario, RunReport& run) {
   }
 }
 
+/// A stream's first frames come before its lane can have connected, so a run of short sessions is judged
+/// without them.
+void require_lane(std::span<const SessionEvidence> sessions, RunReport& run) {
+  constexpr Ticks time_to_connect{45};
+  LaneShare all;
+  LaneShare connected;
+  for (const SessionEvidence& evidence : sessions) {
+    for (const PeerLog& log : evidence.peers) {
+      for (Ticks joined{}; const auto& [update, follows_on] : log.frames) {
+        if (!follows_on) joined = update.snapshot.tick;
+        if (update.snapshot.phase > session::Phase::playing) continue;  // Those are sent only on the stream.
+        all.add(update.lane);
+        if (update.snapshot.tick - joined >= time_to_connect) connected.add(update.lane);
+      }
+    }
+  }
+  run.datagram_frames_percent = std::round(all.percent() * 10) / 10;
+  if (lane_named(run.lane) != wire::Lane::datagram || all.frames == 0) return;
+  run.checks.push_back({.kind = CheckKind::rule,
+                        .name = "The datagram lane carries the frames",
+                        .passed = all.is_mostly_datagrams() || connected.is_mostly_datagrams(),
+                        .expected = "most of them, once it has had time to connect",
+                        .happened = describe(all)});
+}
+
 }  // namespace
 
 std::vector<Trace> judge_run(const Scenario& scenario, std::span<const SessionEvidence> sessions,
@@ -89,6 +116,7 @@ std::vector<Trace> judge_run(const Scenario& scenario, std::span<const SessionEv
   }
   if (script_ended) require_own_verdict(scenario, run);
   for (const Check& check : rules.checks()) run.checks.push_back(check);
+  require_lane(sessions, run);
   for (const PassedOver& rule : rules.passed_over()) run.passed_over.push_back(rule);
   run.final_hashes = rules.final_hashes();
   return traces;

@@ -72,10 +72,12 @@ Result<RunReport> play_once(const Job& job, const Scenario& scenario, const Libr
                             std::uint64_t seed) {
   const Micros started = steady_now();
   RunReport run{scenario.name, scenario.about, job.peers, job.link, seed, scenario.must_fail};
+  run.lane = job.lane;
   RunConfig config{scenario, {}, job.profile, job.peers, seed, *library};
   // Each cohort gets other luck from the link, so that one seed tries many patterns of loss.
   const LinkSettings link{job.profile, job.peers,
-                          StateHash().add(seed, job.peers, std::string_view(scenario.name)).value()};
+                          StateHash().add(seed, job.peers, std::string_view(scenario.name)).value(),
+                          lane_named(job.lane)};
   // The test host comes first: baking a level starts threads, after which no network can be entered.
   const Result<std::unique_ptr<TestHost>> opened = open_test_host(job, scenario, link, library);
   if (!opened) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include "netsim/link/lane.hpp"
 #include "netsim/link/meter.hpp"
 #include "netsim/link/profile.hpp"
 
@@ -13,6 +14,7 @@ struct LinkSettings {
   Profile profile;
   int peers = 1;  ///< Each has a path of its own. They are numbered from 0.
   std::uint64_t seed = 1;
+  wire::Lane lane = wire::Lane::stream;  ///< That a test host sets up. A link carries whatever comes.
 };
 
 /// An impaired network between some peers and a server. The links with sockets run on a thread of their own,

@@ -41,19 +41,25 @@ Measured Meter::read() const {
       .round_trip_p99_ms = round_trip.percentile_ms(0.99),
       .timer_late_p95_ms = timer_late.percentile_ms(0.95),
       .timer_late_max_ms = timer_late.percentile_ms(1),
+      .duplicated = duplicated,
+      .reordered = reordered,
   };
 }
 
 std::string describe(const Measured& measured) {
   if (measured.packets == 0) return fmt::format("nothing crossed the link ({} blocked)", measured.blocked);
-  return fmt::format("round trip {:.0f} ms, delay {:.0f} ± {:.0f} ms, loss {:.2f}% of {} packets",
-                     measured.round_trip_p50_ms, measured.delay_p50_ms, measured.jitter_ms,
-                     measured.loss_percent, measured.packets);
+  std::string text = fmt::format("round trip {:.0f} ms, delay {:.0f} ± {:.0f} ms, loss {:.2f}% of {} packets",
+                                 measured.round_trip_p50_ms, measured.delay_p50_ms, measured.jitter_ms,
+                                 measured.loss_percent, measured.packets);
+  if (measured.duplicated + measured.reordered > 0)
+    text += fmt::format(", {} duplicated, {} reordered", measured.duplicated, measured.reordered);
+  return text;
 }
 
-#define MEASURED_FIELDS                                                                             \
-  packets, bytes, lost, blocked, loss_percent, delay_p50_ms, delay_p95_ms, delay_p99_ms, jitter_ms, \
-      round_trip_p50_ms, round_trip_p95_ms, round_trip_p99_ms, timer_late_p95_ms, timer_late_max_ms
+#define MEASURED_FIELDS                                                                              \
+  packets, bytes, lost, blocked, loss_percent, delay_p50_ms, delay_p95_ms, delay_p99_ms, jitter_ms,  \
+      round_trip_p50_ms, round_trip_p95_ms, round_trip_p99_ms, timer_late_p95_ms, timer_late_max_ms, \
+      duplicated, reordered
 #define WRITE_FIELD(name) json[#name] = measured.name;
 #define READ_FIELD(name) json.at(#name).get_to(measured.name);
 

@@ -40,6 +40,8 @@ struct Measured {
   double round_trip_p99_ms = 0;
   double timer_late_p95_ms = 0;
   double timer_late_max_ms = 0;
+  std::uint64_t duplicated = 0;  ///< Second copies that were delivered. These are not among `packets`.
+  std::uint64_t reordered = 0;   ///< Delivered after a later packet of their conversation.
 
   /// Whether the link's own timers ran so late that it did not keep to its profile.
   bool starved() const { return timer_late_p95_ms > 15 || timer_late_max_ms > max_stall_ms; }
@@ -50,6 +52,8 @@ struct Meter {
   std::uint64_t bytes = 0;
   std::uint64_t lost = 0;
   std::uint64_t blocked = 0;
+  std::uint64_t duplicated = 0;
+  std::uint64_t reordered = 0;
   Histogram delay;
   Histogram round_trip;
   Histogram timer_late;

@@ -4,6 +4,7 @@
 #include <netinet/ip.h>
 #include <netinet/ip_icmp.h>
 #include <netinet/tcp.h>
+#include <netinet/udp.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -72,6 +73,16 @@ std::optional<PacketHeader> read_header(std::string_view packet) {
 void swap_addresses(std::string& packet) {
   char* source = packet.data() + offsetof(iphdr, saddr);
   std::swap_ranges(source, source + sizeof(iphdr::saddr), packet.data() + offsetof(iphdr, daddr));
+}
+
+void set_udp_ports(std::string& packet, const Flow& flow) {
+  const std::size_t body = header_at<iphdr>(packet, 0)->ihl * std::size_t{4};
+  std::optional<udphdr> udp = header_at<udphdr>(packet, body);
+  if (!udp) return;
+  udp->source = htons(flow.from_port);
+  udp->dest = htons(flow.to_port);
+  udp->check = 0;  // Over IPv4 that means "none".
+  packet.replace(body, sizeof(udphdr), bytes_of(*udp));
 }
 
 std::string reset_for(const Flow& flow, std::uint32_t expected_sequence) {

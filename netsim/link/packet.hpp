@@ -34,6 +34,9 @@ std::optional<PacketHeader> read_header(std::string_view packet);
 /// Turns a packet to a far address into one from it. Checksums are sums, so they stay valid.
 void swap_addresses(std::string& packet);
 
+/// Gives a UDP packet the ports of this flow.
+void set_udp_ports(std::string& packet, const Flow& flow);
+
 /// The TCP reset that ends the sending socket of a flow.
 std::string reset_for(const Flow& flow, std::uint32_t expected_sequence);
 

@@ -25,8 +25,9 @@ constexpr std::size_t max_held_bytes = std::size_t{128} << 20U;
 constexpr std::size_t max_flows = 100'000;
 constexpr Micros forget_flow_after = 10min;
 constexpr Micros sweep_interval = 10s;
-/// The router in front of a bandwidth cap queues this much, and drops the rest.
-constexpr Micros max_backlog = 250ms;
+/// What a new address is made of: ports below those that the kernel gives out.
+constexpr int first_stand_in_port = 1024;
+constexpr int stand_in_ports = 30'000;
 /// Reading stops after this many, so that a flood cannot hold up packets that are due.
 constexpr int max_reads_at_once = 256;
 
@@ -61,15 +62,16 @@ class PacketLink final : public Link {
  private:
   struct FlowState {
     Direction direction = Direction::up;
-    Micros last_due{};  ///< Order is kept for each flow: one queue for all would add delay.
+    FlowOrder order;
+    int address = 0;              ///< The path's, when the flow got its ports.
+    std::optional<Flow> seen_as;  ///< By its receiver, after a change of address.
     std::optional<std::uint32_t> acknowledges;
     bool is_reset = false;
   };
 
   struct Held {
     Flow flow;
-    Direction direction;
-    Micros arrived;
+    Passage passage;
     std::string bytes;
   };
 
@@ -107,33 +109,47 @@ class PacketLink final : public Link {
     const std::optional<PacketHeader> header = read_header(packet);
     if (!header || peer_of(header->flow) >= paths_.size()) return;
     Path& path = paths_[peer_of(header->flow)];
-    FlowState* flow = track(*header, now);
+    FlowState* flow = track(*header, path.address(now), now);
     if (flow != nullptr && flow->is_reset) {
       if (header->acknowledges && !header->is_reset) emit(reset_for(header->flow, *header->acknowledges));
       return;
     }
-    if (flow == nullptr || path.is_dark(now) || path.backlog(flow->direction, now) > max_backlog ||
-        held_bytes_ > max_held_bytes) {
-      path.count_blocked();
-      return;
+    if (flow == nullptr || held_bytes_ > max_held_bytes ||
+        !follow_address(header->flow, *flow, path.address(now)))
+      return path.count_blocked();
+    const Protocol protocol = header->flow.protocol == IPPROTO_UDP ? Protocol::udp : Protocol::other;
+    for (const Passage& passage : path.carry(flow->direction, protocol, packet.size(), now, flow->order)) {
+      Held& held = held_.emplace(passage.due, Held{header->flow, passage, std::string(packet)})->second;
+      if (flow->seen_as) set_udp_ports(held.bytes, *flow->seen_as);
+      held_bytes_ += packet.size();
     }
-    const Micros sent = path.transmit(flow->direction, packet.size(), now);
-    if (path.loses(flow->direction, packet.size())) return;
-    flow->last_due = std::max(flow->last_due, sent + path.draw_delay());
-    held_.emplace(flow->last_due, Held{header->flow, flow->direction, now, std::string(packet)});
-    held_bytes_ += packet.size();
+  }
+
+  /// After a change of address a client's UDP comes from another port. False for what is sent to the old one.
+  bool follow_address(const Flow& flow, FlowState& state, int address) {
+    const bool has_ports = flow.from_port != 0;  // Later fragments have none.
+    if (flow.protocol != IPPROTO_UDP || !has_ports || state.address == address) return true;
+    if (state.direction == Direction::down) return false;
+    state.address = address;
+    state.seen_as = flow;
+    state.seen_as->from_port = first_stand_in_port + stand_ins_++ % stand_in_ports;
+    flows_[state.seen_as->reversed()] = {.direction = Direction::down,
+                                         .order = {steady_now()},
+                                         .address = address,
+                                         .seen_as = flow.reversed()};
+    return true;
   }
 
   /// Whoever speaks first is the client. Null if there are too many flows.
-  FlowState* track(const PacketHeader& header, Micros now) {
+  FlowState* track(const PacketHeader& header, int address, Micros now) {
     if (header.opens_connection) {
       flows_.erase(header.flow);
       flows_.erase(header.flow.reversed());
     }
     if (!flows_.contains(header.flow)) {
       if (flows_.size() >= max_flows) return nullptr;
-      flows_[header.flow.reversed()] = {.direction = Direction::down, .last_due = now};
-      flows_[header.flow] = {.direction = Direction::up, .last_due = now};
+      flows_[header.flow.reversed()] = {.direction = Direction::down, .order = {now}, .address = address};
+      flows_[header.flow] = {.direction = Direction::up, .order = {now}, .address = address};
     }
     FlowState& flow = flows_[header.flow];
     if (header.acknowledges) flow.acknowledges = header.acknowledges;
@@ -145,11 +161,14 @@ class PacketLink final : public Link {
       auto node = held_.extract(held_.begin());
       Held& packet = node.mapped();
       held_bytes_ -= packet.bytes.size();
-      if (const auto flow = flows_.find(packet.flow); flow != flows_.end() && flow->second.is_reset) continue;
+      const auto flow = flows_.find(packet.flow);
+      if (flow != flows_.end() && flow->second.is_reset) continue;
       const Micros now = steady_now();
       swap_addresses(packet.bytes);
       emit(packet.bytes);
-      paths_[peer_of(packet.flow)].count_delivered(packet.direction, now - packet.arrived);
+      FlowOrder forgotten;
+      paths_[peer_of(packet.flow)].count_delivered(packet.passage, now,
+                                                   flow != flows_.end() ? flow->second.order : forgotten);
       meter_.timer_late.add(now - node.key());
     }
   }
@@ -170,7 +189,8 @@ class PacketLink final : public Link {
   void forget_idle_flows(Micros now) {
     if (now < next_sweep_) return;
     next_sweep_ = now + sweep_interval;
-    std::erase_if(flows_, [&](const auto& entry) { return now - entry.second.last_due > forget_flow_after; });
+    std::erase_if(flows_,
+                  [&](const auto& entry) { return now - entry.second.order.last_due > forget_flow_after; });
   }
 
   void emit(std::string_view packet) {
@@ -186,6 +206,7 @@ class PacketLink final : public Link {
   std::multimap<Micros, Held> held_;
   std::size_t held_bytes_ = 0;
   Micros next_sweep_{};
+  unsigned stand_ins_ = 0;
   std::array<char, 65'536> buffer_{};
   std::jthread thread_;
 };

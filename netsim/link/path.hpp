@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "netsim/link/meter.hpp"
 #include "netsim/link/profile.hpp"
@@ -12,6 +13,23 @@
 namespace packraid::netsim {
 
 enum class Direction : std::uint8_t { up, down };
+enum class Protocol : std::uint8_t { udp, other };
+
+/// What keeps one direction of a conversation in order. One queue for all of them would add delay.
+struct FlowOrder {
+  Micros last_due{};
+  std::uint64_t sent = 0;
+  std::uint64_t newest_delivered = 0;
+};
+
+/// A packet on its way.
+struct Passage {
+  Direction direction{};
+  Micros sent{};
+  Micros due{};
+  std::uint64_t number = 0;  ///< Of a UDP datagram within its flow, from 1.
+  bool is_copy = false;
+};
 
 /// The network between one peer and the server: the model that all three links share. It has no clock.
 class Path {
@@ -35,25 +53,34 @@ class Path {
   std::optional<Micros> reset_at() const { return reset_at_; }
   /// True once, when that time has come.
   bool take_reset(Micros now);
+  /// A number that changes whenever the address that the peer's UDP comes from does.
+  int address(Micros now) const;
+
+  /// Counts a packet that is really dropped if it is lost, and says when it arrives: never, once or twice.
+  std::vector<Passage> carry(Direction direction, Protocol protocol, std::size_t bytes, Micros now,
+                             FlowOrder& order);
+  void count_delivered(const Passage& passage, Micros now, FlowOrder& order);
 
   void count_blocked() { ++meter_->blocked; }
   /// Records how long a packet really took. With the last one the other way, that makes a round trip.
   void count_delivered(Direction direction, Micros took);
 
  private:
-  struct Lane {
+  struct OneWay {
     bool in_burst = false;
     Micros free_at{};
     std::optional<Micros> unanswered;
   };
-  Lane& lane(Direction direction) { return lanes_[static_cast<std::size_t>(direction)]; }
+  OneWay& one_way(Direction direction) { return ways_[static_cast<std::size_t>(direction)]; }
 
   Profile profile_;
   Random random_;
   Meter* meter_;
   Micros since_{};
   std::optional<Micros> reset_at_;
-  std::array<Lane, 2> lanes_;
+  std::optional<Micros> new_address_at_;
+  int address_ = 0;
+  std::array<OneWay, 2> ways_;
 };
 
 }  // namespace packraid::netsim

@@ -29,6 +29,12 @@ Profile read_profile(const content::Table& table) {
   profile.black_hole_after = seconds_if_given(table, "black_hole_after_s");
   profile.black_hole_for = seconds_if_given(table, "black_hole_for_s");
   profile.reset_after = seconds_if_given(table, "reset_after_s");
+  profile.new_address_after = seconds_if_given(table, "new_address_after_s");
+  profile.duplicate = table.number("duplicate_percent", {0, 100}, 0) / 100;
+  profile.reorder = table.number("reorder_percent", {0, 100}, 0) / 100;
+  profile.reorder_delay = from_seconds<Micros>(
+      table.number("reorder_delay_ms", {1, max_delay_ms}, to_millis(profile.reorder_delay)) / 1000);
+  profile.blocks_udp = table.flag("block_udp", false);
 
   if (profile.jitter > profile.delay) table.error("jitter_ms", "cannot be more than delay_ms");
   if (profile.black_hole_for && !profile.black_hole_after)
@@ -66,6 +72,13 @@ std::string as_toml(const Profile& profile) {
   if (profile.black_hole_after) add("black_hole_after_s", to_seconds(*profile.black_hole_after));
   if (profile.black_hole_for) add("black_hole_for_s", to_seconds(*profile.black_hole_for));
   if (profile.reset_after) add("reset_after_s", to_seconds(*profile.reset_after));
+  if (profile.new_address_after) add("new_address_after_s", to_seconds(*profile.new_address_after));
+  if (profile.duplicate > 0) add("duplicate_percent", profile.duplicate * 100);
+  if (profile.reorder > 0) {
+    add("reorder_percent", profile.reorder * 100);
+    add("reorder_delay_ms", to_millis(profile.reorder_delay));
+  }
+  if (profile.blocks_udp) text += "block_udp = true\n";
   return text;
 }
 
@@ -74,7 +87,12 @@ std::string describe(const Profile& profile) {
                                  to_millis(profile.jitter), profile.loss * 100);
   if (profile.burst_packets > 1) text += fmt::format(" in bursts of {:g}", profile.burst_packets);
   if (profile.bits_per_second > 0) text += fmt::format(", {:g} kbit/s", profile.bits_per_second / 1000);
+  if (profile.duplicate > 0) text += fmt::format(", {:g}% of UDP duplicated", profile.duplicate * 100);
+  if (profile.reorder > 0) text += fmt::format(", {:g}% of UDP reordered", profile.reorder * 100);
   text += " each way";
+  if (profile.blocks_udp) text += ", no UDP";
+  if (profile.new_address_after)
+    text += fmt::format(", a new address after {:g} s", to_seconds(*profile.new_address_after));
   if (profile.black_hole_after)
     text += fmt::format(", a black hole after {:g} s", to_seconds(*profile.black_hole_after));
   if (profile.reset_after) text += fmt::format(", a reset after {:g} s", to_seconds(*profile.reset_after));

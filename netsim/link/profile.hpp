@@ -23,6 +23,12 @@ struct Profile {
   std::optional<Micros> black_hole_after;
   std::optional<Micros> black_hole_for;  ///< Empty: until another profile takes over.
   std::optional<Micros> reset_after;
+  // These are of UDP alone.
+  std::optional<Micros> new_address_after;
+  double duplicate = 0;
+  double reorder = 0;
+  Micros reorder_delay{80'000};  ///< How much longer a reordered datagram takes.
+  bool blocks_udp = false;
 };
 
 Result<Profile> load_profile(const std::string& name_or_file, const std::filesystem::path& beside = {});

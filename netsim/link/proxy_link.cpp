@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "netsim/link/stall_queue.hpp"
+#include "netsim/link/udp_relay.hpp"
 #include "services/common/address.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -32,6 +33,7 @@ using namespace std::chrono_literals;
 constexpr std::size_t max_buffered_bytes = std::size_t{2} << 20U;
 constexpr std::size_t max_held_chunks = 8192;
 constexpr std::size_t max_connections = 1000;
+constexpr int max_tries_for_a_port = 50;
 
 std::chrono::steady_clock::time_point at(Micros time) { return std::chrono::steady_clock::time_point(time); }
 
@@ -54,14 +56,16 @@ class Connection : public std::enable_shared_from_this<Connection> {
         down_{server_, client_, {path, Direction::down}, asio::steady_timer(client_.get_executor())},
         meter_(meter) {}
 
-  void start(const std::vector<tcp::endpoint>& server) {
+  void start(const std::vector<tcp::endpoint>& server, std::function<void(const tcp::endpoint&)> on_reached) {
     asio::async_connect(server_, server,
-                        [this, self = shared_from_this()](error_code error, const tcp::endpoint&) {
+                        [this, self = shared_from_this(), on_reached = std::move(on_reached)](
+                            error_code error, const tcp::endpoint& reached) {
                           if (error || is_reset_) {
                             if (!is_reset_)
                               spdlog::warn("the proxy cannot reach its server: {}", error.message());
                             return reset();
                           }
+                          on_reached(reached);
                           for (Pipe* pipe : {&up_, &down_}) {
                             std::ignore = pipe->to.set_option(tcp::no_delay(true), error);
                             read(*pipe);
@@ -177,14 +181,14 @@ class AsioProxy final : public ProxyLink {
     Random random(settings.seed);
     for (int i = 0; i < settings.peers; ++i) {
       try {
-        peers_.push_back({Path(settings.profile, random.fork(), meter_, steady_now()),
-                          tcp::acceptor(io_, local), asio::steady_timer(io_), asio::steady_timer(io_)});
+        peers_.push_back({Path(settings.profile, random.fork(), meter_, steady_now()), tcp::acceptor(io_),
+                          asio::steady_timer(io_), asio::steady_timer(io_)});
+        bind(peers_.back(), local);
       } catch (const boost::system::system_error& error) {
         return fail("CANNOT_LISTEN", "cannot listen on {}: {}", in_quotes(listen), error.code().message());
       }
       Peer& peer = peers_.back();
-      peer.bound = peer.acceptor.local_endpoint();
-      if (is_own_address(peer.bound)) {
+      if (is_among(peer.bound, server_)) {
         return fail("BAD_ADDRESS", "the proxy would forward to itself at {}", in_quotes(to));
       }
       accept(peer);
@@ -198,6 +202,19 @@ class AsioProxy final : public ProxyLink {
     const tcp::endpoint& bound = peers_.at(peer).bound;
     const std::string host = bound.address().to_string();
     return fmt::format("{}:{}", bound.address().is_v6() ? "[" + host + "]" : host, bound.port());
+  }
+
+  Status relay_datagrams(int number, const std::string& to) override {
+    Peer& peer = peers_.at(number);
+    if (!peer.relay) return fail("CANNOT_LISTEN", "cannot listen for UDP on {}", address(number));
+    std::vector<tcp::endpoint> found = TRY(resolve(io_, to));
+    if (is_among(peer.bound, found))
+      return fail("BAD_ADDRESS", "the proxy would forward to itself at {}", in_quotes(to));
+    on_own_thread([&] {
+      peer.datagram_server = std::move(found);
+      aim_relay(peer);
+    });
+    return {};
   }
 
   void switch_profile(int peer, const Profile& profile) override {
@@ -221,10 +238,40 @@ class AsioProxy final : public ProxyLink {
     asio::steady_timer reset_timer;
     tcp::endpoint bound;
     std::vector<std::weak_ptr<Connection>> connections;
+    std::unique_ptr<UdpRelay> relay;  ///< Null if another program has the port for UDP.
+    std::vector<tcp::endpoint> datagram_server;
+    asio::ip::address reached;  ///< By its latest connection.
   };
 
-  bool is_own_address(const tcp::endpoint& bound) const {
-    return std::ranges::any_of(server_, [&](const tcp::endpoint& server) {
+  /// Takes one port number for both TCP and UDP. Throws if TCP cannot have it.
+  void bind(Peer& peer, const tcp::endpoint& local) {
+    for (int tries = 1;; ++tries) {
+      peer.acceptor = tcp::acceptor(io_, local);
+      peer.bound = peer.acceptor.local_endpoint();
+      const UdpRelay::Endpoint front(peer.bound.address(), peer.bound.port());
+      UdpRelay::Socket socket(io_, front.protocol());
+      error_code error;
+      if (!socket.bind(front, error)) {
+        peer.relay = std::make_unique<UdpRelay>(std::move(socket), peer.path, meter_);
+        peer.datagram_server = server_;
+        return aim_relay(peer);
+      }
+      if (local.port() != 0 || tries == max_tries_for_a_port)
+        return spdlog::warn("the proxy relays no UDP on port {}: {}", front.port(), error.message());
+    }
+  }
+
+  /// UDP cannot try each address of a name as TCP does, so it takes the one that TCP found to work.
+  static void aim_relay(Peer& peer) {
+    if (!peer.relay) return;
+    const auto reached = std::ranges::find_if(
+        peer.datagram_server, [&](const tcp::endpoint& one) { return one.address() == peer.reached; });
+    const tcp::endpoint& to = reached != peer.datagram_server.end() ? *reached : peer.datagram_server.front();
+    peer.relay->set_server({to.address(), to.port()});
+  }
+
+  static bool is_among(const tcp::endpoint& bound, const std::vector<tcp::endpoint>& servers) {
+    return std::ranges::any_of(servers, [&](const tcp::endpoint& server) {
       const bool on_any = bound.address().is_unspecified() && server.address().is_loopback();
       return server.port() == bound.port() && (on_any || server.address() == bound.address());
     });
@@ -249,7 +296,10 @@ class AsioProxy final : public ProxyLink {
       if (peer.connections.size() < max_connections) {
         const auto connection = std::make_shared<Connection>(std::move(client), peer.path, meter_);
         peer.connections.push_back(connection);
-        connection->start(server_);
+        connection->start(server_, [&peer](const tcp::endpoint& reached) {
+          peer.reached = reached.address();
+          aim_relay(peer);
+        });
       } else {
         spdlog::warn("the proxy refused a connection: it carries at most {}", max_connections);
       }

@@ -8,6 +8,7 @@
 namespace packraid::netsim {
 
 /// A TCP proxy that delays what it carries by the stall model. Every byte arrives, in order.
+/// It also relays UDP between the same two port numbers, and really drops what is lost of that.
 class ProxyLink : public Link {
  public:
   /// Both addresses are HOST:PORT. Each peer gets a listener, so with several the port must be 0.
@@ -16,6 +17,8 @@ class ProxyLink : public Link {
 
   /// What this peer dials, with the port that was bound.
   virtual std::string address(int peer) const = 0;
+  /// Sends this peer's UDP to another HOST:PORT, from its next socket on.
+  virtual Status relay_datagrams(int peer, const std::string& to) = 0;
 };
 
 }  // namespace packraid::netsim

@@ -1,22 +1,32 @@
 #include "netsim/link/shipped.hpp"
 
-#include <algorithm>
+#include <map>
 
 #include "content/files/files.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
 namespace packraid::netsim {
+namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> shipped_names(std::string_view folder) {
+std::map<std::string, fs::path> shipped_files(std::string_view folder, Subfolders subfolders) {
   std::error_code ignored;
-  std::vector<std::string> names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(content::shipped(folder), ignored)) {
-    if (entry.path().extension() == ".toml") names.push_back(entry.path().stem());
+  std::map<std::string, fs::path> files;
+  const fs::path top = content::shipped(folder);
+  for (const fs::path& file : fs::recursive_directory_iterator(top, ignored)) {
+    if (file.extension() == ".toml" && (subfolders == Subfolders::yes || file.parent_path() == top))
+      files.emplace(file.stem(), file);
   }
-  std::ranges::sort(names);
+  return files;
+}
+
+}  // namespace
+
+std::vector<std::string> shipped_names(std::string_view folder, Subfolders subfolders) {
+  std::vector<std::string> names;
+  for (const auto& [name, file] : shipped_files(folder, subfolders)) names.push_back(name);
   return names;
 }
 
@@ -27,12 +37,11 @@ bool is_shipped_game(const std::filesystem::path& folder) {
 
 Result<fs::path> find_shipped_or_own(std::string_view folder, const std::string& name_or_file,
                                      const fs::path& beside) {
-  const std::vector<std::string> known = shipped_names(folder);
-  const std::string name = lower_case(name_or_file);
-  if (std::ranges::binary_search(known, name)) return content::shipped(folder) / (name + ".toml");
+  const std::map<std::string, fs::path> files = shipped_files(folder, Subfolders::yes);
+  if (const auto found = files.find(lower_case(name_or_file)); found != files.end()) return found->second;
   if (std::error_code ignored; fs::exists(beside / name_or_file, ignored)) return beside / name_or_file;
   return fail("NOT_FOUND", "{} is neither a file nor one of the shipped {}{}", in_quotes(name_or_file),
-              folder, suggest(name_or_file, known));
+              folder, suggest(name_or_file, shipped_names(folder, Subfolders::yes)));
 }
 
 }  // namespace packraid::netsim

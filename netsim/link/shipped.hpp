@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -9,8 +10,11 @@
 
 namespace packraid::netsim {
 
-/// The names of the shipped "profiles" or "scenarios", sorted.
-std::vector<std::string> shipped_names(std::string_view folder);
+enum class Subfolders : std::uint8_t { no, yes };
+
+/// The names of the shipped "profiles" or "scenarios", sorted. The scenarios that need the datagram lane are
+/// in a subfolder.
+std::vector<std::string> shipped_names(std::string_view folder, Subfolders subfolders = Subfolders::no);
 
 /// Whether this content folder is the default game, and not a copy or a studio's own.
 bool is_shipped_game(const std::filesystem::path& folder);

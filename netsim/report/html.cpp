@@ -212,7 +212,7 @@ std::string as_html(const SuiteReport& suite) {
 <title>packraid cohort report</title><style>{}</style></head><body>
 <h1>Cohort report {}</h1>
 <p><strong>{}</strong></p>
-<p>The {} link at {}.</p>
+<p>The {} link at {}, on the {} lane.</p>
 <p class="quiet">Build {}, content {}. {} runs in {:.1f} s, {} cleanup errors.</p>
 {}<h2>Runs</h2><table><tr><th></th><th>Scenario</th><th class="number">Peers</th><th class="number">Seed</th><th class="number">Played</th>
 <th class="number">Round trip</th><th class="number">Jitter</th><th class="number">Loss</th></tr>
@@ -220,7 +220,7 @@ std::string as_html(const SuiteReport& suite) {
 {}</body></html>
 )",
                      style, suite.passed() ? badge("good", "passed") : badge("bad", "failed"), suite.reason(),
-                     suite.link, escaped(suite.profile), escaped(suite.build), suite.content_hash,
+                     suite.link, escaped(suite.profile), suite.lane, escaped(suite.build), suite.content_hash,
                      suite.runs.size(), suite.took_s, suite.cleanup_errors(),
                      failures_table(suite) + passed_over_table(suite), rows, sections);
 }

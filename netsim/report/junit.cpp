@@ -66,7 +66,8 @@ std::string as_junit(const SuiteReport& suite) {
                      runs.size() + skipped, std::ranges::count_if(runs, is_failure),
                      std::ranges::count_if(runs, is_error), skipped, suite.took_s,
                      property("build", suite.build) + property("content_hash", suite.content_hash) +
-                         property("link", suite.link) + property("profile", suite.profile),
+                         property("link", suite.link) + property("lane", suite.lane) +
+                         property("profile", suite.profile),
                      cases);
 }
 

@@ -57,6 +57,7 @@ struct RunReport {
   std::uint64_t seed = 0;
   bool must_fail = false;
   std::string content_hash;  ///< Of the rules and levels of its first session.
+  std::string lane = "stream";
 
   Outcome outcome = Outcome::aborted;
   std::string reason;  ///< Why it was invalid, aborted or skipped.
@@ -73,6 +74,7 @@ struct RunReport {
   double input_to_frame_p50_ms = 0;
   double input_to_frame_p95_ms = 0;
   double input_to_frame_p99_ms = 0;
+  double datagram_frames_percent = 0;
   double played_s = 0;  ///< By the link's clock.
   double took_s = 0;
   std::vector<std::string> final_hashes;  ///< Of each session.
@@ -92,6 +94,7 @@ struct SuiteReport {
   std::string content_hash;
   std::string link;
   std::string link_note;  ///< Why that link, when none was asked for.
+  std::string lane = "stream";
   std::string profile;
   std::uint64_t seed = 0;
   bool interrupted = false;

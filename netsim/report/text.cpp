@@ -138,9 +138,9 @@ std::string as_line(const RunReport& run) {
 }
 
 std::string as_text(const SuiteReport& suite) {
-  std::string text = fmt::format("{} link{}: {}\nbuild {}, content {}, seed {}\n\n", suite.link,
+  std::string text = fmt::format("{} link{}: {}\nbuild {}, content {}, seed {}, {} lane\n\n", suite.link,
                                  suite.link_note.empty() ? "" : " (" + suite.link_note + ")", suite.profile,
-                                 suite.build, suite.content_hash, suite.seed);
+                                 suite.build, suite.content_hash, suite.seed, suite.lane);
   for (std::size_t listed = 0; const RunReport& run : suite.runs) {
     if (suite.runs.size() > max_listed_runs && run.as_intended()) continue;
     if (++listed <= max_listed_runs) text += as_line(run) + "\n";

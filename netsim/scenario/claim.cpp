@@ -39,6 +39,12 @@ std::string subjects_of(const Claim& claim) {
 
 bool Claim::has_totals() const { return std::ranges::any_of(bounds, is_total); }
 
+bool Claim::has_levels() const { return !std::ranges::all_of(bounds, is_total); }
+
+bool Claim::needs_lane() const {
+  return std::ranges::any_of(bounds, [](const Bound& bound) { return bound.measure->is_peer_only(); });
+}
+
 bool Claim::needs_server() const {
   return std::ranges::any_of(bounds, [](const Bound& bound) { return bound.measure->server_only; });
 }
@@ -56,10 +62,7 @@ std::string describe(const Claim& claim) {
 }
 
 ClaimEvaluator::ClaimEvaluator(const Claim& claim, const content::Game& game, Ticks since)
-    : claim_(&claim),
-      game_(&game),
-      since_(since),
-      has_levels_(!std::ranges::all_of(claim.bounds, is_total)) {}
+    : claim_(&claim), game_(&game), since_(since), has_levels_(claim.has_levels()) {}
 
 void ClaimEvaluator::add(const Snapshot& before, const Snapshot& now) {
   if (rows_.empty() && claim_->has_totals()) add_subjects(before);  // Who dies in the first tick counts too.

@@ -36,7 +36,9 @@ struct Claim {
   std::vector<Bound> bounds;
 
   bool has_totals() const;
+  bool has_levels() const;
   bool needs_server() const;
+  bool needs_lane() const;
 };
 
 /// "each spitter: moved <= 0.01, intent engage always"

@@ -70,6 +70,8 @@ Value health(const Sample& at) {
   return seat_of(at.subject) ? of_peer<&Player::health>(at) : of_member<&pack::Enemy::health>(at);
 }
 
+Value lane(const Sample& at) { return at.subject == at.now.receiver ? value_of(at.now.lane) : std::nullopt; }
+
 Value target(const Sample& at) {
   const pack::Enemy* enemy = at.now.enemy(at.subject);
   return enemy != nullptr ? peer_word(enemy->target) : std::nullopt;
@@ -301,6 +303,7 @@ std::vector<Measure> list_measures() {
       {"shield", about_peer, number, of_peer<&Player::shield>},
       {"down", about_peer, flag, of_peer<&Player::down>},
       {"connected", about_peer, flag, of_peer<&Player::connected>},
+      {"lane", about_peer, word, lane, false, {"stream", "datagram"}},
       {"rewards", about_peer, number, of_score<&session::Score::rewards>},
       {"shots", about_peer | about_session, total, count<shot>},
       {"cores", about_peer | about_session, total, count<core>},

@@ -47,6 +47,8 @@ struct Measure {
 
   /// Its words are "nobody" and then the peers' letters.
   bool names_a_peer() const { return !words.empty() && words.front() == "nobody"; }
+  /// The server's trace does not have it.
+  bool is_peer_only() const { return name == "lane"; }
   /// Whether it counts what members do or suffer, and so is zero in a session that has none.
   bool needs_members() const { return about == (about_member | about_session); }
 };

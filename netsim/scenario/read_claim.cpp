@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 #include "sim/core/text.hpp"
@@ -90,6 +91,10 @@ Claim read_claim(const content::Table& table, const session::Rules& rules, bool 
     if ((measure.about & claim.about) == 0) table.error(measure.name, std::string(how_to_ask_about(measure)));
     if (awaited && measure.server_only)
       table.error(measure.name, "peers cannot see this, so it can be expected but not waited for");
+    if (!awaited && measure.is_peer_only())
+      table.error(measure.name, "only the peer itself knows this, so it can be waited for but not expected");
+    if (measure.is_peer_only() && claim.need != Need::any && !std::has_single_bit(claim.peers.bits))
+      table.error(measure.name, "a peer knows only its own, so name one peer, or add need = \"any\"");
     if (claim.need == Need::together && measure.kind != Measure::total) {
       table.error(measure.name, "is not a total, so it cannot be added up with need = \"together\"");
     }

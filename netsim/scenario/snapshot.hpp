@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/session/views.hpp"
+#include "wire/frames/datagram.hpp"
 
 namespace packraid::netsim {
 
@@ -26,6 +27,13 @@ struct Snapshot {
   std::vector<pack::Enemy> enemies;
   std::vector<session::Cue> cues;  ///< Since the snapshot before.
   std::optional<session::Results> results;
+
+  // Only a peer's frames have these.
+  EntityId receiver;                     ///< The peer's own player.
+  wire::Lane lane = wire::Lane::stream;  ///< That it was using.
+  /// The earliest tick that any entity is shown at, if some were deferred. It is `Ticks::min()` if one is
+  /// missing.
+  std::optional<Ticks> oldest_deferred;
 
   // No frame has these.
   std::vector<Guided> guided;

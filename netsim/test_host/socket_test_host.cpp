@@ -10,6 +10,7 @@
 #include "netsim/link/child.hpp"
 #include "netsim/link/packet_link.hpp"
 #include "netsim/link/proxy_link.hpp"
+#include "netsim/test_host/proxied_channel.hpp"
 #include "netsim/test_host/test_host.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -54,20 +55,21 @@ class SocketTestHost final : public TestHost {
       : settings_(std::move(settings)), host_name_(settings_.packet ? near_address : "127.0.0.1") {}
 
   Status open(const LinkSettings& link) {
+    lane_ = link.lane;
     if (settings_.packet) link_ = TRY(start_packet_link(link));
     TRY(start_host());
-    std::unique_ptr<ProxyLink> proxy;
-    if (!settings_.packet) proxy = TRY(ProxyLink::start(link, "127.0.0.1:0", host_address()));
-    for (int peer = 0; peer < link.peers; ++peer) {
-      dialled_.push_back(proxy ? proxy->address(peer) : fmt::format("{}:{}", far_address(peer), port_));
-    }
-    if (proxy) link_ = std::move(proxy);
+    if (settings_.packet) return {};
+    std::unique_ptr<ProxyLink> proxy = TRY(ProxyLink::start(link, "127.0.0.1:0", host_address()));
+    proxy_ = proxy.get();
+    link_ = std::move(proxy);
     return {};
   }
 
   Link& link() override { return *link_; }
+  wire::Lane lane() const override { return lane_; }
   std::shared_ptr<client::Channel> connect(int peer) override {
-    return client::connect(dialled_.at(peer), settings_.connection);
+    if (proxy_ != nullptr) return connect_through(*proxy_, peer, host_address(), settings_.connection);
+    return client::connect(fmt::format("{}:{}", far_address(peer), port_), settings_.connection);
   }
   std::shared_ptr<client::Channel> connect_directly() override {
     return client::connect(host_address(), settings_.connection);
@@ -177,6 +179,8 @@ class SocketTestHost final : public TestHost {
                                      "--time-scale",
                                      fmt::format("{}", raid_time_scale)};
     if (!settings_.only.empty()) command.insert(command.end(), {"--only", settings_.only});
+    if (lane_ == wire::Lane::datagram && settings_.only != "raid")
+      command.insert(command.end(), {"--datagram", host_name_ + ":0"});
     return command;
   }
 
@@ -187,7 +191,8 @@ class SocketTestHost final : public TestHost {
   Micros longest_stall_{};
   std::uint64_t skipped_ticks_ = 0;
   std::unique_ptr<Link> link_;
-  std::vector<std::string> dialled_;
+  ProxyLink* proxy_ = nullptr;  ///< The link, if it is that one.
+  wire::Lane lane_ = wire::Lane::stream;
   std::unique_ptr<Child> host_;
 };
 

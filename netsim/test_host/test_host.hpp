@@ -27,6 +27,8 @@ class TestHost {
   virtual ~TestHost() = default;
 
   virtual Link& link() = 0;
+  /// The one that bots are to use.
+  virtual wire::Lane lane() const = 0;
   /// A connection of this peer's own, through the link.
   virtual std::shared_ptr<client::Channel> connect(int peer) = 0;
   /// One beside the link, for setting up and looking on.

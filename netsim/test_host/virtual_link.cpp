@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "netsim/link/stall_queue.hpp"
+#include "netsim/test_host/virtual_datagrams.hpp"
 #include "sim/core/fail.hpp"
 
 namespace packraid::netsim {
@@ -42,7 +43,7 @@ struct Message {
 };
 
 /// One direction of a connection. What is sent at one instant travels as one chunk.
-struct Lane {
+struct ChunkPipe {
   StallQueue queue;
   std::vector<Message> unsent;
   std::deque<std::vector<Message>> chunks;
@@ -70,8 +71,8 @@ struct Connection {
   }
 
   Path* path;
-  Lane up;
-  Lane down;
+  ChunkPipe up;
+  ChunkPipe down;
   std::vector<std::shared_ptr<CallState>> calls;
 };
 
@@ -138,7 +139,8 @@ class ClientEnd final : public client::Call {
 
 class VirtualChannel final : public client::Channel {
  public:
-  VirtualChannel(VirtualLink& link, Connection& connection) : link_(link), connection_(connection) {}
+  VirtualChannel(VirtualLink& link, Connection& connection, VirtualDatagrams* datagrams)
+      : link_(link), connection_(connection), datagrams_(datagrams) {}
 
   std::unique_ptr<client::Call> open(const std::string& method, std::optional<Millis> timeout) override {
     auto call = std::make_shared<CallState>(CallState{.method = method});
@@ -147,10 +149,15 @@ class VirtualChannel final : public client::Channel {
   }
   void wait(Micros timeout) override { link_.run_for(std::clamp(timeout, Micros(1), Micros(5000))); }
   Micros now() const override { return link_.now(); }
+  bool carries_datagrams() const override { return datagrams_ != nullptr; }
+  std::unique_ptr<client::DatagramSocket> open_datagrams(const v1::DatagramOffer& offer) override {
+    return datagrams_ != nullptr ? datagrams_->connect(*connection_.path, offer) : nullptr;
+  }
 
  private:
   VirtualLink& link_;
   Connection& connection_;
+  VirtualDatagrams* datagrams_;
 };
 
 class SimulatedNetwork final : public VirtualLink {
@@ -160,7 +167,10 @@ class SimulatedNetwork final : public VirtualLink {
     Random random(settings.seed);
     for (int peer = 0; peer < settings.peers; ++peer)
       paths_.emplace_back(settings.profile, random.fork(), meter_, now_);
+    if (settings.lane == wire::Lane::datagram) datagrams_ = VirtualDatagrams::make(now_);
   }
+
+  std::shared_ptr<services::DatagramPort> datagram_port() override { return datagrams_; }
 
   void serve(const services::Router* router, std::function<Micros(Micros)> advance) override {
     for (Connection& connection : connections_) connection.cut();
@@ -170,10 +180,11 @@ class SimulatedNetwork final : public VirtualLink {
   }
 
   std::shared_ptr<client::Channel> connect(int peer) override {
-    return std::make_shared<VirtualChannel>(*this, connections_.emplace_back(paths_.at(peer)));
+    return std::make_shared<VirtualChannel>(*this, connections_.emplace_back(paths_.at(peer)),
+                                            datagrams_.get());
   }
   std::shared_ptr<client::Channel> connect_directly() override {
-    return std::make_shared<VirtualChannel>(*this, connections_.emplace_back(direct_path_));
+    return std::make_shared<VirtualChannel>(*this, connections_.emplace_back(direct_path_), datagrams_.get());
   }
 
   void switch_profile(int peer, const Profile& profile) override { paths_.at(peer).switch_to(profile, now_); }
@@ -205,8 +216,9 @@ class SimulatedNetwork final : public VirtualLink {
       }
     }
     for (Connection& connection : connections_) carry(connection, connection.up);
+    if (datagrams_) datagrams_->carry();
     if (server_due_ <= now_) server_due_ = advance_(now_);
-    Micros next = server_due_;
+    Micros next = datagrams_ ? std::min(server_due_, datagrams_->carry()) : server_due_;
     for (Connection& connection : connections_) {
       tend_calls(connection);
       carry(connection, connection.down);
@@ -216,11 +228,11 @@ class SimulatedNetwork final : public VirtualLink {
     return next;
   }
 
-  void carry(Connection& connection, Lane& lane) {
-    lane.flush(now_);
-    for (; lane.queue.pop(now_); lane.chunks.pop_front()) {
-      for (Message& message : lane.chunks.front()) {
-        if (&lane == &connection.up) {
+  void carry(Connection& connection, ChunkPipe& pipe) {
+    pipe.flush(now_);
+    for (; pipe.queue.pop(now_); pipe.chunks.pop_front()) {
+      for (Message& message : pipe.chunks.front()) {
+        if (&pipe == &connection.up) {
           arrive_at_server(connection, message);
         } else {
           arrive_at_client(message);
@@ -267,6 +279,7 @@ class SimulatedNetwork final : public VirtualLink {
   Path direct_path_;
   std::deque<Path> paths_;
   std::list<Connection> connections_;
+  std::shared_ptr<VirtualDatagrams> datagrams_;
   const services::Router* router_ = nullptr;
   std::function<Micros(Micros)> advance_;
   Micros server_due_ = Micros::max();

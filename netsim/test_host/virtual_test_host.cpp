@@ -15,10 +15,11 @@ constexpr Micros virtual_step{5000};
 class VirtualTestHost final : public TestHost {
  public:
   VirtualTestHost(const LinkSettings& link, std::shared_ptr<content::GameLibrary> library, Records records)
-      : library_(std::move(library)), records_(records), link_(VirtualLink::make(link)) {}
+      : library_(std::move(library)), records_(records), lane_(link.lane), link_(VirtualLink::make(link)) {}
   ~VirtualTestHost() override { VirtualTestHost::kill_host(); }
 
   Link& link() override { return *link_; }
+  wire::Lane lane() const override { return lane_; }
   std::shared_ptr<client::Channel> connect(int peer) override { return link_->connect(peer); }
   std::shared_ptr<client::Channel> connect_directly() override { return link_->connect_directly(); }
   Micros now() const override { return link_->now(); }
@@ -39,6 +40,7 @@ class VirtualTestHost final : public TestHost {
   Status start_host() override {
     if (host_) return {};
     services::HostSettings settings{.dev = true};
+    settings.datagrams = link_->datagram_port();
     if (records_ == Records::yes) {
       settings.record = [this](const std::string& id) {
         return [&recording = recordings_[id]](std::string_view bytes) { recording += bytes; };
@@ -66,6 +68,7 @@ class VirtualTestHost final : public TestHost {
  private:
   std::shared_ptr<content::GameLibrary> library_;
   Records records_;
+  wire::Lane lane_;
   std::map<std::string, std::string> recordings_;
   std::unique_ptr<VirtualLink> link_;
   std::unique_ptr<services::SessionHost> host_;

@@ -1,0 +1,110 @@
+#include "netsim/cohort/frame_rules.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <span>
+#include <tuple>
+
+namespace packraid::netsim {
+namespace {
+
+bool is_in_snapshot(const client::Update& update, std::uint32_t id) {
+  return std::ranges::binary_search(update.snapshot.entities, id, {}, &wire::EntityRow::id);
+}
+
+std::string fault_in_form(const client::Update& update, bool may_defer, int peer) {
+  const Ticks tick = update.snapshot.tick;
+  if (update.cues_through > tick) return "it has cues through a tick that is still to come";
+  const bool is_whole = update.deferred.empty() && update.cues_through == tick;
+  if (!is_whole && !may_defer) return "a frame of the stream left something for later";
+  if (!is_whole && update.snapshot.phase > session::Phase::playing)
+    return "the run is over, and its frame left something for later";
+  if (!std::ranges::is_sorted(update.deferred, {}, &wire::DeferredEntity::id))
+    return "its deferred entities are out of order";
+  for (const auto& [id, as_of] : update.deferred) {
+    if (id == entity_of_peer(peer).value) return "its own player was deferred";
+    if (as_of.has_value() != is_in_snapshot(update, id) || as_of.value_or(tick) > tick)
+      return fmt::format("entity {} is not shown as its deferral says", id);
+  }
+  return {};
+}
+
+/// `frames` end with the one to judge. `missing_for` has the frames in a row that each entity was missing
+/// from.
+std::string fault_in_lag(std::span<const PeerLog::Frame> frames, std::map<std::uint32_t, int>& missing_for) {
+  const client::Update& update = frames.back().update;
+  const Ticks too_old = std::ssize(frames) > max_frames_behind
+                            ? frames[frames.size() - 1 - max_frames_behind].update.snapshot.tick
+                            : Ticks::min();
+  if (update.cues_through < too_old)
+    return fmt::format("its cues were more than {} frames behind", max_frames_behind);
+  std::map<std::uint32_t, int> before = std::exchange(missing_for, {});
+  for (const auto& [id, as_of] : update.deferred) {
+    if (as_of ? *as_of < too_old : (missing_for[id] = before[id] + 1) > max_frames_behind)
+      return fmt::format("entity {} was deferred for more than {} frames", id, max_frames_behind);
+  }
+  return {};
+}
+
+}  // namespace
+
+void FrameFindings::note(Ticks tick, int peer, std::string fault) {
+  if (fault.empty() || (first_fault && first_fault->tick <= tick)) return;
+  first_fault = {tick, peer, std::move(fault)};
+}
+
+void check_deferrals(const PeerLog& log, int peer, FrameFindings& findings) {
+  std::map<std::uint32_t, int> missing_for;
+  for (std::size_t count = 1; count <= log.frames.size(); ++count) {
+    const client::Update& update = log.frames[count - 1].update;
+    findings.note(update.snapshot.tick, peer, fault_in_form(update, log.asked_for_datagrams, peer));
+    findings.note(update.snapshot.tick, peer, fault_in_lag(std::span(log.frames).first(count), missing_for));
+  }
+}
+
+Ticks shown_at(const client::Update& update, std::uint32_t id) {
+  const auto found = std::ranges::lower_bound(update.deferred, id, {}, &wire::DeferredEntity::id);
+  const bool is_deferred = found != update.deferred.end() && found->id == id && found->as_of;
+  return is_deferred ? *found->as_of : update.snapshot.tick;
+}
+
+std::vector<std::uint32_t> ids_in(const client::Update& update) {
+  std::vector<std::uint32_t> ids(update.snapshot.entities.size());
+  std::ranges::transform(update.snapshot.entities, ids.begin(), &wire::EntityRow::id);
+  for (const auto& [id, as_of] : update.deferred) {
+    if (!as_of) ids.insert(std::ranges::find_if(ids, [&](std::uint32_t other) { return other > id; }), id);
+  }
+  return ids;
+}
+
+std::string difference_in_run(const wire::Snapshot& got, const wire::Snapshot& other) {
+  const bool is_same = got.epoch == other.epoch && got.phase == other.phase && got.stage == other.stage;
+  return is_same ? "" : "the epoch, phase or stage differs";
+}
+
+std::string difference_in_ids(const std::vector<std::uint32_t>& got,
+                              const std::vector<std::uint32_t>& other) {
+  const auto [mine, theirs] = std::ranges::mismatch(got, other);
+  if (theirs != other.end() && (mine == got.end() || *theirs < *mine))
+    return fmt::format("entity {} is missing", *theirs);
+  return mine == got.end() ? "" : fmt::format("entity {} should not be there", *mine);
+}
+
+std::string difference_in_entity(const client::Update& update, const wire::EntityRow& got,
+                                 const wire::EntityRow* other) {
+  if (other != nullptr && got == *other) return {};
+  const Ticks as_of = shown_at(update, got.id);
+  if (as_of == update.snapshot.tick) return fmt::format("entity {} differs", got.id);
+  return fmt::format("deferred entity {} differs from what it was at tick {}", got.id, as_of.count());
+}
+
+bool same_cue(const session::Cue& a, const session::Cue& b) {
+  const auto fields = [](const session::Cue& cue) {
+    return std::tie(cue.number, cue.kind, cue.source, cue.target, cue.amount);
+  };
+  return fields(a) == fields(b);
+}
+
+}  // namespace packraid::netsim
