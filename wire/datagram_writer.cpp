@@ -149,7 +149,10 @@ class FrameDraft {
     BitCounter listing;
     write_datagram_header(listing, contents_->header, *before_);
     write_id_runs(listing, id_runs_);
-    const int fixed = listing.count + 1 + 2 * bits_of_an_order + 2 * static_cast<int>(changes_.size());
+    // Should some be deferred, one that does not differ takes two bits and one that does takes one, or more.
+    const auto same = std::ranges::count(changes_, false, &EntityChange::differs);
+    const int fixed =
+        listing.count + 1 + 2 * bits_of_an_order + static_cast<int>(std::ssize(changes_) + same);
     const int max_room = static_cast<int>(max_datagram_payload) * 8 - fixed;
     const int room = std::min(std::max(static_cast<int>(budget) * 8 - fixed, min_room_bits), max_room);
     if (room < min_room_bits) return false;
@@ -157,7 +160,7 @@ class FrameDraft {
     int entity_bits = 0;
     for (EntityChange& change : changes_) {
       if (!change.differs) continue;
-      BitCounter size;
+      BitCounter size{1};
       write_change(size, change, move_order_, turn_order_);
       entity_bits += change.bits = size.count;
     }
@@ -183,10 +186,9 @@ class FrameDraft {
     std::vector<TrackedEntity>& tracked = written.baseline.entities;
     tracked.clear();
     for (const EntityChange& change : changes_) {
-      const bool is_described = change.differs && !change.deferred;
-      out.bits(is_described, 1);
-      if (is_described) write_change(out, change, move_order_, turn_order_);
-      if (!is_described && defers_some_) out.bits(change.deferred, 1);
+      if (defers_some_) out.bits(change.deferred, 1);
+      if (!change.deferred) out.bits(change.differs, 1);
+      if (!change.deferred && change.differs) write_change(out, change, move_order_, turn_order_);
       tracked.push_back(change.deferred ? *change.before : tracked_at(tick(), *change.row, *change.before));
       tracked.back().row.id = change.row->id;
     }
@@ -234,8 +236,8 @@ class FrameDraft {
     turn_order_ = turns.best();
   }
 
-  /// New cues may take three quarters of the room from entities, and with repeats half. Whatever entities do
-  /// not need is theirs too.
+  /// New cues may take three quarters of the room from entities, and with repeats a third. Whatever entities
+  /// do not need is theirs too.
   void choose_cues(int room, int entity_bits) {
     const auto bits_of = [this](std::size_t cue) {
       BitCounter size;
@@ -249,7 +251,7 @@ class FrameDraft {
       if (taken + more > max && cues_end_ > first_cue_) break;
       taken += more;
     }
-    for (const int max = std::max(room - entity_bits, room / 2); first_cue_ > 0; --first_cue_) {
+    for (const int max = std::max(room - entity_bits, room / 3); first_cue_ > 0; --first_cue_) {
       taken += bits_of(first_cue_ - 1);
       if (taken > max) break;
     }

@@ -91,6 +91,7 @@ void read_entities(BitReader& in, Baseline& world) {
   const auto move_order = static_cast<int>(in.bits(bits_of_an_order));
   const auto turn_order = static_cast<int>(in.bits(bits_of_an_order));
   for (TrackedEntity& entity : world.entities) {
+    if (defers_some && in.flag()) continue;
     EntityRow row = entity.row;
     if (in.flag()) {
       auto& fields = row.fields;
@@ -99,8 +100,6 @@ void read_entities(BitReader& in, Baseline& world) {
       fields[Field::YAW] =
           wrapping_plus(fields[Field::YAW], in.signed_number(turn_order)) & (steps_per_turn - 1);
       read_other_fields(in, row);
-    } else if (defers_some && in.flag()) {
-      continue;
     }
     entity = tracked_at(world.tick, row, entity);
   }

@@ -35,7 +35,7 @@ class SimulatedChannel::ServerEnd final : public services::Stream {
 
 class SimulatedChannel::ClientEnd final : public client::Call {
  public:
-  ClientEnd(const SimulatedChannel& channel, std::shared_ptr<ServerEnd> server, Micros deadline)
+  ClientEnd(SimulatedChannel& channel, std::shared_ptr<ServerEnd> server, Micros deadline)
       : channel_(channel), server_(std::move(server)), deadline_(deadline) {}
   ~ClientEnd() override { server_->cancelled = true; }
 
@@ -45,6 +45,7 @@ class SimulatedChannel::ClientEnd final : public client::Call {
     if (channel_.faults.replies_cut || server_->replies.empty()) return std::nullopt;
     std::string message = std::move(server_->replies.front());
     server_->replies.pop_front();
+    ++channel_.replies_received;
     return message;
   }
   std::optional<Status> ended() override {
@@ -54,7 +55,7 @@ class SimulatedChannel::ClientEnd final : public client::Call {
   }
 
  private:
-  const SimulatedChannel& channel_;
+  SimulatedChannel& channel_;
   std::shared_ptr<ServerEnd> server_;
   Micros deadline_;
 };
@@ -67,6 +68,13 @@ std::unique_ptr<client::Call> SimulatedChannel::open(const std::string& method,
                                                      std::optional<Millis> timeout) {
   return std::make_unique<ClientEnd>(*this, calls_.emplace_back(std::make_shared<ServerEnd>(method, faults)),
                                      timeout ? now() + *timeout : Micros::max());
+}
+
+void SimulatedChannel::cut_calls() {
+  for (const auto& call : calls_) {
+    call->replies.clear();
+    call->finish(Error{Code::unavailable, "UNREACHABLE", "the connection was cut"});
+  }
 }
 
 void SimulatedChannel::deliver() {

@@ -6,6 +6,7 @@
 
 #include "client/core/channel.hpp"
 #include "services/common/router.hpp"
+#include "tests/services/session/simulated_datagrams.hpp"
 
 namespace packraid::testing {
 
@@ -27,11 +28,19 @@ class SimulatedChannel final : public client::Channel {
   std::unique_ptr<client::Call> open(const std::string& method, std::optional<Millis> timeout) override;
   void wait(Micros /*most*/) override {}
   Micros now() const override { return clock_; }
+  bool carries_datagrams() const override { return datagrams != nullptr; }
+  std::unique_ptr<client::DatagramSocket> open_datagrams(const v1::DatagramOffer& offer) override {
+    return datagrams->connect(offer, clock_);
+  }
 
   /// Hands the server what the client has sent.
   void deliver();
+  /// As a lost connection does: what the client has not read is gone.
+  void cut_calls();
 
   Faults faults;
+  std::shared_ptr<SimulatedDatagrams> datagrams;
+  int replies_received = 0;
 
  private:
   class ServerEnd;

@@ -14,7 +14,8 @@ const std::string standing_dog = R"(
 )";
 
 SimulatedHost::SimulatedHost(services::HostSettings settings, std::shared_ptr<content::GameLibrary> library)
-    : host(must(services::SessionHost::open(std::move(library), std::move(settings), true))) {
+    : datagrams(std::dynamic_pointer_cast<SimulatedDatagrams>(settings.datagrams)),
+      host(must(services::SessionHost::open(std::move(library), std::move(settings), true))) {
   host->add_routes(router);
 }
 
@@ -38,7 +39,9 @@ void SimulatedHost::run_until(const std::function<bool()>& holds) {
 std::shared_ptr<SimulatedChannel> SimulatedHost::connect(const std::string& player) {
   const services::Caller caller{.role = player.empty() ? services::Role::unchecked : services::Role::player,
                                 .subject = player};
-  return channels_.emplace_back(std::make_shared<SimulatedChannel>(router, clock, caller));
+  channels_.push_back(std::make_shared<SimulatedChannel>(router, clock, caller));
+  channels_.back()->datagrams = datagrams;
+  return channels_.back();
 }
 
 v1::CreateSessionReply SimulatedHost::create(const std::string& setup) {

@@ -46,6 +46,7 @@ class SimulatedHost {
 
   Micros clock{};
   std::function<void()> before_tick;
+  std::shared_ptr<SimulatedDatagrams> datagrams;  ///< Those of the settings, which every connection reaches.
   services::Router router;
   std::unique_ptr<services::SessionHost> host;
 
