@@ -1,5 +1,6 @@
 packraid_folder(client_core core PUBLIC packraid_frames)
-packraid_folder(client_grpc grpc PUBLIC packraid_client_core PRIVATE gRPC::grpc++ absl::synchronization OpenSSL::Crypto)
+packraid_folder(client_grpc grpc PUBLIC packraid_client_core
+                PRIVATE packraid_dtls gRPC::grpc++ absl::synchronization OpenSSL::Crypto Threads::Threads)
 packraid_folder(client_prediction prediction PUBLIC packraid_client_core packraid_session)
 packraid_standard_only(client_core client_grpc client_prediction)
 

@@ -1,5 +1,6 @@
 packraid_folder(frames frames PUBLIC packraid_core packraid_views packraid_proto)
-packraid_standard_only(frames)
+packraid_folder(dtls dtls PUBLIC packraid_core OpenSSL::SSL)
+packraid_standard_only(frames dtls)
 
 # The server's side: what is read from the simulation, and recordings.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -123,6 +123,7 @@ Result<Exit> serve(const ServeOptions& options) {
   std::fflush(stdout);
   spdlog::info("packraid {} is serving {}", wire::build_id(),
                options.only.empty() ? "raids and sessions" : options.only + "s");
+  if (!server->datagram_address().empty()) spdlog::info("datagrams on UDP {}", server->datagram_address());
   const bool is_exposed = !services::is_loopback(options.listen) ||
                           (settings.web && !services::is_loopback(settings.web->listen));
   if (!options.dev && !settings.grpc.tls && is_exposed)

@@ -1,9 +1,11 @@
 #include "cli/server/serve_options.hpp"
 
 #include "cli/connection_options.hpp"
+#include "cli/server/usable_cores.hpp"
 #include "client/grpc/connect.hpp"
 #include "netsim/link/private_network.hpp"
 #include "services/common/address.hpp"
+#include "services/server/datagram_address.hpp"
 #include "services/transport/http/origins.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -14,6 +16,7 @@ namespace {
 
 constexpr const char* dev_admin_address = "127.0.0.1:7480";
 constexpr int dev_web_port = 7410;
+constexpr int max_session_threads = 64;
 
 Error beyond_loopback(const std::string& address) {
   return fail("DEV_IS_LOOPBACK_ONLY",
@@ -74,6 +77,30 @@ Result<services::SessionSettings> session_settings(const ServeOptions& options) 
   return settings;
 }
 
+/// Call it once it is known whether the server runs sessions.
+Status set_up_datagrams(const ServeOptions& options, services::ServerSettings& server) {
+  TRY(services::split_advertised_datagram(options.advertise_datagram));
+  if (lower_case(options.datagram) == "off") return {};
+  const bool is_given = !options.datagram.empty();
+  if (!server.sessions && (is_given || !options.advertise_datagram.empty())) {
+    return fail("BAD_SETTINGS", "--{} is for a server that runs sessions, and this one {}",
+                is_given ? "datagram" : "advertise-datagram",
+                server.placement ? "places them on hosts: give it to those" : "has --only raid");
+  }
+  if (!is_given && !options.dev && !options.advertise_datagram.empty())
+    return fail("BAD_SETTINGS", "--advertise-datagram needs --datagram, such as 0.0.0.0:7400");
+  if (!server.sessions || (!is_given && !options.dev)) return {};
+  if (is_given) {
+    if (const auto parts = services::split_address(options.datagram); !parts)
+      return reworded(parts.error(), "datagram: {}", parts.error().message);
+    if (options.dev && !services::is_loopback(options.datagram) && !netsim::in_private_network())
+      return beyond_loopback(options.datagram);
+  }
+  server.sessions->datagrams = {is_given ? options.datagram : services::with_port(options.listen, 0),
+                                options.advertise_datagram};
+  return {};
+}
+
 void add_limits(ServeOptions& options, Settings& settings) {
   settings.number("max-message-bytes", options.grpc.max_request_bytes, {1024, 16 << 20},
                   "The largest request");
@@ -85,6 +112,9 @@ void add_limits(ServeOptions& options, Settings& settings) {
   settings.number("handshake-timeout", options.handshake_timeout_s, {0.1, 120},
                   "Seconds that a connection gets for TLS, and for the start of HTTP/2");
   settings.number("max-sessions", options.host.max_sessions, {1, 10'000}, "Sessions at once");
+  options.host.threads = std::min(usable_cores(), max_session_threads);
+  settings.number("session-threads", options.host.threads, {1, max_session_threads},
+                  "Threads that tick sessions. By default one for each core that the process may use");
   settings.number("max-load", options.host.max_load, {0.01, 1},
                   "Refuse sessions that would keep the session loop busier than this");
   settings.number("player-sessions", options.host.max_sessions_of_a_player, {1, 10'000},
@@ -116,8 +146,16 @@ void ServeOptions::add_to(Settings& settings) {
   settings.texts("web-origin", web_origins,
                  "Where browsers load a web build that may call the web port, such as "
                  "https://game.example.com, or * for anywhere");
+  settings.text(
+      "datagram", datagram,
+      "HOST:PORT of UDP for players' frames and inputs, or off. Port 0 takes gRPC's number if it is "
+      "free. By default that, on loopback, with --dev, else off");
   settings.text("advertise", advertise, "HOST:PORT at which clients are told to play their sessions");
   settings.text("advertise-web", advertise_web, "The same for clients of the web port");
+  settings.text(
+      "advertise-datagram", advertise_datagram,
+      "HOST, :PORT or HOST:PORT to which clients are told to send datagrams. By default the host of "
+      "--advertise, or else the one that they dialled, and the port of --datagram");
   settings.text(
       "raid-server", raid_server,
       "With --only session: HOST:PORT of the raid service, for rewards, results and live encounters");
@@ -161,6 +199,7 @@ Result<services::ServerSettings> ServeOptions::server_settings() const {
   TRY(ledger.apply(*this, settings));
   TRY(agones.apply(*this, settings));
   TRY(fleet.apply(*this, settings));
+  TRY(set_up_datagrams(*this, settings));
   return settings;
 }
 

@@ -25,8 +25,10 @@ struct ServeOptions {
   std::string admin_origin;
   std::string web;
   std::vector<std::string> web_origins;
+  std::string datagram;
   std::string advertise;
   std::string advertise_web;
+  std::string advertise_datagram;
   std::string raid_server;
   std::string data = default_data_folder;
   std::string content = content::shipped("content");

@@ -11,6 +11,7 @@
 #include <list>
 #include <utility>
 
+#include "client/grpc/dtls_sockets.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 
@@ -19,6 +20,9 @@ namespace {
 
 constexpr std::size_t max_unread_messages = 256;
 constexpr int max_reply_bytes = 128 << 20;
+/// gRPC cannot wait for a socket that is not its own. So a wait is for datagrams, and looks at gRPC this
+/// often.
+constexpr Millis stream_check_interval{2};
 
 struct Rpc;
 
@@ -42,6 +46,7 @@ struct Rpc {
   grpc::Status status;
   std::deque<std::string> outbox;
   std::deque<std::string> inbox;
+  std::string peer;  // The address that answered a stream, as gRPC writes it.
   bool wants_half_close = false;
   bool started = false;  // The headers leave with the first write.
   bool writing = false;
@@ -89,6 +94,7 @@ struct Rpc {
     if (kind == Tag::Kind::read) {
       reading = false;
       if (ok) take_incoming();
+      if (ok && peer.empty()) peer = context.peer();
       if (!ok && !abandoned) {
         read_closed = true;
         stream->Finish(&status, &finished_tag);
@@ -163,7 +169,9 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
  public:
   GrpcChannel(const std::string& address, const ChannelSettings& settings)
       : address_(address),
+        target_(parse_grpc_target(address)),
         token_(settings.token),
+        datagrams_(settings.datagram_bytes),
         stub_(grpc::CreateCustomChannel(address, credentials_for(settings.tls), arguments_for(settings))) {}
 
   ~GrpcChannel() override {
@@ -192,8 +200,18 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
   }
 
   void wait(Micros timeout) override {
-    if (!news_) drain(timeout);
+    if (!news_ && datagrams_.empty()) drain(timeout);
+    if (!news_ && !datagrams_.empty()) wait_with_datagrams(timeout);
     news_ = false;
+  }
+
+  bool carries_datagrams() const override { return target_.has_value(); }
+
+  std::unique_ptr<DatagramSocket> open_datagrams(const v1::DatagramOffer& offer) override {
+    if (!target_) return nullptr;
+    const auto newest = std::ranges::find_if(rpcs_, [](const Rpc& rpc) { return !rpc.peer.empty(); });
+    const auto reached = newest != rpcs_.end() ? parse_grpc_target(newest->peer) : std::nullopt;
+    return datagrams_.open(offer, *target_, reached.value_or(*target_));
   }
 
   void keep_connecting() override { drain({}); }
@@ -259,6 +277,16 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
     if (rpc.abandoned && rpc.idle()) rpcs_.erase(rpc.entry);
   }
 
+  void wait_with_datagrams(Micros timeout) {
+    const Micros began = now();
+    for (drain({}); !news_; drain({})) {
+      const Micros left = timeout - (now() - began);
+      if (datagrams_.wait(std::clamp(std::chrono::floor<Millis>(left), Millis(0), stream_check_interval)))
+        return;
+      if (left < Millis(1)) return drain(left);
+    }
+  }
+
   /// Handles every completed operation, waiting at most `timeout` for the first.
   void drain(Micros timeout) {
     gpr_timespec deadline = gpr_time_0(GPR_CLOCK_MONOTONIC);
@@ -278,7 +306,9 @@ class GrpcChannel final : public Channel, public std::enable_shared_from_this<Gr
   }
 
   std::string address_;
+  std::optional<GrpcTarget> target_;
   std::function<std::string()> token_;
+  DtlsSockets datagrams_;
   grpc::GenericStub stub_;
   grpc::CompletionQueue queue_;
   std::list<Rpc> rpcs_;

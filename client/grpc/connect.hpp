@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -16,6 +17,12 @@ struct TlsSettings {
   std::string private_key;  ///< Its PEM key.
 };
 
+/// UDP payload, with what DTLS adds. It is counted on the channel's thread.
+struct DatagramBytes {
+  std::uint64_t down = 0;
+  std::uint64_t up = 0;
+};
+
 struct ChannelSettings {
   /// Asked for the bearer token of each call, on the thread that makes it, so a new one takes effect at once.
   std::function<std::string()> token;
@@ -23,6 +30,7 @@ struct ChannelSettings {
   /// A silent connection is pinged this often, and given up when a ping goes unanswered for the timeout.
   Millis keepalive_interval{10'000};
   Millis keepalive_timeout{10'000};
+  std::shared_ptr<DatagramBytes> datagram_bytes;  ///< If set, counts the traffic of the channel's lanes.
 };
 
 /// Stops OpenSSL from freeing its state at exit, when gRPC's threads may still use it, and crash or leak.

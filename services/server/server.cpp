@@ -17,6 +17,7 @@
 #include "services/common/reflection.hpp"
 #include "services/placement/host_routes.hpp"
 #include "services/placement/placement_service.hpp"
+#include "services/server/datagram_address.hpp"
 #include "services/server/loop.hpp"
 #include "services/server/renewable_channel.hpp"
 #include "services/session/host_content.hpp"
@@ -96,12 +97,14 @@ class RunningServer final : public Server {
     if (grpc.tls) certificate_expiry_ = grpc.tls->expires_at;
     grpc_ = TRY(GrpcServer::start(guarded_, grpc));
     bound_.set_value(grpc_->own_address());
+    if (datagrams_) TRY(open_datagram_port(*settings_.sessions->datagrams));
     if (settings_.sessions && settings_.sessions->fleet) join_fleet(*settings_.sessions->fleet);
     return settings_.web ? open_web_port(std::move(web_listener)) : Status();
   }
 
   const std::string& address() const override { return grpc_->address(); }
   const std::string& web_address() const override { return web_address_; }
+  const std::string& datagram_address() const override { return datagram_address_; }
   const Router& router() const override { return guarded_; }
   Gate& gate() const override { return *gate_; }
   ConnectionLimits& connections() const override { return *connections_; }
@@ -138,6 +141,7 @@ class RunningServer final : public Server {
                 to_seconds(certificate_expiry_.load().time_since_epoch()));
     }
     if (raids_) raids_->set_gauges();
+    if (datagrams_) datagrams_->update_metrics();
     if (sessions_) {
       const HostTally tally = sessions_->tally();
       set_gauge("packraid_sessions", "Sessions that exist", tally.sessions);
@@ -194,6 +198,13 @@ class RunningServer final : public Server {
     return {};
   }
 
+  Status open_datagram_port(const DatagramSettings& settings) {
+    datagram_address_ = TRY(bind_beside_grpc(*datagrams_, settings.listen, address()));
+    datagrams_->start(TRY(offered_address({datagram_address_, settings.advertise},
+                                          {address(), settings_.sessions->host.address})));
+    return {};
+  }
+
   Status open_raids(const RaidSettings& settings) {
     raids_ = TRY(RaidService::open(settings));
     raids_->add_routes(routes_);
@@ -208,6 +219,7 @@ class RunningServer final : public Server {
     if (!settings.recordings.empty()) settings.host.record = TRY(record_in_folder(settings.recordings));
     if (settings.host.web_address.empty())
       settings.host.web_address = default_web_address(web_address_, settings.host.address);
+    if (settings.datagrams) settings.host.datagrams = datagrams_ = TRY(DtlsPort::make());
     settings.host.in_background = [this](std::function<void()> job) { asio::post(baker_, std::move(job)); };
     settings.host.real_time = [] { return micros_of(Clock::now()); };
     if (raids_ || !settings.raid_server.empty()) {
@@ -298,6 +310,8 @@ class RunningServer final : public Server {
   std::atomic<bool> listening_ = false;  ///< From then on, the next two are set.
   std::string fleet_address_;
   std::string play_address_;
+  std::shared_ptr<DtlsPort> datagrams_;
+  std::string datagram_address_;
   std::unique_ptr<RaidService> raids_;
   std::unique_ptr<SessionHost> sessions_;
   std::unique_ptr<PlacementService> placement_;

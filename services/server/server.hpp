@@ -72,6 +72,8 @@ class Server {
   virtual const std::string& address() const = 0;
   /// The same for the web port. Empty if there is none.
   virtual const std::string& web_address() const = 0;
+  /// IP:PORT of the datagram lane's UDP port. Empty if there is none.
+  virtual const std::string& datagram_address() const = 0;
   /// Every call that is served, behind the gate, for other transports. They must stop before the server does.
   virtual const Router& router() const = 0;
   virtual Gate& gate() const = 0;

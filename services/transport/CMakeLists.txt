@@ -4,6 +4,7 @@ packraid_folder(services_connections connections
 packraid_folder(services_grpc grpc
   PUBLIC packraid_services_connections
   PRIVATE gRPC::grpc++ absl::synchronization spdlog::spdlog)
+packraid_folder(services_datagram datagram PUBLIC packraid_services_common packraid_dtls PRIVATE Threads::Threads)
 # The only home of Beast. Keep it to one batch of files, so that Beast is compiled once.
 packraid_folder(services_http http
   PUBLIC packraid_services_connections
