@@ -1,5 +1,7 @@
 #include "wire/session_messages.hpp"
 
+#include <google/protobuf/unknown_field_set.h>
+
 #include "sim/session/session.hpp"
 
 namespace packraid::wire {
@@ -127,6 +129,14 @@ v1::SessionStatus status_of(const session::Session& session, Seat owner) {
   status.set_splinter(report.splinter);
   status.set_leash(report.leash);
   return status;
+}
+
+void append_field(std::string& message, int number, std::string_view field) {
+  google::protobuf::UnknownFieldSet fields;
+  fields.AddLengthDelimited(number)->assign(field);
+  std::string written;
+  fields.SerializeToString(&written);
+  message += written;
 }
 
 }  // namespace packraid::wire

@@ -15,6 +15,8 @@ v1::RunState run_state_of(const session::Session& session, Seat owner);
 v1::Welcome welcome_to(const session::Session& session, Seat seat);
 /// All but the session's id.
 v1::SessionStatus status_of(const session::Session& session, Seat owner);
+/// Adds `field`, which is serialized already, to the serialized `message` that has it under this number.
+void append_field(std::string& message, int number, std::string_view field);
 // The parts of a status.
 void write_explanation(const pack::Explanation& why, v1::EnemyStatus& out);
 void write_objective(const squad::Objective& objective, v1::SquadObjective& out);

@@ -18,19 +18,23 @@ void Observer::listen(const session::Session& session) {
   cues_.insert(cues_.end(), session.cues().begin(), session.cues().end());
 }
 
-v1::Observation Observer::observe(const session::Session& session) {
+std::string Observer::observe(const session::Session& session, std::string_view status) {
   v1::Observation observation;
-  *observation.mutable_status() = wire::status_of(session, Seat());
-
   v1::Frame& frame = *observation.mutable_frame();
   frame.set_tick(session.now().count());
-  *frame.mutable_run() = observation.status().run();
+  *frame.mutable_run() = wire::run_state_of(session, Seat());
   wire::Snapshot snapshot = wire::snapshot_of(session);
   wire::write_delta(told_, snapshot.entities, frame);
   told_ = std::move(snapshot.entities);
   for (const session::Cue& cue : cues_) wire::write_cue(cue, session.now(), *frame.add_cues());
   cues_.clear();
-  return observation;
+
+  v1::SessionStatus run;
+  *run.mutable_run() = frame.run();
+  std::string bytes = observation.SerializeAsString();
+  wire::append_field(bytes, v1::Observation::kStatusFieldNumber,
+                     std::string(status) + run.SerializeAsString());
+  return bytes;
 }
 
 }  // namespace packraid::console

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "packraid/v1/console.pb.h"
@@ -12,7 +14,8 @@ class Observer {
  public:
   /// Keeps the cues of the session's last tick for the next observation.
   void listen(const session::Session& session);
-  v1::Observation observe(const session::Session& session);
+  /// A serialized `v1::Observation`. `status` is that of `services::LiveSession`.
+  std::string observe(const session::Session& session, std::string_view status);
 
  private:
   std::vector<wire::EntityRow> told_;

@@ -15,19 +15,14 @@ namespace packraid::console {
 namespace {
 
 using services::Caller;
+using services::Detail;
 using services::LiveSession;
 using services::Responder;
 using services::SessionHost;
 using Sessions = std::span<const LiveSession>;
+using Found = Result<const LiveSession*>;
 
 constexpr Ticks observation_gap{2};
-
-Result<const LiveSession*> find_session(Sessions sessions, const std::string& ticket) {
-  for (const LiveSession& live : sessions) {
-    if (live.ticket == ticket) return &live;
-  }
-  return fail("BAD_TICKET", "no session here has this ticket: it ended or expired");
-}
 
 v1::ListSessionsReply list_sessions(Sessions sessions, const Bots& bots) {
   v1::ListSessionsReply reply;
@@ -44,9 +39,9 @@ v1::ListSessionsReply list_sessions(Sessions sessions, const Bots& bots) {
   return reply;
 }
 
-Status describe_stage(Sessions sessions, const v1::GetStageRequest& request, const Background& background,
+Status describe_stage(const Found& found, const v1::GetStageRequest& request, const Background& background,
                       const Responder<v1::StageLayout>& respond) {
-  const session::Session& session = TRY(find_session(sessions, request.ticket()))->session;
+  const session::Session& session = TRY(Found(found))->session;
   const std::vector<session::StagePlan>& stages = session.plan().stages;
   if (request.index() >= stages.size()) {
     return fail("BAD_REQUEST", "there is no stage {}: they are 0 to {}", request.index(), stages.size() - 1);
@@ -59,8 +54,8 @@ Status describe_stage(Sessions sessions, const v1::GetStageRequest& request, con
   return {};
 }
 
-Result<v1::AddBotsReply> add_bots(Sessions sessions, const v1::AddBotsRequest& request, Bots& bots) {
-  const LiveSession& live = *TRY(find_session(sessions, request.ticket()));
+Result<v1::AddBotsReply> add_bots(const Found& found, const v1::AddBotsRequest& request, Bots& bots) {
+  const LiveSession& live = *TRY(Found(found));
   const session::Session& session = live.session;
   if (live.guests_only) return fail("NOT_INVITED", "this session has a guest list, which admits no bots");
   if (request.count() == 0) return fail("BAD_REQUEST", "count must be at least 1");
@@ -83,25 +78,30 @@ struct Watch : std::enable_shared_from_this<Watch> {
   std::shared_ptr<services::Stream> stream;
   std::atomic<bool> drained = true;
   std::atomic<bool> closed = false;
-  // The ticking thread's alone.
+  // For the thread that has the session.
   Observer observer;
   std::optional<Ticks> observed_at;
 
   void look_again(SessionHost& host) {
-    host.inspect([self = shared_from_this(), &host](Sessions sessions) {
-      const Result<const LiveSession*> found = find_session(sessions, self->ticket);
+    host.inspect_one(ticket, Detail::session, [self = shared_from_this(), &host](const Found& found) {
       if (!found) return self->stream->finish(self->observed_at ? Status() : found.error());
-      self->look((*found)->session);
+      self->look((*found)->session, host);
       if (!self->closed) self->look_again(host);
     });
   }
 
-  void look(const session::Session& session) {
+  void look(const session::Session& session, SessionHost& host) {
     observer.listen(session);
-    if (observed_at && session.now() - *observed_at < observation_gap) return;
+    const Ticks next = session.now() + Ticks(1);  // When the status would come.
+    if (observed_at && next - *observed_at < observation_gap) return;
     if (!drained.exchange(false)) return;
-    observed_at = session.now();
-    stream->send(observer.observe(session).SerializeAsString());
+    host.inspect_one(ticket, Detail::status, std::bind_front(&Watch::observe, shared_from_this()));
+  }
+
+  void observe(const Found& found) {
+    if (!found) return drained.store(true);
+    observed_at = (*found)->session.now();
+    stream->send(observer.observe((*found)->session, (*found)->status));
   }
 };
 
@@ -130,15 +130,15 @@ void add_session_routes(services::Router& router, SessionHost& host, const std::
   router.unary<v1::GetStageRequest, v1::StageLayout>(
       console_method("GetStage"),
       [&host, background](const Caller&, const auto& request, const auto& respond) {
-        host.inspect([=](Sessions sessions) {
-          if (const Status begun = describe_stage(sessions, request, background, respond); !begun)
+        host.inspect_one(request.ticket(), Detail::session, [=](const Found& found) {
+          if (const Status begun = describe_stage(found, request, background, respond); !begun)
             respond(begun.error());
         });
       });
   router.unary<v1::AddBotsRequest, v1::AddBotsReply>(
       console_method("AddBots"), [&host, bots](const Caller&, const auto& request, const auto& respond) {
-        host.inspect([=](Sessions sessions) {
-          if (const auto running = bots.lock()) respond(add_bots(sessions, request, *running));
+        host.inspect_one(request.ticket(), Detail::session, [=](const Found& found) {
+          if (const auto running = bots.lock()) respond(add_bots(found, request, *running));
         });
       });
   router.unary<v1::RemoveBotsRequest, v1::RemoveBotsReply>(

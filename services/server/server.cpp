@@ -146,7 +146,7 @@ class RunningServer final : public Server {
       const HostTally tally = sessions_->tally();
       set_gauge("packraid_sessions", "Sessions that exist", tally.sessions);
       set_gauge("packraid_seats", "Seats that are taken or held", tally.seats);
-      set_gauge("packraid_session_load", "The share of its time that the session loop works", tally.load);
+      set_gauge("packraid_session_load", "The share of their time that the session threads work", tally.load);
     }
     return metrics_text();
   }
@@ -271,7 +271,10 @@ class RunningServer final : public Server {
     });
   }
 
-  bool is_ticking() const { return session_loop_->since_last_run() < settings_.sessions->stuck_after; }
+  bool is_ticking() const {
+    const Millis stuck_after = settings_.sessions->stuck_after;
+    return session_loop_->since_last_run() < stuck_after && sessions_->tally().longest_turn < stuck_after;
+  }
 
   std::shared_ptr<client::Channel> connect_to_raids() const {
     const SessionSettings& settings = *settings_.sessions;

@@ -7,7 +7,7 @@
 namespace packraid::services {
 
 /// A host's part in a fleet: its reports, and the calls of FleetHostService but Relay. `tick` is for the
-/// ticking thread.
+/// session loop.
 class FleetMember {
  public:
   FleetMember(const HostSettings& settings, Inbox& inbox, const Rooms& rooms, SessionStarter& starter,

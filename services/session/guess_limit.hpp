@@ -10,7 +10,7 @@
 namespace packraid::services {
 
 /// How many wrong join codes each caller may try. A count is forgotten only once it is as good as new, so no
-/// crowd of other callers can push it out. For the ticking thread alone.
+/// crowd of other callers can push it out. For the session loop alone.
 class GuessLimit {
  public:
   static constexpr int max_at_once = 10;

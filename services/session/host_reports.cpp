@@ -25,9 +25,7 @@ v1::SessionListing listing_of(const Rooms::Entry& entry) {
   listing.set_opened_at_us(entry.opened_at.count());
   listing.set_join_code(entry.reply.join_code());
   listing.set_creator(entry.creator);
-  for (const SeatedPlayer& player : entry.room->seated_players()) {
-    if (!player.identity.player_id.empty()) listing.add_seated(player.identity.player_id);
-  }
+  for (const std::string& player : entry.room->seated_ids()) listing.add_seated(player);
   const auto add_if_awaited = [&](const std::string& player) {
     if (!player.empty() && !entry.room->has_seated(player) && entry.awaits(player))
       listing.add_awaited(player);

@@ -14,7 +14,7 @@
 namespace packraid::services {
 
 /// Keeps the fleet's directory told of this host and its sessions: soon after each change, and once a second
-/// to show that it lives. One report is under way at a time. For the ticking thread alone.
+/// to show that it lives. One report is under way at a time. For the session loop alone.
 class HostReports {
  public:
   HostReports(const HostSettings& settings, const Rooms& rooms, std::function<v1::HostState()> state)

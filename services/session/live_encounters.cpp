@@ -51,8 +51,8 @@ struct LiveEncounters::Attempt {
   std::optional<EncounterLease> lease;
   v1::LiveEncounterReply leased;
   bool preparing = false;
-  std::shared_ptr<Room> room;  ///< From when it opens until its players have been told how it ended.
-  bool began = false;          ///< Enough players came, and the enemies were let loose.
+  std::shared_ptr<HostedRoom> room;  ///< From when it opens until its players have been told how it ended.
+  bool began = false;                ///< Enough players came, and the enemies were let loose.
   std::optional<v1::LiveOutcome> outcome;
   Micros decided_at{};
   bool over = false;
@@ -63,7 +63,11 @@ struct LiveEncounters::Attempt {
   }
 
   void cancel(std::string reason, std::string message) {
-    if (room) std::exchange(room, nullptr)->cancel(std::move(reason), std::move(message));
+    if (!room) return;
+    std::exchange(room, nullptr)
+        ->when_here([reason = std::move(reason), message = std::move(message)](Room& here) {
+          here.cancel(reason, message);
+        });
   }
 
   template <class Request>
@@ -124,7 +128,7 @@ int LiveEncounters::about_to_open() const {
 bool LiveEncounters::interrupt(const Room& room, const std::string& farewell) {
   if (room.session().results()) return false;
   for (const auto& attempt : attempts_) {
-    if (attempt->room.get() != &room || attempt->outcome) continue;
+    if (!attempt->room || attempt->room->id() != room.id() || attempt->outcome) continue;
     attempt->cancel("SESSION_ENDED", farewell);
     set_outcome(*attempt, v1::LIVE_OUTCOME_INTERRUPTED);
     return true;
@@ -135,7 +139,7 @@ bool LiveEncounters::interrupt(const Room& room, const std::string& farewell) {
 void LiveEncounters::tick() {
   for (const auto& attempt : attempts_) {
     if (attempt->beginning) await_lease(*attempt);
-    if (attempt->room && !attempt->outcome) check_outcome(*attempt);
+    if (attempt->room && !attempt->room->away() && !attempt->outcome) check_outcome(*attempt);
     if (attempt->lease && !attempt->outcome) keep_lease(attempt);
     if (attempt->outcome && !attempt->over) report(*attempt);
   }
@@ -172,7 +176,7 @@ void LiveEncounters::keep_lease(const std::shared_ptr<Attempt>& attempt) {
     attempt->cancel("LEASE_LOST", "the raid server does not answer, so this fight does not count");
     set_outcome(*attempt, v1::LIVE_OUTCOME_INTERRUPTED);
   } else if (attempt->room) {
-    attempt->room->set_paused(!lease.is_safe());
+    attempt->room->when_here([safe = lease.is_safe()](Room& room) { room.set_paused(!safe); });
   } else if (lease.is_safe() && !std::exchange(attempt->preparing, true)) {
     prepare_room(attempt);
   }
@@ -203,7 +207,7 @@ void LiveEncounters::prepare_room(const std::shared_ptr<Attempt>& attempt) {
 }
 
 void LiveEncounters::check_outcome(Attempt& attempt) {
-  Room& room = *attempt.room;
+  Room& room = attempt.room->room();
   const session::Phase phase = room.session().phase();
   attempt.began |= phase == session::Phase::playing;
   if (room.outcome_pending()) {
@@ -223,7 +227,7 @@ void LiveEncounters::set_outcome(Attempt& attempt, v1::LiveOutcome outcome) {
   attempt.outcome = outcome;
   attempt.decided_at = raids_.channel()->now();
   if (attempt.room && !decides_the_encounter(outcome))
-    std::exchange(attempt.room, nullptr)->confirm_outcome();
+    std::exchange(attempt.room, nullptr)->when_here(&Room::confirm_outcome);
 }
 
 void LiveEncounters::report(Attempt& attempt) {
@@ -243,7 +247,7 @@ void LiveEncounters::report(Attempt& attempt) {
 
   attempt.over = true;
   const Status recorded = check_recorded(outcome, *answer);
-  if (recorded && attempt.room) attempt.room->confirm_outcome();
+  if (recorded && attempt.room) attempt.room->when_here(&Room::confirm_outcome);
   if (recorded) return;
   metrics().outcomes_refused.Increment();
   spdlog::warn("the ledger refused {} for raid {} of hideout {}: {}", v1::LiveOutcome_Name(outcome),

@@ -12,7 +12,7 @@
 namespace packraid::services {
 
 /// Raid encounters that are being played here. For each it takes a lease from the ledger, opens a room,
-/// renews the lease, and reports the outcome until the ledger has answered. For the ticking thread alone.
+/// renews the lease, and reports the outcome until the ledger has answered. For the session loop alone.
 ///
 /// Players and the ledger never differ: a game is played only while its lease is safe, and its outcome is
 /// shown only once the ledger has it.

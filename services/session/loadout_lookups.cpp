@@ -1,6 +1,7 @@
 #include "services/session/loadout_lookups.hpp"
 
 #include "client/core/raid_client.hpp"
+#include "sim/core/fail.hpp"
 
 namespace packraid::services {
 
@@ -10,10 +11,23 @@ UnlockedLoadouts LoadoutLookups::unlocked_loadouts() {
 }
 
 void LoadoutLookups::ask(const std::string& player_id, LoadoutsCallback answer) {
-  if (in_flight_.size() == max_in_flight) return refused_.push_back(std::move(answer));
-  const client::RaidClient ledger(raids_.channel(), {.attempt_timeout = timeout, .give_up_after = timeout});
-  in_flight_.push_back(
-      {ledger.list_unlocked_loadouts(player_id), raids_.channel()->now() + timeout, std::move(answer)});
+  const std::lock_guard lock(asked_mutex_);
+  asked_.emplace_back(player_id, std::move(answer));
+}
+
+void LoadoutLookups::send() {
+  std::unique_lock lock(asked_mutex_);
+  auto asked = std::exchange(asked_, {});
+  lock.unlock();
+  for (auto& [player_id, answer] : asked) {
+    if (in_flight_.size() == max_in_flight) {
+      answer(fail("LEDGER_BUSY", "{} players are waiting to have their loadouts checked", max_in_flight));
+      continue;
+    }
+    const client::RaidClient ledger(raids_.channel(), {.attempt_timeout = timeout, .give_up_after = timeout});
+    in_flight_.push_back(
+        {ledger.list_unlocked_loadouts(player_id), raids_.channel()->now() + timeout, std::move(answer)});
+  }
 }
 
 std::optional<Result<std::vector<std::string>>> LoadoutLookups::poll(Lookup& lookup) {
@@ -26,8 +40,7 @@ std::optional<Result<std::vector<std::string>>> LoadoutLookups::poll(Lookup& loo
 }
 
 void LoadoutLookups::tick() {
-  for (const LoadoutsCallback& answer : std::exchange(refused_, {}))
-    answer(fail("LEDGER_BUSY", "{} players are waiting to have their loadouts checked", max_in_flight));
+  send();
   for (auto lookup = in_flight_.begin(); lookup != in_flight_.end();) {
     const auto loadouts = poll(*lookup);
     if (loadouts) lookup->answer(*loadouts);

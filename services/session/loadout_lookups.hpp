@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <mutex>
 
 #include "client/core/pending.hpp"
 #include "packraid/v1/raid.pb.h"
@@ -9,7 +10,7 @@
 
 namespace packraid::services {
 
-/// Asks the ledger which loadouts players have bought, and never waits for it. For the ticking thread alone.
+/// Asks the ledger which loadouts players have bought, and never waits for it. For the session loop alone.
 class LoadoutLookups {
  public:
   static constexpr std::size_t max_in_flight = 256;
@@ -17,10 +18,13 @@ class LoadoutLookups {
 
   explicit LoadoutLookups(RaidConnection& raids) : raids_(raids) {}
 
-  /// For rooms. It calls back from `tick`, and fails with LEDGER_UNREACHABLE or LEDGER_BUSY. Empty if there
-  /// is no raid service.
+  /// For rooms, on any thread. It calls back on the loop, and fails with LEDGER_UNREACHABLE or LEDGER_BUSY.
+  /// Empty if there is no raid service.
   UnlockedLoadouts unlocked_loadouts();
+  /// Before the rooms' turns.
   void tick();
+  /// After them: starts the lookups that they asked for, which would otherwise wait for `tick`.
+  void send();
 
  private:
   struct Lookup {
@@ -34,7 +38,8 @@ class LoadoutLookups {
 
   RaidConnection& raids_;
   std::list<Lookup> in_flight_;
-  std::vector<LoadoutsCallback> refused_;
+  std::mutex asked_mutex_;
+  std::vector<std::pair<std::string, LoadoutsCallback>> asked_;
 };
 
 }  // namespace packraid::services

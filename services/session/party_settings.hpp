@@ -22,7 +22,7 @@ struct PartySettings {
 };
 
 using LoadoutsCallback = std::function<void(const Result<std::vector<std::string>>& loadout_ids)>;
-/// Asks the ledger which loadouts a player has bought. It calls back once, on the ticking thread.
+/// Asks the ledger which loadouts a player has bought. It calls back once, between two of the room's ticks.
 using UnlockedLoadouts = std::function<void(const std::string& player_id, LoadoutsCallback)>;
 
 }  // namespace packraid::services

@@ -12,7 +12,7 @@ namespace packraid::services {
 
 /// Starts the sessions that replicas place here. Two replicas may send the same claim at once, and the first
 /// to be refused goes on to another host. So a claim is tried once, and its refusal stands even if there is
-/// room a moment later. For the ticking thread alone.
+/// room a moment later. For the session loop alone.
 class PlacedSessions {
  public:
   using Respond = Responder<v1::PlaceSessionReply>;

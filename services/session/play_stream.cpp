@@ -1,5 +1,6 @@
 #include "services/session/play_stream.hpp"
 
+#include "services/session/request_errors.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 #include "wire/session_messages.hpp"
@@ -10,31 +11,51 @@ namespace {
 // Ten seconds of one message a tick can arrive at once after a stall.
 constexpr int max_waiting_messages = 512;
 
-/// The ticking thread's side of a stream.
-struct Connection {
+/// The sessions' side of a stream. The loop reads its join, to find the room; the room's thread reads the
+/// rest.
+struct Connection : std::enable_shared_from_this<Connection> {
   Connection(std::shared_ptr<Stream> to, std::string who, const Rooms& all)
       : stream(std::move(to)), player(std::move(who)), rooms(all) {}
 
-  std::shared_ptr<Stream> stream;
-  std::string player;
-  const Rooms& rooms;
-  std::weak_ptr<Room> room;
+  const std::shared_ptr<Stream> stream;
+  const std::string player;
   std::atomic<int> waiting_messages = 0;
+  // The loop's alone.
+  const Rooms& rooms;
+  std::weak_ptr<HostedRoom> hosted;
   bool first = true;
 
-  Status join(const v1::Join& request) {
-    const std::shared_ptr<Room> found = TRY(rooms.find(request.ticket()))->room;
-    TRY(found->join(request, player, stream));
-    room = found;
+  void finish_if_failed(Status status) const {
+    if (!status) stream->finish(std::move(status));
+  }
+
+  void route(std::string bytes) {
+    if (std::exchange(first, false)) return finish_if_failed(route_join(bytes));
+    const std::shared_ptr<HostedRoom> joined = hosted.lock();
+    if (!joined) return;
+    joined->post([self = shared_from_this(), sent = std::move(bytes)](Room& room) {
+      self->finish_if_failed(self->receive(room, sent));
+    });
+  }
+
+  Status route_join(const std::string& bytes) {
+    --waiting_messages;
+    v1::ClientMessage message;
+    TRY(read_play_message(bytes, true, message));
+    const std::shared_ptr<HostedRoom> found = TRY(rooms.find(message.join().ticket()))->room;
+    hosted = found;
+    found->post([self = shared_from_this(), join = message.join()](Room& room) {
+      self->finish_if_failed(room.closed() ? no_session_with_ticket()
+                                           : room.join(join, self->player, self->stream));
+    });
     return {};
   }
 
-  Status receive(const std::string& bytes) {
+  Status receive(Room& room, const std::string& bytes) {
     thread_local v1::ClientMessage message;  // Kept for its memory.
     --waiting_messages;
-    TRY(read_play_message(bytes, std::exchange(first, false), message));
-    if (message.has_join()) return join(message.join());
-    if (const auto joined = room.lock()) joined->receive(*stream, message);
+    TRY(read_play_message(bytes, false, message));
+    room.receive(*stream, message);
     return {};
   }
 };
@@ -55,15 +76,18 @@ class PlayListener final : public StreamListener {
       return connection_->stream->finish(
           fail("TOO_MANY_MESSAGES", "over {} messages in one tick", max_waiting_messages));
     }
-    inbox_.post([from = connection_, sent = std::string(bytes)] {
-      if (Status taken = from->receive(sent); !taken) from->stream->finish(std::move(taken));
-    });
+    inbox_.post_routing(
+        [from = connection_, sent = std::string(bytes)]() mutable { from->route(std::move(sent)); });
   }
 
   void on_closed() override {
-    inbox_.post([closed = connection_, &open_streams = open_streams_] {
-      if (const auto room = closed->room.lock()) room->stream_closed(*closed->stream);
-      --open_streams;
+    inbox_.post_routing([closed = connection_, &open_streams = open_streams_] {
+      const std::shared_ptr<HostedRoom> joined = closed->hosted.lock();
+      if (!joined) return void(--open_streams);
+      joined->post([closed, &open_streams](Room& room) {
+        room.stream_closed(*closed->stream);
+        --open_streams;
+      });
     });
   }
 

@@ -8,7 +8,7 @@
 
 namespace packraid::services {
 
-/// A host's one channel to the raid service, which is opened when it is first needed. For the ticking thread
+/// A host's one channel to the raid service, which is opened when it is first needed. For the session loop
 /// alone.
 class RaidConnection {
  public:

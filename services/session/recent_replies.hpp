@@ -10,7 +10,7 @@
 
 namespace packraid::services {
 
-/// The replies to recent requests, so that a retry changes nothing. For the ticking thread alone.
+/// The replies to recent requests, so that a retry changes nothing. For the session loop alone.
 class RecentReplies {
  public:
   static constexpr std::chrono::minutes kept_for{10};

@@ -1,6 +1,7 @@
 #include "services/session/recorded_session.hpp"
 
 #include "services/session/recording_folder.hpp"
+#include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 #include "wire/session_messages.hpp"
 

@@ -44,10 +44,15 @@ v1::RunResult run_names(const v1::RecordingHeader& header, const SessionOrigin& 
 }  // namespace
 
 v1::LiveSessionInfo Rooms::Entry::info() const {
-  v1::LiveSessionInfo described;
-  *described.mutable_session() = reply;
+  v1::LiveSessionInfo described = fixed_info();
   *described.mutable_run() = room->run_state();
   *described.mutable_party() = room->party();
+  return described;
+}
+
+v1::LiveSessionInfo Rooms::Entry::fixed_info() const {
+  v1::LiveSessionInfo described;
+  *described.mutable_session() = reply;
   described.set_started_by(creator);
   described.set_hideout_id(origin.hideout_id);
   described.set_raid_id(origin.raid_id);
@@ -55,8 +60,8 @@ v1::LiveSessionInfo Rooms::Entry::info() const {
 }
 
 bool Rooms::Entry::awaits(const std::string& player) const {
-  const bool is_theirs = creator == player || origin.hideout_id == player || room->is_guest(player);
-  return is_theirs && room->check_admits(player).ok();
+  const bool is_theirs = creator == player || origin.hideout_id == player || room->roster().is_guest(player);
+  return is_theirs && room->roster().check_admits({player}).ok();
 }
 
 std::optional<Result<v1::CreateSessionReply>> Rooms::find_repeated(const v1::CreateSessionRequest& request,
@@ -107,12 +112,12 @@ Result<const Rooms::Entry*> Rooms::open(const v1::CreateSessionRequest& request,
                   .datagrams = settings_.datagrams};
   rules.party.join_code = reply.join_code();
   rules.party.creator = player;
-  std::shared_ptr<Room> room;
+  std::shared_ptr<HostedRoom> room;
   try {
     if (settings_.record) carry_rules(game, header);
-    room = std::make_shared<Room>(start_recorded(game, header), header,
-                                  settings_.record ? settings_.record(header.session_id()) : RecordingSink(),
-                                  std::move(rules));
+    room = std::make_shared<HostedRoom>(
+        start_recorded(game, header), header,
+        settings_.record ? settings_.record(header.session_id()) : RecordingSink(), std::move(rules));
   } catch (const std::exception& thrown) {
     return report_session_fault(header.session_id(), Ticks{}, thrown.what());
   }
@@ -166,23 +171,52 @@ const Rooms::Entry* Rooms::with_join_code(const std::string& code) const {
   return find_open(&v1::CreateSessionReply::join_code, code);
 }
 
-void Rooms::tick() {
-  for (const Entry& entry : entries_) {
-    entry.room->tick();
-    if (entry.room->closed()) spdlog::debug("session {} closed", entry.room->id());
-  }
-  std::erase_if(entries_, [](const Entry& entry) { return entry.room->closed(); });
+void Rooms::act_on(const Result<const Entry*>& found, std::function<void()> act) {
+  if (!found) return act();
+  HostedRoom& room = *(*found)->room;
+  if (!room.away()) room.run_jobs(settings_.cpu_time, settings_.cpu_time());
+  room.when_here([act = std::move(act)](Room&) { act(); });
 }
+
+void Rooms::when_all_here(std::function<void()> job) {
+  scheduler_.any_away() ? when_all_here_.push_back(std::move(job)) : job();
+}
+
+void Rooms::begin_tick() {
+  scheduler_.take_back_slow_rooms();
+  if (when_all_here_.empty()) return;
+  if (scheduler_.any_away()) return scheduler_.keep_slow_rooms_here();
+  for (const auto& job : std::exchange(when_all_here_, {})) job();
+}
+
+void Rooms::tick() {
+  open_rooms_.clear();
+  for (const Entry& entry : entries_) {
+    if (!entry.room->closed()) open_rooms_.push_back(entry.room.get());
+  }
+  turn_times_ = scheduler_.take_turns(open_rooms_);
+  std::erase_if(entries_, [](const Entry& entry) {
+    if (!entry.room->closed()) return false;
+    entry.room->run_last_jobs();
+    spdlog::debug("session {} closed", entry.room->id());
+    return true;
+  });
+}
+
+void Rooms::end_tick() { scheduler_.send_slow_rooms_away(); }
 
 void Rooms::tick_took(Micros time) {
-  load_.add_tick(time, std::ranges::count_if(entries_, &Room::in_play, &Entry::room));
+  const Micros if_spread = time - turn_times_.elapsed + turn_times_.work / scheduler_.threads();
+  load_.add_tick(if_spread, std::ranges::count_if(entries_, &HostedRoom::in_play, &Entry::room));
 }
 
-bool Rooms::any_needed() const { return std::ranges::any_of(entries_, &Room::is_needed, &Entry::room); }
+bool Rooms::any_needed() const { return std::ranges::any_of(entries_, &HostedRoom::is_needed, &Entry::room); }
 
 void Rooms::abandon_runs() {
   for (const Entry& entry : entries_) {
-    if (entry.room->has_open_run()) entry.room->close("SESSION_ENDED", "the server is stopping");
+    entry.room->when_here([](Room& room) {
+      if (room.has_open_run()) room.close("SESSION_ENDED", "the server is stopping");
+    });
   }
 }
 
@@ -192,6 +226,7 @@ HostTally Rooms::tally() const {
                   .opened = opened_,
                   .capacity = capacity()};
   for (const Entry& entry : entries_) tally.seats += entry.room->seats_taken();
+  if (scheduler_.any_away()) tally.longest_turn = scheduler_.longest_turn(settings_.real_time());
   return tally;
 }
 

@@ -7,20 +7,20 @@
 
 #include "content/sessions/game_library.hpp"
 #include "services/session/loop_load.hpp"
-#include "services/session/room.hpp"
+#include "services/session/room_scheduler.hpp"
 #include "services/session/session_host.hpp"
 #include "services/session/session_plan.hpp"
 
 namespace packraid::services {
 
-/// The sessions of one host. For its ticking thread alone. A `player` is a token's subject, or empty for a
+/// The sessions of one host. For the session loop alone. A `player` is a token's subject, or empty for a
 /// caller that is not a player. A pointer to an entry is good until the next `open` or `tick`.
 class Rooms {
  public:
   struct Entry {
     v1::CreateSessionRequest request;
     v1::CreateSessionReply reply;
-    std::shared_ptr<Room> room;
+    std::shared_ptr<HostedRoom> room;
     std::string creator;
     SessionOrigin origin;
     std::uint64_t number = 0;  ///< Higher than that of every session that opened before it.
@@ -28,6 +28,8 @@ class Rooms {
     Micros opened_at{};  ///< Unix time, on a host of a fleet. No two of its sessions have the same.
 
     v1::LiveSessionInfo info() const;
+    /// Without the run and the party.
+    v1::LiveSessionInfo fixed_info() const;
     /// Whether the session is meant for the player, who may still take a seat in it.
     bool awaits(const std::string& player) const;
   };
@@ -56,9 +58,19 @@ class Rooms {
   const Entry* with_join_code(const std::string& code) const;
   /// Oldest first.
   std::span<const Entry> all() const { return entries_; }
-  /// Ticks every room, and forgets those that have closed.
+  /// For a call that changes a session: runs `act` when that room is here, after the messages that came
+  /// before the call. If none was `found`, at once.
+  void act_on(const Result<const Entry*>& found, std::function<void()> act);
+  /// Runs `job` when no room is away.
+  void when_all_here(std::function<void()> job);
+
+  // The steps of the host's tick. Its other work comes between the first three.
+  void begin_tick();
+  /// Ticks the rooms, and forgets those that have closed.
   void tick();
+  void end_tick();
   void tick_took(Micros time);
+
   bool any_needed() const;
   /// Ends each session whose run the ledger is waiting for.
   void abandon_runs();
@@ -76,7 +88,11 @@ class Rooms {
   std::uint64_t opened_ = 0;
   Micros last_opened_at_{};
   std::vector<Entry> entries_;
-  LoopLoad load_;
+  std::vector<HostedRoom*> open_rooms_;
+  std::vector<std::function<void()>> when_all_here_;
+  TurnTimes turn_times_;
+  RoomScheduler scheduler_{settings_};  // Its threads stop before the rooms go.
+  LoopLoad load_{scheduler_.threads()};
 };
 
 }  // namespace packraid::services

@@ -102,12 +102,12 @@ void RunTracker::open_report() {
 
 void RunTracker::update_report() {
   const session::Results standings = session_.results().value_or(session_.standings());
-  v1::RunResult& run = report_->run();
+  v1::RunResult run;
   run.set_duration_ms(std::chrono::round<Millis>(standings.duration).count());
-  run.clear_players();
   for (const session::PlayerResult& result : standings.players)
     write_run_player(result, *roster_.find(result.participant), *run.add_players());
   add_absent_guests(roster_, run);
+  report_->set_standings(std::move(run));
 }
 
 void RunTracker::finish_run(v1::RunOutcome outcome) {

@@ -11,7 +11,7 @@ class Session;
 
 namespace packraid::services {
 
-/// Slow for a large level: keep it off the ticking thread.
+/// Slow for a large level: keep it off the session loop.
 v1::Scenery scenery_of(const world::Level& level);
 
 /// All but the scenery.

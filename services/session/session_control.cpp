@@ -53,7 +53,7 @@ Result<v1::EndSessionReply> SessionControl::end(const v1::EndSessionRequest& req
 
 Result<v1::KickPlayerReply> SessionControl::kick_now(const v1::KickPlayerRequest& request) {
   TRY(check_farewell(request.message()));
-  Room& room = *TRY(rooms_.find_by_id(request.session_id()))->room;
+  Room& room = TRY(rooms_.find_by_id(request.session_id()))->room->room();
   v1::KickPlayerReply reply;
   reply.set_had_seat(TRY(kick_from(room, request)));
   reply.set_too_few_guests(has_too_few_guests(room));
@@ -67,7 +67,7 @@ Result<v1::EndSessionReply> SessionControl::end_now(const v1::EndSessionRequest&
   TRY(check_farewell(request.message()));
   const std::string farewell =
       request.message().empty() ? "the backend ended the session" : request.message();
-  Room& room = *TRY(rooms_.find_by_id(request.session_id()))->room;
+  Room& room = TRY(rooms_.find_by_id(request.session_id()))->room->room();
   if (!encounters_.interrupt(room, farewell)) room.close("SESSION_ENDED", farewell);
   spdlog::info("request {} ended session {}", in_quotes(request.request_id()), room.id());
   return v1::EndSessionReply();

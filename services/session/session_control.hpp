@@ -6,7 +6,7 @@
 
 namespace packraid::services {
 
-/// The calls with which a backend acts on a session. For the ticking thread alone.
+/// The calls with which a backend acts on a session. For the session loop alone, by way of `Rooms::act_on`.
 class SessionControl {
  public:
   SessionControl(const Rooms& rooms, LiveEncounters& encounters) : rooms_(rooms), encounters_(encounters) {}

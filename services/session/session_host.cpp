@@ -1,7 +1,5 @@
 #include "services/session/session_host.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <atomic>
 
 #include "packraid/v1/console.pb.h"
@@ -14,6 +12,7 @@
 #include "services/session/session_control.hpp"
 #include "services/session/session_queries.hpp"
 #include "services/session/session_starter.hpp"
+#include "services/session/status_calls.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
@@ -26,10 +25,17 @@ using LongTicks = std::chrono::duration<std::int64_t, Ticks::period>;
 
 constexpr LongTicks max_catch_up{15};
 
+/// On a simulated clock all work is free, so that nothing depends on the machine.
+HostSettings with_cpu_clock(HostSettings settings) {
+  if (!settings.cpu_time) settings.cpu_time = thread_cpu_time;
+  if (!settings.real_time) settings.cpu_time = [] { return Micros(); };
+  return settings;
+}
+
 class Host final : public SessionHost {
  public:
   Host(SharedLibrary library, HostSettings settings)
-      : settings_(std::move(settings)), content_(std::move(library), settings_, inbox_) {
+      : settings_(with_cpu_clock(std::move(settings))), content_(std::move(library), settings_, inbox_) {
     if (settings_.fleet)
       fleet_.emplace(settings_, inbox_, rooms_, starter_, encounters_, [this] { return host_status(); });
   }
@@ -55,8 +61,10 @@ class Host final : public SessionHost {
     });
     answer_at_next_tick<v1::GetHostStatusRequest, v1::HostStatus>(
         router, "GetHostStatus", [this](auto& /*request*/, auto& /*caller*/) { return host_status(); });
+    status_calls_.add_routes(router);
     add_query_routes(router);
-    add_control_routes(router);
+    add_control_route(router, "KickPlayer", &SessionControl::kick);
+    add_control_route(router, "EndSession", &SessionControl::end);
   }
 
   void add_fleet_routes(Router& router) override { fleet_->add_routes(router); }
@@ -65,23 +73,18 @@ class Host final : public SessionHost {
   void replace_library(SharedLibrary library) override { content_.replace(std::move(library)); }
 
   void inspect(std::function<void(std::span<const LiveSession>)> look) override {
-    inbox_.post([this, look = std::move(look)] {
-      std::vector<LiveSession> live;
-      live.reserve(rooms_.all().size());
-      for (const Rooms::Entry& entry : rooms_.all()) {
-        if (!entry.room->closed())
-          live.push_back({entry.room->id(), entry.reply.ticket(), entry.room->session(), entry.guests_only});
-      }
-      try {
-        look(live);
-      } catch (const std::exception& thrown) {
-        spdlog::error("a look at the sessions failed: {}", thrown.what());
-      }
-    });
+    status_calls_.inspect_all(std::move(look));
+  }
+
+  void inspect_one(const std::string& ticket, Detail detail, SessionLook look) override {
+    status_calls_.inspect_one(ticket, detail, std::move(look));
   }
 
   void order_enemy(const v1::OrderEnemyRequest& request, Responder<v1::OrderEnemyReply> respond) override {
-    inbox_.post([this, request, respond] { respond(give_order(request)); });
+    inbox_.post([this, request, respond] {
+      rooms_.act_on(rooms_.find(request.ticket()),
+                    [this, request, respond] { respond(give_order(request)); });
+    });
   }
 
   void drain() override { starter_.drain(); }
@@ -118,10 +121,11 @@ class Host final : public SessionHost {
   void tick() {
     const Micros began = settings_.real_time ? settings_.real_time() : Micros();
     if (settings_.datagrams) settings_.datagrams->receive();
-    inbox_.run();
+    rooms_.begin_tick();
+    inbox_.run(settings_.cpu_time);
     loadouts_.tick();
     rooms_.tick();
-    if (settings_.datagrams) settings_.datagrams->flush();
+    loadouts_.send();
     encounters_.tick();
     run_reports_.tick();
     if (fleet_) fleet_->tick(uptime());
@@ -132,6 +136,11 @@ class Host final : public SessionHost {
       metrics().tick_seconds.Observe(to_seconds(ended - began));
       if (ended > next_due()) metrics().tick_overruns.Increment();
     }
+    update_tally();
+    rooms_.end_tick();
+  }
+
+  void update_tally() {
     HostTally now = rooms_.tally();
     const int about_to_open = starter_.preparing() + encounters_.about_to_open();
     now.sessions += about_to_open;
@@ -152,14 +161,12 @@ class Host final : public SessionHost {
     router.unary<Request, Reply>(wire::session_method(name), [this, answer = std::move(answer)](
                                                                  const Caller& caller, Request request,
                                                                  Responder<Reply> respond) {
+      if (const Status space = inbox_.check_space(); !space) return respond(space.error());
       inbox_.post([answer, respond, caller, asked = std::move(request)] { respond(answer(asked, caller)); });
     });
   }
 
   void add_query_routes(Router& router) {
-    answer_at_next_tick<v1::GetSessionStatusRequest, v1::SessionStatus>(
-        router, "GetSessionStatus",
-        [this](auto& request, auto& caller) { return queries_.status(request, caller); });
     answer_at_next_tick<v1::FindSessionByCodeRequest, v1::CreateSessionReply>(
         router, "FindSessionByCode",
         [this](auto& request, auto& caller) { return queries_.find_by_code(request, caller, uptime()); });
@@ -169,18 +176,19 @@ class Host final : public SessionHost {
     answer_at_next_tick<v1::ListLiveSessionsRequest, v1::ListLiveSessionsReply>(
         router, "ListLiveSessions",
         [this](auto& request, auto& /*caller*/) { return queries_.list_live(request); });
-    answer_at_next_tick<v1::InspectSessionRequest, v1::InspectSessionReply>(
-        router, "InspectSession",
-        [this](auto& request, auto& /*caller*/) { return queries_.inspect(request); });
   }
 
-  void add_control_routes(Router& router) {
-    answer_at_next_tick<v1::KickPlayerRequest, v1::KickPlayerReply>(
-        router, "KickPlayer",
-        [this](auto& request, auto& /*caller*/) { return control_.kick(request, uptime()); });
-    answer_at_next_tick<v1::EndSessionRequest, v1::EndSessionReply>(
-        router, "EndSession",
-        [this](auto& request, auto& /*caller*/) { return control_.end(request, uptime()); });
+  template <class Request, class Reply>
+  void add_control_route(Router& router, std::string_view name,
+                         Result<Reply> (SessionControl::*act)(const Request&, Micros)) {
+    router.unary<Request, Reply>(
+        wire::session_method(name), [this, act](const Caller&, const auto& request, const auto& respond) {
+          if (const Status space = inbox_.check_space(); !space) return respond(space.error());
+          inbox_.post([=, this] {
+            rooms_.act_on(rooms_.find_by_id(request.session_id()),
+                          [=, this] { respond((control_.*act)(request, uptime())); });
+          });
+        });
   }
 
   void answer_list_missions(const Caller& /*caller*/, const v1::ListMissionsRequest& /*request*/,
@@ -191,7 +199,7 @@ class Host final : public SessionHost {
   }
 
   Result<v1::OrderEnemyReply> give_order(const v1::OrderEnemyRequest& request) {
-    Room& room = *TRY(rooms_.find(request.ticket()))->room;
+    Room& room = TRY(rooms_.find(request.ticket()))->room->room();
     TRY(room.order_enemy(request.order()));
     v1::OrderEnemyReply reply;
     reply.set_tick(room.session().now().count() + 1);
@@ -219,13 +227,14 @@ class Host final : public SessionHost {
   mutable std::mutex tally_mutex_;
   HostTally tally_;
 
-  // The ticking thread's alone.
+  // The session loop's alone.
   RaidConnection raids_{settings_.connect_to_raids};
   LoadoutLookups loadouts_{raids_};
   RunReports run_reports_{raids_};
   Rooms rooms_{settings_, loadouts_.unlocked_loadouts(), run_reports_.opener()};
   LiveEncounters encounters_{rooms_, content_, raids_};
   SessionQueries queries_{rooms_};
+  StatusCalls status_calls_{inbox_, rooms_};
   SessionControl control_{rooms_, encounters_};
   std::optional<Micros> started_;
   LongTicks next_tick_{};

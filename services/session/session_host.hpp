@@ -35,9 +35,17 @@ struct LiveSession {
   const std::string& ticket;
   const session::Session& session;
   bool guests_only = false;
+  /// With `Detail::status`: a serialized `v1::SessionStatus`, without its id, run and party.
+  std::string_view status;
 };
 
-/// For a host that replicas may place sessions on. All are called on the ticking thread.
+enum class Detail : std::uint8_t {
+  session,
+  status,  ///< That is costly, so it may wait some ticks.
+};
+using SessionLook = std::function<void(const Result<const LiveSession*>&)>;
+
+/// For a host that replicas may place sessions on. All are called on the session loop.
 struct FleetMemberSettings {
   std::function<std::string()> address;  ///< HOST:PORT at which replicas reach it. Empty until it listens.
   std::function<Micros()> unix_time;
@@ -52,12 +60,13 @@ struct HostSettings {
   std::string web_address;  ///< The same for clients of the web port.
   int max_sessions = 500;
   int max_sessions_of_a_player = 4;
-  double max_load = 0.7;  ///< The share of its time that the ticking thread may be asked to work.
-  /// The clock of `advance`, if that is a real one. Without it ticks are not timed, and load refuses nobody.
+  double max_load = 0.7;  ///< The share of their time that the ticking threads may be asked to work.
+  /// The clock of `advance`, if that is a real one, for any thread. Without it ticks are not timed, load
+  /// refuses nobody, and no thread is started.
   std::function<Micros()> real_time;
   Ticks seat_hold = std::chrono::seconds(30);
   Ticks empty_expiry = std::chrono::seconds(60);
-  /// Connects to the raid service. Called on the ticking thread, when that is first needed. Without it
+  /// Connects to the raid service. Called on the session loop, when that is first needed. Without it
   /// live encounters and locked loadouts are refused.
   std::function<std::shared_ptr<client::Channel>()> connect_to_raids;
   /// If set, every session is recorded: given its id, returns what takes the bytes of its recording.
@@ -66,7 +75,9 @@ struct HostSettings {
   std::function<void(std::function<void()>)> in_background = [](const std::function<void()>& job) { job(); };
   std::optional<FleetMemberSettings> fleet;  ///< It needs `connect_to_raids`.
   std::shared_ptr<DatagramPort> datagrams;   ///< Null for no datagram lane.
-  int threads = 1;                           ///< That tick sessions.
+  int threads = 1;                           ///< That tick sessions, with the one that calls `advance`.
+  /// The CPU time of the thread that calls it, by which work is priced. Empty for the system's.
+  std::function<Micros()> cpu_time;
 };
 
 /// A host as of its last tick.
@@ -77,10 +88,12 @@ struct HostTally {
   bool drained = false;      ///< It is draining, no game is being played, and the ledger has every outcome.
   std::uint64_t opened = 0;  ///< Sessions that it has ever had, or is about to.
   int capacity = 0;          ///< How many it could have now, by `max_sessions` and by load.
+  Micros longest_turn{};  ///< How long a slow session, which no tick waits for, has been at one of its own.
 };
 
-/// packraid.v1.SessionService, with no clock, thread or socket of its own. Calls from any thread wait in an
-/// inbox, and wake nobody, until the one thread that calls `advance` takes them at its next tick.
+/// packraid.v1.SessionService, with no clock or socket of its own. Calls from any thread wait in an inbox,
+/// and wake nobody, until the session loop, the one thread that calls `advance`, takes them at its next tick.
+/// The loop shares the sessions' own work with `HostSettings::threads`.
 class SessionHost {
  public:
   /// Bakes every mission and encounter first, unless `lazily`: then the first call that needs one does.
@@ -97,9 +110,13 @@ class SessionHost {
   virtual std::shared_ptr<content::GameLibrary> library() const = 0;
   /// Sessions that exist keep what they began with. Bake it first.
   virtual void replace_library(std::shared_ptr<content::GameLibrary> library) = 0;
-  /// Calls `look` once, on the ticking thread, before the next tick. From any thread.
+  /// Calls `look` once, on the session loop, before the next tick at which no session is in the midst of its
+  /// own. From any thread.
   virtual void inspect(std::function<void(std::span<const LiveSession>)> look) = 0;
-  /// Gives the order on the ticking thread, before the next tick. From any thread. The caller must have
+  /// Calls `look` once, on the thread that ticks that session and at its cost. It fails with BAD_TICKET or
+  /// TOO_MANY_CALLS. From any thread.
+  virtual void inspect_one(const std::string& ticket, Detail detail, SessionLook look) = 0;
+  /// Gives the order on the session loop, before the next tick. From any thread. The caller must have
   /// checked that an operator asks.
   virtual void order_enemy(const v1::OrderEnemyRequest& request, Responder<v1::OrderEnemyReply> respond) = 0;
   /// Refuses new sessions from the next tick on. From any thread, as is `tally`.

@@ -15,15 +15,6 @@
 
 namespace packraid::services {
 
-Result<v1::SessionStatus> SessionQueries::status(const v1::GetSessionStatusRequest& request,
-                                                 const Caller& caller) const {
-  const Rooms::Entry& entry = *TRY(rooms_.find(request.ticket()));
-  const std::string player = caller.player();
-  if (player.empty() || player == entry.creator || entry.room->has_seated(player))
-    return entry.room->status();
-  return fail("NOT_YOURS", "this player did not start the session, and has no seat in it");
-}
-
 Result<v1::CreateSessionReply> SessionQueries::find_by_code(const v1::FindSessionByCodeRequest& request,
                                                             const Caller& caller, Micros now) {
   // Before the code is looked at: if a right one got through, refusing the wrong ones would slow nobody.
@@ -35,7 +26,7 @@ Result<v1::CreateSessionReply> SessionQueries::find_by_code(const v1::FindSessio
     guesses_.count_wrong_guess(account, now);
     return no_session_with_code(code);
   }
-  if (caller.role == Role::player) TRY(entry->room->check_admits(caller.subject));
+  if (!caller.player().empty()) TRY(entry->room->roster().check_admits({caller.player()}));
   return entry->reply;
 }
 
@@ -88,14 +79,6 @@ Result<v1::ListLiveSessionsReply> SessionQueries::list_live(
     }
     *reply.add_sessions() = entry.info();
   }
-  return reply;
-}
-
-Result<v1::InspectSessionReply> SessionQueries::inspect(const v1::InspectSessionRequest& request) const {
-  const Rooms::Entry& entry = *TRY(rooms_.find_by_id(request.session_id()));
-  v1::InspectSessionReply reply;
-  *reply.mutable_status() = TRY(entry.room->status());
-  *reply.mutable_info() = entry.info();
   return reply;
 }
 

@@ -9,17 +9,15 @@ namespace packraid::services {
 
 constexpr std::size_t max_listed_for_a_player = 32;
 
-/// The calls that find and describe sessions, and change none. For the ticking thread alone.
+/// The calls that find and list sessions. For the session loop alone.
 class SessionQueries {
  public:
   explicit SessionQueries(const Rooms& rooms) : rooms_(rooms) {}
 
-  Result<v1::SessionStatus> status(const v1::GetSessionStatusRequest& request, const Caller& caller) const;
   Result<v1::CreateSessionReply> find_by_code(const v1::FindSessionByCodeRequest& request,
                                               const Caller& caller, Micros now);
   Result<v1::ListPlayerSessionsReply> list_for_player(const v1::ListPlayerSessionsRequest& request) const;
   Result<v1::ListLiveSessionsReply> list_live(const v1::ListLiveSessionsRequest& request) const;
-  Result<v1::InspectSessionReply> inspect(const v1::InspectSessionRequest& request) const;
 
  private:
   /// The number of the session that a page starts at.

@@ -6,16 +6,17 @@
 
 namespace packraid::services {
 
-Status SessionStarter::check_form(const v1::CreateSessionRequest& request) const {
+Status SessionStarter::check_request(const v1::CreateSessionRequest& request) const {
   TRY(check_id_size("request_id", request.request_id()));
+  TRY(inbox_.check_space());
   if (settings_.dev || (request.setup().empty() && !request.has_seed())) return {};
   return fail("DEV_ONLY", "only a server started with --dev accepts a setup or a seed");
 }
 
 void SessionStarter::create_session(const Caller& caller, const v1::CreateSessionRequest& request,
                                     const Respond& respond, const std::string& placed_code) {
-  if (const Status form = check_form(request); !form) return respond(form.error());
-  ++preparing_;  // First, or the ticking thread could find the host drained with this request admitted.
+  if (const Status checked = check_request(request); !checked) return respond(checked.error());
+  ++preparing_;  // First, or the session loop could find the host drained with this request admitted.
   const bool admitted = !draining_;
   if (!admitted) --preparing_;
 
@@ -37,15 +38,16 @@ void SessionStarter::create_session(const Caller& caller, const v1::CreateSessio
   content_.prepare(library, plan->setup, open);
 }
 
-Status SessionStarter::check_form(const v1::PlayEncounterRequest& request) const {
+Status SessionStarter::check_request(const v1::PlayEncounterRequest& request) const {
   TRY(check_id_size("request_id", request.request_id()));
   TRY(check_id_size("hideout_id", request.hideout_id()));
+  TRY(inbox_.check_space());
   return check_id_size("raid_id", request.raid_id());
 }
 
 void SessionStarter::play_encounter(const Caller& caller, const v1::PlayEncounterRequest& request,
                                     const Respond& respond, const std::string& placed_code) {
-  if (const Status form = check_form(request); !form) return respond(form.error());
+  if (const Status checked = check_request(request); !checked) return respond(checked.error());
   inbox_.post([this, request, respond, placed_code, player = caller.player()] {
     encounters_.play(request, player, placed_code, draining_, respond);
   });

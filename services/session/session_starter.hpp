@@ -33,8 +33,8 @@ class SessionStarter {
   bool drained() const { return draining_ && preparing_ == 0; }
 
  private:
-  Status check_form(const v1::CreateSessionRequest& request) const;
-  Status check_form(const v1::PlayEncounterRequest& request) const;
+  Status check_request(const v1::CreateSessionRequest& request) const;
+  Status check_request(const v1::PlayEncounterRequest& request) const;
 
   const HostSettings& settings_;
   const HostContent& content_;
