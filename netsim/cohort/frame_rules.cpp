@@ -23,10 +23,10 @@ std::string fault_in_form(const client::Update& update, bool may_defer, int peer
     return "the run is over, and its frame left something for later";
   if (!std::ranges::is_sorted(update.deferred, {}, &wire::DeferredEntity::id))
     return "its deferred entities are out of order";
-  for (const auto& [id, as_of] : update.deferred) {
-    if (id == entity_of_peer(peer).value) return "its own player was deferred";
-    if (as_of.has_value() != is_in_snapshot(update, id) || as_of.value_or(tick) > tick)
-      return fmt::format("entity {} is not shown as its deferral says", id);
+  for (const wire::DeferredEntity& one : update.deferred) {
+    if (one.id == entity_of_peer(peer).value) return "its own player was deferred";
+    if (one.as_of.has_value() != is_in_snapshot(update, one.id) || one.as_of.value_or(tick) > tick)
+      return fmt::format("entity {} is not shown as its deferral says", one.id);
   }
   return {};
 }
@@ -41,9 +41,10 @@ std::string fault_in_lag(std::span<const PeerLog::Frame> frames, std::map<std::u
   if (update.cues_through < too_old)
     return fmt::format("its cues were more than {} frames behind", max_frames_behind);
   std::map<std::uint32_t, int> before = std::exchange(missing_for, {});
-  for (const auto& [id, as_of] : update.deferred) {
-    if (as_of ? *as_of < too_old : (missing_for[id] = before[id] + 1) > max_frames_behind)
-      return fmt::format("entity {} was deferred for more than {} frames", id, max_frames_behind);
+  for (const wire::DeferredEntity& one : update.deferred) {
+    if (!one.as_of) missing_for[one.id] = before[one.id] + 1;
+    if (one.as_of ? *one.as_of < too_old : missing_for.at(one.id) > max_frames_behind)
+      return fmt::format("entity {} was deferred for more than {} frames", one.id, max_frames_behind);
   }
   return {};
 }
@@ -73,8 +74,9 @@ Ticks shown_at(const client::Update& update, std::uint32_t id) {
 std::vector<std::uint32_t> ids_in(const client::Update& update) {
   std::vector<std::uint32_t> ids(update.snapshot.entities.size());
   std::ranges::transform(update.snapshot.entities, ids.begin(), &wire::EntityRow::id);
-  for (const auto& [id, as_of] : update.deferred) {
-    if (!as_of) ids.insert(std::ranges::find_if(ids, [&](std::uint32_t other) { return other > id; }), id);
+  for (const wire::DeferredEntity& one : update.deferred) {
+    if (one.as_of) continue;
+    ids.insert(std::ranges::find_if(ids, [&](std::uint32_t other) { return other > one.id; }), one.id);
   }
   return ids;
 }
