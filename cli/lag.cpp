@@ -16,6 +16,7 @@ namespace {
 
 struct LagOptions {
   std::string link = "packet";
+  std::string lane = "stream";
   ProfileOptions profile;
   int peers = 4;
   double seconds = 60;
@@ -31,11 +32,20 @@ void print_lag(const netsim::LagReport& seen) {
   fmt::print("frozen        {:.2f}% of {} frames, with {:.0f} ms of interpolation delay\n",
              seen.frozen_percent(), seen.drawn_frames, seen.delay_ms);
   fmt::print("hits          {:.1f}% of {} shots at running enemies\n", seen.hit_percent(), seen.shots);
-  fmt::print("{}\n", seen.passed() ? "passed" : "FAILED: the targets are every start, 5 cm, 1% and 95%");
+  fmt::print("inputs        {:.0f} ms to the frame that confirms one at p50, {:.0f} ms at p99\n",
+             seen.input_to_frame.percentile_ms(0.5), seen.input_to_frame.percentile_ms(0.99));
+  std::string failed = "FAILED: the targets are every start, 5 cm, 1% and 95%";
+  if (seen.lane == wire::Lane::datagram) {
+    fmt::print("lane          {}\n", describe(seen.share));
+    failed +=
+        fmt::format(", with most frames on the lane and a delay of at most {} ms", netsim::max_lane_delay_ms);
+  }
+  fmt::print("{}\n", seen.passed() ? "passed" : failed);
 }
 
 Result<Exit> measure_lag(const LagOptions& options) {
-  const netsim::LinkSettings link{TRY(options.profile.profile()), options.peers, options.seed};
+  const netsim::LinkSettings link{TRY(options.profile.profile()), options.peers, options.seed,
+                                  netsim::lane_named(options.lane)};
   const content::Scratch scratch;
   const auto library = TRY(content::GameLibrary::open(content::shipped("content")));
   const auto test_host = TRY(
@@ -52,7 +62,12 @@ Result<Exit> measure_lag(const LagOptions& options) {
   if (options.json) {
     const nlohmann::json report{{"passed", seen.passed()},
                                 {"link", options.link},
+                                {"lane", options.lane},
+                                {"datagram_frames_percent", seen.share.percent()},
                                 {"measured", measured},
+                                {"input_to_frame_p50_ms", seen.input_to_frame.percentile_ms(0.5)},
+                                {"input_to_frame_p95_ms", seen.input_to_frame.percentile_ms(0.95)},
+                                {"input_to_frame_p99_ms", seen.input_to_frame.percentile_ms(0.99)},
                                 {"starts", seen.starts},
                                 {"starts_shown_at_once", seen.starts_shown_at_once},
                                 {"correction_p99_m", seen.correction_p99_m},
@@ -74,6 +89,7 @@ void add_lag(const Command& program) {
   const Command command = program.subcommand("lag", "Measure how well the client library hides a lossy link");
   const auto options = std::make_shared<LagOptions>();
   command.option("--link", options->link, "The link to play over").one_of({"packet", "proxy", "virtual"});
+  add_lane_option(command, options->lane);
   options->profile.add_to(command);
   command.option("--peers", options->peers, "Players in the session").range(1, 4);
   command.option("--seconds", options->seconds, "How long they play").range(5, 3600);

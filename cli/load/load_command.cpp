@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/connection_options.hpp"
+#include "cli/netsim/profile_options.hpp"
 #include "cli/raids/table.hpp"
 #include "netsim/load/raids.hpp"
 #include "netsim/load/sessions.hpp"
@@ -34,11 +35,13 @@ nlohmann::ordered_json rounded_figure(double value) {
 void print_load(const netsim::LoadReport& report, bool json) {
   if (json) {
     nlohmann::ordered_json all{{"valid", report.valid()}, {"problems", report.problems}};
+    if (!report.lane.empty()) all["lane"] = report.lane;
     for (const auto& [key, value] : report.figures) all[key] = rounded_figure(value);
     fmt::print("{}\n", all.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
     return;
   }
   std::vector<Row> rows{{"Figure", "Value"}};
+  if (!report.lane.empty()) rows.push_back({"lane", report.lane});
   for (const auto& [key, value] : report.figures) rows.push_back({key, rounded_figure(value).dump()});
   fmt::print("{}{}\n", as_table(rows), report.valid() ? "valid" : "INVALID: the load was not delivered");
   for (const std::string& problem : report.problems) fmt::print("  {}\n", problem);
@@ -68,7 +71,11 @@ void add_session_load(const Command& command) {
   command.option("--sessions", load.sessions, "Sessions at once").range(1, 10'000);
   command.option("--peers", load.peers, "Bots in each, every one on its own connection").range(1, 4);
   command.option("--enemies", load.enemies, "Enemies in each").range(1, 1024);
-  command.option("--batch", load.batch, "Inputs in a message; each bot makes 30 a second").range(1, 3);
+  add_lane_option(command, load.lane);
+  command
+      .option("--batch", load.batch,
+              "Inputs in a message, of each bot's 30 a second. Default: 2 on the stream, 1 on the lane")
+      .range(1, 3);
   command.option("--ramp", load.opened_per_second, "The most sessions to open in a second").range(0.1, 250);
   command.option("--warm-up", load.warm_up_seconds, "Seconds of play before measuring").range(0, 600);
   command

@@ -34,7 +34,10 @@ std::optional<Scene> PlayLoop::poll(const Controls& controls) {
 
   Scene scene;
   const std::vector<Update> updates = peer_.poll();
-  if (std::exchange(rejoins_, peer_.rejoins()) != peer_.rejoins()) prediction_.forget_steps();
+  if (std::exchange(rejoins_, peer_.rejoins()) != peer_.rejoins()) {
+    prediction_.forget_steps();
+    sent_at_.clear();
+  }
   for (const Update& update : updates) take(update, scene);
   if (!prediction_.ready()) return std::nullopt;
   draw(now, scene);
@@ -60,7 +63,9 @@ void PlayLoop::spend(Micros elapsed, const Controls& controls) {
     tick_part_ += part;
     if (tick_part_ < 0.999F) break;
 
-    prediction_.step(peer_.queue(next_), next_.move);
+    const std::uint32_t sequence = peer_.queue(next_);
+    prediction_.step(sequence, next_.move);
+    sent_at_.emplace_back(sequence, polled_at_);
     next_.move = {};
     next_.buttons = 0;
     tick_part_ = 0;
@@ -90,6 +95,14 @@ void PlayLoop::take(const Update& update, Scene& scene) {
   cues_.insert(cues_.end(), update.cues.begin(), update.cues.end());
   scene.answers.insert(scene.answers.end(), update.answers.begin(), update.answers.end());
   scene.messages.insert(scene.messages.end(), update.messages.begin(), update.messages.end());
+  scene.frame_lanes.push_back(update.lane);
+  time_inputs(update, scene);
+}
+
+void PlayLoop::time_inputs(const Update& update, Scene& scene) {
+  if (std::exchange(epoch_, update.snapshot.epoch) != update.snapshot.epoch) sent_at_.clear();
+  for (; !sent_at_.empty() && sent_at_.front().first <= update.last_input; sent_at_.pop_front())
+    scene.input_delays.push_back(update.received_at - sent_at_.front().second);
 }
 
 void PlayLoop::draw(Micros now, Scene& scene) {

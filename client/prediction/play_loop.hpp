@@ -29,6 +29,9 @@ struct Scene {
   std::vector<v1::Answer> answers;   ///< To commands, and for refused inputs.
   std::vector<float> corrections_m;  ///< How far each frame since the last scene moved the prediction.
   std::vector<v1::PartyMessage> messages;  ///< Chat and pings since the last scene.
+  /// For each input that a frame has confirmed since the last scene, the time from sending it to that frame.
+  std::vector<Micros> input_delays;
+  std::vector<wire::Lane> frame_lanes;  ///< How each frame since the last scene came.
 };
 
 /// A peer with the lag hidden. Call `poll` once for each frame that the game draws, at any rate.
@@ -52,6 +55,7 @@ class PlayLoop {
   void take(const Update& update, Scene& scene);
   void spend(Micros elapsed, const Controls& controls);
   bool too_far_ahead() const;
+  void time_inputs(const Update& update, Scene& scene);
   void draw(Micros now, Scene& scene);
 
   std::shared_ptr<Channel> channel_;
@@ -63,6 +67,8 @@ class PlayLoop {
   Micros joining_since_;
   int rejoins_ = 0;
   std::size_t fewest_unconfirmed_ = SIZE_MAX;  ///< Seen when a frame confirmed an input: the round trip.
+  std::deque<std::pair<std::uint32_t, Micros>> sent_at_;  ///< Of unconfirmed inputs, by sequence.
+  std::uint32_t epoch_ = 0;
 
   session::Input next_;  ///< Gathered over the tick that is passing.
   float tick_part_ = 0;  ///< How much of that tick has passed.

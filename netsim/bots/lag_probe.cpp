@@ -36,8 +36,12 @@ constexpr float min_target_distance = 3;
 class ProbePlayer {
  public:
   ProbePlayer(std::shared_ptr<client::Channel> channel, const v1::CreateSessionReply& session,
-              const content::Game& game, Random random)
-      : loop_(std::move(channel), {session.ticket(), game.content_hash}, game.rules, game.plan),
+              const content::Game& game, wire::Lane lane, Random random)
+      : loop_(std::move(channel),
+              {.ticket = session.ticket(),
+               .content_hash = game.content_hash,
+               .datagrams = lane == wire::Lane::datagram},
+              game.rules, game.plan),
         rules_(game.rules),
         random_(random) {}
 
@@ -54,6 +58,8 @@ class ProbePlayer {
     ++seen.drawn_frames;
     seen.frozen_frames += scene->frozen ? 1 : 0;
     corrections.insert(corrections.end(), scene->corrections_m.begin(), scene->corrections_m.end());
+    for (const Micros delay : scene->input_delays) seen.input_to_frame.add(delay);
+    for (const wire::Lane lane : scene->frame_lanes) seen.share.add(lane);
     for (const session::Cue& cue : scene->cues) {
       if (!is_shot_by(cue, loop_.peer().seat())) continue;
       ++seen.shots;
@@ -127,9 +133,9 @@ Result<LagReport> probe_lag(TestHost& test_host, content::GameLibrary& library, 
   Random random(seed);
   std::list<ProbePlayer> players;
   for (int peer = 0; peer < peers; ++peer)
-    players.emplace_back(test_host.connect(peer), session, *game, random.fork());
+    players.emplace_back(test_host.connect(peer), session, *game, test_host.lane(), random.fork());
 
-  LagReport seen;
+  LagReport seen{.lane = test_host.lane()};
   std::vector<float> corrections;
   const Micros end = test_host.now() + duration;
   for (Micros frame = test_host.now(); frame < end + last_shots_land;

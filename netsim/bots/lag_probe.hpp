@@ -6,6 +6,8 @@
 
 namespace packraid::netsim {
 
+constexpr double max_lane_delay_ms = 130;
+
 /// What players of the client library saw of the link, over all peers.
 struct LagReport {
   int starts = 0;  ///< Times that a player set off from standing still, with room to move.
@@ -17,13 +19,17 @@ struct LagReport {
   int shots = 0;  ///< Aimed at the middle of a running enemy, as drawn.
   int hits = 0;
   double delay_ms = 0;  ///< Of interpolation, at the end.
+  Histogram input_to_frame;
+  wire::Lane lane = wire::Lane::stream;  ///< That the players were to use.
+  LaneShare share;
 
   double frozen_percent() const { return 100.0 * frozen_frames / drawn_frames; }
   double hit_percent() const { return 100.0 * hits / shots; }
   /// The targets of docs/clients.md.
   bool passed() const {
     return starts > 0 && starts_shown_at_once == starts && correction_p99_m < 0.05 && frozen_percent() < 1 &&
-           hit_percent() >= 95;
+           hit_percent() >= 95 &&
+           (lane == wire::Lane::stream || (delay_ms <= max_lane_delay_ms && share.is_mostly_datagrams()));
   }
 };
 

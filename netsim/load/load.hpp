@@ -32,6 +32,7 @@ struct Figure {
 struct LoadReport {
   std::vector<Figure> figures;
   std::vector<std::string> problems;  ///< Why the load was not delivered.
+  std::string lane;                   ///< Of a load that plays sessions.
 
   bool valid() const { return problems.empty(); }
   void add(std::string key, double value) { figures.push_back({std::move(key), value}); }

@@ -19,11 +19,13 @@ constexpr std::chrono::seconds shortest_tick_count{3};
 }  // namespace
 
 LoadParty::LoadParty(const LoadTarget& target, const v1::CreateSessionReply& session, int peers, int batch,
-                     Random random)
+                     wire::Lane lane, Random random)
     : batch_(batch) {
   const std::string& address = session.address().empty() ? target.address : session.address();
-  const client::JoinOptions join{
-      .ticket = session.ticket(), .content_hash = session.content_hash(), .rejoin_for = Millis::zero()};
+  const client::JoinOptions join{.ticket = session.ticket(),
+                                 .content_hash = session.content_hash(),
+                                 .rejoin_for = Millis::zero(),
+                                 .datagrams = lane == wire::Lane::datagram};
   for (int i = 0; i < peers; ++i) {
     const Micros phase = random_phase(random, Ticks(batch));
     bots_.push_back(
@@ -58,8 +60,10 @@ void LoadParty::receive(Bot& bot, Micros now, SessionTally& tally) {
     });
     for (const v1::Answer& answer : update.answers)
       ++tally.mishaps["had an input refused: " + answer.message()];
+    // The stream may repeat a tick that the lane has shown, to bring its news.
+    const bool is_new = std::exchange(bot.newest_tick, update.snapshot.tick) != update.snapshot.tick;
+    if (counted_from_ && is_new) tally.frames.add(update.lane);
   }
-  if (counted_from_) tally.frames += std::ssize(updates);
   if (&bot == &bots_.front()) observe(bot, updates, tally);
 }
 
@@ -67,12 +71,26 @@ void LoadParty::receive(Bot& bot, Micros now, SessionTally& tally) {
 void LoadParty::observe(const Bot& bot, std::span<const client::Update> updates, SessionTally& tally) {
   const wire::View& view = bot.peer.view();
   const Ticks before = std::exchange(latest_, {view.tick, updates.back().received_at}).tick;
+  const std::size_t alive = count_enemies(view, updates.back());
   if (!counted_from_) return;
   tally.ticks += (view.tick - before).count();
   for (const client::Update& update : updates) tally.activity.count(update.cues);
   tally.activity.enemy_metres += enemies_.advance(view.enemies);
   tally.activity.player_metres += players_.advance(view.players);
-  tally.fewest_enemies = std::min(tally.fewest_enemies, view.enemies.size());
+  tally.fewest_enemies = std::min(tally.fewest_enemies, alive);
+}
+
+/// A frame does not say what kind of thing an entity is that it had no room to describe.
+std::size_t LoadParty::count_enemies(const wire::View& view, const client::Update& update) {
+  const auto is_missing = [](const wire::DeferredEntity& entity) { return !entity.as_of; };
+  if (std::ranges::none_of(update.deferred, is_missing)) {
+    known_enemies_.resize(view.enemies.size());
+    std::ranges::transform(view.enemies, known_enemies_.begin(), &pack::Enemy::id);
+  }
+  return view.enemies.size() +
+         std::ranges::count_if(update.deferred, [&](const wire::DeferredEntity& entity) {
+           return is_missing(entity) && std::ranges::binary_search(known_enemies_, EntityId{entity.id});
+         });
 }
 
 void LoadParty::send_inputs(Bot& bot, Micros now) const {

@@ -6,6 +6,7 @@
 
 #include "client/core/peer.hpp"
 #include "netsim/bots/skills/unconfirmed_inputs.hpp"
+#include "netsim/link/lane.hpp"
 #include "netsim/link/meter.hpp"
 #include "netsim/load/load.hpp"
 #include "netsim/load/skirmish.hpp"
@@ -16,7 +17,7 @@ namespace packraid::netsim {
 struct SessionTally {
   double peer_seconds = 0;
   double session_seconds = 0;
-  std::int64_t frames = 0;
+  LaneShare frames;
   std::int64_t inputs = 0;  ///< That a frame has confirmed.
   std::int64_t ticks = 0;
   Histogram input_to_frame;
@@ -30,7 +31,7 @@ class LoadParty {
  public:
   /// `batch` is the number of inputs in a message.
   LoadParty(const LoadTarget& target, const v1::CreateSessionReply& session, int peers, int batch,
-            Random random);
+            wire::Lane lane, Random random);
 
   /// Never blocks.
   void poll(Micros now, SessionTally& tally);
@@ -59,10 +60,12 @@ class LoadParty {
     std::int64_t inputs_made = 0;
     UnconfirmedInputs unconfirmed;  ///< Each with the time at which it was due.
     Micros next_look{};
+    Ticks newest_tick{};
   };
 
   void receive(Bot& bot, Micros now, SessionTally& tally);
   void observe(const Bot& bot, std::span<const client::Update> updates, SessionTally& tally);
+  std::size_t count_enemies(const wire::View& view, const client::Update& update);
   void send_inputs(Bot& bot, Micros now) const;
 
   int batch_;
@@ -71,6 +74,7 @@ class LoadParty {
   std::optional<Micros> polled_at_;
   Arrival latest_;
   std::optional<Arrival> counted_from_;
+  std::vector<EntityId> known_enemies_;  ///< As of the last frame that lacked no entity.
   Odometer enemies_;
   Odometer players_;
 };

@@ -18,17 +18,24 @@ constexpr Millis look_every{4};
 constexpr std::chrono::seconds max_winding_down{5};
 constexpr client::RetryPolicy create_once{.attempt_timeout = Millis(60'000), .give_up_after = Millis::zero()};
 
+/// A message on the stream costs the server far more than a datagram does.
+int default_batch(wire::Lane lane) { return lane == wire::Lane::stream ? 2 : 1; }
+
 class SessionRun {
  public:
   SessionRun(const LoadTarget& target, const SessionLoad& load)
       : target_(target),
         load_(load),
+        lane_(lane_named(load.lane)),
+        batch_(load.batch > 0 ? load.batch : default_batch(lane_)),
         channel_(target.connect()),
         client_(channel_, create_once),
         setup_(skirmish_setup(load.peers, load.enemies)),
         random_(load.seed),
         progress_(channel_->now()),
-        to_open_(load.sessions) {}
+        to_open_(load.sessions) {
+    target_.channel.datagram_bytes = udp_;
+  }
 
   Result<LoadReport> run() {
     const Status played = play();
@@ -54,6 +61,7 @@ class SessionRun {
     tally_ = {.mishaps = std::move(tally_.mishaps)};
     for (Running& running : running_) running.party.restart_tick_rate();
     const TcpBytes before = TRY(tcp_.read());
+    *udp_ = {};
     const Micros began = now();
     measuring_ = true;
     target_.progress(fmt::format("measuring {} sessions", running_.size()));
@@ -62,6 +70,7 @@ class SessionRun {
     target_.progress(fmt::format("measured for {:.1f} s", seconds_));
     const TcpBytes after = TRY(tcp_.read());
     carried_ = {after.down - before.down, after.up - before.up};
+    carried_by_udp_ = *udp_;
     for (const Running& running : running_) note_tick_rate(running.party);
     return {};
   }
@@ -109,7 +118,7 @@ class SessionRun {
       return {};
     }
     running_.push_back(
-        {LoadParty(target_, **reply, load_.peers, load_.batch, random_.fork()), end_of_next(time)});
+        {LoadParty(target_, **reply, load_.peers, batch_, lane_, random_.fork()), end_of_next(time)});
     ++opened_;
     return {};
   }
@@ -155,7 +164,7 @@ class SessionRun {
   }
 
   LoadReport report() const {
-    LoadReport report;
+    LoadReport report{.lane = load_.lane};
     const double running = per(tally_.session_seconds, seconds_);
     report.add("seconds", seconds_);
     report.add_rate("sessions", running, load_.sessions - refused_);
@@ -164,11 +173,10 @@ class SessionRun {
     const double tick_rate = per(tally_.ticks, tally_.session_seconds);
     report.add_rate("ticks_per_s", tick_rate, ticks_per_second);
     report.add_rate("slowest_ticks_per_s", slowest_.value_or(tick_rate), ticks_per_second);
-    report.add_rate("frames_per_peer_s", per(tally_.frames, tally_.peer_seconds), frames_per_second);
+    report.add_rate("frames_per_peer_s", per(tally_.frames.frames, tally_.peer_seconds), frames_per_second);
     report.add_rate("inputs_per_peer_s", per(tally_.inputs, tally_.peer_seconds), ticks_per_second);
-    report.add("inputs_per_message", load_.batch);
-    report.add("down_bytes_per_peer_s", per(carried_.down, tally_.peer_seconds));
-    report.add("up_bytes_per_peer_s", per(carried_.up, tally_.peer_seconds));
+    report.add("inputs_per_message", batch_);
+    report_traffic(report);
     report.add_percentiles("input_to_frame_", tally_.input_to_frame);
     report_activity(report);
 
@@ -180,6 +188,16 @@ class SessionRun {
     for (const auto& [what, count] : tally_.mishaps)
       report.problems.push_back(fmt::format("{} times, a bot {}", count, what));
     return report;
+  }
+
+  void report_traffic(LoadReport& report) const {
+    report.add("down_bytes_per_peer_s", per(carried_.down + carried_by_udp_.down, tally_.peer_seconds));
+    report.add("up_bytes_per_peer_s", per(carried_.up + carried_by_udp_.up, tally_.peer_seconds));
+    report.add("udp_down_bytes_per_peer_s", per(carried_by_udp_.down, tally_.peer_seconds));
+    report.add("udp_up_bytes_per_peer_s", per(carried_by_udp_.up, tally_.peer_seconds));
+    report.add("datagram_frames_percent", tally_.frames.percent());
+    if (lane_ == wire::Lane::datagram && !tally_.frames.is_mostly_datagrams())
+      report.problems.push_back(describe(tally_.frames));
   }
 
   void report_activity(LoadReport& report) const {
@@ -200,8 +218,10 @@ class SessionRun {
       report.problems.emplace_back("the bots did not move and fire");
   }
 
-  const LoadTarget& target_;
+  LoadTarget target_;
   const SessionLoad& load_;
+  wire::Lane lane_;
+  int batch_;
   std::shared_ptr<client::Channel> channel_;
   client::SessionClient client_;
   std::string setup_;
@@ -222,6 +242,8 @@ class SessionRun {
   std::optional<double> slowest_;
   TcpMeter tcp_;
   TcpBytes carried_;
+  std::shared_ptr<client::DatagramBytes> udp_ = std::make_shared<client::DatagramBytes>();
+  client::DatagramBytes carried_by_udp_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "netsim/load/load.hpp"
 
@@ -13,10 +14,11 @@ struct SessionLoad {
   double seconds = 15;
   double warm_up_seconds = 5;  ///< After the last session has opened, so that packs reach their players.
   double opened_per_second = 25;
-  int batch = 2;                 ///< Inputs in a message.
+  int batch = 0;                 ///< Inputs in a message. 0: two on the stream, and one on the datagram lane.
   double churn_seconds = 0;      ///< Each session is ended and replaced at this age. 0: never.
   bool expect_refusals = false;  ///< Sessions that a full host refuses do not make the run invalid.
   std::uint64_t seed = 1;
+  std::string lane = "stream";  ///< Or "datagram".
 };
 
 /// Opens the sessions one by one, and plays the fight of skirmish.hpp in them. The server needs `--dev`.
