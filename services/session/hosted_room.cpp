@@ -48,10 +48,10 @@ TurnCost HostedRoom::take_turn(const TurnPlan& plan, const CpuClock& clock, Micr
 }
 
 void HostedRoom::run_jobs(const CpuClock& clock, Micros began) {
-  constexpr int jobs_between_checks = 4;  // The clock costs as much as a message.
-  for (int done = 0; !jobs_.empty(); jobs_.pop_front(), ++done) {
-    if (done > 0 && done % jobs_between_checks == 0 && clock() - began >= max_job_time_per_turn) return;
+  while (!jobs_.empty()) {
     jobs_.front()(room_);
+    jobs_.pop_front();
+    if (clock() - began >= max_job_time_per_turn) return;
   }
 }
 

@@ -197,10 +197,6 @@ v1::RunState Room::run_state() const {
   return run_state_of(*session_, shown, roster_);
 }
 
-Status Room::check_admits(const std::string& player_id) const {
-  return player_id.empty() ? Status() : roster_.check_admits({player_id});
-}
-
 bool Room::in_play() const {
   const auto is_connected = [](const SeatedPlayer& player) { return player.feed.has_value(); };
   return !session_->results() && std::ranges::any_of(seating_.players(), is_connected);

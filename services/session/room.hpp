@@ -83,8 +83,6 @@ class Room {
   v1::RunState run_state() const;
   /// Who each participant is, and the guest list.
   const Roster& roster() const { return roster_; }
-  /// Fails with KICKED or NOT_INVITED. An empty id passes, since that caller's join will say who it is.
-  Status check_admits(const std::string& player_id) const;
   bool has_seated(const std::string& player_id) const { return seating_.find({player_id}) != nullptr; }
   /// Whether it is on the guest list, and has not been kicked.
   bool is_guest(const std::string& player_id) const { return roster_.is_guest(player_id); }

@@ -7,9 +7,10 @@ namespace {
 
 constexpr int ticks_averaged = 8;
 constexpr Micros long_tick = tick_length / 2;
-/// Each long tick adds this to a score that other ticks wear down by one. So a single one, as of a change of
-/// stage, does not make a session slow.
+/// Each long tick adds this to a score that other ticks wear down by one, and one twice as long adds it
+/// twice. So a change of stage does not make a session slow, and one that stalls now and then stays so.
 constexpr int score_of_long_tick = 10 * ticks_per_second;
+constexpr int max_long_tick_score = 6 * score_of_long_tick;
 constexpr int max_ticks_behind = ticks_per_second / 2;
 constexpr int ticks_between_news = 60 * ticks_per_second;
 
@@ -18,8 +19,9 @@ constexpr int ticks_between_news = 60 * ticks_per_second;
 void SessionCost::charge(const TurnPlan& plan, const TurnCost& cost) {
   const Micros each = cost.whole / plan.ticks;
   average_ += (each - average_) / ticks_averaged;
-  long_tick_score_ += each > long_tick ? score_of_long_tick : -plan.ticks;
-  long_tick_score_ = std::clamp(long_tick_score_, 0, 2 * score_of_long_tick);
+  const auto long_ticks = static_cast<int>(std::min<Micros::rep>(each / long_tick, 2));
+  long_tick_score_ += long_ticks > 0 ? long_ticks * score_of_long_tick : -plan.ticks;
+  long_tick_score_ = std::clamp(long_tick_score_, 0, max_long_tick_score);
   if (saved_) *saved_ -= cost.whole;
   if (plan.with_status) status_cost_ = cost.status;
   behind_ -= plan.ticks - 1;

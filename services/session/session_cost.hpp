@@ -25,7 +25,7 @@ class SessionCost {
   Micros average() const { return average_; }
   /// What answering the calls for its status is expected to take.
   Micros status_cost() const;
-  /// Whether two of its ticks within 10 s have each taken over half of a tick's time.
+  /// Whether one of its ticks has lately taken as long as the host's, or two have each taken half of that.
   bool is_slow() const;
 
   // Once in each of the host's ticks, one of these two.
