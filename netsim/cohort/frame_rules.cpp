@@ -60,6 +60,8 @@ void check_deferrals(const PeerLog& log, int peer, FrameFindings& findings) {
   std::map<std::uint32_t, int> missing_for;
   for (std::size_t count = 1; count <= log.frames.size(); ++count) {
     const client::Update& update = log.frames[count - 1].update;
+    if (count > 1 && update.snapshot.tick < log.frames[count - 2].update.snapshot.tick)
+      return findings.note(update.snapshot.tick, peer, "it got a frame that is out of order");
     findings.note(update.snapshot.tick, peer, fault_in_form(update, log.asked_for_datagrams, peer));
     findings.note(update.snapshot.tick, peer, fault_in_lag(std::span(log.frames).first(count), missing_for));
   }

@@ -28,8 +28,8 @@ struct FrameFindings {
   void note(Ticks tick, int peer, std::string fault);
 };
 
-/// Finds what is wrong with a peer's frames whatever the server had: an entity or a cue that is left out for
-/// too long, or that may not be left out at all.
+/// Finds what is wrong with a peer's frames whatever the server had: their order, or an entity or a cue that
+/// is left out for too long, or that may not be left out at all.
 void check_deferrals(const PeerLog& log, int peer, FrameFindings& findings);
 
 /// The tick at which a frame shows one of its snapshot's entities.

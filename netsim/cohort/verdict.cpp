@@ -82,11 +82,13 @@ void require_lane(std::span<const SessionEvidence> sessions, RunReport& run) {
   }
   run.datagram_frames_percent = std::round(all.percent() * 10) / 10;
   if (lane_named(run.lane) != wire::Lane::datagram || all.frames == 0) return;
-  run.checks.push_back({.kind = CheckKind::rule,
-                        .name = "The datagram lane carries the frames",
-                        .passed = all.is_mostly_datagrams() || connected.is_mostly_datagrams(),
-                        .expected = "most of them, once it has had time to connect",
-                        .happened = describe(all)});
+  run.checks.push_back(
+      {.kind = CheckKind::rule,
+       .name = "The datagram lane carries the frames",
+       .passed = all.is_mostly_datagrams() || connected.is_mostly_datagrams(),
+       .expected = "most of them, once it has had time to connect",
+       .happened = fmt::format("{} ({:.0f}% after the first {:g} s of each stream)", describe(all),
+                               connected.percent(), to_seconds(time_to_connect))});
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ struct LaneShare {
 inline std::string describe(const LaneShare& share) {
   return fmt::format(
       "{:.0f}% of {} frames came on the datagram lane{}", share.percent(), share.frames,
-      share.datagram_frames == 0 ? ": UDP does not get through, or the server has no --datagram port" : "");
+      share.datagram_frames == 0 ? ", so UDP is blocked or the server has no --datagram port" : "");
 }
 
 }  // namespace packraid::netsim

@@ -32,6 +32,8 @@ constexpr std::array<Flight, 4> flights{
 /// A record's first byte is the number of its flight, or this. It stands in for DTLS's header.
 constexpr char data_record = flights.size();
 
+std::size_t flight_of(std::string_view record) { return static_cast<unsigned char>(record.front()); }
+
 std::string record_of(std::string_view datagram) {
   if (datagram.size() > wire::max_datagram_payload)
     throw std::length_error(fmt::format("a datagram of {} bytes does not fit the lane", datagram.size()));
@@ -121,8 +123,8 @@ class VirtualSocket final : public client::DatagramSocket {
 
   std::optional<std::string_view> receive() override {
     while (const std::optional<std::string_view> record = association_->at_client.take()) {
-      const auto flight = static_cast<unsigned char>(record->front());
-      if (flight == data_record) {
+      const std::size_t flight = flight_of(*record);
+      if (flight == flights.size()) {
         flight_ = flights.size();
         return record->substr(1);
       }
@@ -190,15 +192,15 @@ class VirtualPort final : public VirtualDatagrams {
  private:
   void take(const std::shared_ptr<Association>& association, std::string_view record) const {
     const std::shared_ptr<LaneState> lane = association->lane.lock();
-    const auto flight = static_cast<unsigned char>(record.front());
-    if (flight + 1 < data_record) {
+    const std::size_t flight = flight_of(record);
+    if (flight + 1 < flights.size()) {
       association->unflushed.emplace_back(flights.at(flight).down_bytes, record.front());
       return;
     }
     if (!lane) return;
     if (!lane->association && now_ - lane->offered_at <= offer_lifetime) lane->association = association;
     if (lane->association != association) return;
-    if (flight == data_record) return lane->unread.add(std::string(record.substr(1)));
+    if (flight == flights.size()) return lane->unread.add(std::string(record.substr(1)));
     association->unflushed.push_back({data_record, static_cast<char>(wire::DatagramKind::keepalive)});
   }
 

@@ -4,8 +4,10 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -97,6 +99,28 @@ expect = [
     run = cohort("--link", link, "--peers", 2, *scenario(script))["runs"][0]
     assert run["measured"]["blocked"] > 0
     assert sum(check["kind"] == "expectation" for check in run["checks"]) == 3
+
+
+def test_the_datagram_lane_is_impaired_on_real_sockets_and_play_goes_on(cohort, serve):
+    """The three runs mostly wait, so they play side by side."""
+    with socket.socket(type=socket.SOCK_DGRAM) as free:
+        free.bind(("127.0.0.1", 0))
+        own_port = f"127.0.0.1:{free.getsockname()[1]}"
+    server = serve("--dev", "--admin", "off", "--datagram", own_port)
+
+    def play(options):
+        return cohort("--lane", "datagram", "--peers", 2, "--duplicate", 3, "--reorder", 5, *options)["runs"][
+            0
+        ]
+
+    outages = [("--scenario", "udp-outage", "--link", link) for link in ("proxy", "packet")]
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(play, [*outages, ("--scenario", "smoke", "--server", server.address)]))
+    for run in runs:
+        assert run["passed"] and 135 < run["measured"]["round_trip_p50_ms"] < 190
+        assert run["input_to_frame_p50_ms"] > 140, "the bots slipped past the link"
+        assert run["measured"]["duplicated"] > 0 and run["measured"]["reordered"] > 0
+    assert all(run["measured"]["blocked"] > 0 for run in runs[:2])
 
 
 def stall(*pids):

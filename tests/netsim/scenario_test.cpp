@@ -106,7 +106,7 @@ TEST(Expectations, OneAboutAbsentPeersGivesNoVerdict) { EXPECT_FALSE(verdict("pe
 
 TEST(ScenarioFiles, EveryShippedOneLoads) {
   EXPECT_GE(shipped_names("scenarios").size(), 14);
-  for (const std::string& name : shipped_names("scenarios"))
+  for (const std::string& name : shipped_names("scenarios", Subfolders::yes))
     EXPECT_EQ(message_of(load_scenario(name, game(), {.peers = 4, .game = content::shipped("content")})),
               "ok");
 }
