@@ -30,7 +30,7 @@ class UdpDtlsPort final : public DtlsPort {
       : limits_(limits),
         certificate_(identity.certificate),
         lanes_(limits),
-        handshakes_(identity.context, lanes_, limits) {
+        handshakes_(identity.context, lanes_, own_outbox_, limits) {
     datagram_metrics();  // So that rates start at 0.
   }
 
@@ -70,7 +70,7 @@ class UdpDtlsPort final : public DtlsPort {
   }
 
   void flush() override {
-    if (is_started_ && !send_outbox()) wake();
+    if (is_started_ && !send(lanes_.outbox())) wake();
   }
 
   void update_metrics() override {
@@ -99,12 +99,12 @@ class UdpDtlsPort final : public DtlsPort {
     return reads;
   }
 
-  /// False if some must wait for room in the socket.
-  bool send_outbox() {
+  /// False if some must wait for room in the socket. Those are left to the port's thread.
+  bool send(Outbox& outbox) {
     thread_local DatagramList taken;
-    lanes_.outbox().take_all(taken);
+    outbox.take_all(taken);
     const std::size_t done = socket_->send(taken);
-    for (std::size_t i = done; i < taken.size(); ++i) lanes_.send(taken[i]);
+    for (std::size_t i = done; i < taken.size(); ++i) own_outbox_.send(taken[i]);
     return done == taken.size();
   }
 
@@ -120,7 +120,7 @@ class UdpDtlsPort final : public DtlsPort {
     while (!stop.stop_requested()) {
       PortClock::time_point next = read_between_ticks();
       next = std::min(next, work_on_handshakes());
-      if (!send_outbox()) next = std::min(next, PortClock::now() + pause_while_sends_wait);
+      if (!send(own_outbox_)) next = std::min(next, PortClock::now() + pause_while_sends_wait);
       std::unique_lock lock(wake_mutex_);
       woken_.wait_until(lock, stop, next, [this] { return is_woken_; });
       is_woken_ = false;
@@ -163,6 +163,7 @@ class UdpDtlsPort final : public DtlsPort {
   const DatagramLimits limits_;
   const std::string certificate_;
   LaneTable lanes_;
+  Outbox own_outbox_;  // Of the port's thread, so that no tick sends the answers to a flood.
 
   std::atomic<bool> is_started_ = false;  ///< From then on, the next three are set.
   std::unique_ptr<UdpSocket> socket_;

@@ -62,15 +62,10 @@ class DatagramQueue {
     if (list_.size() > 0) std::swap(taken, list_);
   }
 
-  bool empty() const {
-    const std::lock_guard lock(mutex_);
-    return list_.size() == 0;
-  }
-
  private:
   const std::size_t max_datagrams_;
   const std::size_t max_bytes_;
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   DatagramList list_;
 };
 

@@ -24,9 +24,11 @@ constexpr int max_encrypted_records_in_a_handshake = 16;
 
 }  // namespace
 
-Handshakes::Handshakes(wire::DtlsContext context, LaneTable& lanes, const DatagramLimits& limits)
+Handshakes::Handshakes(wire::DtlsContext context, LaneTable& lanes, Outbox& outbox,
+                       const DatagramLimits& limits)
     : context_(std::move(context)),
       lanes_(lanes),
+      outbox_(outbox),
       limits_(limits),
       cookie_key_(secure_random_bytes(32)),
       rate_(limits.max_handshakes_a_second, handshake_burst) {}
@@ -78,14 +80,14 @@ void Handshakes::take_client_hello(const Datagram& datagram, std::string_view cl
   if (!listener_ || cookie.empty() || older_cookie.empty()) return;
   std::size_t bytes_owed = datagram.bytes.size();
   listener_->send_through([&](std::string_view answer) {
-    if (answer.size() <= std::exchange(bytes_owed, 0)) lanes_.send({path, answer});
+    if (answer.size() <= std::exchange(bytes_owed, 0)) outbox_.send({path, answer});
   });
   if (!listener_->check_cookie(datagram.bytes, cookie, older_cookie)) return;
 
   // It holds this ClientHello now, so it cannot listen again even if the client is refused.
   std::unique_ptr<wire::DtlsConnection> connection = std::move(listener_);
   if (!admit(path.client, now)) return datagram_metrics().refused.Increment();
-  connection->send_through([&lanes = lanes_, path](std::string_view bytes) { lanes.send({path, bytes}); });
+  connection->send_through([this, path](std::string_view bytes) { outbox_.send({path, bytes}); });
   lanes_.set_handshaking(path.client, true);
   advance(pending_[path.client] = {path, std::string(client_random), now, std::move(connection)}, {});
 }

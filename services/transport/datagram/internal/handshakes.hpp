@@ -17,7 +17,7 @@ class Handshakes {
  public:
   using Time = LaneTable::Time;
 
-  Handshakes(wire::DtlsContext context, LaneTable& lanes, const DatagramLimits& limits);
+  Handshakes(wire::DtlsContext context, LaneTable& lanes, Outbox& outbox, const DatagramLimits& limits);
 
   /// One from the table's `handshake_queue`.
   void take(const Datagram& datagram, Time now);
@@ -48,6 +48,7 @@ class Handshakes {
 
   const wire::DtlsContext context_;
   LaneTable& lanes_;
+  Outbox& outbox_;
   const DatagramLimits limits_;
   const std::string cookie_key_;
   std::unique_ptr<wire::DtlsConnection> listener_;  // Answers every address that has shown no cookie.

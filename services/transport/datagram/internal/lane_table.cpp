@@ -11,8 +11,6 @@ namespace {
 
 constexpr std::size_t max_queued_for_handshakes = 2048;
 constexpr std::size_t max_queued_handshake_bytes = std::size_t{1} << 20U;
-constexpr std::size_t max_unsent_datagrams = 16'384;
-constexpr std::size_t max_unsent_bytes = std::size_t{8} << 20U;
 
 }  // namespace
 
@@ -50,8 +48,8 @@ class LaneTable::Lane final : public DatagramLane {
   void connect(const UdpPath& new_path, std::unique_ptr<wire::DtlsConnection> connection) {
     path = new_path;
     connection_ = std::move(connection);
-    connection_->send_through([this](std::string_view bytes) { table_.send({path, bytes}); });
     answer_hello();
+    connection_->send_through([this](std::string_view bytes) { table_.outbox_.send({path, bytes}); });
     is_connected_ = true;
   }
 
@@ -74,9 +72,7 @@ class LaneTable::Lane final : public DatagramLane {
 };
 
 LaneTable::LaneTable(const DatagramLimits& limits)
-    : limits_(limits),
-      handshake_queue_(max_queued_for_handshakes, max_queued_handshake_bytes),
-      outbox_(max_unsent_datagrams, max_unsent_bytes) {}
+    : limits_(limits), handshake_queue_(max_queued_for_handshakes, max_queued_handshake_bytes) {}
 
 LaneTable::Digest LaneTable::digest_of(std::string_view secret) {
   Digest digest{};
@@ -144,10 +140,6 @@ bool LaneTable::connect(std::string_view secret, const UdpPath& path,
   }
   offer.mapped()->connect(path, std::move(connection));
   return true;
-}
-
-void LaneTable::send(const Datagram& datagram) {
-  if (!outbox_.push(datagram)) datagram_metrics().send_failed.Increment();
 }
 
 void LaneTable::forget(const Lane& lane) {

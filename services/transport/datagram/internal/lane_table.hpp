@@ -12,6 +12,7 @@
 #include "services/common/datagram_port.hpp"
 #include "services/transport/datagram/datagram_limits.hpp"
 #include "services/transport/datagram/internal/datagram_queue.hpp"
+#include "services/transport/datagram/internal/outbox.hpp"
 #include "wire/dtls/dtls_connection.hpp"
 
 namespace packraid::services {
@@ -37,9 +38,8 @@ class LaneTable {
 
   std::size_t connected_lanes() const { return connected_lanes_; }
   DatagramQueue& handshake_queue() { return handshake_queue_; }
-  DatagramQueue& outbox() { return outbox_; }
-  /// Puts it in the outbox.
-  void send(const Datagram& datagram);
+  /// What the lanes have sent.
+  Outbox& outbox() { return outbox_; }
 
  private:
   class Lane;
@@ -56,7 +56,7 @@ class LaneTable {
 
   const DatagramLimits limits_;
   DatagramQueue handshake_queue_;
-  DatagramQueue outbox_;
+  Outbox outbox_;
   std::atomic<std::size_t> connected_lanes_ = 0;
 
   std::mutex mutex_;
