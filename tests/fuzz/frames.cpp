@@ -15,9 +15,7 @@ namespace {
 
 using Rows = std::vector<wire::EntityRow>;
 
-std::string with_length(const v1::Frame& frame) {
-  return static_cast<char>(frame.ByteSizeLong()) + frame.SerializeAsString();
-}
+std::string with_length(const v1::Frame& frame) { return with_length_byte(frame.SerializeAsString()); }
 
 /// Two entities appear, one changes in every field, and the other goes. Then a dense frame moves the first.
 std::string story_of(int kind) {
@@ -63,20 +61,6 @@ void check_rows(wire::MotionPredictor predictor, const Rows& before, const Rows&
 
 bool is_finite(Vec3 v) { return std::isfinite(v.x + v.y + v.z); }
 
-void check_view(const wire::View& view) {
-  for (const session::Player& player : view.players) {
-    require(player.seat.value < max_seats && view.player(player.seat) == &player, "a seat has one player");
-    require(is_finite(player.position) && is_finite(player.aim), "a player is somewhere");
-  }
-  for (const pack::Enemy& enemy : view.enemies) {
-    require(!name_of(enemy.intent).empty() && !name_of(enemy.action).empty(),
-            "what an enemy does has a name");
-    require(!enemy.target || enemy.target->value < max_seats, "a target is a seat");
-  }
-  for (const pack::Projectile& projectile : view.projectiles)
-    require(!name_of(projectile.kind).empty(), "a projectile has a name");
-}
-
 void check_news(const v1::Frame& frame) {
   for (const v1::Cue& sent : frame.cues()) {
     const std::optional<session::Cue> cue = wire::read_cue(sent, Ticks(frame.tick()));
@@ -92,8 +76,7 @@ void check_frames(std::string_view bytes) {
   wire::Snapshot snapshot;
   wire::MotionPredictor predictor;
   while (!bytes.empty()) {
-    const std::string_view body = bytes.substr(1, static_cast<unsigned char>(bytes[0]));
-    bytes.remove_prefix(1 + body.size());
+    const std::string_view body = take_after_length_byte(bytes);
     v1::Frame frame;
     if (!frame.ParseFromArray(body.data(), static_cast<int>(body.size()))) return;
     const wire::MotionPredictor earlier = predictor;
@@ -110,6 +93,20 @@ void check_frames(std::string_view bytes) {
 }
 
 }  // namespace
+
+void check_view(const wire::View& view) {
+  for (const session::Player& player : view.players) {
+    require(player.seat.value < max_seats && view.player(player.seat) == &player, "a seat has one player");
+    require(is_finite(player.position) && is_finite(player.aim), "a player is somewhere");
+  }
+  for (const pack::Enemy& enemy : view.enemies) {
+    require(!name_of(enemy.intent).empty() && !name_of(enemy.action).empty(),
+            "what an enemy does has a name");
+    require(!enemy.target || enemy.target->value < max_seats, "a target is a seat");
+  }
+  for (const pack::Projectile& projectile : view.projectiles)
+    require(!name_of(projectile.kind).empty(), "a projectile has a name");
+}
 
 Target frames() { return {"frames", frame_seeds, check_frames}; }
 

@@ -32,7 +32,8 @@ void write_seeds(std::string_view folder) {
 }
 
 void start(std::span<char*> arguments) {
-  const std::array targets{cursors(), frames(), recordings()};
+  const std::array targets{cursors(),       datagram_frames(), datagram_inputs(),
+                           datagram_port(), frames(),          recordings()};
   const auto found = std::ranges::find(targets, value_of("--target=", arguments), &Target::name);
   if (found == targets.end()) {
     fmt::print(stderr, "--target= takes one of:");
