@@ -49,8 +49,7 @@ def two_replicas(
     settings: Settings, postgres: Postgres, clock: tuple[object, ...], address: str = ""
 ) -> Iterator[Pair]:
     # So that no run pays for vacuuming or writing out what the one before stored.
-    for (name,) in postgres.sql("SELECT datname FROM pg_database WHERE datname LIKE 'game%'"):
-        postgres.sql(f"DROP DATABASE {name} WITH (FORCE)")
+    postgres.drop_databases()
     url = postgres.create_database()
     postgres.sql("CHECKPOINT")
     ledger, options = through(url, address or postgres.address), ("--only", "raid", "--web", "off", *clock)

@@ -132,6 +132,7 @@ class Postgres(Daemon):
         super().__init__(signal.SIGQUIT, parent)
         self.data = self.folder / "data"
         self.database_count = 0
+        self.databases: list[str] = []
 
     def url(self, database: str, role: str = OWNER) -> str:
         return f"postgresql://{role}:{PASSWORD}@{self.address}/{database}"
@@ -145,7 +146,13 @@ class Postgres(Daemon):
         self.database_count += 1
         name = f"game{self.database_count}"
         self.sql(f"CREATE DATABASE {name} OWNER {OWNER}")
+        self.databases.append(name)
         return self.url(name)
+
+    def drop_databases(self) -> None:
+        """Those that `create_database` made, and no others."""
+        while self.databases:
+            self.sql(f"DROP DATABASE {self.databases.pop()} WITH (FORCE)")
 
     def configure(self, **settings: object) -> None:
         """For the next start."""
