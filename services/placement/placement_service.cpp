@@ -6,6 +6,7 @@
 #include "services/placement/host_lookup.hpp"
 #include "services/placement/known_hosts.hpp"
 #include "services/placement/memory_directory.hpp"
+#include "services/placement/relayed_offer.hpp"
 #include "services/placement/relayed_stream.hpp"
 #include "services/placement/report_reading.hpp"
 #include "services/placement/session_commands.hpp"
@@ -178,12 +179,13 @@ class RunningPlacement final : public PlacementService {
   }
 
   void serve_stream(Router& router, const std::string& method, std::size_t max_message_bytes,
-                    const decltype(StreamRoute::find_host)& find) {
+                    const decltype(StreamRoute::find_host)& find,
+                    const decltype(StreamRoute::adapt_reply)& adapt_reply = {}) {
     const auto find_when_ready = [this, find](const std::string& first, const HostFound& found) {
       when_ready(std::bind_front(find, first, found));
     };
     const StreamRoute& route = stream_routes_.emplace_back(
-        StreamRoute{method, max_message_bytes, find_when_ready, no_session_with_ticket()});
+        StreamRoute{method, max_message_bytes, find_when_ready, no_session_with_ticket(), adapt_reply});
     router.bidirectional(method, [this, &route](const Caller& caller, std::shared_ptr<Stream> stream) {
       return Router::Opened(relay_stream(fleet_, route, caller, std::move(stream)));
     });
@@ -217,13 +219,13 @@ class RunningPlacement final : public PlacementService {
     serve_with(router, wire::session_method("FindSessionByCode"), find_by_code);
     serve_with(router, wire::session_method("KickPlayer"), kick_on_fleet);
     serve_with(router, wire::session_method("EndSession"), end_on_fleet);
-    serve_stream(router, wire::session_method("Play"), max_play_message_bytes,
-                 [this](const std::string& first, const HostFound& found) {
-                   v1::ClientMessage message;
-                   const Status read = read_play_message(first, true, message);
-                   read ? find_host(fleet_, search_by_ticket(message.join().ticket()), found)
-                        : found(read.error());
-                 });
+    const auto find_by_join = [this](const std::string& first, const HostFound& found) {
+      v1::ClientMessage message;
+      const Status read = read_play_message(first, true, message);
+      read ? find_host(fleet_, search_by_ticket(message.join().ticket()), found) : found(read.error());
+    };
+    serve_stream(router, wire::session_method("Play"), max_play_message_bytes, find_by_join,
+                 correct_datagram_offer);
   }
 
   void add_whole_fleet_routes(Router& router) {

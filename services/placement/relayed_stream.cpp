@@ -34,8 +34,7 @@ struct CarriedStream : std::enable_shared_from_this<CarriedStream> {
         stream->finish(from_relayed(reply.failure()));
         return false;
       }
-      drained = false;
-      stream->send(std::move(*reply.mutable_message()));
+      carry_to_caller(std::move(*reply.mutable_message()));
     }
     const std::optional<Status> ended = call.ended();
     if (!ended) return true;
@@ -46,6 +45,14 @@ struct CarriedStream : std::enable_shared_from_this<CarriedStream> {
       stream->finish(is_gone(host, why) ? route.if_gone : why);
     }
     return false;
+  }
+
+  void carry_to_caller(std::string message) {
+    std::optional<std::string> adapted =
+        route.adapt_reply ? route.adapt_reply(std::move(message)) : std::move(message);
+    if (!adapted) return;
+    drained = false;
+    stream->send(*std::move(adapted));
   }
 
   void carry_to_host(client::Call& call) {

@@ -11,6 +11,8 @@ struct StreamRoute {
   /// Given the caller's first message, finds its host. It is called on the placement thread.
   std::function<void(const std::string& first, HostCalls::Done<persistence::DirectoryHost>)> find_host;
   Error if_gone;  ///< For a host that is lost, and does not answer.
+  /// If set, gives what the caller is sent for each of the host's messages.
+  std::function<std::optional<std::string>(std::string)> adapt_reply;
 };
 
 /// Carries a stream between its caller and a host. `route` must outlive it. For a transport's thread.

@@ -12,13 +12,14 @@ def create_session(caller, request_id="first"):
 
 
 class Player:
-    def __init__(self, server, session, acknowledges=True, key=None):
+    def __init__(self, server, session, acknowledges=True, key=None, datagrams=False):
         self.acknowledges = acknowledges
         join = pb.Join(
             ticket=session.ticket,
             protocol_version=1,
             content_hash=session.content_hash,
             player_key=key or secrets.token_hex(),
+            datagrams=datagrams,
         )
         self.outbox = queue.Queue()
         self.outbox.put(pb.ClientMessage(join=join))
@@ -28,7 +29,9 @@ class Player:
         self.run = pb.RunState()
         self.answers = []
         self.farewell = None
+        self.later_offers = []
         self.sequence = 0
+        self.last_input = 0
         self.tick = 0
         self.play_until(lambda: self.tick > 0)
 
@@ -39,7 +42,10 @@ class Player:
             if reply.HasField("farewell"):
                 self.farewell = reply.farewell.reason
                 continue
-            self.tick = reply.frame.tick
+            if reply.HasField("datagram_offer"):
+                self.later_offers.append(reply.datagram_offer)
+                continue
+            self.tick, self.last_input = reply.frame.tick, reply.frame.last_input
             self.answers += [answer.reason for answer in reply.frame.answers]
             if reply.frame.HasField("run"):
                 self.run = reply.frame.run
