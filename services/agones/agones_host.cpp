@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "services/common/address.hpp"
 #include "services/common/metrics.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -18,8 +19,26 @@ constexpr int polls_between_complaints = 50;
 constexpr int failures_before_warning = 3;
 constexpr Millis max_wait_for_shutdown{3000};
 
+Status advertise_datagrams(const GameServer& game_server, const std::string& pattern,
+                           std::optional<DatagramSettings>& datagrams) {
+  if (!datagrams) return {};
+  std::string& told = datagrams->advertise;
+  const bool names_a_port = told.starts_with(':') || split_address(told).ok();
+  if (names_a_port) return {};
+  if (const Status declared = check_port(game_server, fleet_names::datagram_port); !declared) {
+    if (TRY(split_address(datagrams->listen)).port != 0) return declared;
+    datagrams.reset();  // It is the one that --dev opens unasked, which a Fleet need not know of.
+    return {};
+  }
+  told = told.empty() ? public_address(game_server, fleet_names::datagram_port, pattern)
+                      : fmt::format("{}:{}", told, game_server.ports.at(fleet_names::datagram_port));
+  return {};
+}
+
 Status advertise(const GameServer& game_server, const std::string& pattern, ServerSettings& server) {
-  TRY(check_declarations(game_server, server.web.has_value()));
+  TRY(check_declarations(game_server));
+  if (server.web) TRY(check_port(game_server, fleet_names::web_port));
+  TRY(advertise_datagrams(game_server, pattern, server.sessions->datagrams));
   HostSettings& host = server.sessions->host;
   if (host.address.empty()) host.address = public_address(game_server, fleet_names::grpc_port, pattern);
   if (server.web && host.web_address.empty())

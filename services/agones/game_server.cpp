@@ -17,19 +17,21 @@ std::string fill_host_name(std::string pattern, const GameServer& game_server) {
   return pattern;
 }
 
+Status undeclared(const GameServer& game_server, const char* what, const char* name) {
+  return fail("BAD_SETTINGS", "the GameServer {} has no {} {}; declare it in the Fleet's template",
+              in_quotes(game_server.name), what, in_quotes(name));
+}
+
 }  // namespace
 
-Status check_declarations(const GameServer& game_server, bool has_web_port) {
-  const auto lacks = [&](const char* what, const char* name) {
-    return fail("BAD_SETTINGS", "the GameServer {} has no {} {}; declare it in the Fleet's template",
-                in_quotes(game_server.name), what, in_quotes(name));
-  };
-  if (!game_server.ports.contains(fleet_names::grpc_port)) return lacks("port", fleet_names::grpc_port);
-  if (has_web_port && !game_server.ports.contains(fleet_names::web_port))
-    return lacks("port", fleet_names::web_port);
-  if (!game_server.counter) return lacks("counter", fleet_names::counter);
-  if (!game_server.accepting) return lacks("label", fleet_names::accepting_label);
-  return {};
+Status check_declarations(const GameServer& game_server) {
+  if (!game_server.counter) return undeclared(game_server, "counter", fleet_names::counter);
+  if (!game_server.accepting) return undeclared(game_server, "label", fleet_names::accepting_label);
+  return check_port(game_server, fleet_names::grpc_port);
+}
+
+Status check_port(const GameServer& game_server, const char* name) {
+  return game_server.ports.contains(name) ? Status() : undeclared(game_server, "port", name);
 }
 
 Status check_host_name_pattern(const std::string& pattern) {

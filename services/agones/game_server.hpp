@@ -15,6 +15,7 @@ inline constexpr const char* counter = "sessions";
 inline constexpr const char* accepting_label = "packraid/accepting";
 inline constexpr const char* grpc_port = "grpc";
 inline constexpr const char* web_port = "web";
+inline constexpr const char* datagram_port = "datagram";
 }  // namespace fleet_names
 
 struct AgonesCounter {
@@ -35,8 +36,10 @@ struct GameServer {
   std::string last_allocated;     ///< Changes with every allocation.
 };
 
-/// Fails with BAD_SETTINGS if its Fleet does not declare what a host needs.
-Status check_declarations(const GameServer& game_server, bool has_web_port);
+/// Fails with BAD_SETTINGS if its Fleet does not declare what every host needs.
+Status check_declarations(const GameServer& game_server);
+/// The same for one of the ports that a host may do without.
+Status check_port(const GameServer& game_server, const char* name);
 
 /// Fails with BAD_SETTINGS unless it gives a DNS name once {ip} and {gameserver} are filled in.
 Status check_host_name_pattern(const std::string& pattern);

@@ -17,6 +17,7 @@ ALLOCATE = "/allocation.AllocationService/Allocate"
 SDK = "/agones.dev.sdk.SDK/"
 COUNTERS = "/agones.dev.sdk.beta.SDK/"
 ACCEPTING = "packraid/accepting"
+PORTS = {"grpc": (7400, "TCP"), "web": (7410, "TCP"), "datagram": (7420, "UDP")}
 NAMESPACE = "default"
 ALLOCATOR_NAME = "allocator.example.com"
 NO_PROXY = [("grpc.enable_http_proxy", 0)]

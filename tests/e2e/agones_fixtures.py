@@ -28,9 +28,10 @@ def agones(agones_cluster):
 def start_host(agones, serve):
     """Starts a host as the fleet's next GameServer, and returns it, with its `pod`, once it is Ready."""
 
-    def start(*args, **popen):
+    def start(*args, datagrams=False, **popen):
         pod = agones.schedule()
         agones.start_sdk(pod)
+        args += ("--datagram", pod.address("datagram")) if datagrams else ()
         host = serve(*host_flags(pod), *args, listen=pod.address(), **popen)
         host.pod = pod
         eventually(lambda: agones.status(pod).state == "Ready")

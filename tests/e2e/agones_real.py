@@ -17,7 +17,7 @@ import urllib.request
 import warnings
 
 import yaml
-from agones_cluster import ACCEPTING, NAMESPACE, Cluster, Pod, Status, unused_loopback_address
+from agones_cluster import ACCEPTING, NAMESPACE, PORTS, Cluster, Pod, Status, unused_loopback_address
 from credentials import certificate
 from waiting import eventually
 
@@ -160,11 +160,12 @@ class RealAgones(Cluster):
         ports = "--min-port=7000", "--max-port=8000"
         self.controller = self.start("controller", *API_IDENTITY, "--kubeconfig=kubeconfig", *ports)
 
-    def create_fleet(self, replicas, capacity, counter="sessions"):
+    def create_fleet(self, replicas, capacity, counter="sessions", ports=tuple(PORTS)):
         self.fleet = f"hosts-{next(self.numbers)}"
-        ports = {"grpc": 7400, "web": 7410}
         game_server = {
-            "ports": [{"name": name, "containerPort": ports[name], "protocol": "TCP"} for name in ports],
+            "ports": [
+                {"name": name, "containerPort": PORTS[name][0], "protocol": PORTS[name][1]} for name in ports
+            ],
             "counters": {counter: {"count": 0, "capacity": capacity}},
             "health": {"periodSeconds": 1, "failureThreshold": 2},
             "template": {"spec": {"containers": [{"name": "host", "image": "packraid"}]}},

@@ -15,6 +15,7 @@ from agones_cluster import (
     ALLOCATE,
     COUNTERS,
     NAMESPACE,
+    PORTS,
     SDK,
     Cluster,
     Pod,
@@ -169,8 +170,9 @@ class StandIn(Cluster):
         self.grpc.stop(0).wait()
         self.closed.set()
 
-    def create_fleet(self, replicas, capacity, counter="sessions"):
+    def create_fleet(self, replicas, capacity, counter="sessions", ports=tuple(PORTS)):
         self.fleet, self.counters = f"hosts-{next(self.numbers)}", {counter: capacity}
+        self.ports = {name: port for port, name in enumerate(ports, 7001)}
 
     def update_fleet(self, replicas):
         with self.lock:
@@ -181,9 +183,7 @@ class StandIn(Cluster):
                     server.status.state = "Shutdown"
 
     def schedule(self):
-        pod = Pod(
-            f"{self.fleet}-{next(self.numbers)}", unused_loopback_address(), {"grpc": 7001, "web": 7002}
-        )
+        pod = Pod(f"{self.fleet}-{next(self.numbers)}", unused_loopback_address(), self.ports)
         server = messages().GameServer()
         server.metadata.name = pod.name
         server.metadata.labels.update({"agones.dev/fleet": self.fleet, ACCEPTING: "true"})

@@ -8,6 +8,7 @@ import threading
 import pytest
 from agones_cluster import Status, host_flags, unused_loopback_address
 from credentials import refusal
+from lane_player import LanePlayer
 from packraid.v1 import session_pb2 as pb
 from packraid.v1.session_pb2_grpc import SessionServiceStub
 from player import Player, create_session
@@ -25,7 +26,7 @@ def test_a_host_advertises_its_game_server_and_keeps_the_counter_true(agones, st
     agones.create_fleet(replicas=1, capacity=100)
     host = start_host(
         *("--max-sessions", 5, "--agones-hold", 0.5, "--agones-idle", 0.2, "--web", "127.0.0.1:0"),
-        *("--agones-host-name", "{gameserver}.{ip}.example.com"),
+        *("--agones-host-name", "{gameserver}.{ip}.example.com", "--datagram", "127.0.0.1:0"),
     )
     pod = host.pod
 
@@ -36,6 +37,8 @@ def test_a_host_advertises_its_game_server_and_keeps_the_counter_true(agones, st
     direct = create_session(host, "made with no allocation")
     name = f"{pod.name}.{pod.ip.replace('.', '-')}.example.com"
     assert (direct.address, direct.web_address) == tuple(f"{name}:{pod.ports[p]}" for p in ("grpc", "web"))
+    offer = LanePlayer(host, direct).offer
+    assert (offer.host, offer.port, offer.same_port_as_grpc) == (name, pod.ports["datagram"], False)
     becomes("Allocated", 1)
 
     assert agones.allocate(3).counters["sessions"].count.value == 4
@@ -45,6 +48,22 @@ def test_a_host_advertises_its_game_server_and_keeps_the_counter_true(agones, st
     end(host, allocated)
     becomes("Ready", 0)
     assert agones.allocate().name == pod.name
+
+
+@pytest.mark.parametrize("given, told", [("other.example.com", None), ("other.example.com:9000", 9000)])
+def test_a_host_fills_in_only_what_advertise_datagram_leaves_out(agones, start_host, given, told):
+    agones.create_fleet(replicas=1, capacity=5)
+    host = start_host("--datagram", "127.0.0.1:0", "--advertise-datagram", given)
+    offer = LanePlayer(host, create_session(host)).offer
+    assert (offer.host, offer.port) == ("other.example.com", told or host.pod.ports["datagram"])
+
+
+def test_a_fleet_needs_a_datagram_port_only_for_a_host_that_is_given_one(agones, start_host, packraid):
+    agones.create_fleet(replicas=1, capacity=5, ports=["grpc"])
+    host = start_host("--dev", "--admin", "off", "--web", "off")
+    assert not LanePlayer(host, create_session(host)).welcome.HasField("datagram_offer")
+    flags = *host_flags(host.pod), "--web", "off", "--datagram", host.pod.address()
+    assert 'has no port "datagram"' in packraid("serve", "--dev", *flags, status=2).stderr
 
 
 @pytest.mark.parametrize("is_deleted", [False, True])

@@ -8,6 +8,7 @@ import grpc
 import pytest
 from agones_cluster import Status, allocator_flags
 from credentials import certificate, refusal
+from lane_player import LanePlayer
 from packraid.v1 import session_pb2 as pb
 from packraid.v1.session_pb2_grpc import SessionServiceStub
 from player import Player, create_session
@@ -43,14 +44,19 @@ def end(replica, session):
 def test_sessions_fill_one_host_and_then_the_next_until_the_fleet_is_full(agones, start_replica, start_host):
     agones.create_fleet(replicas=2, capacity=12)
     replica, other_replica = start_replica(), start_replica()
-    hosts = [start_host("--raid-server", replica.address, "--max-sessions", 12) for _ in range(2)]
+    hosts = [
+        start_host("--raid-server", replica.address, "--max-sessions", 12, datagrams=True) for _ in range(2)
+    ]
     first = create_session(replica, "first")
     assert create_session(other_replica, "first") == first
     used, spare = sorted(hosts, key=lambda host: host.address != first.address)
     assert place(other_replica).address == used.address
     assert agones.status(used.pod) == Status("Allocated", 2, 12, True)
     assert agones.status(spare.pod) == Status("Ready", 0, 12, True)
-    assert Player(used, first).tick > 0
+    for server in used, replica:
+        player = LanePlayer(server, first)
+        assert player.offered_address(server.address) == used.pod.address("datagram")
+        player.play_on_lane(used.pod.address("datagram"))
 
     with ThreadPoolExecutor(22) as callers:  # Many more than the allocator gives out at once.
         assert len({session.session_id for session in callers.map(place, [replica] * 22)}) == 22
