@@ -63,6 +63,7 @@ x-replica: &replica
 x-host-settings: &host-settings
   <<: *settings
   PACKRAID_ONLY: session
+  PACKRAID_DATAGRAM: "0.0.0.0:7400" # Publish it under the same number as gRPC's port.
   PACKRAID_RAID_SERVER: "raid:7400"
   PACKRAID_PUBLIC_KEYS: /secrets/public-keys.json
   PACKRAID_SERVICE_TOKEN_FILE: /secrets/host-token
@@ -158,6 +159,7 @@ services:
       - "${PACKRAID_BIND:-127.0.0.1}:7401:7400"
       - "${PACKRAID_BIND:-127.0.0.1}:7411:7410"
       - "127.0.0.1:7481:7480"
+      - "${PACKRAID_BIND:-127.0.0.1}:7401:7400/udp"
 
   host-2:
     <<: *host
@@ -169,6 +171,7 @@ services:
       - "${PACKRAID_BIND:-127.0.0.1}:7402:7400"
       - "${PACKRAID_BIND:-127.0.0.1}:7412:7410"
       - "127.0.0.1:7482:7480"
+      - "${PACKRAID_BIND:-127.0.0.1}:7402:7400/udp"
 
   # For `docker compose run --rm tools packraid ...`. /data is the ledger of docker-compose.yml, to copy from.
   tools:

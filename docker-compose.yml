@@ -1,6 +1,6 @@
 # The raid and session services as two containers of one image. See docs/deploy.md.
 #
-#   PACKRAID_BIND         the host address of the gRPC and web ports; all other ports stay on loopback
+#   PACKRAID_BIND         the host address of the gRPC, web and datagram ports; all other ports stay on loopback
 #   PACKRAID_HOST         the name by which clients reach this host
 #   PACKRAID_WEB_ORIGIN   where browsers load your web build, such as https://game.example.com; commas between several
 
@@ -79,6 +79,7 @@ services:
       PACKRAID_ONLY: session
       PACKRAID_LISTEN: "0.0.0.0:7401"
       PACKRAID_WEB: "0.0.0.0:7411"
+      PACKRAID_DATAGRAM: "0.0.0.0:7401"
       PACKRAID_ADMIN: "0.0.0.0:7481"
       PACKRAID_SERVER: "127.0.0.1:7401"
       PACKRAID_ADVERTISE: "${PACKRAID_HOST:-127.0.0.1}:7401"
@@ -90,6 +91,8 @@ services:
       - "${PACKRAID_BIND:-127.0.0.1}:7401:7401"
       - "${PACKRAID_BIND:-127.0.0.1}:7411:7411"
       - "127.0.0.1:7481:7481"
+      # Players look for the datagram lane at gRPC's number, so publish both under the same one.
+      - "${PACKRAID_BIND:-127.0.0.1}:7401:7401/udp"
     volumes: ["secrets:/secrets:ro"]
     depends_on:
       raid:

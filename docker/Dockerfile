@@ -24,5 +24,5 @@ COPY docker/make-secrets /usr/local/bin/
 RUN chmod 755 /usr/local/bin/make-secrets
 USER 10001:10001
 WORKDIR /tmp
-EXPOSE 7400 7401 7410 7411 7480 7481
+EXPOSE 7400 7401 7410 7411 7480 7481 7400/udp 7401/udp
 CMD ["packraid", "--help"]

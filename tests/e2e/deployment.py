@@ -35,6 +35,8 @@ class Deployment:
                     service["image"] = self.name
                 changes = self.services[name]
                 service["volumes"] = [*service.get("volumes", []), *changes.get("volumes", [])]
+                if "ports" in changes:
+                    service["ports"] = changes["ports"]
                 service["environment"] = service.get("environment", {}) | changes.get("environment", {})
             (self.folder / f"{file}.new").write_text(yaml.safe_dump(compose))
             (self.folder / f"{file}.new").replace(self.folder / file)
@@ -84,6 +86,16 @@ class Deployment:
     def caller(self, service, role="backend", subject="tests"):
         port = read_compose(self.file)["services"][service]["ports"][0].split(":")[1]
         return self.connect(self.token(role, subject), f"127.0.0.1:{port}")
+
+    def cohort_on_the_lane(self, address):
+        """The C++ client, from outside. The cohort fails unless its frames come as datagrams."""
+        token = self.token("operator")
+        self.run("chmod a+r ca.crt")
+        outside = (
+            f"docker run --rm --network host -v $PWD/ca.crt:/ca.crt:ro -e PACKRAID_TOKEN={token} {IMAGE}"
+        )
+        options = f"--server {address} --tls-ca /ca.crt --lane datagram --scenario smoke --peers 2 --json"
+        return json.loads(self.run(f"{outside} packraid cohort {options}"))
 
 
 @contextlib.contextmanager

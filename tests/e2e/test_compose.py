@@ -1,17 +1,22 @@
 """docker-compose.yml: what it promises, and its commands and settings run as plain processes."""
 
 import json
+import re
 import shutil
 import stat
 import subprocess
 import time
+import types
 
 import grpc
 import jwt
 import pytest
+from credentials import Bearer
+from lane_player import LanePlayer
 from packraid.v1 import raid_pb2, session_pb2
 from packraid.v1.raid_pb2_grpc import RaidServiceStub
 from packraid.v1.session_pb2_grpc import SessionServiceStub
+from player import create_session
 from stack import CLUSTER, ROOT, Stack, read_compose
 from waiting import eventually
 from web_port import WebPort
@@ -60,7 +65,9 @@ def test_every_container_is_confined_and_only_players_ports_leave_loopback():
     assert all(service["read_only"] and service["cap_drop"] == ["ALL"] for service in services.values())
     ports = [port for service in services.values() for port in service.get("ports", [])]
     public = [port for port in ports if not port.startswith("127.0.0.1:")]
-    assert public == [f"0.0.0.0:{port}:{port}" for port in (7400, 7410, 7401, 7411)]
+    assert public == [f"0.0.0.0:{port}:{port}" for port in (7400, 7410, 7401, 7411)] + [
+        "0.0.0.0:7401:7401/udp"
+    ]
 
     mounts = [(name, *mount.split(":")) for name in services for mount in services[name].get("volumes", [])]
     readers = {name: mode for name, volume, _, *mode in mounts if volume == "secrets"}
@@ -71,8 +78,18 @@ def test_every_container_is_confined_and_only_players_ports_leave_loopback():
 def test_a_server_publishes_its_ports_and_stops_before_docker_kills_it(stack, name):
     service = stack.services[name]
     ports = [stack.setting(name, key).removeprefix("0.0.0.0:") for key in ["LISTEN", "WEB", "ADMIN"]]
-    assert service["ports"] == [f"127.0.0.1:{port}:{port}" for port in ports]
+    tcp_ports = [port for port in service["ports"] if not port.endswith("/udp")]
+    assert tcp_ports == [f"127.0.0.1:{port}:{port}" for port in ports]
     assert service["stop_grace_period"] == f"{int(stack.setting(name, 'STOP_GRACE')) + 10}s"
+
+
+@pytest.mark.parametrize(
+    "file, name", [("docker-compose.yml", "session"), (CLUSTER, "host-1"), (CLUSTER, "host-2")]
+)
+def test_the_datagram_port_is_published_as_the_grpc_port_is(file, name):
+    service = read_compose(file)["services"][name]
+    assert service["environment"]["PACKRAID_DATAGRAM"] == service["environment"]["PACKRAID_LISTEN"]
+    assert service["ports"][0] + "/udp" in service["ports"]
 
 
 def test_secrets_are_made_once_and_kept_private(stack, program, tmp_path):
@@ -112,11 +129,23 @@ def test_a_raid_outlives_its_container_and_a_backup_restores(stack):
     assert not files_of(stack.outside)
 
 
+def assert_the_lane_is_at_the_published_port(stack):
+    """The server has other ports than those that players are told, as when Docker maps them."""
+    bearer = Bearer(player(stack)[0][1].split()[1])
+    caller = types.SimpleNamespace(channel=grpc.intercept_channel(outside_channel(stack, "session"), bearer))
+    game = LanePlayer(caller, create_session(caller, "lane"))
+    assert (game.offer.host, game.offer.port, game.offer.same_port_as_grpc) == (HOST, 7401, True)
+    game.play_on_lane(stack.address["session"])
+    game.command(session_pb2.SessionCommand.END)
+    game.play_until(lambda: game.farewell)
+
+
 def test_a_player_needs_tls_and_a_token_and_is_sent_to_the_published_port(stack):
     stack.up()
     create = SessionServiceStub(outside_channel(stack, "session")).CreateSession
     request = session_pb2.CreateSessionRequest(request_id="first")
     assert create(request, metadata=player(stack), timeout=120).address == f"{HOST}:7401"
+    assert_the_lane_is_at_the_published_port(stack)
     with pytest.raises(grpc.RpcError, match="NO_TOKEN"):
         create(request, timeout=120)
     plain = grpc.insecure_channel(stack.address["session"], [("grpc.enable_http_proxy", 0)])
@@ -215,8 +244,8 @@ def test_the_cluster_is_confined_and_only_players_ports_leave_loopback():
     services = read_compose(CLUSTER, PACKRAID_BIND="0.0.0.0")["services"]
     assert all(service["read_only"] and service["cap_drop"] == ["ALL"] for service in services.values())
     ports = [port for service in services.values() for port in service.get("ports", [])]
-    public = [port.split(":")[1] for port in ports if not port.startswith("127.0.0.1:")]
-    assert sorted(public) == ["7400", "7401", "7402", "7410", "7411", "7412"]
+    public = [re.sub(r"^[\d.]+:|:\d+", "", port) for port in ports if not port.startswith("127.0.0.1:")]
+    assert sorted(public) == ["7400", "7401", "7401/udp", "7402", "7402/udp", "7410", "7411", "7412"]
     assert services["grafana"] == read_compose()["services"]["grafana"]
 
 

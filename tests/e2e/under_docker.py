@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from deployment import IMAGE, OLD_IMAGE, deployed, failure
+from lane_player import LanePlayer
 from packraid.v1 import raid_pb2, session_pb2
 from packraid.v1.session_pb2_grpc import SessionServiceStub
 from player import Player, create_session
@@ -44,6 +45,20 @@ def test_the_first_start_is_healthy_confined_and_plays(deployment):
     session = web.post("SessionService/CreateSession", {"requestId": "web"}, text).json()
     assert session["webAddress"] == web.address
     web.join(session, header={"Authorization": f"Bearer {text}"}).close()
+
+
+@pytest.mark.parametrize("port", [7401, 9000])
+def test_players_reach_the_datagram_lane_at_the_published_port(deployment, port):
+    address = f"127.0.0.1:{port}"
+    if port != 7401:
+        ports = [f"{address}:7401", f"{address}:7401/udp"]
+        deployment.services["session"] = {"ports": ports, "environment": {"PACKRAID_ADVERTISE": address}}
+    deployment.up()
+    caller = deployment.connect(deployment.token("player", "den"), address)
+    player = LanePlayer(caller, create_session(caller))
+    assert f"{player.offer.host}:{player.offer.port}" == address
+    player.play_on_lane(player.offered_address(address))
+    assert deployment.cohort_on_the_lane(address)["passed"]
 
 
 def test_a_killed_server_is_restarted_with_all_that_it_acknowledged(deployment):

@@ -8,7 +8,9 @@ import time
 import pytest
 from cluster_traffic import COHORT, playing
 from deployment import IMAGE, OLD_IMAGE, deployed, failure
+from lane_player import LanePlayer
 from packraid.v1 import raid_pb2, session_pb2
+from packraid.v1.session_pb2_grpc import SessionServiceStub
 from player import Player, create_session
 from programs import fetch
 from raid_calls import Raids, make_encounters_certain, set_key
@@ -84,6 +86,21 @@ def test_the_first_start_plays_on_both_hosts_which_hold_no_key_and_reach_no_data
     assert list(cluster.inspect("host-1")["NetworkSettings"]["Networks"]) == [f"{cluster.name}_default"]
     password = cluster.run("docker compose exec -T postgres cat /database-secret/password").strip()
     assert password not in cluster.run("docker compose logs; docker compose top; docker compose config")
+
+
+def test_players_reach_each_hosts_datagram_lane_also_when_they_play_through_a_replica(cluster):
+    start(cluster)
+    token = cluster.token()
+    for host in HOSTS.values():
+        session = create_session(cluster.connect(token, host))
+        proxy = SessionServiceStub(cluster.connect(token).channel)
+        inspection = session_pb2.InspectSessionRequest(session_id=session.session_id)
+        eventually(lambda: not failure(proxy.InspectSession, inspection))
+        for dialled in host, "127.0.0.1:7400":
+            player = LanePlayer(cluster.connect(token, dialled), session)
+            assert player.offered_address(dialled) == host
+            player.play_on_lane(host)
+    assert cluster.cohort_on_the_lane(HOSTS["host-2"])["passed"]
 
 
 def test_the_runbooks_upgrade_replaces_every_server_and_harms_no_game(cluster):
