@@ -8,6 +8,8 @@ import urllib.error
 from programs import fetch, run
 from waiting import eventually
 
+NODE = {"status.hostIP": "127.0.0.1", "spec.nodeName": "node-1"}
+
 
 class ChartPod:
     """`ports` has the HOST:PORT that stands for each of the container's, and `names` for each Service's."""
@@ -18,7 +20,9 @@ class ChartPod:
         volumes = {volume["name"]: volume for volume in spec["volumes"]}
         for mount in self.container["volumeMounts"]:
             self.mount(kubernetes, volumes[mount["name"]], self.root / mount["mountPath"][1:])
-        self.env = {each["name"]: self.translate(each["value"]) for each in self.container["env"]}
+        self.env = {}
+        for variable in self.container["env"]:
+            self.env[variable["name"]] = self.value_of(variable)
         self.check_variables(kubernetes.run("packraid serve --help"))
         self.env["PATH"] = kubernetes.env["PATH"]
         self.process = None
@@ -42,6 +46,12 @@ class ChartPod:
             "PACKRAID_" + flag.upper().replace("-", "_") for flag in re.findall(r"--([\w-]+)", help_text)
         }
         assert {name for name in self.env if name.startswith("PACKRAID_")} <= known | {"PACKRAID_SERVER"}
+
+    def value_of(self, variable):
+        """As a kubelet gives it: from a field of the pod, or with earlier variables filled in."""
+        if "valueFrom" in variable:
+            return NODE[variable["valueFrom"]["fieldRef"]["fieldPath"]]
+        return self.translate(re.sub(r"\$\((\w+)\)", lambda name: self.env[name[1]], variable["value"]))
 
     def translate(self, value):
         if value.startswith("/"):

@@ -19,8 +19,9 @@ from api_server import KubernetesTools, free_ports, running_api_server
 from chart_pods import ChartPod
 from credentials import Caller, refusal
 from cryptography.hazmat.primitives.asymmetric import rsa
+from lane_player import LanePlayer
 from packraid.v1 import session_pb2
-from player import Player, create_session
+from player import create_session
 from postgres import PASSWORD, running_postgres
 from programs import fetch
 from raid_calls import Raids, set_key
@@ -208,12 +209,42 @@ def test_other_values_give_objects_that_are_valid_and_pods_that_are_restricted(k
         ({"replica": {"count": 3}}, "replica"),
         ({"replicas": {"count": "many"}}, "count"),
         ({"hosts": {"mode": "Agones"}}, "mode"),
+        ({"hosts": {"datagram": {"hostPort": 7420}}}, "Agones chooses"),
+        ({"hosts": {"mode": "deployment", "datagram": {"host": "node:7420"}}}, "host"),
     ],
 )
 def test_a_bad_value_is_refused_by_name_and_makes_nothing(kubernetes, namespace, values, cause):
     printed = install(kubernetes, namespace, values, status=1).partition("Error")[2]
     assert cause in printed and "hunter2" not in printed
     assert not kubernetes.get("deployment,secret", namespace)
+
+
+@pytest.mark.parametrize(
+    "hosts, expected",
+    [
+        ({}, {"SESSION_THREADS": "1", "DATAGRAM": "0.0.0.0:7420"}),
+        ({"datagram": None, "resources": {"limits": {"cpu": "2500m"}}}, {"SESSION_THREADS": "3"}),
+        ({"datagram": {"enabled": False}, "settings": {"session-threads": 2}}, {}),
+        ({"mode": "deployment", "resources": {"requests": {"cpu": 4}}}, {"SESSION_THREADS": "4"}),
+        (
+            yaml.safe_load(commands(PAGE, "Hosts with no Agones", language="yaml"))["hosts"],
+            {
+                "SESSION_THREADS": "1",
+                "DATAGRAM": "0.0.0.0:7420",
+                "ADVERTISE_DATAGRAM": "$(NODE_NAME).nodes.example.com:7420",
+            },
+        ),
+    ],
+)
+def test_hosts_get_threads_for_their_cpus_and_a_lane_only_with_a_port(kubernetes, namespace, hosts, expected):
+    install(kubernetes, namespace, {"hosts": hosts})
+    _, host = pod_templates(kubernetes, namespace)
+    env = {
+        each["name"].removeprefix("PACKRAID_"): each.get("value")
+        for each in host["spec"]["containers"][0]["env"]
+    }
+    assert {name: env[name] for name in env if re.search("THREADS|DATAGRAM", name)} == expected
+    assert ("UDP" in str(kubernetes.get("deployment,fleet", namespace))) == ("DATAGRAM" in expected)
 
 
 class Release:
@@ -239,9 +270,10 @@ class Release:
             ] = f"127.0.0.1:{self.host_port}"
         return pod_templates(self.kubernetes, "default")
 
-    def start(self, spec, grpc_address, web_address=None, **environment):
+    def start(self, spec, grpc_address, web_address=None, published=None, **environment):
+        """`published` has the HOST:PORT on the node for further ports of the container."""
         web, admin = (f"127.0.0.1:{port}" for port in free_ports(2))
-        ports = {7400: grpc_address, 7410: web_address or web, 7480: admin}
+        ports = {7400: grpc_address, 7410: web_address or web, 7480: admin} | (published or {})
         pod = ChartPod(self.kubernetes, spec, self.folder / f"pod-{len(self.pods)}", ports, self.names)
         self.pods.append(pod)
         pod.env |= environment
@@ -281,9 +313,11 @@ def place(caller):
     return eventually(attempt)
 
 
-def play(caller, session):
-    player = Player(caller, session)
-    player.play_until(lambda: player.sequence > 20)
+def play(caller, session, offered, lane_address):
+    """Through a replica, and on the lane at `lane_address`, which the offer must call `offered`."""
+    player = LanePlayer(caller, session)
+    assert player.offered_address("replica:7400") == offered
+    player.play_on_lane(lane_address)
     player.command(session_pb2.SessionCommand.END)
     player.play_until(lambda: player.farewell)
 
@@ -314,21 +348,24 @@ def outside_provider(kubernetes, folder):
 def test_the_pods_play_a_studios_game_for_a_providers_player(kubernetes, release, game, tmp_path):
     set_key(game, "hideout", "store_capacity", 777)
     identity, volume, token = outside_provider(kubernetes, tmp_path / "provider")
+    (host_port,) = free_ports(1)
     values = {
         "content": {"volume": {"hostPath": {"path": str(game)}}},
         "identity": identity,
         "replicas": volume | {"settings": {"trusted-rate": 1_000_000, "time-scale": 2.5}},
-        "hosts": volume | {"mode": "deployment"},
+        "hosts": volume | {"mode": "deployment", "datagram": {"hostPort": host_port}},
         "settings": {"web-origin": ["https://a.example.com", "https://b.example.com"]},
     }
     replica_template, host_template = release.install(values)
     replica = release.start_replica(replica_template)
-    host = release.start(host_template["spec"], f"127.0.0.1:{release.host_port}")
+    (udp,) = [port for port in host_template["spec"]["containers"][0]["ports"] if port["protocol"] == "UDP"]
+    published = {udp["containerPort"]: f"127.0.0.1:{udp['hostPort']}"}
+    host = release.start(host_template["spec"], f"127.0.0.1:{release.host_port}", published=published)
 
     caller = release.connect(token)
     Raids(caller).CreateHideout(hideout_id="login-den")
     assert Raids(caller).GetHideout(hideout_id="login-den").store.capacity == 777
-    play(caller, place(caller))
+    play(caller, place(caller), f"127.0.0.1:{host_port}", f"127.0.0.1:{host_port}")
     for line in commands(PAGE, "The release", 1).splitlines():
         replica.run(*line.partition(" -- ")[2].split())
     signing_key = (kubernetes.folder / "keys").read_bytes()
@@ -369,7 +406,13 @@ def test_the_pods_play_on_the_fleet(kubernetes, release, agones):  # noqa: F811
     agones.start_sdk(pod)
     spec = kubernetes.get(f"pod {pod.name}")["spec"] if REAL_AGONES else host_template["spec"]
     replica = release.start_replica(replica_template)
-    host = release.start(spec, pod.address(), pod.address("web"), PACKRAID_AGONES_SDK=pod.sdk_address)
+    declared = fleet["spec"]["template"]["spec"]["ports"]
+    published = {
+        port["containerPort"]: pod.address(port["name"]) for port in declared if port["protocol"] == "UDP"
+    }
+    host = release.start(
+        spec, pod.address(), pod.address("web"), published, PACKRAID_AGONES_SDK=pod.sdk_address
+    )
     eventually(lambda: agones.status(pod).state == "Ready" or host.process.poll())
 
     caller = release.connect(replica.run("packraid", "token", "--role", "player", "--subject", "den"))
@@ -381,5 +424,5 @@ def test_the_pods_play_on_the_fleet(kubernetes, release, agones):  # noqa: F811
     assert refusal(create_session, caller, "second") == ("UNAVAILABLE", "FLEET_FULL")
     if REAL_AGONES:
         eventually(lambda: kubernetes.get("fleet")[0]["spec"]["replicas"] >= 2)
-    play(caller, session)
+    play(caller, session, f"{name}:{pod.ports['datagram']}", pod.address("datagram"))
     host.stop()

@@ -75,7 +75,13 @@ hosts:
   count: 2                            # Unless the autoscaler decides.
   maxSessions: 50                     # On one host.
   stopGraceSeconds: 590               # How long games get to finish on a host that must go.
+  # The datagram lane, over UDP. On Agones each host gets a port on its node. A deployment has no lane without a hostPort.
+  datagram:
+    enabled: true
+    hostPort: 0                       # For a deployment: the port on each node, which then holds only one host.
+    host: "$(NODE_IP)"                # With it: where players reach that node. It may also use $(NODE_NAME).
   settings: {}
+  # A host ticks sessions on a thread for each CPU of its limit or, with no limit, of its request.
   resources:
     requests: {cpu: "1", memory: 256Mi}
     limits: {memory: 1Gi}

@@ -8,6 +8,7 @@
 {{- $onAgones := and (not $isReplica) (eq $values.hosts.mode "agones") }}
 {{- $settings := include (printf "packraid.%sSettings" $component) $root | fromYaml }}
 {{- $secrets := include (printf "packraid.%sSecrets" $component) $root | fromYaml }}
+{{- $hostPort := and (not $isReplica) (include "packraid.hasDatagrams" $root) $values.hosts.datagram.hostPort }}
 {{- $stopDelay := ternary (int $values.replicas.stopDelaySeconds) 0 $isReplica -}}
 metadata:
   labels: {{- include "packraid.labels" . | nindent 4 }}
@@ -63,6 +64,10 @@ spec:
         {{- end }}
         {{- end }}
       env:
+        {{- if $hostPort }}
+        - {name: NODE_IP, valueFrom: {fieldRef: {fieldPath: status.hostIP}}}
+        - {name: NODE_NAME, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
+        {{- end }}
         {{- range $name, $value := $settings }}
         {{- if $value }}
         - {name: PACKRAID_{{ $name | upper | replace "-" "_" }}, value: {{ quote $value }}}
@@ -79,6 +84,9 @@ spec:
         {{- if not $onAgones }}
         - {name: grpc, containerPort: 7400}
         - {name: web, containerPort: 7410}
+        {{- end }}
+        {{- if $hostPort }}
+        - {name: datagram, containerPort: 7420, hostPort: {{ int $hostPort }}, protocol: UDP}
         {{- end }}
       {{- /* Agones adds a liveness probe of its own, and a host tells it of its health through the SDK. */}}
       {{- if not $onAgones }}

@@ -66,6 +66,33 @@ service-token-file: /secrets/keys/host-token
 agones: "true"
 agones-host-name: {{ .Values.agones.hostName | quote }}
 {{- end }}
+{{- if include "packraid.hasDatagrams" . }}
+{{- /* Not gRPC's number: an upgrade would merge two of a container's ports that have the same. */}}
+datagram: 0.0.0.0:7420
+{{- with .Values.hosts.datagram }}{{ if .hostPort }}
+advertise-datagram: {{ printf "%s:%d" (.host | default "$(NODE_IP)") (int .hostPort) | quote }}
+{{- end }}{{ end }}
+{{- end }}
+{{- if not (or (get .Values.settings "session-threads") (get .Values.hosts.settings "session-threads")) }}
+session-threads: {{ include "packraid.hostCpus" . | quote }}
+{{- end }}
+{{- end }}
+
+{{/* Not empty if players can reach the hosts over UDP. */}}
+{{- define "packraid.hasDatagrams" -}}
+{{- $datagram := .Values.hosts.datagram | default dict }}
+{{- if and $datagram.enabled (or (eq .Values.hosts.mode "agones") $datagram.hostPort) }}true{{ end }}
+{{- end }}
+
+{{/*
+A host's limit or else its request, rounded up as the server rounds a limit. With no limit, the server itself would
+count every core of its node, and take more sessions than its share can tick.
+*/}}
+{{- define "packraid.hostCpus" -}}
+{{- with or ((.Values.hosts.resources).limits).cpu ((.Values.hosts.resources).requests).cpu }}
+{{- $cpus := toString . }}
+{{- divf (trimSuffix "m" $cpus) (ternary 1000 1 (hasSuffix "m" $cpus)) | ceil | max 1 | min 64 }}
+{{- end }}
 {{- end }}
 
 {{/* Each server's Secrets, by their folder under /secrets: the Secret's name, and the key that each file holds. */}}

@@ -23,6 +23,9 @@
 {{- fail "identity.roleClaim and identity.roles go together" }}
 {{- end }}
 {{- end }}
+{{- if and (eq .hosts.mode "agones") (.hosts.datagram).hostPort }}
+{{- fail "hosts.datagram.hostPort is for hosts.mode deployment: Agones chooses each host's ports" }}
+{{- end }}
 {{- if and (eq .hosts.mode "agones") .agones.autoscaler.enabled }}
 {{- $scaler := .agones.autoscaler }}
 {{- if gt (int $scaler.minHosts) (int $scaler.maxHosts) }}

@@ -24,6 +24,9 @@ spec:
       ports:
         - {name: grpc, portPolicy: Dynamic, containerPort: 7400, protocol: TCP}
         - {name: web, portPolicy: Dynamic, containerPort: 7410, protocol: TCP}
+        {{- if include "packraid.hasDatagrams" . }}
+        - {name: datagram, portPolicy: Dynamic, containerPort: 7420, protocol: UDP}
+        {{- end }}
       counters:
         sessions: {count: 0, capacity: {{ $capacity }}}
       # A host sends no pings while it bakes its levels.
