@@ -27,6 +27,16 @@ groups:
         labels: {severity: warning}
         annotations: {summary: New sessions keep being refused}
 
+      # A few players' networks always block UDP, so only a lane that nobody reaches is the operator's to mend.
+      - alert: DatagramsBlocked
+        expr: >-
+          increase(packraid_datagram_offers_total[30m]) > 20 unless ignoring (outcome)
+          increase(packraid_datagram_handshakes_total{outcome="connected"}[30m]) > 0
+          unless packraid_datagram_lanes > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations: {summary: No player reaches the datagram port}
+
       - alert: CommitsSlow
         expr: histogram_quantile(0.99, rate(packraid_commit_seconds_bucket[5m])) > 0.1
         for: 5m

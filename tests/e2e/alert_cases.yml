@@ -376,3 +376,23 @@ tests:
         exp_alerts:
           - exp_labels: {instance: bad, severity: warning}
             exp_annotations: {summary: An issuer's keys have not been fetched for an hour}
+
+  # Nobody gets through, against a few who do, one who has been playing all along, and a host that is hardly asked.
+  - interval: 1m
+    input_series:
+      - {series: 'packraid_datagram_offers_total{instance="bad"}', values: 0+5x40}
+      - {series: 'packraid_datagram_handshakes_total{instance="bad", outcome="connected"}', values: 0+0x40}
+      - {series: 'packraid_datagram_handshakes_total{instance="bad", outcome="timed-out"}', values: 0+5x40}
+      - {series: 'packraid_datagram_lanes{instance="bad"}', values: 0+0x40}
+      - {series: 'packraid_datagram_offers_total{instance="good"}', values: 0+5x40}
+      - {series: 'packraid_datagram_handshakes_total{instance="good", outcome="connected"}', values: 0+1x40}
+      - {series: 'packraid_datagram_offers_total{instance="playing"}', values: 0+5x40}
+      - {series: 'packraid_datagram_lanes{instance="playing"}', values: 1+0x40}
+      - {series: 'packraid_datagram_offers_total{instance="quiet"}', values: 0+0x3 4+0x36}
+    alert_rule_test:
+      - {alertname: DatagramsBlocked, eval_time: 30m}
+      - alertname: DatagramsBlocked
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: warning}
+            exp_annotations: {summary: No player reaches the datagram port}
