@@ -8,19 +8,23 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import flood, raids, replicas, sessions, soak
+from bench import flood, lag, raids, replicas, sessions, soak, status_calls
 from bench.figures import Row
 from bench.harness import Failure, Settings, output_of, say
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 ROWS = {
     "sessions": sessions.sessions,
+    "lag": lag.lag,
     "simulation": sessions.simulation,
+    "cover": sessions.cover,
     "dispatches": raids.dispatches,
     "in-flight": raids.in_flight,
     "watchers": raids.watchers,
     "replicas": replicas.replicas,
     "overload": sessions.overload,
+    "threads": sessions.threads,
+    "status-calls": status_calls.status_calls,
     "flood": flood.flood,
     "soak": soak.soak,
 }

@@ -1,7 +1,7 @@
 """What a benchmark reports, and how it is printed."""
 
 import operator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 COMPARISONS = {"<=": operator.le, "<": operator.lt, ">=": operator.ge}
@@ -80,6 +80,10 @@ class Row:
                 f"  NOISY: other programs used {self.other_cores:.1f} cores, which distorts both sides"
             )
         return "\n".join(lines + [f"  INVALID: {problem}" for problem in self.problems]) + "\n"
+
+
+def prefixed(prefix: str, figures: list[Figure]) -> list[Figure]:
+    return [replace(figure, name=f"{prefix}: {figure.name}") for figure in figures]
 
 
 def number(value: float) -> str:

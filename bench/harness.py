@@ -7,11 +7,13 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 Report = dict[str, Any]
 
@@ -61,6 +63,7 @@ class Server:
     settings: Settings
     process: subprocess.Popen[str]
     address: str
+    admin_url: str = ""
 
     def cpu_ms(self) -> float:
         """User and system time of all its threads, those that have ended included."""
@@ -75,6 +78,15 @@ class Server:
 
     def open_files(self) -> int:
         return len(os.listdir(f"/proc/{self.process.pid}/fd"))
+
+    def metric(self, name: str) -> float:
+        """One with no labels, of a server that has its admin port."""
+        past_proxies = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with past_proxies.open(urljoin(self.admin_url, "/metrics"), timeout=60) as page:
+            for entry in page.read().decode().splitlines():
+                if entry.startswith(name + " "):
+                    return float(entry.split()[1])
+        raise Failure(f"the server has no metric {name}")
 
     def command(self, *arguments: object) -> list[str]:
         return self.settings.command("packraid", *arguments, "--server", self.address)
@@ -104,10 +116,15 @@ class Server:
 
 @contextmanager
 def serving(
-    settings: Settings, ledger: Path | str, *arguments: object, access: tuple[object, ...] = ("--dev",)
+    settings: Settings,
+    ledger: Path | str,
+    *arguments: object,
+    access: tuple[object, ...] = ("--dev",),
+    admin: bool = False,
 ) -> Iterator[Server]:
     """A server whose ledger is in a folder or at a URL. It is killed afterwards, as by a crash."""
-    serve = ["serve", *access, "--listen", "127.0.0.1:0", "--admin", "off", "--log-level", "error"]
+    ports = "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0" if admin else "off"
+    serve = ["serve", *access, *ports, "--log-level", "error"]
     store = "--data" if isinstance(ledger, Path) else "--ledger"
     command = settings.command("packraid", *serve, store, ledger, *arguments)
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
@@ -116,7 +133,8 @@ def serving(
             greeting = process.stdout.readline()
             if not greeting.startswith("listening on "):
                 raise Failure(f"packraid serve exited with {process.wait()}")
-            yield Server(settings, process, greeting.split()[-1])
+            admin_url = process.stdout.readline().split()[-1] if admin else ""
+            yield Server(settings, process, greeting.split()[-1], admin_url)
         finally:
             process.send_signal(signal.SIGKILL)
 

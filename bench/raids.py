@@ -4,34 +4,50 @@ import sqlite3
 import time
 from contextlib import closing
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
-from bench.figures import Figure, Row
+from bench.figures import Figure, Row, prefixed
 from bench.harness import Report, Settings, output_of, per, report_of, serving
 
 CLIENTS = ("--clients", 64)
 # At this pace the shortest walk to a target takes longer than the benchmark, so no raid comes due.
 SLOW_CLOCK = ("--time-scale", 0.01)
 IDLE_SECONDS = 5
+DISPATCH_RUNS = 3
 
 
 def dispatches(settings: Settings, row: Row) -> None:
     def dispatch(*order: str) -> Report:
         with settings.folder() as data, serving(settings, data) as server:
-            return server.load("raids", *CLIENTS, "--seconds", settings.seconds, *order)
+            run = server.load("raids", *CLIENTS, "--seconds", settings.seconds, *order)
+        row.problems += run["problems"]
+        return run
 
-    with settings.folder() as data:
-        bare = report_of(settings.command("bench_sqlite", data / "bare.db", min(settings.seconds, 10)))
-    run, scattered = dispatch(), dispatch("--scatter")
-    row.problems += run["problems"] + scattered["problems"]
-    baseline = ("SQLite commits", bare["commits_per_s"])
+    def beside_sqlite() -> tuple[Figure, Figure, Figure]:
+        with settings.folder() as data:
+            bare = report_of(settings.command("bench_sqlite", data / "bare.db", min(settings.seconds, 10)))
+        run, baseline = dispatch(), ("SQLite commits", bare["commits_per_s"])
+        return (
+            Figure("dispatches a second", run["dispatches_per_s"], (">=", 2), baseline),
+            Figure("p99, ms", run["p99_ms"], ("<=", 25)),
+            Figure(
+                "server CPU, microseconds a dispatch", per(1000 * run["server_cpu_ms"], run["dispatches"])
+            ),
+        )
+
+    runs, scattered = [beside_sqlite() for _ in range(DISPATCH_RUNS)], dispatch("--scatter")
+    rates, delays, costs = zip(*runs)
+    # The targets hold for every run, so the worst of each figure stands for them all.
     row.figures += [
-        Figure("dispatches a second", run["dispatches_per_s"], (">=", 2), baseline),
-        Figure("p99, ms", run["p99_ms"], ("<=", 25)),
-        Figure("server CPU, microseconds a dispatch", per(1000 * run["server_cpu_ms"], run["dispatches"])),
-        Figure("scattered: dispatches a second", scattered["dispatches_per_s"], None, baseline),
+        min(rates, key=lambda rate: rate.ratio or 0),
+        max(delays, key=attrgetter("value")),
+        max(costs, key=attrgetter("value")),
+        Figure("scattered: dispatches a second", scattered["dispatches_per_s"], None, rates[-1].baseline),
         Figure("scattered: p99, ms", scattered["p99_ms"]),
     ]
+    for number, figures in enumerate(runs, 1):
+        row.figures += prefixed(f"run {number}", list(figures))
 
 
 @dataclass

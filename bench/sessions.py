@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from statistics import median
 
-from bench.figures import Figure, Row
+from bench.figures import Figure, Row, prefixed
 from bench.harness import Report, Settings, output_of, per, report_of, say, serving
 
 SESSIONS, PEERS, ENEMIES = 50, 4, 32
@@ -24,24 +24,38 @@ def colyseus(settings: Settings) -> Report:
     return report_of(["node", "clients.mjs", *map(str, (SESSIONS, PEERS, ENEMIES, settings.seconds))], folder)
 
 
-def sessions(settings: Settings, row: Row) -> None:
-    peer = colyseus(settings)
+def play_sessions(settings: Settings, row: Row, lane: str) -> Report:
     with settings.folder() as data, serving(settings, data) as server:
         idle_mib = server.memory_mib()
         sizes = ("--sessions", SESSIONS, "--peers", PEERS, "--enemies", ENEMIES)
-        run = server.load("sessions", *sizes, "--seconds", settings.seconds)
-    row.problems += run["problems"] + [f"Colyseus: {problem}" for problem in peer["problems"]]
-    cpu = per(run["server_cpu_ms"], run["sessions"] * run["seconds"])
+        run = server.load("sessions", *sizes, "--lane", lane, "--seconds", settings.seconds)
+    row.problems += run["problems"]
+    return run | {"session_mib": (run["server_mib"] - idle_mib) / SESSIONS}
+
+
+def beside_colyseus(run: Report, peer: Report, max_cpu: float) -> list[Figure]:
+    cpu, peer_cpu = per(run["server_cpu_ms"], run["sessions"] * run["seconds"]), peer["cpu_ms_per_room_s"]
     down = "down_bytes_per_peer_s"
-    row.figures += [
-        Figure("server CPU, ms a session-second", cpu, ("<=", 1), ("Colyseus", peer["cpu_ms_per_room_s"])),
+    return [
+        Figure("server CPU, ms a session-second", cpu, ("<=", max_cpu), ("Colyseus", peer_cpu)),
         Figure("bytes down, a peer-second", run[down], ("<=", 0.4), ("Colyseus", peer[down])),
         Figure("input to frame p50, ms", run["input_to_frame_p50_ms"]),
         Figure("input to frame p99, ms", run["input_to_frame_p99_ms"], ("<=", 120)),
-        Figure("more memory for each session, MiB", (run["server_mib"] - idle_mib) / SESSIONS, ("<", 1)),
+        Figure("more memory for each session, MiB", run["session_mib"], ("<", 1)),
         Figure("enemy attacks a session-second", run["enemy_attacks_per_session_s"]),
         Figure("metres an enemy-second", run["metres_per_enemy_s"]),
+        Figure("shots a peer-second", run["shots_per_peer_s"]),
     ]
+
+
+def sessions(settings: Settings, row: Row) -> None:
+    """Colyseus runs between the two lanes, so that each is measured next to it in time."""
+    stream = play_sessions(settings, row, "stream")
+    peer = colyseus(settings)
+    lane = play_sessions(settings, row, "datagram")
+    row.problems += [f"Colyseus: {problem}" for problem in peer["problems"]]
+    row.figures += beside_colyseus(stream, peer, 1) + prefixed("lane", beside_colyseus(lane, peer, 0.45))
+    row.figures.append(Figure("lane: frames that came by it, %", lane["datagram_frames_percent"]))
 
 
 def simulation(settings: Settings, row: Row) -> None:
@@ -64,15 +78,59 @@ def simulation(settings: Settings, row: Row) -> None:
     ]
 
 
-def overload(settings: Settings, row: Row) -> None:
-    """Big sessions with few peers, so that the host is full long before the load generator is."""
-    with settings.folder() as data, serving(settings, data, "--max-sessions", 10_000) as server:
-        sizes = ("--sessions", 200, "--peers", 2, "--enemies", 320, "--ramp", 10)
-        run = server.load("sessions", *sizes, "--seconds", settings.seconds, "--expect-refusals")
-    row.problems += run["problems"]
+def cover(settings: Settings, row: Row) -> None:
+    """The two take turns, so that noise treats both alike."""
+
+    def play(action: str) -> Report:
+        seconds = min(2 * settings.seconds, 600)
+        return report_of(settings.command("bench_simulation", 1, 104, seconds, 16, action))
+
+    runs = [play(action) for _ in range(5) for action in ("fire", "cover")]
+
+    def compared(name: str, key: str, target: tuple[str, float] | None = None) -> Figure:
+        firing, placing = (median(run[key] for run in runs[first::2]) for first in (0, 1))
+        return Figure(name, placing, target, ("firing", firing))
+
+    placed = min(run["covers_placed_per_session_s"] for run in runs[1::2])
+    if placed == 0:
+        row.problems.append("no cover was placed")
     row.figures += [
-        Figure("sessions of 320 enemies taken, of 200", run["sessions_opened"]),
+        compared("CPU placing cover, ms a session-second", "cpu_ms_per_session_s", ("<=", 2)),
+        compared("its dearest tick, ms", "worst_tick_ms"),
+        Figure("covers placed a second", placed),
+    ]
+
+
+def ask_for_too_many(settings: Settings, row: Row, *options: object) -> Report:
+    """Big sessions with few peers, so that the host is full long before the load generator is."""
+    with settings.folder() as data:
+        with serving(settings, data, "--max-sessions", 10_000, *options, admin=True) as server:
+            sizes = ("--sessions", 200, "--peers", 2, "--enemies", 320, "--ramp", 10)
+            run = server.load("sessions", *sizes, "--seconds", settings.seconds, "--expect-refusals")
+            run["ticks_sat_out"] = server.metric("packraid_session_ticks_sat_out_total")
+    row.problems += run["problems"]
+    return run
+
+
+def when_full(run: Report) -> list[Figure]:
+    return [
         Figure("sessions refused", run["sessions_refused"], (">=", 1)),
         Figure("ticks a second of the slowest", run["slowest_ticks_per_s"], (">=", 0.99), ("wanted", 30)),
         Figure("input to frame p99, ms", run["input_to_frame_p99_ms"]),
+        Figure("ticks that a session sat out", run["ticks_sat_out"]),
+    ]
+
+
+def overload(settings: Settings, row: Row) -> None:
+    run = ask_for_too_many(settings, row)
+    row.figures += [Figure("sessions of 320 enemies taken, of 200", run["sessions_opened"]), *when_full(run)]
+
+
+def threads(settings: Settings, row: Row) -> None:
+    one, two = (ask_for_too_many(settings, row, "--session-threads", count) for count in (1, 2))
+    baseline = ("with one", one["sessions_opened"])
+    row.figures += [
+        Figure("sessions of 320 enemies taken by two threads", two["sessions_opened"], (">=", 1.5), baseline),
+        *prefixed("one thread", when_full(one)),
+        *prefixed("two threads", when_full(two)),
     ]

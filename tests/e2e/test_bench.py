@@ -36,6 +36,8 @@ def test_each_verdict_follows_from_its_figure_and_baseline(bench, tmp_path):
     rate = dispatches["figures"][0]
     assert rate["ratio"] == pytest.approx(rate["value"] / rate["baseline"]["value"])
     assert rate["met"] == (rate["ratio"] >= 2)
+    runs = [each for each in dispatches["figures"] if each["name"].startswith("run ") and each["baseline"]]
+    assert len(runs) == 3 and rate["ratio"] == min(run["ratio"] for run in runs)
     figures = dispatches["figures"] + in_flight["figures"]
     assert all(figure["value"] > 0 for figure in figures)
     assert report["passed"] == all(figure["met"] is not False for figure in figures)
