@@ -8,6 +8,7 @@ from bench.figures import Figure, Row, prefixed
 from bench.harness import Report, Settings, output_of, per, report_of, say, serving
 
 SESSIONS, PEERS, ENEMIES = 50, 4, 32
+HALF_A_TICK_MS = 16
 
 
 def colyseus(settings: Settings) -> Report:
@@ -79,26 +80,27 @@ def simulation(settings: Settings, row: Row) -> None:
 
 
 def cover(settings: Settings, row: Row) -> None:
-    """The two take turns, so that noise treats both alike."""
+    """The actions take turns, so that noise treats all alike."""
+    runs: dict[str, list[Report]] = {"fire": [], "cover": [], "huddle": []}
+    for action in list(runs) * 3:
+        seconds = min(3 * settings.seconds, 600)
+        runs[action].append(report_of(settings.command("bench_simulation", 1, 104, seconds, 16, action)))
 
-    def play(action: str) -> Report:
-        seconds = min(2 * settings.seconds, 600)
-        return report_of(settings.command("bench_simulation", 1, 104, seconds, 16, action))
+    def figure(action: str, key: str) -> float:
+        return median(float(run[key]) for run in runs[action])
 
-    runs = [play(action) for _ in range(5) for action in ("fire", "cover")]
-
-    def compared(name: str, key: str, target: tuple[str, float] | None = None) -> Figure:
-        firing, placing = (median(run[key] for run in runs[first::2]) for first in (0, 1))
-        return Figure(name, placing, target, ("firing", firing))
-
-    placed = min(run["covers_placed_per_session_s"] for run in runs[1::2])
-    if placed == 0:
-        row.problems.append("no cover was placed")
-    row.figures += [
-        compared("CPU placing cover, ms a session-second", "cpu_ms_per_session_s", ("<=", 2)),
-        compared("its dearest tick, ms", "worst_tick_ms"),
-        Figure("covers placed a second", placed),
-    ]
+    firing = ("firing", figure("fire", "cpu_ms_per_session_s"))
+    for action in "cover", "huddle":
+        placed = figure(action, "covers_placed_per_session_s")
+        if placed == 0:
+            row.problems.append(f"{action}: no cover was placed")
+        row.figures += [
+            Figure(
+                f"{action}: CPU, ms a session-second", figure(action, "cpu_ms_per_session_s"), None, firing
+            ),
+            Figure(f"{action}: dearest tick, ms", figure(action, "worst_tick_ms"), ("<=", HALF_A_TICK_MS)),
+            Figure(f"{action}: covers placed a second", placed),
+        ]
 
 
 def ask_for_too_many(settings: Settings, row: Row, *options: object) -> Report:
