@@ -6,6 +6,7 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 #include "sim/world/internal/geometry.hpp"
+#include "sim/world/internal/nearby_cover.hpp"
 #include "sim/world/internal/obstacle.hpp"
 #include "sim/world/internal/surface.hpp"
 #include "sim/world/shapes.hpp"
@@ -19,20 +20,13 @@ constexpr float skin_m = 0.002F;
 
 using CoverList = std::span<const PlacedCover>;
 
-/// False if a line, widened by `radius_m`, plainly passes the cover. It usually does, and this is cheap.
-bool may_meet(const PlacedCover& placed, float radius_m, Vec3 from, Vec3 to) {
-  const float reach = (placed.cover.size.x + placed.cover.size.z) / 2 + 2 * radius_m;
-  const Vec2 centre = flat(placed.cover.position);
-  const Vec2 gap = glm::max(glm::min(flat(from), flat(to)) - centre, centre - glm::max(flat(from), flat(to)));
-  return std::max(gap.x, gap.y) <= reach;
-}
-
 /// Where a walk first meets cover, not counting what the walker stands in and is leaving.
-std::optional<Obstacle::Entry> first_entry(CoverList cover, const AgentSize& size, Vec3 from, Vec3 to) {
+std::optional<Obstacle::Entry> first_entry(const NearbyCover& near, const AgentSize& size, Vec3 from,
+                                           Vec3 to) {
   std::optional<Obstacle::Entry> first;
-  for (const PlacedCover& placed : cover) {
-    if (!may_meet(placed, size.radius_m, from, to)) continue;
-    Obstacle obstacle(placed, size);
+  for (const PlacedCover* placed : near) {
+    if (!may_meet(*placed, size.radius_m, from, to)) continue;
+    Obstacle obstacle(*placed, size);
     obstacle.shrink_to_release(from);
     const std::optional<Obstacle::Entry> entry = obstacle.entry(from, to);
     if (entry && (!first || entry->fraction < first->fraction)) first = entry;
@@ -43,24 +37,23 @@ std::optional<Obstacle::Entry> first_entry(CoverList cover, const AgentSize& siz
 NavPoint stride(const Surface& surface, CoverList cover, const NavPoint& from, Vec2 step) {
   Vec3 target = from.position + Vec3(step.x, 0, step.y);
   // Sliding ends no further from the start than twice a stride.
-  const auto is_near = [&](const PlacedCover& placed) {
-    return may_meet(placed, surface.size.radius_m + longest_stride_m, from.position, from.position);
-  };
-  if (std::ranges::none_of(cover, is_near)) return surface.slide(from, flat(target));
-  if (const auto entry = first_entry(cover, surface.size, from.position, target)) {
+  const NearbyCover near(cover, surface.size.radius_m + longest_stride_m, from.position);
+  if (near.empty()) return surface.slide(from, flat(target));
+  if (const auto entry = first_entry(near, surface.size, from.position, target)) {
     const Vec2 back = entry->normal * (skin_m - glm::dot(step, entry->normal) * (1 - entry->fraction));
     target += Vec3(back.x, 0, back.y);
   }
   const NavPoint reached = surface.slide(from, flat(target));
   // Sliding along one thing can lead into another.
-  return first_entry(cover, surface.size, from.position, reached.position) ? from : reached;
+  return first_entry(near, surface.size, from.position, reached.position) ? from : reached;
 }
 
 std::optional<NavPoint> place_to_stand(const Surface& surface, CoverList cover, Vec3 point, Reach reach,
                                        std::optional<int> island) {
   const auto covering = [&](const NavPoint& at) {
     return std::ranges::find_if(cover, [&](const PlacedCover& placed) {
-      return Obstacle(placed, surface.size).contains(at.position);
+      return may_meet(placed, surface.size.radius_m, at.position, at.position) &&
+             Obstacle(placed, surface.size).contains(at.position);
     });
   };
   const std::optional<NavPoint> nearest = surface.nearest(point, reach, island);
@@ -121,12 +114,15 @@ NavPoint Terrain::random_point(Agent agent, const NavPoint& around, float radius
 bool Terrain::can_walk_straight(Agent agent, const NavPoint& from, const NavPoint& to, AreaMask areas) const {
   if (island(agent, from) < 0 || !same_island(agent, from, to)) return false;
   const Surface surface(*level_, agent, areas);
-  const auto in_the_way = [&](const PlacedCover& placed) {
-    Obstacle obstacle(placed, surface.size);
+  const auto in_the_way = [&](const PlacedCover* placed) {
+    if (!may_meet(*placed, surface.size.radius_m, from.position, to.position)) return false;
+    Obstacle obstacle(*placed, surface.size);
     obstacle.shrink_to_release(from.position);
     return obstacle.blocks(surface, from, to.position);
   };
-  return surface.reaches(surface.inset(from), surface.inset(to)) && std::ranges::none_of(cover_, in_the_way);
+  return surface.reaches(surface.inset(from), surface.inset(to)) &&
+         std::ranges::none_of(NearbyCover(cover_, surface.size.radius_m, from.position, to.position),
+                              in_the_way);
 }
 
 NavPoint Terrain::move(Agent agent, const NavPoint& from, Vec2 step, AreaMask areas) const {
@@ -142,10 +138,11 @@ NavPoint Terrain::move(Agent agent, const NavPoint& from, Vec2 step, AreaMask ar
 
 bool Terrain::line_of_sight(Vec3 from, Vec3 to) const {
   if (!is_castable(from) || !is_castable(to)) return false;
-  const auto hides = [&](const PlacedCover& placed) {
-    return may_meet(placed, 0, from, to) && ray_into(placed, from, to - from, 1).has_value();
+  const auto hides = [&](const PlacedCover* placed) {
+    return may_meet(*placed, 0, from, to) && ray_into(*placed, from, to - from, 1).has_value();
   };
-  return std::ranges::none_of(cover_, hides) && !level_->geometry().sight->blocks(from, to);
+  return std::ranges::none_of(NearbyCover(cover_, 0, from, to), hides) &&
+         !level_->geometry().sight->blocks(from, to);
 }
 
 std::optional<float> Terrain::ray_distance(Vec3 from, Vec3 direction, float range_m) const {
@@ -178,7 +175,9 @@ bool Terrain::remove_cover(CoverId id) {
 }
 
 bool Terrain::would_overlap(const Cover& cover, Agent agent, Vec3 feet) const {
-  return Obstacle({{}, cover, x_axis_of(cover)}, level_->agents()[agent]).contains(feet);
+  const AgentSize& size = level_->agents()[agent];
+  return may_meet({{}, cover}, size.radius_m, feet, feet) &&
+         Obstacle({{}, cover, x_axis_of(cover)}, size).contains(feet);
 }
 
 void Terrain::add_to(StateHash& hash) const {

@@ -12,8 +12,9 @@ constexpr Reach corner_reach{.sideways_m = 1.5F, .vertical_m = 2};
 
 }  // namespace
 
-Bypass::Bypass() {
+Bypass::Bypass(int remembered_stops) : remembered_stops_(remembered_stops) {
   stops_.reserve(usual_steps);
+  facts_.reserve(usual_steps);
   step_of_turn_.reserve(usual_steps);
   corners_.reserve(usual_steps);
   uses_.reserve(max_obstacles);
@@ -23,6 +24,7 @@ bool Bypass::run(const Surface& surface, std::span<const CorridorPoint> steps,
                  std::span<const Obstacle> obstacles, Path& path) {
   uses_.assign(obstacles.size(), Use::unmet);
   add_turns(surface, steps);
+  add_facts(surface, obstacles);
   for (int i = 0; i < goal_; ++i) meets_obstacle(surface, i, i + 1, obstacles);
 
   // Going round one obstacle may lead into another, whose corners are then worth trying too.
@@ -45,6 +47,7 @@ bool Bypass::run(const Surface& surface, std::span<const CorridorPoint> steps,
 
 void Bypass::add_turns(const Surface& surface, std::span<const CorridorPoint> steps) {
   stops_.clear();
+  facts_.clear();
   step_of_turn_.clear();
   for (int i = 0; i < std::ssize(steps); ++i) {
     if (!steps[i].turns) continue;
@@ -52,6 +55,11 @@ void Bypass::add_turns(const Surface& surface, std::span<const CorridorPoint> st
     step_of_turn_.push_back(i);
   }
   goal_ = static_cast<int>(stops_.size()) - 1;
+}
+
+void Bypass::add_facts(const Surface& surface, std::span<const Obstacle> obstacles) {
+  for (const Stop& stop : std::span(stops_).subspan(facts_.size()))
+    facts_.push_back({surface.inset(stop.point), Outcode(obstacles, stop.point.position)});
 }
 
 bool Bypass::add_corners_of_met(const Surface& surface, std::span<const Obstacle> obstacles) {
@@ -80,22 +88,30 @@ void Bypass::add_wall_corners(const Surface& surface, const Obstacle& obstacle) 
 }
 
 bool Bypass::connect(const Surface& surface, std::span<const Obstacle> obstacles) {
+  add_facts(surface, obstacles);
   return chain_stops(stops_, goal_, INFINITY, [&](int from, int to) {
-    const NavPoint& start = stops_[from].point;
-    const NavPoint& end = stops_[to].point;
-    const bool on_old_path = to == from + 1 && to <= goal_;
-    return !meets_obstacle(surface, from, to, obstacles) &&
-           (on_old_path || surface.reaches(surface.inset(start), surface.inset(end)));
+    if (to >= remembered_stops_) return can_walk(surface, from, to, obstacles);
+    StopFacts& facts = facts_[from];
+    if (!facts.tried[to]) {
+      facts.tried[to] = true;
+      facts.open[to] = can_walk(surface, from, to, obstacles);
+    }
+    return facts.open.test(to);
   });
 }
 
+bool Bypass::can_walk(const Surface& surface, int from, int to, std::span<const Obstacle> obstacles) {
+  const bool on_old_path = to == from + 1 && to <= goal_;
+  return !meets_obstacle(surface, from, to, obstacles) &&
+         (on_old_path || surface.reaches(facts_[from].inset, facts_[to].inset));
+}
+
 bool Bypass::meets_obstacle(const Surface& surface, int from, int to, std::span<const Obstacle> obstacles) {
-  for (std::size_t i = 0; i < obstacles.size(); ++i) {
-    if (!obstacles[i].blocks(surface, stops_[from].point, stops_[to].point.position)) continue;
-    uses_[i] = std::max(uses_[i], Use::met);
-    return true;
-  }
-  return false;
+  const auto met = facts_[from].outcode.first_met(facts_[to].outcode, obstacles.size(), [&](std::size_t i) {
+    return obstacles[i].blocks(surface, stops_[from].point, stops_[to].point.position);
+  });
+  if (met) uses_[*met] = std::max(uses_[*met], Use::met);
+  return met.has_value();
 }
 
 std::optional<std::uint32_t> Bypass::choke_point(const Surface& surface, std::span<const CorridorPoint> steps,

@@ -38,19 +38,30 @@ Obstacle::Obstacle(const Zone& zone)
 }
 
 std::optional<Obstacle::Crossing> Obstacle::crossing(Vec3 from, Vec3 to) const {
+  // Four sides at a time and with no branches, since which sides a line crosses follows no pattern.
+  constexpr int lanes = 4;
+  const Vec2 a = flat(from - centre_);
+  const Vec2 b = flat(to - centre_);
   Entry first{-1, {}};
   float last = 1;
-  for (int side = 0; side < sides_; ++side) {
-    const float start = outside(side, from);
-    const float end = outside(side, to);
-    if (start >= 0 && end >= 0) return {};
-    if (start < 0 && end < 0) continue;
-    const float met = start / (start - end);
-    if (start < 0) {
-      last = std::min(last, met);
-    } else if (met > first.fraction) {
-      first = {met, normals_[side]};
+  for (int base = 0; base < sides_; base += lanes) {
+    std::array<float, lanes> enters;
+    std::array<float, lanes> leaves;
+    for (int i = 0; i < lanes; ++i) {
+      const float start = glm::dot(normals_[base + i], a) - offsets_[base + i];
+      const float end = glm::dot(normals_[base + i], b) - offsets_[base + i];
+      const float met = start / (start - end);
+      const float inside_from = end >= 0 ? 1 : met;
+      const float inside_until = end >= 0 ? met : 1;
+      enters[i] = start >= 0 ? inside_from : -1;
+      leaves[i] = start >= 0 ? 1 : inside_until;
     }
+    int latest = 0;
+    for (int i = 0; i < lanes; ++i) {
+      latest = enters[i] > enters[latest] ? i : latest;
+      last = std::min(last, leaves[i]);
+    }
+    if (enters[latest] > first.fraction) first = {enters[latest], normals_[base + latest]};
   }
   first.fraction = std::max(first.fraction, 0.0F);
   if (first.fraction >= last) return {};

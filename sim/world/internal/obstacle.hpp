@@ -29,6 +29,9 @@ class Obstacle {
   /// If the point is inside, pulls the nearest side in to it.
   void shrink_to_release(Vec3 point);
 
+  /// Seen from above. A line whose ends are both beyond one side does not meet the obstacle.
+  bool is_beyond(int side, Vec3 point) const { return outside(side, point) >= 0; }
+
   int sides() const { return sides_; }
   /// Just outside the corner that follows a side.
   Vec3 corner(int side) const;
@@ -37,6 +40,8 @@ class Obstacle {
   Bounds bounds() const;
 
  private:
+  static constexpr int max_sides = 8;
+
   struct Crossing {
     Entry in;
     float out;
@@ -54,8 +59,8 @@ class Obstacle {
   float low_;
   float high_;
   int sides_;
-  std::array<Vec2, 8> normals_{};
-  std::array<float, 8> offsets_{};
+  std::array<Vec2, max_sides> normals_{};
+  std::array<float, max_sides> offsets_{};
 };
 
 /// How far along `direction` a ray meets the box of some cover, if within `range` lengths of it.

@@ -2,6 +2,8 @@
 
 #include "sim/world/internal/bypass.hpp"
 #include "sim/world/internal/corridor.hpp"
+#include "sim/world/internal/nearby_cover.hpp"
+#include "sim/world/internal/outcode.hpp"
 #include "sim/world/terrain.hpp"
 
 namespace packraid::world {
@@ -32,10 +34,14 @@ Zone fitted(Zone zone, Vec3 from, Vec3 to) {
 }
 
 bool is_clear(std::span<const CorridorPoint> steps, std::span<const Obstacle> obstacles) {
-  for (const Obstacle& obstacle : obstacles) {
-    for (std::size_t i = 1; i < steps.size(); ++i) {
-      if (obstacle.entry(steps[i - 1].position, steps[i].position)) return false;
-    }
+  Outcode last(obstacles, steps.front().position);
+  for (std::size_t i = 1; i < steps.size(); ++i) {
+    const Outcode next(obstacles, steps[i].position);
+    const auto is_entered = [&](std::size_t index) {
+      return obstacles[index].entry(steps[i - 1].position, steps[i].position).has_value();
+    };
+    if (last.first_met(next, obstacles.size(), is_entered)) return false;
+    last = next;
   }
   return true;
 }
@@ -59,8 +65,9 @@ PathOutcome Terrain::find_path(Agent agent, const NavPoint& from, const NavPoint
   obstacles.clear();
   for (const PlacedCover& placed : cover_) {
     Obstacle& obstacle = obstacles.emplace_back(placed, surface.size);
-    obstacle.shrink_to_release(from.position);
-    if (obstacle.contains(to.position)) return PathOutcome::blocked;
+    const auto is_near = [&](Vec3 end) { return may_meet(placed, surface.size.radius_m, end, end); };
+    if (is_near(from.position)) obstacle.shrink_to_release(from.position);
+    if (is_near(to.position) && obstacle.contains(to.position)) return PathOutcome::blocked;
   }
   if (options.avoid && options.avoid->radius_m > 0)
     obstacles.emplace_back(fitted(*options.avoid, from.position, to.position));

@@ -14,32 +14,38 @@ struct Stop {
   float cost = 0;  ///< From the first stop.
   int previous = -1;
   bool settled = false;
+  float to_goal_m = 0;  ///< As the crow flies.
 };
 
 /// Links stops by `previous` into the shortest chain from the first to `goal`, if there is one shorter than
 /// `limit_m`. `can_walk(from, to)` says whether a straight walk joins two of them.
 template <class CanWalk>
 bool chain_stops(std::vector<Stop>& stops, int goal, float limit_m, CanWalk can_walk) {
-  for (Stop& stop : stops) stop = {stop.point, INFINITY};
+  const Vec3 end = stops[goal].point.position;
+  for (Stop& stop : stops)
+    stop = {.point = stop.point, .cost = INFINITY, .to_goal_m = glm::distance(stop.point.position, end)};
   stops.front().cost = 0;
-  const auto to_goal = [&](const Stop& stop) {
-    return glm::distance(stop.point.position, stops[goal].point.position);
-  };
-  const auto estimate = [&](const Stop& stop) { return stop.settled ? INFINITY : stop.cost + to_goal(stop); };
-  while (true) {
-    const int at = static_cast<int>(std::ranges::min_element(stops, {}, estimate) - stops.begin());
-    Stop& here = stops[at];
-    if (estimate(here) >= limit_m) return false;
+  int at = 0;
+  for (float least = stops.front().to_goal_m; least < limit_m;) {
     if (at == goal) return true;
+    const int from = at;
+    Stop& here = stops[from];
     here.settled = true;
+    least = INFINITY;
     for (int to = 0; to < std::ssize(stops); ++to) {
       Stop& next = stops[to];
+      if (next.settled) continue;
       const float cost = here.cost + glm::distance(here.point.position, next.point.position);
-      if (next.settled || cost >= next.cost || cost + to_goal(next) >= limit_m || !can_walk(at, to)) continue;
-      next.cost = cost;
-      next.previous = at;
+      if (cost < next.cost && cost + next.to_goal_m < limit_m && can_walk(from, to)) {
+        next.cost = cost;
+        next.previous = from;
+      }
+      const float estimate = next.cost + next.to_goal_m;
+      at = estimate < least ? to : at;
+      least = std::min(least, estimate);
     }
   }
+  return false;
 }
 
 }  // namespace packraid::world
