@@ -36,7 +36,8 @@ packraid_tests(core FOLDERS sim/core content/files LIBRARIES packraid_content_fi
 
 # Levels
 packraid_folder(level_builder sim/world/builder PUBLIC packraid_world)
-packraid_tests(world FOLDERS sim/world/terrain content/levels LIBRARIES packraid_content_levels packraid_level_builder)
+packraid_tests(world FOLDERS sim/world/terrain content/levels
+               LIBRARIES packraid_content_levels packraid_level_builder recast)
 
 # Raids
 packraid_tests(raid POSTGRES 3 FOLDERS sim/raid content/raids persistence services/raid

@@ -15,6 +15,23 @@ namespace {
 
 // Detour packs a tile's number and a polygon's into this many bits.
 constexpr int reference_bits = 22;
+/// A float is exact to 4 mm at the farthest coordinate.
+constexpr float outline_margin_m = 0.02F;
+
+PolygonOutline outline_of(const dtNavMesh& mesh, std::uint32_t polygon) {
+  static_assert(PolygonOutline::max_edges == DT_VERTS_PER_POLYGON);
+  const PolygonView view(mesh, polygon);
+  PolygonOutline outline{.polygon = polygon, .height = view.level_height()};
+  for (int i = 0; i < view.size(); ++i) outline.centre += view.corner(i);
+  outline.centre /= static_cast<float>(view.size());
+  for (int i = 0; i < std::ssize(outline.normals); ++i) {
+    const Vec3 corner = view.corner(i % view.size());
+    const Vec2 edge = glm::normalize(flat(view.corner((i + 1) % view.size()) - corner));
+    outline.normals[i] = {-edge.y, edge.x};
+    outline.limits_m[i] = glm::dot(outline.normals[i], flat(corner - outline.centre)) - outline_margin_m;
+  }
+  return outline;
+}
 
 }  // namespace
 
@@ -46,7 +63,8 @@ Result<std::shared_ptr<const NavMesh>> NavMesh::assemble(std::vector<TileData> t
     }
     [[maybe_unused]] const unsigned char* now_detours = tile.bytes.release();
     mesh->first_of_tile_.push_back(mesh->polygons_.size());
-    for (int i = 0; i < header.polyCount; ++i) mesh->polygons_.push_back(first + i);
+    for (int i = 0; i < header.polyCount; ++i)
+      mesh->polygons_.push_back(outline_of(*mesh->detour_, first + i));
   }
   mesh->find_islands();
   return {std::move(mesh)};
@@ -56,8 +74,15 @@ std::size_t NavMesh::index_of(std::uint32_t polygon) const {
   return first_of_tile_[detour_->decodePolyIdTile(polygon)] + detour_->decodePolyIdPoly(polygon);
 }
 
+const PolygonOutline* NavMesh::outline(std::uint32_t polygon) const {
+  if (detour_->decodePolyIdTile(polygon) >= first_of_tile_.size()) return nullptr;
+  const std::size_t index = index_of(polygon);
+  return index < polygons_.size() && polygons_[index].polygon == polygon ? &polygons_[index] : nullptr;
+}
+
 int NavMesh::island(std::uint32_t polygon) const {
-  return detour_->isValidPolyRef(polygon) ? islands_[index_of(polygon)] : -1;
+  const PolygonOutline* known = outline(polygon);
+  return known != nullptr ? known->island : -1;
 }
 
 void NavMesh::find_islands() {
@@ -69,7 +94,7 @@ void NavMesh::find_islands() {
     return i;
   };
   for (std::size_t i = 0; i < polygons_.size(); ++i) {
-    PolygonView(*detour_, polygons_[i]).for_each_link([&](const dtLink& link) {
+    PolygonView(*detour_, polygons_[i].polygon).for_each_link([&](const dtLink& link) {
       parent[root(index_of(link.ref))] = root(i);
     });
   }
@@ -77,24 +102,18 @@ void NavMesh::find_islands() {
   std::vector<double> areas(polygons_.size());
   std::vector<std::size_t> roots;
   for (std::size_t i = 0; i < polygons_.size(); ++i) {
-    areas[root(i)] += area_m2(polygons_[i]);
+    areas[root(i)] += area_m2(polygons_[i].polygon);
     if (root(i) == i) roots.push_back(i);
   }
   std::ranges::stable_sort(roots, [&](std::size_t a, std::size_t b) { return areas[a] > areas[b]; });
-  islands_.resize(polygons_.size());
   for (const std::size_t i : roots) {
-    islands_[i] = static_cast<int>(island_areas_m2_.size());
+    polygons_[i].island = static_cast<int>(island_areas_m2_.size());
     island_areas_m2_.push_back(static_cast<float>(areas[i]));
   }
-  for (std::size_t i = 0; i < polygons_.size(); ++i) islands_[i] = islands_[root(i)];
+  for (std::size_t i = 0; i < polygons_.size(); ++i) polygons_[i].island = polygons_[root(i)].island;
 }
 
-Vec3 NavMesh::centre(std::uint32_t polygon) const {
-  const PolygonView view(*detour_, polygon);
-  Vec3 sum{};
-  for (int i = 0; i < view.size(); ++i) sum += view.corner(i);
-  return sum / static_cast<float>(view.size());
-}
+Vec3 NavMesh::centre(std::uint32_t polygon) const { return polygons_[index_of(polygon)].centre; }
 
 float NavMesh::area_m2(std::uint32_t polygon) const {
   const PolygonView view(*detour_, polygon);
@@ -107,9 +126,9 @@ float NavMesh::area_m2(std::uint32_t polygon) const {
 std::vector<FloorPolygon> NavMesh::floor() const {
   std::vector<FloorPolygon> floor;
   floor.reserve(polygons_.size());
-  for (const std::uint32_t polygon : polygons_) {
-    const PolygonView view(*detour_, polygon);
-    FloorPolygon piece{.centre = centre(polygon), .area_m2 = area_m2(polygon), .island = island(polygon)};
+  for (const PolygonOutline& known : polygons_) {
+    const PolygonView view(*detour_, known.polygon);
+    FloorPolygon piece{.centre = known.centre, .area_m2 = area_m2(known.polygon), .island = known.island};
     for (int i = 0; i < view.size(); ++i) {
       piece.corners.push_back(view.corner(i));
       piece.walls.push_back(view.is_wall(i));

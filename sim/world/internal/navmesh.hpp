@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -22,6 +24,26 @@ struct TileData {
   int size = 0;
 };
 
+/// What nearly every step needs to know of its polygon, in one place. Detour has it spread over five arrays.
+struct PolygonOutline {
+  static constexpr std::size_t max_edges = 6;
+
+  /// True only if the point is inside by more than rounding could change, seen from above.
+  bool is_well_inside(Vec2 point) const {
+    const Vec2 offset = point - flat(centre);
+    bool inside = true;
+    for (std::size_t i = 0; i < max_edges; ++i) inside &= glm::dot(normals[i], offset) < limits_m[i];
+    return inside;
+  }
+
+  std::uint32_t polygon = 0;
+  int island = 0;
+  Vec3 centre{};
+  std::optional<float> height;              ///< If it is exactly the same all over.
+  std::array<Vec2, max_edges> normals{};    ///< Of the edges, outward.
+  std::array<float, max_edges> limits_m{};  ///< From the centre along each normal.
+};
+
 /// The floor for one agent size, and which parts of it are joined.
 class NavMesh {
  public:
@@ -31,7 +53,9 @@ class NavMesh {
   ~NavMesh();
 
   const dtNavMesh& detour() const { return *detour_; }
-  /// -1 for a polygon that is not of this navmesh.
+  /// Null for a polygon that is not of this navmesh.
+  const PolygonOutline* outline(std::uint32_t polygon) const;
+  /// -1 for such a polygon.
   int island(std::uint32_t polygon) const;
   std::span<const float> island_areas_m2() const { return island_areas_m2_; }
   std::vector<FloorPolygon> floor() const;
@@ -43,9 +67,8 @@ class NavMesh {
   void find_islands();
 
   std::unique_ptr<dtNavMesh> detour_;
-  std::vector<std::uint32_t> polygons_;
+  std::vector<PolygonOutline> polygons_;
   std::vector<std::size_t> first_of_tile_;  ///< Into `polygons_`.
-  std::vector<int> islands_;                ///< Beside `polygons_`.
   std::vector<float> island_areas_m2_;
 };
 

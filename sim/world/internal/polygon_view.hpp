@@ -2,6 +2,8 @@
 
 #include <DetourNavMesh.h>
 
+#include <optional>
+
 #include "sim/core/vec.hpp"
 
 namespace packraid::world {
@@ -21,6 +23,19 @@ class PolygonView {
   template <class Visit>
   void for_each_link(Visit visit) const {
     for (unsigned i = poly_->firstLink; i != DT_NULL_LINK; i = tile_->links[i].next) visit(tile_->links[i]);
+  }
+
+  /// The height of its corners and of all the points of its detail mesh, if that is one number.
+  std::optional<float> level_height() const {
+    const float height = corner(0).y;
+    const dtPolyDetail& detail = tile_->detailMeshes[poly_ - tile_->polys];
+    for (int i = 1; i < size(); ++i) {
+      if (corner(i).y != height) return std::nullopt;
+    }
+    for (std::size_t i = detail.vertBase; i < detail.vertBase + detail.vertCount; ++i) {
+      if (tile_->detailVerts[3 * i + 1] != height) return std::nullopt;
+    }
+    return height;
   }
 
   /// Whether the floor ends at the edge from a corner to the next.

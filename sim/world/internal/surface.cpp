@@ -35,9 +35,10 @@ class EachPolygon final : public dtPolyQuery {
   Visit visit_;
 };
 
-/// Every query makes a filter. Detour's constructor fills 64 costs one at a time, so a copy is far cheaper.
-const dtQueryFilter& default_filter() {
-  static const dtQueryFilter filter;
+/// A filter has 64 costs, which are too many to set or copy for each step.
+const dtQueryFilter& local_filter(AreaMask areas) {
+  thread_local dtQueryFilter filter;
+  filter.setIncludeFlags(areas);
   return filter;
 }
 
@@ -47,9 +48,7 @@ Surface::Surface(const Level& level, Agent agent, AreaMask areas)
     : mesh(*level.geometry().navmeshes[agent]),
       size(level.geometry().agents[agent]),
       query(local_query(mesh.detour())),
-      filter(default_filter()) {
-  filter.setIncludeFlags(areas);
-}
+      filter(local_filter(areas)) {}
 
 Vec3 Surface::closest(dtPolyRef polygon, Vec3 point) const {
   Vec3 on_polygon = point;
@@ -79,6 +78,14 @@ std::optional<NavPoint> Surface::nearest(Vec3 point, Reach reach, std::optional<
 }
 
 NavPoint Surface::slide(const NavPoint& from, Vec2 target) const {
+  // Most steps stay inside one level polygon. Adding zero turns -0 into 0, as the search does.
+  const PolygonOutline* outline = mesh.outline(from.polygon);
+  if (outline != nullptr && outline->height && outline->is_well_inside(target))
+    return {Vec3(target.x, *outline->height, target.y) + 0.0F, from.polygon};
+  return slide_by_search(from, target);
+}
+
+NavPoint Surface::slide_by_search(const NavPoint& from, Vec2 target) const {
   const Vec2 start = flat(from.position);
   const float step_m = glm::distance(start, target);
   NavPoint reached = nearest_to(from, target);

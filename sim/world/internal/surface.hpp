@@ -16,8 +16,8 @@ namespace packraid::world {
 using Corridor = std::vector<std::uint32_t>;
 constexpr int longest_corridor = 8192;
 
-/// Local questions about one agent's navmesh, knowing nothing of cover. It borrows the thread's Detour query,
-/// so a thread uses one at a time.
+/// Local questions about one agent's navmesh, knowing nothing of cover. It borrows the thread's Detour query
+/// and filter, so a thread uses one at a time.
 class Surface {
  public:
   Surface(const Level& level, Agent agent, AreaMask areas);
@@ -26,6 +26,8 @@ class Surface {
   std::optional<NavPoint> nearest(Vec3 point, Reach reach, std::optional<int> island = {}) const;
   /// As near to `target` as a short walk gets.
   NavPoint slide(const NavPoint& from, Vec2 target) const;
+  /// The same, always by asking Detour.
+  NavPoint slide_by_search(const NavPoint& from, Vec2 target) const;
   /// Whether a straight walk ends at `to`, on its floor. If so, `crossed` gets the polygons on the way.
   bool reaches(const NavPoint& from, const NavPoint& to, Corridor* crossed = nullptr) const;
   /// The height at which a straight walk arrives over or under `point`, if it does.
@@ -40,7 +42,7 @@ class Surface {
   const NavMesh& mesh;
   const AgentSize& size;
   const dtNavMeshQuery& query;
-  dtQueryFilter filter;
+  const dtQueryFilter& filter;
 
  private:
   using Ray = std::array<dtPolyRef, 1024>;
