@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include "services/transport/grpc/cpu_time.hpp"
+
 namespace packraid::services {
 namespace {
 
@@ -27,7 +29,7 @@ FloodWatch::FloodWatch(std::thread& reader, const std::atomic<std::uint64_t>& re
 }
 
 void FloodWatch::check() {
-  const std::chrono::nanoseconds cpu_time = reader_cpu_time();
+  const std::chrono::nanoseconds cpu_time = cpu_time_of(reader_clock_);
   if (const std::uint64_t returns = returns_; std::exchange(returns_seen_, returns) != returns) {
     cpu_time_then_ = cpu_time;
     received_then_.clear();
@@ -62,12 +64,6 @@ void FloodWatch::resume_or_cut_off_paused() {
       paused_.push_back(std::move(paused));
     }
   }
-}
-
-std::chrono::nanoseconds FloodWatch::reader_cpu_time() const {
-  timespec time{};
-  clock_gettime(reader_clock_, &time);
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
 void FloodWatch::note_received_bytes() {

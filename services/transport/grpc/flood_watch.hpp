@@ -34,7 +34,6 @@ class FloodWatch {
   };
 
   void resume_or_cut_off_paused();
-  std::chrono::nanoseconds reader_cpu_time() const;
   void note_received_bytes();
   std::shared_ptr<TcpConnection> heaviest_sender() const;
 

@@ -20,6 +20,7 @@
 #include "services/common/logging.hpp"
 #include "services/transport/connections/call_limits.hpp"
 #include "services/transport/connections/tcp_listener.hpp"
+#include "services/transport/grpc/cpu_time.hpp"
 #include "services/transport/grpc/flood_watch.hpp"
 #include "services/transport/grpc/grpc_call.hpp"
 #include "services/transport/grpc/grpc_credentials.hpp"
@@ -249,7 +250,7 @@ class QueueServer final : public GrpcServer {
     FloodWatch floods(thread_, returns_, listener_);
     while (!stop.stop_requested()) {
       floods.check();
-      messages_.check(Clock::now());
+      messages_.check(Clock::now(), cpu_time_of(CLOCK_PROCESS_CPUTIME_ID));
       std::this_thread::sleep_for(watch_interval);
     }
   }

@@ -10,8 +10,11 @@
 namespace packraid::services {
 namespace {
 
-/// Longer than the gap between a player's inputs, so that a game costs no system call here.
+/// Longer than the gap between a player's inputs, so that a game costs few system calls here.
 constexpr std::chrono::milliseconds long_wait{40};
+/// A thread that reads flat out uses more than this between two calls of `check`.
+constexpr std::chrono::milliseconds cpu_time_between_checks{15};
+constexpr std::chrono::milliseconds max_time_between_checks{250};
 /// For the headers of a connection's other calls, and for the 1 MiB that gRPC lets a client have under way.
 constexpr std::int64_t slack_bytes = std::int64_t{2} << 20U;
 constexpr int max_long_waits_without_token = 64;
@@ -47,8 +50,12 @@ void MessageWatch::remove(Handle reader) {
   readers_.erase(reader);
 }
 
-void MessageWatch::check(Time now) {
+void MessageWatch::check(Time now, std::chrono::nanoseconds cpu_time) {
   const std::lock_guard lock(mutex_);
+  if (cpu_time - cpu_time_at_check_ < cpu_time_between_checks && now - checked_at_ < max_time_between_checks)
+    return;
+  checked_at_ = now;
+  cpu_time_at_check_ = cpu_time;
   std::vector<Reader*> without_token;
   for (Reader& reader : readers_) {
     if (now - reader.since < long_wait) break;

@@ -47,14 +47,18 @@ class MessageWatch {
   void got_message(Handle reader, std::size_t bytes, Time now);
   void remove(Handle reader);
 
-  /// Call it every 20 ms or so.
-  void check(Time now);
+  /// Call it every 20 ms or so, with the CPU time that the process has used. Reading megabytes takes CPU
+  /// time, on whichever thread. So while little is used, most calls return at once, and spare each quiet
+  /// socket two system calls.
+  void check(Time now, std::chrono::nanoseconds cpu_time);
 
  private:
   void check_size(Reader& reader, std::int64_t received_bytes) const;
 
   const int max_message_bytes_;
   std::mutex mutex_;
+  Time checked_at_;
+  std::chrono::nanoseconds cpu_time_at_check_{};
   std::list<Reader> readers_;  // The longest wait first.
   std::unordered_map<const TcpConnection*, Usage> usage_;
 };
