@@ -70,7 +70,13 @@ template <class Message, class Write>
 std::string encode(const RecordKey& key, const Write& write) {
   OnStack<Message> message;
   write(*message);
-  return with_checksum(key, (*message).SerializeAsString() + format_mark);
+  const std::size_t size = (*message).ByteSizeLong();
+  std::string body;
+  body.reserve(size + sizeof format_mark + checksum_bytes);
+  body.resize(size);
+  (*message).SerializeWithCachedSizesToArray(reinterpret_cast<std::uint8_t*>(body.data()));
+  body += format_mark;
+  return with_checksum(key, std::move(body));
 }
 
 template <class Message, class Value, class Read>
