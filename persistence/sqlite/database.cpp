@@ -3,7 +3,9 @@
 #include <sqlite3.h>
 
 #include <cstring>
+#include <utility>
 
+#include "persistence/sqlite/buffered_log_vfs.hpp"
 #include "persistence/store.hpp"
 #include "sim/core/fail.hpp"
 
@@ -40,6 +42,11 @@ void expect_ok(int code, sqlite3* connection) {
 const char* start_of(std::string_view bytes) { return bytes.empty() ? "" : bytes.data(); }
 
 }  // namespace
+
+void configure_sqlite() {
+  // Statistics take a lock at each allocation. If SQLite has started already, this is refused and they stay.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
 
 void Rows::Reset::operator()(sqlite3_stmt* statement) const { sqlite3_reset(statement); }
 
@@ -81,8 +88,7 @@ void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finali
 Result<Database> Database::open(const std::filesystem::path& file, const std::string& vfs,
                                 Millis busy_timeout, Access access) {
   const int mode = access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
-  // Statistics take a lock at each allocation. If SQLite has started already, this is refused and they stay.
-  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  configure_sqlite();
   sqlite3* connection = nullptr;
   const int code = sqlite3_open_v2(file.c_str(), &connection, mode | SQLITE_OPEN_NOMUTEX,
                                    vfs.empty() ? nullptr : vfs.c_str());
@@ -104,6 +110,7 @@ Status Database::attempt(const std::function<void()>& work) {
 }
 
 void Database::roll_back() {
+  discard_buffered_log(connection_.get());
   if (sqlite3_get_autocommit(connection_.get()) == 0)
     sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
@@ -113,6 +120,21 @@ void Database::overwrite_with(Database& other) {
   const bool whole = backup != nullptr && sqlite3_backup_step(backup, /*nPage=*/-1) == SQLITE_DONE;
   sqlite3_backup_finish(backup);
   if (!whole) throw StorageFailure(last_error(connection_.get()));
+}
+
+void Database::defer_checkpoints(int pages) {
+  checkpoints_ = std::make_unique<Checkpoints>(Checkpoints{pages});
+  const auto after_commit = [](void* state, sqlite3*, const char*, int log_pages) {
+    auto& checkpoints = *static_cast<Checkpoints*>(state);
+    checkpoints.is_due = log_pages >= checkpoints.at_pages;
+    return SQLITE_OK;
+  };
+  sqlite3_wal_hook(connection_.get(), after_commit, checkpoints_.get());
+}
+
+void Database::checkpoint_if_due() {
+  if (checkpoints_ && std::exchange(checkpoints_->is_due, false))
+    sqlite3_wal_checkpoint(connection_.get(), "main");
 }
 
 Status Database::transaction(const char* begin, const std::function<void()>& work) {

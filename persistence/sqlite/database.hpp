@@ -4,12 +4,12 @@
 #include <exception>
 #include <filesystem>
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "sim/core/result.hpp"
 #include "sim/core/time.hpp"
@@ -18,6 +18,9 @@ struct sqlite3;
 struct sqlite3_stmt;
 
 namespace packraid::persistence {
+
+/// Before any other call of SQLite's. It may be repeated.
+void configure_sqlite();
 
 /// Bytes that are not text.
 struct Blob {
@@ -91,7 +94,18 @@ class Database {
   /// Copies every page of another database over this one.
   void overwrite_with(Database& other);
 
+  /// SQLite copies a long write-ahead log into the file inside the commit that made it long, whose callers
+  /// then wait for that too. After this, only `checkpoint_if_due` does so, for a log of at least `pages`.
+  void defer_checkpoints(int pages);
+  /// Between transactions. One that fails loses nothing, and is due again after the next commit.
+  void checkpoint_if_due();
+
  private:
+  struct Checkpoints {
+    int at_pages = 0;
+    bool is_due = false;
+  };
+
   struct Close {
     void operator()(sqlite3* connection) const;
     void operator()(sqlite3_stmt* statement) const;
@@ -99,8 +113,9 @@ class Database {
 
   sqlite3_stmt* prepared(const char* sql);
 
+  std::unique_ptr<Checkpoints> checkpoints_;  ///< SQLite has its address, which a move must not change.
   std::unique_ptr<sqlite3, Close> connection_;
-  std::map<const char*, std::unique_ptr<sqlite3_stmt, Close>> statements_;
+  std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Close>> statements_;
   std::set<std::string> texts_;
 };
 

@@ -1,5 +1,6 @@
 #include "persistence/sqlite/sqlite_store.hpp"
 
+#include "persistence/sqlite/buffered_log_vfs.hpp"
 #include "persistence/sqlite/format_1.hpp"
 #include "persistence/sqlite/head_queries.hpp"
 #include "persistence/sqlite/record_queries.hpp"
@@ -11,15 +12,18 @@
 namespace packraid::persistence {
 namespace {
 
+// BufferedLogVfs relies on the first. Without the second, Debian's SQLite would write each freed page again,
+// as zeros.
+constexpr const char* before_first_write = "PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST";
+
 // A commit syncs the write-ahead log, which is cut back to 24 MiB if a burst left it longer.
 // The cache is small because SQLite walks all of it at most commits that split a page, while a miss costs
 // only a read from the kernel's cache.
 constexpr const char* durability = R"sql(
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
-PRAGMA wal_autocheckpoint = {};
 PRAGMA journal_size_limit = 25165824;
-PRAGMA cache_size = -4096;
+PRAGMA cache_size = -2048;
 )sql";
 
 // Both halves come in order from an index, so they are merged as they are read, and nothing is sorted.
@@ -59,6 +63,7 @@ class SqliteStore final : public Store, private Tables {
   }
 
   Status write(const Work& work, std::span<const RecordKey> /*expected*/) override {
+    db_.checkpoint_if_due();
     Status written = db_.transaction("BEGIN IMMEDIATE", [&] { work(*this); });
     if (!written) earlier_epochs_.reset();
     return written;
@@ -328,12 +333,20 @@ class SqliteStore final : public Store, private Tables {
   std::optional<std::vector<EarlierEpoch>> earlier_epochs_;
 };
 
+struct WritingConnection {
+  explicit WritingConnection(const std::string& base_vfs) : vfs(base_vfs) {}
+
+  BufferedLogVfs vfs;
+  Database database;
+};
+
 Result<std::unique_ptr<Store>> open_store(const std::filesystem::path& file,
                                           const Format1Conversion& conversion,
                                           const SqliteSettings& settings) {
-  Database database = TRY(Database::open(file, settings.vfs, settings.busy_timeout));
-  // Debian's default would write each freed page again, as zeros.
-  TRY(database.attempt([&] { database.run_script("PRAGMA secure_delete = FAST"); }));
+  const auto writer = std::make_shared<WritingConnection>(settings.vfs);
+  Database& database = writer->database =
+      TRY(Database::open(file, writer->vfs.name(), settings.busy_timeout));
+  TRY(database.attempt([&] { database.run_script(before_first_write); }));
   bool rewritten = false;
   TRY(migrate(database, schema_steps(), [&](std::int64_t version) {
     if (version == 2) rewritten = convert_from_format_1(database, conversion);
@@ -341,9 +354,10 @@ Result<std::unique_ptr<Store>> open_store(const std::filesystem::path& file,
   TRY(database.attempt([&] {
     // The log has grown as large as the ledger.
     if (rewritten) database.run_script("PRAGMA wal_checkpoint(TRUNCATE)");
-    database.run_script(fmt::format(durability, settings.checkpoint_pages));
+    database.run_script(durability);
+    database.defer_checkpoints(settings.checkpoint_pages);
   }));
-  return sqlite_store_on(std::make_shared<Database>(std::move(database)));
+  return sqlite_store_on(std::shared_ptr<Database>(writer, &database));
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ constexpr const char* ledger_file_name = "ledger.db";
 
 struct SqliteSettings {
   Millis busy_timeout{3000};    ///< How long a write waits for another process's lock.
-  int checkpoint_pages = 4000;  ///< Of 4 KiB. The write-ahead log is copied into the file at this length.
+  int checkpoint_pages = 2000;  ///< Of 4 KiB. The write-ahead log is copied into the file at this length.
   std::string vfs;              ///< Empty: the real file system.
 };
 

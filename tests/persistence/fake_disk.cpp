@@ -12,6 +12,7 @@ namespace {
 
 constexpr const char* vfs_name = "fake-disk";
 constexpr int sector_bytes = 512;
+constexpr std::size_t block_bytes = 4096;
 
 struct Handle : sqlite3_file {
   FakeDisk* disk = nullptr;
@@ -41,8 +42,8 @@ const sqlite3_io_methods file_methods{
         },
     .xWrite =
         [](sqlite3_file* f, const void* from, int size, sqlite3_int64 offset) {
-          return handle(f).disk->write(*handle(f).file, {static_cast<std::size_t>(offset),
-                                                         std::string(static_cast<const char*>(from), size)});
+          return handle(f).disk->write_blocks(*handle(f).file, offset,
+                                              std::string_view(static_cast<const char*>(from), size));
         },
     .xTruncate =
         [](sqlite3_file* f, sqlite3_int64 size) {
@@ -145,6 +146,17 @@ int FakeDisk::write(File& file, Write write) {
   put(file.seen, write);
   file.unsynced.push_back(std::move(write));
   return failed ? SQLITE_IOERR_WRITE : SQLITE_OK;
+}
+
+int FakeDisk::write_blocks(File& file, std::size_t offset, std::string_view bytes) {
+  ++file.write_count;
+  while (!bytes.empty()) {
+    const std::string_view block = bytes.substr(0, block_bytes - offset % block_bytes);
+    if (const int code = write(file, {offset, std::string(block)}); code != SQLITE_OK) return code;
+    offset += block.size();
+    bytes.remove_prefix(block.size());
+  }
+  return SQLITE_OK;
 }
 
 int FakeDisk::sync(File& file) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "persistence/sqlite/sqlite_store.hpp"
@@ -48,11 +49,14 @@ class FakeDisk {
     std::string seen;
     std::string synced;
     std::vector<Write> unsynced;
+    int write_count = 0;  ///< Of SQLite's calls.
   };
   std::map<std::string, std::shared_ptr<File>> files;
 
   int read(const File& file, char* into, std::size_t size, std::size_t offset);
   int write(File& file, Write write);
+  /// Each block of 4 KiB is a write of its own, so a fault or a power cut may take the middle of a long one.
+  int write_blocks(File& file, std::size_t offset, std::string_view bytes);
   int sync(File& file);
 
  private:

@@ -280,8 +280,8 @@ TEST_F(Streams, SlowWatchersReplayingHistoryDoNotLetTheWriteAheadLogGrow) {
     largest = std::max(largest, std::filesystem::file_size(settings.data / "ledger.db-wal"));
   });
   EXPECT_GT(readers.front().second, 100);
-  EXPECT_GT(largest, 15U << 20U);
-  EXPECT_LT(largest, 24U << 20U);
+  EXPECT_GT(largest, 7U << 20U);
+  EXPECT_LT(largest, 12U << 20U);
 }
 
 TEST_P(Streams, AThousandStreamsOpenAndCancelDuringABroadcast) {
