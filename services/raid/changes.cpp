@@ -43,12 +43,14 @@ Result<Receipt> save_raid(Transaction& transaction, const std::string& hideout_i
                           raid::Raid raid, const std::optional<raid::Transition>& step) {
   Receipt receipt;
   if (step) {
-    TRY(transaction.save(hideout_id, hideout, event_of(raid, *step)));
+    LoggedEvent event = event_of(std::move(raid), *step);
+    TRY(transaction.save(hideout_id, hideout, event));
+    receipt.raid = std::move(event.raid);
   } else {
     receipt.unchanged = RaidMoment{raid.id, raid.phase, transaction.now()};
+    receipt.raid = std::move(raid);
   }
   receipt.cursor = transaction.end_of_log();
-  receipt.raid = std::move(raid);
   return receipt;
 }
 

@@ -46,9 +46,11 @@ v1::StageReward reward_message(const LoggedEvent& event) {
 
 }  // namespace
 
-LoggedEvent event_of(const raid::Raid& raid, const raid::Transition& step) {
-  return {
-      .kind = step_event(step.kind, &StepEvent::step).event, .at = step.at, .raid = raid, .wave = step.wave};
+LoggedEvent event_of(raid::Raid raid, const raid::Transition& step) {
+  return {.kind = step_event(step.kind, &StepEvent::step).event,
+          .at = step.at,
+          .raid = std::move(raid),
+          .wave = step.wave};
 }
 
 std::optional<RunId> run_of(const LoggedEvent& event) {

@@ -50,7 +50,7 @@ struct LoggedEvent {
 };
 
 /// For a step that `raid` has just taken.
-LoggedEvent event_of(const raid::Raid& raid, const raid::Transition& step);
+LoggedEvent event_of(raid::Raid raid, const raid::Transition& step);
 
 /// The run that a reward or a result is of.
 std::optional<RunId> run_of(const LoggedEvent& event);

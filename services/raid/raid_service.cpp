@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 #include <zlib.h>
 
+#include <array>
 #include <limits>
 
 #include "content/files/files.hpp"
@@ -58,8 +59,19 @@ struct OpenLedgers {
   std::vector<std::unique_ptr<Ledger>> readers;
 };
 
+/// As `wire::system_random`, with one system call for many.
+std::uint64_t next_ledger_seed() {
+  thread_local std::array<std::uint64_t, wire::max_random_bytes_in_call / sizeof(std::uint64_t)> seeds;
+  thread_local std::size_t unused = 0;
+  if (unused == 0) {
+    wire::fill_with_system_random(std::as_writable_bytes(std::span(seeds)));
+    unused = seeds.size();
+  }
+  return seeds[--unused];
+}
+
 LedgerSettings ledger_settings(const RaidSettings& settings) {
-  return {settings.time_scale, settings.retention, real_time, wire::system_random};
+  return {settings.time_scale, settings.retention, real_time, next_ledger_seed};
 }
 
 Result<OpenLedgers> open_in_folder(const RaidSettings& settings, const Content& loaded) {

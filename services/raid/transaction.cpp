@@ -184,7 +184,7 @@ Status Transaction::take_step(const persistence::RaidRow& row) {
   raid::Hideout home = TRY(hideout(row.hideout));
   raid::Raid stepping = TRY(raid(row, home));
   const raid::Transition step = raid::advance(stepping, home, home.store_capacity(game_.hideout));
-  TRY(save(row.hideout, home, event_of(stepping, step)));
+  TRY(save(row.hideout, home, event_of(std::move(stepping), step)));
   deadlines_met_.push_back(step.at);
   return {};
 }
