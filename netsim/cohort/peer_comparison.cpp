@@ -58,19 +58,18 @@ class PeerComparison {
   /// Each once and in order, and none that another peer got is missing.
   void check_cues_are_whole(int peer) {
     std::set<CueKey> given;
-    std::optional<CueKey> last;
+    CueKey last;
     auto owed = cues_.begin();
     for (const auto& [got, follows_on] : evidence_.peers[peer].frames) {
       const Ticks tick = got.snapshot.tick;
       if (!follows_on) {
         given.clear();
-        last.reset();
         owed = cues_.lower_bound({tick + Ticks(1), 0});
       }
       for (const session::Cue& cue : got.cues) {
         const CueKey key(cue.tick, cue.number);
         const bool is_next =
-            !last || ((cue.number == last->second + 1 || cue.number == 1) && cue.tick >= last->first);
+            given.empty() || ((cue.number == last.second + 1 || cue.number == 1) && cue.tick >= last.first);
         if (!given.insert(key).second || !is_next)
           findings_.note(tick, peer, fmt::format("cue {} came twice or out of order", cue.number));
         last = key;
