@@ -54,14 +54,21 @@ void Peer::open_stream() {
 
 std::vector<Update> Peer::poll() {
   std::vector<Update> updates;
-  if (state_ == PeerState::ended) return updates;
+  if (state_ != PeerState::ended) poll_connection(updates);
+  // No later frame will bring them, so the last one is repeated.
+  if (state_ == PeerState::ended && has_overtaken_news_)
+    updates.push_back(make_update(wire::Lane::datagram, last_input_, 0));
+  return updates;
+}
+
+void Peer::poll_connection(std::vector<Update>& updates) {
   if (!connection_) channel_->now() >= next_attempt_ ? open_stream() : channel_->keep_connecting();
 
   // Datagrams first: the stream may end with a frame that is later than all of them.
   if (connection_) read_datagrams(updates);
   read_stream(updates);
   if (!updates.empty()) view_ = wire::view_of(snapshot_);
-  if (!connection_) return updates;
+  if (!connection_) return;
 
   const Micros now = channel_->now();
   if (const std::optional<Status> status = connection_->call->ended()) {
@@ -72,7 +79,6 @@ std::vector<Update> Peer::poll() {
   } else if (state_ == PeerState::playing) {
     send_what_is_due(now);
   }
-  return updates;
 }
 
 void Peer::read_stream(std::vector<Update>& updates) {

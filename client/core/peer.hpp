@@ -110,6 +110,7 @@ class Peer {
   struct Connection;
 
   void open_stream();
+  void poll_connection(std::vector<Update>& updates);
   void read_stream(std::vector<Update>& updates);
   void send_what_is_due(Micros now);
   Status take_message(const std::string& bytes, std::vector<Update>& updates);
@@ -155,6 +156,8 @@ class Peer {
   std::vector<v1::Answer> answers_;
   std::vector<v1::PartyMessage> messages_;
   std::uint32_t last_message_ = 0;
+  std::uint32_t last_input_ = 0;
+  bool has_overtaken_news_ = false;  ///< From a frame of the stream that came too late to be an update.
 };
 
 }  // namespace packraid::client

@@ -19,11 +19,15 @@ Status Peer::take_stream_frame(v1::Frame& frame, std::size_t bytes, std::vector<
   take_party_news(frame);
   owner_ = Seat{static_cast<std::uint8_t>(from.run.owner())};
 
-  // A game that waits for the ledger repeats its last tick, to say so.
+  // A game that waits for the ledger repeats its last tick, to say so or to say that it has given up.
+  const bool stands_still = from.run.has_notice() || from.run.phase() > v1::RunState::PLAYING;
   const bool is_overtaken =
       from.shown_from_lane > Ticks{} &&
-      (from.tick < from.shown_from_lane || (from.tick == from.shown_from_lane && !from.run.has_notice()));
-  if (is_overtaken) return {};
+      (from.tick < from.shown_from_lane || (from.tick == from.shown_from_lane && !stands_still));
+  if (is_overtaken) {
+    has_overtaken_news_ = cues_->has_unreleased() || !answers_.empty() || !messages_.empty();
+    return {};
+  }
   snapshot_.tick = from.tick;
   snapshot_.entities = from.entities;
   deferred_.clear();
@@ -72,6 +76,8 @@ void Peer::read_datagrams(std::vector<Update>& updates) {
 }
 
 Update Peer::make_update(wire::Lane lane, std::uint32_t last_input, std::size_t bytes) {
+  last_input_ = last_input;
+  has_overtaken_news_ = false;
   return {.snapshot = snapshot_,
           .last_input = last_input,
           .cues = cues_->release(),

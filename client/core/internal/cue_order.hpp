@@ -19,6 +19,7 @@ class CueOrder {
 
   /// Those that have been taken since the last call.
   std::vector<session::Cue> release() { return std::exchange(taken_, {}); }
+  bool has_unreleased() const { return !taken_.empty(); }
   /// In the current epoch. Known only on a stream that has been offered a datagram lane.
   std::uint32_t last_number() const { return last_number_; }
   /// Every cue up to this tick has been taken.
