@@ -31,7 +31,8 @@ bool LaneBudget::shows_a_queue(Ticks round_trip, Ticks now) {
     period_began_ = now;
     shortest_before_ = std::exchange(shortest_, Ticks::max());
   }
-  shortest_ = std::min(shortest_, round_trip);
+  // A server that was late reads many at once, and in its ticks all but the first came sooner than they did.
+  if (std::exchange(learnt_at_, now) != now) shortest_ = std::min(shortest_, round_trip);
   const bool is_slow = round_trip - std::min(shortest_, shortest_before_) > max_queueing;
   slow_in_a_row_ = is_slow ? std::min(slow_in_a_row_ + 1, slow_frames_of_a_queue) : 0;
   return slow_in_a_row_ == slow_frames_of_a_queue;

@@ -22,7 +22,7 @@ class LaneBudget {
   };
 
   std::size_t bytes() const { return bytes_; }
-  /// For each frame that is acknowledged, in order.
+  /// For each frame that is acknowledged, in order. Its clock must go on while the game stands still.
   void learn(const Acknowledgement& frame, Ticks now);
 
  private:
@@ -31,6 +31,7 @@ class LaneBudget {
 
   std::size_t bytes_ = wire::max_datagram_payload;
   Ticks cut_at_{};
+  Ticks learnt_at_ = Ticks::min();
   int slow_in_a_row_ = 0;
   // The shortest round trip of this period and of the one before, so that a longer route is learnt in time.
   Ticks period_began_{};

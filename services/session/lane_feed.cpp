@@ -40,7 +40,8 @@ void LaneFeed::acknowledge(const v1::DatagramInputs& message, Ticks now) {
   forget_frames(sent_.begin(), frame);
   baseline_ = true;
   acknowledged_at_ = now;
-  budget_.learn({acknowledged(), frame->written.bytes.size(), frame->number, message.frames_received()}, now);
+  budget_.learn({frame->sent_at, frame->written.bytes.size(), frame->number, message.frames_received()},
+                age_);
   // That frame had no room to repeat a cue that was lost before it, so all since then go again.
   if (*acknowledged_cue_ < frame->last_cue && frame->number > cues_rewound_after_) {
     sent_cue_ = *acknowledged_cue_;
@@ -49,6 +50,7 @@ void LaneFeed::acknowledge(const v1::DatagramInputs& message, Ticks now) {
 }
 
 bool LaneFeed::keep_alive() {
+  ++age_;
   if (!lane_->connected()) return true;
   if (++idle_for_ >= keepalive_interval)
     send(std::string(1, static_cast<char>(wire::DatagramKind::keepalive)));
@@ -83,6 +85,7 @@ bool LaneFeed::send_frame(wire::DatagramHeader header, const wire::Snapshot& wor
     return false;
   if (frame.written.cues_end > 0) sent_cue_ = owed[frame.written.cues_end - 1].number;
   frame.number = ++frames_sent_;
+  frame.sent_at = age_;
   frame.last_cue = sent_cue_;
   send(frame.written.bytes);
   sent_.splice(sent_.end(), spare_, std::prev(spare_.end()));

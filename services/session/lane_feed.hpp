@@ -35,6 +35,7 @@ class LaneFeed {
   struct SentFrame {
     wire::WrittenDatagram written;
     std::uint32_t number = 0;
+    Ticks sent_at{};             ///< By `age_`.
     std::uint32_t last_cue = 0;  ///< That the client would have after it, had nothing been lost.
   };
 
@@ -52,6 +53,7 @@ class LaneFeed {
   bool baseline_ = false;
   std::uint32_t frames_sent_ = 0;
   std::optional<Ticks> acknowledged_at_;
+  Ticks age_{};  ///< Unlike the session's tick, it counts on while the game waits for the ledger.
   Ticks silent_for_{};
   Ticks idle_for_{};
 
