@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "tests/services/session/simulated_encounter.hpp"
+#include "tests/services/session/simulated_host.hpp"
 #include "wire/recording_reader.hpp"
 
 namespace packraid::testing {
@@ -27,6 +27,12 @@ double share_by_datagram(const Guest& guest, std::size_t from = 0) {
   const auto updates = std::span(guest.updates).subspan(from);
   return static_cast<double>(std::ranges::count(updates, Lane::datagram, &Update::lane)) /
          std::ssize(updates);
+}
+
+int messages_heard(const Guest& guest) {
+  int count = 0;
+  for (const Update& update : guest.updates) count += static_cast<int>(update.messages.size());
+  return count;
 }
 
 /// A player with a lane, beside a witness on a perfect stream, whose frames are the truth.
@@ -74,7 +80,8 @@ class DatagramLaneTest : public ::testing::Test {
     return truth;
   }
 
-  void expect_true_frames() const {
+  /// A first frame, and those to a client that is far behind, may be of ticks that the witness has none of.
+  void expect_true_frames(std::ptrdiff_t max_unwitnessed = 3) const {
     Ticks last{};
     int compared = 0;
     for (const Update& update : player->updates) {
@@ -84,7 +91,7 @@ class DatagramLaneTest : public ::testing::Test {
       ASSERT_TRUE(update.snapshot == expected_of(update, *truth)) << "at tick " << last.count();
       ++compared;
     }
-    EXPECT_GE(compared + 3, std::ssize(player->updates));
+    EXPECT_GE(compared + max_unwitnessed, std::ssize(player->updates));
   }
 
   void expect_each_cue_once_in_order() const {
@@ -108,12 +115,17 @@ class DatagramLaneTest : public ::testing::Test {
     EXPECT_EQ(player->updates.back().last_input, inputs_sent);
     player->peer.end();
     host.run_for(1s);
-    EXPECT_THAT(player->answers(), ::testing::Each("ok"));
+    const bool was_reset = player->peer.view().epoch > 1;
+    for (const std::string& answer : player->answers())
+      EXPECT_TRUE(answer == "ok" || (was_reset && answer == "STALE_EPOCH")) << answer;
     wire::RecordingReader reader = must(wire::RecordingReader::open(recording));
     std::uint32_t recorded = 0;
     while (const std::optional<v1::RecordedTick> tick = must(reader.next())) {
-      for (const v1::RecordedCall& call : tick->calls())
+      for (const v1::RecordedCall& call : tick->calls()) {
+        const bool joins = call.kind() == v1::RecordedCall::JOIN && call.seat() == player->peer.seat().value;
+        if (joins || call.kind() == v1::RecordedCall::RESET) recorded = 0;
         ASSERT_TRUE(!call.has_input() || call.input().sequence() == ++recorded) << recorded;
+      }
     }
     EXPECT_EQ(recorded, inputs_sent);
   }
@@ -171,8 +183,7 @@ TEST_F(DatagramLaneTest, PlayGoesOnWhileTheStreamIsStalled) {
   EXPECT_GE(player->updates.back().last_input + 8, inputs_sent);
   channel->faults = {};
   play(1s);
-  EXPECT_EQ(std::ranges::count_if(player->updates, [](const Update& one) { return !one.messages.empty(); }),
-            1);
+  EXPECT_EQ(messages_heard(*player), 1);
   expect_nothing_lost();
 }
 
@@ -308,54 +319,82 @@ TEST_F(DatagramLaneTest, FramesShrinkToANarrowLinkRatherThanQueueOnIt) {
   expect_nothing_lost();
 }
 
-TEST(DatagramLaneEncounter, APauseAndAnOutcomeAreShownAsOnTheStream) {
-  const auto net = std::make_shared<SimulatedDatagrams>();
-  net->down = {.delay = 75ms, .loss = 0.1};
-  SimulatedEncounter world({.datagrams = net});
-  Guest& player = world.play();
-  world.run_for(2s);
-  ASSERT_EQ(player.peer.lane(), Lane::datagram);
+/// Its seed chooses what goes wrong with each lane, and when.
+class DatagramMishaps : public DatagramLaneTest, public ::testing::WithParamInterface<int> {
+ protected:
+  void mend() {
+    net->up = net->down = {.delay = 40ms, .jitter = 60ms, .loss = 0.05, .duplication = 0.05};
+    channel->faults = {};
+    player->polling = true;
+  }
 
-  world.stop_ledger();
-  world.run_until([&] { return player.peer.notice().reason() == "LEDGER_UNREACHABLE"; });
-  world.run_for(4s);
-  world.start_ledger();
-  world.run_until([&] { return player.peer.notice().reason().empty(); });
-  world.run_for(1s);
-  EXPECT_EQ(player.peer.lane(), Lane::datagram);
-  EXPECT_EQ(net->offers(), 1);
+  void cause_a_mishap() {
+    const std::array<std::function<void()>, 11> mishaps{
+        [this] { net->up.loss = random.chance(0.5) ? 1 : 0.6; },
+        [this] { net->down.loss = random.chance(0.5) ? 1 : 0.6; },
+        [this] { net->down.delay = 500ms; },
+        [this] { net->down.bytes_per_second = 1500; },
+        [this] { net->break_open_lanes(); },
+        [this] { channel->faults.requests_cut = true; },
+        [this] { channel->faults.replies_cut = true; },
+        [this] { channel->cut_calls(); },
+        [this] { player->polling = false; },
+        [this] { player->peer.reset(); },
+        [this] { said += witness->peer.say("over here") != 0; }};
+    mishaps.at(random.below(mishaps.size()))();
+  }
 
-  player.peer.send({.aim = at_the_dog, .buttons = session::button::fire});
-  world.run_until([&] { return player.peer.view().phase == session::Phase::victory; });
-  ASSERT_TRUE(player.peer.results());
-  EXPECT_EQ(player.peer.results()->players.at(0).score.kills, 1);
-  EXPECT_EQ(std::ranges::count(player.cues(), session::CueKind::victory, &session::Cue::kind), 1);
-  EXPECT_EQ(player.cues().back().number - player.cues().front().number + 1, player.cues().size());
+  /// As `PlayLoop` does, it runs no further ahead than the server would take.
+  void play_with_care(Ticks span) {
+    for (; span > Ticks{}; --span) {
+      const std::uint32_t applied = player->updates.back().last_input;
+      const std::pair now(player->peer.view().epoch, player->peer.rejoins());
+      if (std::exchange(epoch_and_rejoins, now) != now) inputs_sent = 0;
+      inputs_sent < applied + 40 ? play(Ticks{1}) : host.tick();
+    }
+  }
+
+  Random random{static_cast<std::uint64_t>(GetParam())};
+  std::pair<std::uint32_t, int> epoch_and_rejoins;
+  int said = 0;
+};
+
+TEST_P(DatagramMishaps, NothingIsLostDoubledOrWrong) {
+  start(8);
+  for (int round = 0; round < 12; ++round) {
+    mend();
+    play_with_care(Ticks(10 + random.below(50)));
+    for (int mishaps = 0; mishaps < 3; ++mishaps) {
+      cause_a_mishap();
+      play_with_care(Ticks(random.below(35)));
+    }
+  }
+  mend();
+  play_with_care(3s);
+  host.run_until([&] { return player->peer.lane() == Lane::datagram; });
+  play_with_care(2s);
+
+  expect_true_frames(std::ssize(player->updates) / 10);
+  expect_each_cue_once_in_order();
+  expect_each_input_once_in_order();
+  EXPECT_EQ(messages_heard(*player), said);
 }
 
-TEST(DatagramLaneEncounter, AStageThatWaitsForTheLedgerIsShownOnceItIsPaid) {
-  const auto net = std::make_shared<SimulatedDatagrams>();
-  net->down = {.delay = 75ms, .loss = 0.1};
-  SimulatedEncounter world({.dev = true, .datagrams = net});
-  const std::string second_stage = standing_dog.substr(standing_dog.find("[[stages]]"));
-  Guest& player =
-      world.join(world.create(standing_dog + "reward = 100\n" + second_stage), world.connect("den"));
-  world.run_for(3s);
-  ASSERT_EQ(player.peer.lane(), Lane::datagram);
+INSTANTIATE_TEST_SUITE_P(Seeds, DatagramMishaps, ::testing::Range(0, 4));
 
-  world.stop_ledger();
-  player.peer.send({.aim = at_the_dog, .buttons = session::button::fire});
-  world.run_for(2s);
-  EXPECT_EQ(player.peer.notice().reason(), "OUTCOME_PENDING");
-  EXPECT_EQ(player.peer.view().stage, 0);
-  EXPECT_GE(player.peer.view().tick, 3s);
-  world.start_ledger();
-  world.run_until([&] { return player.peer.view().stage == 1; });
-  world.run_for(1s);
+TEST_F(DatagramLaneTest, WhatTheStreamSaidLastIsHandedOutThoughTheLaneHadOvertakenIt) {
+  start(4);
+  play(2s);
+  channel->faults.replies_cut = true;
+  witness->peer.say("goodbye");
+  play(1s);
+  player->peer.leave();
+  host.run_for(1s);
+  channel->faults = {};
+  host.run_until([&] { return player->ended(); });
 
-  EXPECT_EQ(player.peer.notice().reason(), "");
-  EXPECT_EQ(player.updates.back().lane, Lane::datagram);
-  EXPECT_EQ(player.cues().back().number, player.cues().size());
+  EXPECT_EQ(messages_heard(*player), 1);
+  EXPECT_EQ(player->updates.back().snapshot.tick, player->peer.view().tick);
 }
 
 }  // namespace

@@ -23,7 +23,9 @@ void SimulatedHost::tick() {
   if (before_tick) before_tick();
   for (const auto& channel : channels_) channel->deliver();
   clock = host->advance(clock);
-  for (Guest& guest : guests_) std::ranges::move(guest.peer.poll(), std::back_inserter(guest.updates));
+  for (Guest& guest : guests_) {
+    if (guest.polling) std::ranges::move(guest.peer.poll(), std::back_inserter(guest.updates));
+  }
 }
 
 void SimulatedHost::run_for(Ticks span) {
