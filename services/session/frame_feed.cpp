@@ -103,7 +103,7 @@ bool FrameFeed::send_on_lane(FrameWriter& writer, Seat seat, std::uint32_t last_
                                     .playing = world->phase == session::Phase::playing,
                                     .last_input = last_input,
                                     .last_received_input = std::max(last_input, last_received_input_)};
-  if (!lane_->send_frame(header, *world, seat, writer.cues())) return false;
+  if (!lane_->send_frame(header, *world, seat, writer.cues(), writer.whole_changes())) return false;
   baseline_.cues_through =
       std::max(baseline_.cues_through, lane_->cues_acknowledged(writer.cues(), world->tick));
   baseline_.latest = std::move(world);

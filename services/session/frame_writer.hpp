@@ -8,6 +8,7 @@
 #include "services/session/party_chat.hpp"
 #include "services/session/shown_run.hpp"
 #include "sim/session/session.hpp"
+#include "wire/datagram_writer.hpp"
 #include "wire/frames/dense_frame.hpp"
 
 namespace packraid::services {
@@ -49,6 +50,7 @@ class FrameWriter {
   /// Whether the entity is in that last world.
   bool has_shown(EntityId entity) const;
   const CueLog& cues() const { return cues_; }
+  wire::WholeChanges& whole_changes() { return whole_changes_; }
 
  private:
   void take_snapshot();
@@ -62,6 +64,7 @@ class FrameWriter {
   const session::Session* session_ = nullptr;
   ShownRun run_;
   CueLog cues_;
+  wire::WholeChanges whole_changes_;
   std::shared_ptr<const wire::Snapshot> snapshot_;  ///< Taken for the first peer that needs it.
   std::shared_ptr<const wire::Snapshot> last_taken_;
 

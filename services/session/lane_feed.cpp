@@ -13,7 +13,6 @@ constexpr Ticks keepalive_interval{15};
 constexpr Ticks max_lane_silence = std::chrono::seconds(3);
 /// So a lane whose round trip is over 1.6 s is never relied on.
 constexpr std::size_t max_unacknowledged_frames = 32;
-constexpr std::size_t max_spare_frames = 2;
 /// More than a datagram holds, of new ones and of repeats.
 constexpr std::uint32_t max_cues_considered = 256;
 
@@ -32,21 +31,19 @@ bool LaneFeed::receive(Ticks now, v1::DatagramInputs& message) {
 void LaneFeed::acknowledge(const v1::DatagramInputs& message, Ticks now) {
   if (message.epoch() != epoch_) return;
   acknowledged_cue_ = std::max(acknowledged_cue_.value_or(0), message.last_cue());
-  const auto frame = std::ranges::find_if(sent_, [&](const SentFrame& sent) {
-    return std::cmp_equal(sent.written.baseline.tick.count(), message.ack_tick());
-  });
-  if (frame == sent_.end() || frame->written.baseline.tick <= acknowledged()) return;
+  const auto frame = std::ranges::find_if(
+      sent_, [&](const SentFrame& sent) { return std::cmp_equal(sent.tick.count(), message.ack_tick()); });
+  if (frame == sent_.end() || frame->tick <= acknowledged()) return;
 
-  forget_frames(sent_.begin(), frame);
   baseline_ = true;
   acknowledged_at_ = now;
-  budget_.learn({frame->sent_at, frame->written.bytes.size(), frame->number, message.frames_received()},
-                age_);
+  budget_.learn({frame->sent_at, frame->bytes, frame->number, message.frames_received()}, age_);
   // That frame had no room to repeat a cue that was lost before it, so all since then go again.
   if (*acknowledged_cue_ < frame->last_cue && frame->number > cues_rewound_after_) {
     sent_cue_ = *acknowledged_cue_;
     cues_rewound_after_ = frames_sent_;
   }
+  sent_.erase(sent_.begin(), frame);
 }
 
 bool LaneFeed::keep_alive() {
@@ -58,9 +55,9 @@ bool LaneFeed::keep_alive() {
 }
 
 bool LaneFeed::send_frame(wire::DatagramHeader header, const wire::Snapshot& world, Seat viewer,
-                          const CueLog& cues) {
-  static const wire::Baseline nothing;
-  thread_local std::vector<session::Cue> owed;  // Kept for its memory.
+                          const CueLog& cues, wire::WholeChanges& shared) {
+  thread_local std::vector<session::Cue> owed;  // Both are kept for their memory.
+  thread_local wire::WrittenDatagram written;
   if (!lane_->connected()) return false;
   if (header.epoch != epoch_) begin_epoch(header.epoch);
   forget_old_frames(header.tick);
@@ -76,19 +73,15 @@ bool LaneFeed::send_frame(wire::DatagramHeader header, const wire::Snapshot& wor
   owed.assign(kept.begin(),
               kept.begin() + std::min<std::ptrdiff_t>(kept.size(), repeats + max_cues_considered));
 
-  if (spare_.empty()) spare_.emplace_back();
-  SentFrame& frame = spare_.back();
   const wire::DatagramContents contents{header, world.entities, entity_of(viewer), owed,
                                         std::min<std::size_t>(repeats, owed.size())};
   const std::size_t budget = header.proven ? budget_.bytes() : LaneBudget::min_bytes;
-  if (!writer_.write(contents, baseline_ ? sent_.front().written.baseline : nothing, budget, frame.written))
-    return false;
-  if (frame.written.cues_end > 0) sent_cue_ = owed[frame.written.cues_end - 1].number;
-  frame.number = ++frames_sent_;
-  frame.sent_at = age_;
-  frame.last_cue = sent_cue_;
-  send(frame.written.bytes);
-  sent_.splice(sent_.end(), spare_, std::prev(spare_.end()));
+  const wire::SharedBaseline& before = baseline_ ? sent_.front().baseline : wire::no_baseline();
+  if (!writer_.write(contents, before, budget, shared, written)) return false;
+  if (written.cues_end > 0) sent_cue_ = owed[written.cues_end - 1].number;
+  send(written.bytes);
+  sent_.push_back(
+      {header.tick, std::move(written.baseline), written.bytes.size(), ++frames_sent_, age_, sent_cue_});
   return header.proven;
 }
 
@@ -100,27 +93,18 @@ Ticks LaneFeed::cues_acknowledged(const CueLog& cues, Ticks now) const {
 
 void LaneFeed::begin_epoch(std::uint32_t epoch) {
   epoch_ = epoch;
-  forget_frames(sent_.begin(), sent_.end());
+  sent_.clear();
   baseline_ = false;
   acknowledged_cue_.reset();
   sent_cue_ = 0;
 }
 
 void LaneFeed::forget_old_frames(Ticks now) {
-  const auto is_usable = [&](const SentFrame& sent) {
-    return now - sent.written.baseline.tick <= wire::max_baseline_age;
-  };
+  const auto is_usable = [&](const SentFrame& sent) { return now - sent.tick <= wire::max_baseline_age; };
   const auto first_usable = std::ranges::find_if(sent_, is_usable);
   baseline_ &= first_usable == sent_.begin();
-  forget_frames(sent_.begin(), first_usable);
-  if (sent_.size() <= max_unacknowledged_frames) return;
-  const auto oldest = std::next(sent_.begin(), baseline_ ? 1 : 0);
-  forget_frames(oldest, std::next(oldest));
-}
-
-void LaneFeed::forget_frames(std::list<SentFrame>::iterator first, std::list<SentFrame>::iterator end) {
-  spare_.splice(spare_.end(), sent_, first, end);
-  while (spare_.size() > max_spare_frames) spare_.pop_front();
+  sent_.erase(sent_.begin(), first_usable);
+  if (sent_.size() > max_unacknowledged_frames) sent_.erase(sent_.begin() + (baseline_ ? 1 : 0));
 }
 
 void LaneFeed::send(std::string_view datagram) {

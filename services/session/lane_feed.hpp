@@ -1,8 +1,8 @@
 #pragma once
 
-#include <list>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "services/common/datagram_port.hpp"
 #include "services/session/cue_log.hpp"
@@ -25,15 +25,18 @@ class LaneFeed {
 
   /// Fills in the rest of `header`. Returns whether the client can be left to this frame: it has been sent,
   /// and the lane has carried acknowledgements lately.
-  bool send_frame(wire::DatagramHeader header, const wire::Snapshot& world, Seat viewer, const CueLog& cues);
+  bool send_frame(wire::DatagramHeader header, const wire::Snapshot& world, Seat viewer, const CueLog& cues,
+                  wire::WholeChanges& shared);
   /// The tick of the newest frame that the client has, or 0.
-  Ticks acknowledged() const { return baseline_ ? sent_.front().written.baseline.tick : Ticks{}; }
+  Ticks acknowledged() const { return baseline_ ? sent_.front().tick : Ticks{}; }
   /// After `send_frame`: the tick up to which the client is known to have every cue.
   Ticks cues_acknowledged(const CueLog& cues, Ticks now) const;
 
  private:
   struct SentFrame {
-    wire::WrittenDatagram written;
+    Ticks tick{};
+    wire::SharedBaseline baseline;
+    std::size_t bytes = 0;
     std::uint32_t number = 0;
     Ticks sent_at{};             ///< By `age_`.
     std::uint32_t last_cue = 0;  ///< That the client would have after it, had nothing been lost.
@@ -42,14 +45,12 @@ class LaneFeed {
   void acknowledge(const v1::DatagramInputs& message, Ticks now);
   void begin_epoch(std::uint32_t epoch);
   void forget_old_frames(Ticks now);
-  void forget_frames(std::list<SentFrame>::iterator first, std::list<SentFrame>::iterator end);
   void send(std::string_view datagram);
 
   std::unique_ptr<DatagramLane> lane_;
   wire::DatagramWriter writer_;
   LaneBudget budget_;
-  std::list<SentFrame> sent_;   ///< Oldest first. With `baseline_`, the first has been acknowledged.
-  std::list<SentFrame> spare_;  ///< Kept for their memory.
+  std::vector<SentFrame> sent_;  ///< Oldest first. With `baseline_`, the first has been acknowledged.
   bool baseline_ = false;
   std::uint32_t frames_sent_ = 0;
   std::optional<Ticks> acknowledged_at_;

@@ -21,12 +21,14 @@ std::string datagram_story(int kind, std::uint32_t entities) {
       {.number = 1, .tick = Ticks(1), .kind = session::CueKind::shot},
       {.number = 2, .tick = Ticks(1), .kind = session::CueKind::hit, .amount = 7}};
   wire::DatagramWriter writer;
-  wire::Baseline baseline;
+  wire::WholeChanges shared;
+  wire::SharedBaseline baseline = wire::no_baseline();
   std::string story;
   for (int tick = 1; tick <= 3; ++tick) {
     wire::WrittenDatagram written;
     const wire::DatagramHeader header{.tick = Ticks(tick), .epoch = 1, .proven = true, .last_cue = 2};
-    require(writer.write({header, rows, EntityId{3}, cues}, baseline, 120, written), "a seed can be written");
+    require(writer.write({header, rows, EntityId{3}, cues}, baseline, 120, shared, written),
+            "a seed can be written");
     story += with_length_byte(written.bytes);
     baseline = written.baseline;
     rows.pop_back();

@@ -41,20 +41,21 @@ TEST(DatagramFrames, BothEndsHoldTheSameWhateverIsLostAndHoweverLittleFits) {
   Random random(1);
   DatagramWriter writer;
   DatagramReader reader;
-  Baseline acknowledged;
+  SharedBaseline acknowledged = no_baseline();
+  WholeChanges shared;
   std::vector<EntityRow> rows;
   int partial = 0;
   for (Ticks tick{1}; tick < Ticks{1500}; tick += Ticks(1 + random.below(2))) {
     rows = scrambled(rows, random);
-    if (tick - acknowledged.tick > max_baseline_age) acknowledged = {};
+    if (tick - acknowledged->tick > max_baseline_age) acknowledged = no_baseline();
     const DatagramHeader header{tick, 3, 2, true, true, 70'000, 70'002, 9};
     WrittenDatagram written;
-    ASSERT_TRUE(writer.write({header, rows}, acknowledged, random.below(1500), written));
+    ASSERT_TRUE(writer.write({header, rows}, acknowledged, random.below(1500), shared, written));
     ASSERT_LE(written.bytes.size(), max_datagram_payload);
     if (random.chance(0.3)) continue;
 
     ASSERT_EQ(testing::must(reader.read(written.bytes)).header, header);
-    ASSERT_TRUE(reader.newest() == written.baseline) << tick.count();
+    ASSERT_TRUE(reader.newest() == *written.baseline) << tick.count();
     ASSERT_EQ(reader.newest().entities.size(), rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const TrackedEntity& entity = reader.newest().entities[i];
@@ -66,13 +67,40 @@ TEST(DatagramFrames, BothEndsHoldTheSameWhateverIsLostAndHoweverLittleFits) {
   EXPECT_GT(partial, 50);
 }
 
+TEST(DatagramFrames, LanesThatShareTheirWritingStillEachGetTheirOwnChange) {
+  struct Viewer {
+    DatagramWriter writer;
+    DatagramReader reader;
+    SharedBaseline acknowledged = no_baseline();
+    WrittenDatagram written;
+  };
+  Random random(2);
+  WholeChanges shared;
+  std::array<Viewer, 4> viewers;
+  int met = 0;
+  for (Ticks tick{1}; tick < Ticks{300}; ++tick) {
+    std::vector<EntityRow> rows;
+    for (std::uint32_t id = 1; id <= 60; ++id) rows.push_back(row_at(id, Column::ENEMY, random.below(1000)));
+    for (auto& [writer, reader, acknowledged, written] : viewers) {
+      ASSERT_TRUE(
+          writer.write({{.tick = tick}, rows}, acknowledged, random.chance(0.1) ? 0 : 1100, shared, written));
+      ASSERT_TRUE(reader.read(written.bytes));
+      ASSERT_TRUE(reader.newest() == *written.baseline) << tick.count();
+      if (random.chance(0.8)) acknowledged = written.baseline;
+    }
+    met += tick > Ticks{200} && viewers[0].written.baseline == viewers[1].written.baseline ? 1 : 0;
+  }
+  EXPECT_GT(met, 15);
+}
+
 TEST(DatagramFrames, TheNearAndTheAttackingComeMostOftenAndTheFarStillCome) {
   constexpr std::uint32_t near = 17;
   constexpr std::uint32_t far_attacker = 315;
   constexpr std::uint32_t far = 316;
   Random random(1);
   DatagramWriter writer;
-  Baseline acknowledged;
+  SharedBaseline acknowledged = no_baseline();
+  WholeChanges shared;
   std::map<std::uint32_t, int> times_described;
   for (Ticks tick{1}; tick <= Ticks{300}; ++tick) {
     std::vector rows{row_at(1, Column::PLAYER, tick.count())};
@@ -82,10 +110,10 @@ TEST(DatagramFrames, TheNearAndTheAttackingComeMostOftenAndTheFarStillCome) {
       row.fields[Column::TARGET] = 1;
     }
     WrittenDatagram written;
-    ASSERT_TRUE(writer.write({{.tick = tick}, rows, EntityId{1}}, acknowledged, 200, written));
+    ASSERT_TRUE(writer.write({{.tick = tick}, rows, EntityId{1}}, acknowledged, 200, shared, written));
     ASSERT_LE(written.bytes.size(), 200);
     acknowledged = written.baseline;
-    for (const TrackedEntity& entity : acknowledged.entities)
+    for (const TrackedEntity& entity : acknowledged->entities)
       times_described[entity.row.id] += entity.as_of == tick;
   }
   EXPECT_EQ(times_described[1], 300);
@@ -100,9 +128,11 @@ TEST(DatagramFrames, NewCuesGoBeforeRepeatsAndLeaveRoomForEntities) {
     cues.push_back({.number = number, .tick = Ticks{9}, .amount = -7, .position = {number % 7, 0, 0}});
   const std::vector rows{row_at(1, Column::PLAYER, 5)};
   const auto cues_sent = [&](std::size_t repeated) {
+    WholeChanges shared;
     WrittenDatagram written;
-    EXPECT_TRUE(DatagramWriter().write(
-        {{.tick = Ticks{10}, .last_cue = 200}, rows, EntityId{1}, cues, repeated}, {}, 300, written));
+    EXPECT_TRUE(
+        DatagramWriter().write({{.tick = Ticks{10}, .last_cue = 200}, rows, EntityId{1}, cues, repeated},
+                               no_baseline(), 300, shared, written));
     EXPECT_FALSE(written.deferred_some);
     return testing::must(DatagramReader().read(written.bytes)).cues;
   };
@@ -119,10 +149,11 @@ TEST(DatagramFrames, NewCuesGoBeforeRepeatsAndLeaveRoomForEntities) {
 
 TEST(DatagramFrames, OneThatIsCutShortLateOrFromAnUnknownBaselineChangesNothing) {
   const std::vector rows{row_at(1, Column::PLAYER, 5), row_at(17, Column::ENEMY, 900)};
+  WholeChanges shared;
   WrittenDatagram first;
   WrittenDatagram second;
-  ASSERT_TRUE(DatagramWriter().write({{.tick = Ticks{1}}, rows}, {}, 500, first));
-  ASSERT_TRUE(DatagramWriter().write({{.tick = Ticks{2}}, rows}, first.baseline, 500, second));
+  ASSERT_TRUE(DatagramWriter().write({{.tick = Ticks{1}}, rows}, no_baseline(), 500, shared, first));
+  ASSERT_TRUE(DatagramWriter().write({{.tick = Ticks{2}}, rows}, first.baseline, 500, shared, second));
 
   DatagramReader reader;
   EXPECT_EQ(testing::reason_of(reader.read(second.bytes)), "MALFORMED_FRAME");
@@ -132,7 +163,7 @@ TEST(DatagramFrames, OneThatIsCutShortLateOrFromAnUnknownBaselineChangesNothing)
   EXPECT_TRUE(reader.read(second.bytes + "from a later server"));
   EXPECT_FALSE(reader.read(first.bytes));
   EXPECT_FALSE(reader.read(second.bytes));
-  EXPECT_TRUE(reader.newest() == second.baseline);
+  EXPECT_TRUE(reader.newest() == *second.baseline);
 }
 
 TEST(DatagramFrames, ADeferredEntityNeverGoesBackAndIsDrawnMovingOn) {

@@ -32,30 +32,58 @@ struct BitCounter {
 
 class BitWriter {
  public:
-  /// Appends to `out`.
+  /// Replaces what `out` holds, which is whole after `finish`.
   explicit BitWriter(std::string& out) : out_(out) {}
 
-  /// `width` is at most 56.
+  /// `width` is at most `max_width`.
   void bits(std::uint64_t value, int width) {
     pending_ = pending_ << width | value;
-    for (pending_bits_ += width; pending_bits_ >= 8;) {
-      pending_bits_ -= 8;
-      out_.push_back(static_cast<char>(pending_ >> pending_bits_));
-    }
+    pending_bits_ += width;
+    if (pending_bits_ >= max_width) write_bytes(max_width / 8);
   }
 
   void number(std::uint32_t value, int order) {
     const std::uint64_t shifted = value + (std::uint64_t{1} << order);
-    const auto width = static_cast<int>(std::bit_width(shifted));
-    bits(0, width - order - 1);
-    bits(shifted, width);
+    const int width = bits_of_number(value, order);
+    width <= max_width ? bits(shifted, width) : long_number(shifted, width);
   }
 
-  /// Fills the last byte with zeros.
-  void finish() { bits(0, (8 - pending_bits_) % 8); }
+  /// The first `count` bits of what another writer has finished.
+  void append(std::string_view bytes, std::size_t count) {
+    for (const char byte : bytes.substr(0, count / 8)) bits(static_cast<unsigned char>(byte), 8);
+    const auto rest = static_cast<int>(count % 8);
+    if (rest > 0) bits(static_cast<unsigned char>(bytes[count / 8]) >> (8 - rest), rest);
+  }
+
+  /// Fills the last byte with zeros, and returns how many bits came before those.
+  std::size_t finish() {
+    const std::size_t count = 8 * size_ + pending_bits_;
+    bits(0, (8 - pending_bits_ % 8) % 8);
+    write_bytes(pending_bits_ / 8);
+    out_.resize(size_);
+    return count;
+  }
 
  private:
+  static constexpr int max_width = 32;
+
+  void long_number(std::uint64_t shifted, int width) {
+    for (; width > max_width; --width) bits(width > 64 ? 0 : shifted >> (width - 1) & 1U, 1);
+    bits(static_cast<std::uint32_t>(shifted), max_width);
+  }
+
+  void write_bytes(int count) {
+    if (size_ + count > out_.size()) out_.resize(2 * size_ + 256);
+    char* const to = out_.data() + size_;
+    const std::uint64_t pending = pending_;
+    const int left = pending_bits_ - 8 * count;
+    for (int i = 0; i < count; ++i) to[i] = static_cast<char>(pending >> (left + 8 * (count - 1 - i)));
+    size_ += count;
+    pending_bits_ = left;
+  }
+
   std::string& out_;
+  std::size_t size_ = 0;
   std::uint64_t pending_ = 0;
   int pending_bits_ = 0;
 };
