@@ -75,9 +75,11 @@ void TcpConnection::cut_off() {
 std::optional<std::int64_t> TcpConnection::bytes_received() const {
   tcp_info counters{};
   socklen_t size = sizeof counters;
-  if (getsockopt(descriptor_, IPPROTO_TCP, TCP_INFO, &counters, &size) != 0 || !is_open())
-    return std::nullopt;
-  return counters.tcpi_bytes_received;
+  if (getsockopt(descriptor_, IPPROTO_TCP, TCP_INFO, &counters, &size) != 0) return std::nullopt;
+  const auto received = static_cast<std::int64_t>(counters.tcpi_bytes_received);
+  // A count that has not changed is right whoever has the descriptor, which spares quiet sockets a call.
+  if (received != last_received_ && !is_open()) return std::nullopt;
+  return last_received_ = received;
 }
 
 bool TcpConnection::is_this_socket(int descriptor) const { return socket_inode(descriptor) == inode_; }

@@ -51,6 +51,7 @@ class TcpConnection final : public ClientConnection {
   int port_ = 0;
   std::atomic<bool> has_shown_token_ = false;
   std::atomic<bool> was_cut_off_ = false;
+  mutable std::atomic<std::int64_t> last_received_ = -1;
 };
 
 }  // namespace packraid::services
