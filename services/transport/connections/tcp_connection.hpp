@@ -36,7 +36,7 @@ class TcpConnection final : public ClientConnection {
   void cut_off() override;
   bool was_cut_off() const { return was_cut_off_; }
   bool is_open() const override { return is_this_socket(descriptor_); }
-  /// Since it opened. Empty once it has closed.
+  /// Since it opened. Once it has closed, empty or the last count.
   std::optional<std::int64_t> bytes_received() const;
 
  private:
