@@ -63,7 +63,8 @@ void check_datagram_inputs(std::string_view bytes) {
     require(feed.acknowledged() < world.tick, "only a frame that was sent counts as acknowledged");
 
     world.entities.back().fields[v1::Entity::X] += 7;
-    feed.send_frame({.tick = world.tick, .epoch = fuzzed_epoch}, world, Seat{0}, cues);
+    wire::WholeChanges shared;
+    feed.send_frame({.tick = world.tick, .epoch = fuzzed_epoch}, world, Seat{0}, cues, shared);
     require(lane.frames_read == frames && lane.reader.newest().entities.back().row == world.entities.back(),
             "whatever is acknowledged, a client that has had every frame can read the next");
   }
