@@ -60,7 +60,7 @@ bool RunTracker::follow_tick() {
   if (results) finish_run(run_outcome_of(results->outcome));
   if (!report_) return false;
 
-  if (!over_ && (cleared || session_.now() % between_score_updates == Ticks::zero())) update_report();
+  if (!over_ && session_.now() % between_score_updates == Ticks::zero()) update_report();
   // How a live encounter ended is held back by its own report.
   const bool pays = cleared && stages_.back().player_ids_size() > 0;
   return pays || (is_decided(session_.phase()) && settings_.names.raid_id().empty());
@@ -77,7 +77,9 @@ void RunTracker::note_cleared_stage() {
       if (!player.identity.player_id.empty()) stage.add_player_ids(player.identity.player_id);
     }
   }
-  if (report_) report_->add_stage(stage);
+  if (!report_) return;
+  update_report();  // First: the loop may send the report at any moment, and it must name whoever is paid.
+  report_->add_stage(stage);
 }
 
 /// A backend gets a result for each session that it gives a guest list, even if nobody comes.
@@ -95,19 +97,21 @@ void RunTracker::open_report() {
   v1::RunResult run = settings_.names;
   run.set_epoch(epoch_);
   run.set_stage_count(static_cast<int>(session_.plan().stages.size()));
+  run.MergeFrom(standings_so_far());
   report_ = settings_.open_report(std::move(run));
   for (const v1::ReportRunRequest::Stage& stage : stages_) report_->add_stage(stage);
-  update_report();
 }
 
-void RunTracker::update_report() {
-  const session::Results standings = session_.results().value_or(session_.standings());
+void RunTracker::update_report() { report_->set_standings(standings_so_far()); }
+
+v1::RunResult RunTracker::standings_so_far() const {
+  const session::Results standings = session_.standings();
   v1::RunResult run;
   run.set_duration_ms(std::chrono::round<Millis>(standings.duration).count());
   for (const session::PlayerResult& result : standings.players)
     write_run_player(result, *roster_.find(result.participant), *run.add_players());
   add_absent_guests(roster_, run);
-  report_->set_standings(std::move(run));
+  return run;
 }
 
 void RunTracker::finish_run(v1::RunOutcome outcome) {

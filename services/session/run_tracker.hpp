@@ -39,6 +39,7 @@ class RunTracker {
   bool is_worth_recording() const;
   void open_report();
   void update_report();
+  v1::RunResult standings_so_far() const;
   void finish_run(v1::RunOutcome outcome);
 
   const RunSettings& settings_;
