@@ -174,8 +174,10 @@ const Rooms::Entry* Rooms::with_join_code(const std::string& code) const {
 void Rooms::act_on(const Result<const Entry*>& found, std::function<void()> act) {
   if (!found) return act();
   HostedRoom& room = *(*found)->room;
-  if (!room.away()) room.run_jobs(settings_.cpu_time, settings_.cpu_time());
-  room.when_here([act = std::move(act)](Room&) { act(); });
+  room.when_here([this, &room, act = std::move(act)](Room&) {
+    room.run_jobs(settings_.cpu_time, settings_.cpu_time());
+    act();
+  });
 }
 
 void Rooms::when_all_here(std::function<void()> job) {
