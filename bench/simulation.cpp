@@ -73,8 +73,8 @@ class Match {
   Match(const content::Game& game, const Fight& fight, std::uint64_t seed)
       : session_(game.start(seed)), action_(fight.action) {
     Random random(seed);
-    for (std::uint8_t seat = 0; seat < fight.players; ++seat)
-      bots_.push_back({Seat{seat}, netsim::Skirmisher(random.fork())});
+    for (int seat = 0; seat < fight.players; ++seat)
+      bots_.push_back({Seat{static_cast<std::uint8_t>(seat)}, netsim::Skirmisher(random.fork())});
   }
 
   Status join() {

@@ -128,7 +128,8 @@ class VirtualSocket final : public client::DatagramSocket {
         flight_ = flights.size();
         return record->substr(1);
       }
-      if (flight == flight_ && ++flight_ < flights.size()) send_flight();
+      if (flight != flight_) continue;
+      if (++flight_ < flights.size()) send_flight();
     }
     if (!connected() && now_ - sent_at_ >= handshake_retry) send_flight();
     return std::nullopt;

@@ -25,7 +25,7 @@ Status advertise_datagrams(const GameServer& game_server, const std::string& pat
   std::string& told = datagrams->advertise;
   const bool names_a_port = told.starts_with(':') || split_address(told).ok();
   if (names_a_port) return {};
-  if (const Status declared = check_port(game_server, fleet_names::datagram_port); !declared) {
+  if (Status declared = check_port(game_server, fleet_names::datagram_port); !declared) {
     if (TRY(split_address(datagrams->listen)).port != 0) return declared;
     datagrams.reset();  // It is the one that --dev opens unasked, which a Fleet need not know of.
     return {};

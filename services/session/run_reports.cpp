@@ -139,10 +139,12 @@ void RunReports::make_room() {
     const std::lock_guard lock(report->mutex_);
     return std::pair(!report->finished(), report->owes_rewards());
   });
-  const std::shared_ptr<RunReport> report = *least_missed;
-  const std::lock_guard lock(report->mutex_);
-  if (!report->finished()) return;
-  report->give_up("too many runs are waiting for it");
+  {
+    RunReport& report = **least_missed;
+    const std::lock_guard lock(report.mutex_);
+    if (!report.finished()) return;
+    report.give_up("too many runs are waiting for it");
+  }
   reports_.erase(least_missed);
 }
 

@@ -21,8 +21,8 @@ class FuzzedPort {
     lane_ = table_.open(secret, now_);
     client_->send_through([this](std::string_view datagram) { from_client_.emplace_back(datagram); });
     client_->handshake();
-    for (std::size_t flight = 0; flight < from_client_.size(); ++flight) {
-      give(std::string(from_client_[flight]));
+    for (std::size_t given = 0; given < from_client_.size();) {  // Each answer may add to them.
+      give(std::string(from_client_[given++]));
       for (std::size_t i = 0; i < answers_.size(); ++i) client_->handshake(answers_[i].bytes);
     }
     client_->send(static_cast<char>(wire::DatagramKind::hello) + secret);

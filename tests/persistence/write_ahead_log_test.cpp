@@ -127,7 +127,7 @@ TEST(WriteAheadLog, ALongLogIsCopiedByTheNextWriteAndNotByTheCommitThatFilledIt)
 
   const std::size_t log_bytes = disk.files.at("ledger.db-wal")->seen.size();
   must(commit_pages(*store, 10, 'b'));
-  EXPECT_GT(database.synced.size(), before + 59 * 4096);
+  EXPECT_GT(database.synced.size(), before + std::size_t{59} * 4096);
   EXPECT_EQ(disk.files.at("ledger.db-wal")->seen.size(), log_bytes);
 }
 

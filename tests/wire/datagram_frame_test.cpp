@@ -105,7 +105,8 @@ TEST(DatagramFrames, TheNearAndTheAttackingComeMostOftenAndTheFarStillCome) {
   for (Ticks tick{1}; tick <= Ticks{300}; ++tick) {
     std::vector rows{row_at(1, Column::PLAYER, tick.count())};
     for (std::uint32_t id = near; id <= far; ++id) {
-      EntityRow& row = rows.emplace_back(row_at(id, Column::ENEMY, (id - near) * 30 + random.below(100)));
+      EntityRow& row =
+          rows.emplace_back(row_at(id, Column::ENEMY, std::uint64_t{id - near} * 30 + random.below(100)));
       row.fields[Column::ACTION] = id == far_attacker ? Column::WINDUP : Column::NONE;
       row.fields[Column::TARGET] = 1;
     }

@@ -24,9 +24,11 @@ PolygonOutline outline_of(const dtNavMesh& mesh, std::uint32_t polygon) {
   PolygonOutline outline{.polygon = polygon, .height = view.level_height()};
   for (int i = 0; i < view.size(); ++i) outline.centre += view.corner(i);
   outline.centre /= static_cast<float>(view.size());
+  int at = 0;  // Goes round again if the polygon has fewer edges than the outline.
   for (int i = 0; i < std::ssize(outline.normals); ++i) {
-    const Vec3 corner = view.corner(i % view.size());
-    const Vec2 edge = glm::normalize(flat(view.corner((i + 1) % view.size()) - corner));
+    const Vec3 corner = view.corner(at);
+    at = at + 1 < view.size() ? at + 1 : 0;
+    const Vec2 edge = glm::normalize(flat(view.corner(at) - corner));
     outline.normals[i] = {-edge.y, edge.x};
     outline.limits_m[i] = glm::dot(outline.normals[i], flat(corner - outline.centre)) - outline_margin_m;
   }

@@ -104,6 +104,7 @@ std::vector<std::uint64_t> hashes_of_six_fights(PricedHost& host) {
   host.server.run_for(2s);
 
   std::vector<std::uint64_t> hashes;
+  hashes.reserve(sessions.size());
   for (const v1::CreateSessionReply& session : sessions)
     hashes.push_back(host.server.status(session).state_hash());
   return hashes;
@@ -220,6 +221,7 @@ TEST(TickSharing, TwoThreadsAdmitNearlyTwiceAsManySessionsAsOne) {
 TEST(TickSharing, AFloodOfStatusCallsIsAnsweredOverSeveralTicksAndOverrunsNone) {
   PricedHost host(1);
   std::vector<v1::CreateSessionReply> sessions;
+  sessions.reserve(4);
   for (int i = 0; i < 4; ++i) sessions.push_back(host.server.create());
   host.reading_price = 500us;
   host.measure(1s);
@@ -254,6 +256,7 @@ TEST(TickSharing, AFloodOfNewSessionsOpensAFewInEachTick) {
   v1::CreateSessionRequest request;
   request.set_setup(hunted_arena);
   std::vector<client::Pending<v1::CreateSessionReply>> asked;
+  asked.reserve(7);
   for (int i = 0; i < 7; ++i) asked.push_back(backend.create_session(request));
 
   host.server.tick();
