@@ -11,7 +11,7 @@ endif()
 # simulation. GNU ld drops the functions beside them that call it, where mold would ask for their symbols.
 set(decoders services/raid/cursor.cpp wire/deflate.cpp wire/recorded_level.cpp wire/recording.cpp
              wire/recording_format.cpp wire/recording_reader.cpp wire/state_reader.cpp
-             wire/datagram_writer.cpp wire/entity_priority.cpp services/session/cue_log.cpp
+             wire/datagram_writer.cpp wire/entity_changes.cpp wire/entity_priority.cpp services/session/cue_log.cpp
              services/session/lane_budget.cpp services/session/lane_feed.cpp services/common/metrics.cpp
              services/transport/datagram/internal/handshakes.cpp services/transport/datagram/internal/lane_table.cpp
              services/transport/datagram/internal/server_identity.cpp)
