@@ -133,7 +133,8 @@ int EntityChanges::measure() {
 int EntityChanges::defer(int room, EntityId viewer, std::vector<Deferral>& deferrals) {
   constexpr int always_described = 2;
   std::vector<Claim> claims = claims_of(viewer, deferrals);
-  std::ranges::stable_sort(claims, std::greater(), &Claim::strength);
+  std::ranges::sort(claims, {},
+                    [](const Claim& one) { return std::pair(-one.strength, one.change->row->id); });
   int taken = 0;
   deferrals.clear();
   for (const Claim& claim : claims) {
