@@ -1,6 +1,7 @@
 #include "wire/entity_changes.hpp"
 
 #include "wire/entity_priority.hpp"
+#include "wire/frames/entity_fields.hpp"
 #include "wire/frames/internal/bits.hpp"
 #include "wire/frames/internal/datagram_format.hpp"
 
@@ -9,17 +10,13 @@ namespace {
 
 EntityChange change_between(const TrackedEntity& before, const EntityRow& row, Ticks tick) {
   using Field = v1::Entity;
-  constexpr std::int32_t half_a_turn = steps_per_turn / 2;
   const auto& was = before.row.fields;
   EntityChange change{.before = &before, .row = &row, .differs = was != row.fields};
   if (!change.differs) return change;
-  const std::int32_t turn =
-      (wrapping_plus(wrapping_minus(row.fields[Field::YAW], was[Field::YAW]), half_a_turn) &
-       (steps_per_turn - 1)) -
-      half_a_turn;
+  const std::int32_t turn = turn_between(was[Field::YAW], row.fields[Field::YAW]);
   change.motion = {zigzag(wrapping_minus(row.fields[Field::X], expected_x(before, tick))),
                    zigzag(wrapping_minus(row.fields[Field::Z], expected_z(before, tick))), zigzag(turn)};
-  change.turned_yaw = wrapping_plus(was[Field::YAW], turn) & (steps_per_turn - 1);
+  change.turned_yaw = turned_by(was[Field::YAW], turn);
   change.other_fields = (was[Field::Y] != row.fields[Field::Y] ? 1U << Field::Y : 0) |
                         (change.turned_yaw != row.fields[Field::YAW] ? 1U << Field::YAW : 0);
   if (std::equal(was.begin() + Field::PITCH, was.end(), row.fields.begin() + Field::PITCH)) return change;

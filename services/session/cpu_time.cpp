@@ -1,7 +1,8 @@
 #include "services/session/cpu_time.hpp"
 
 #include <algorithm>
-#include <ctime>
+
+#include "services/common/cpu_clock.hpp"
 
 namespace packraid::services {
 
@@ -15,9 +16,7 @@ Micros thread_cpu_time() {
 
   const Clock::time_point now = Clock::now();
   if (now - asked_at > max_time_between_asks) {
-    timespec used{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    when_asked = std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+    when_asked = cpu_time_of(CLOCK_THREAD_CPUTIME_ID);
     asked_at = now;
   }
   latest = std::max(latest, when_asked + (now - asked_at));

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/core/fail.hpp"
+#include "wire/frames/entity_fields.hpp"
 #include "wire/frames/internal/bits.hpp"
 #include "wire/frames/internal/datagram_format.hpp"
 
@@ -97,8 +98,7 @@ void read_entities(BitReader& in, Baseline& world) {
       auto& fields = row.fields;
       fields[Field::X] = wrapping_plus(expected_x(entity, world.tick), in.signed_number(move_order));
       fields[Field::Z] = wrapping_plus(expected_z(entity, world.tick), in.signed_number(move_order));
-      fields[Field::YAW] =
-          wrapping_plus(fields[Field::YAW], in.signed_number(turn_order)) & (steps_per_turn - 1);
+      fields[Field::YAW] = turned_by(fields[Field::YAW], in.signed_number(turn_order));
       read_other_fields(in, row);
     }
     entity = tracked_at(world.tick, row, entity);

@@ -4,7 +4,9 @@
 #include <array>
 
 #include "packraid/v1/session.pb.h"
+#include "wire/frames/entity_fields.hpp"
 #include "wire/frames/frame_delta.hpp"
+#include "wire/frames/internal/bits.hpp"
 
 namespace packraid::wire {
 namespace {
@@ -17,15 +19,13 @@ using CueNumbers = std::array<std::uint32_t, 10>;
 
 constexpr int bits_in_a_residual = 10;
 constexpr std::int32_t max_residual = (1 << (bits_in_a_residual - 1)) - 1;
-constexpr std::int32_t half_turn = steps_per_turn / 2;
 
 /// The bits of the three take turns, so that three small ones make a short varint.
 std::uint32_t number_of(const Residual& residual) {
   std::uint32_t number = 0;
   for (std::size_t part = 0; part < residual.size(); ++part) {
-    std::uint32_t zigzag = residual[part] < 0 ? -2 * residual[part] - 1 : 2 * residual[part];
-    for (std::size_t bit = part; zigzag != 0; zigzag >>= 1U, bit += residual.size())
-      number |= (zigzag & 1U) << bit;
+    std::uint32_t left = zigzag(residual[part]);
+    for (std::size_t bit = part; left != 0; left >>= 1U, bit += residual.size()) number |= (left & 1U) << bit;
   }
   return number;
 }
@@ -33,10 +33,10 @@ std::uint32_t number_of(const Residual& residual) {
 Residual residual_of(std::uint32_t number) {
   Residual residual{};
   for (std::size_t part = 0; part < residual.size(); ++part) {
-    std::uint32_t zigzag = 0;
+    std::uint32_t gathered = 0;
     for (int bit = 0; bit < bits_in_a_residual; ++bit)
-      zigzag |= (number >> (residual.size() * bit + part) & 1U) << bit;
-    residual[part] = static_cast<std::int32_t>((zigzag >> 1U) ^ -(zigzag & 1U));
+      gathered |= (number >> (residual.size() * bit + part) & 1U) << bit;
+    residual[part] = unzigzag(gathered);
   }
   return residual;
 }
@@ -46,13 +46,13 @@ Residual residual_toward(const EntityRow& row, const EntityRow& goal) {
   const auto gap = [&](Field::Field field) { return wrapping_minus(goal.fields[field], row.fields[field]); };
   return {std::clamp(gap(Field::X), -max_residual, max_residual),
           std::clamp(gap(Field::Z), -max_residual, max_residual),
-          (wrapping_plus(gap(Field::YAW), half_turn) & (steps_per_turn - 1)) - half_turn};
+          turn_between(row.fields[Field::YAW], goal.fields[Field::YAW])};
 }
 
 void apply_residual(const Residual& residual, EntityRow& row) {
   row.fields[Field::X] = wrapping_plus(row.fields[Field::X], residual[0]);
   row.fields[Field::Z] = wrapping_plus(row.fields[Field::Z], residual[1]);
-  row.fields[Field::YAW] = wrapping_plus(row.fields[Field::YAW], residual[2]) & (steps_per_turn - 1);
+  row.fields[Field::YAW] = turned_by(row.fields[Field::YAW], residual[2]);
 }
 
 CueNumbers numbers_of(const v1::Cue& cue) {

@@ -18,4 +18,15 @@ static_assert(v1::Cue::Attack_MAX == static_cast<int>(last_attack_kind));
 
 constexpr float steps_per_radian = steps_per_turn / (2 * std::numbers::pi_v<float>);
 
+/// From one YAW to another the shorter way round: at least minus half a turn, and under half a turn.
+inline std::int32_t turn_between(std::uint32_t from, std::uint32_t to) {
+  constexpr std::int32_t half_turn = steps_per_turn / 2;
+  return static_cast<std::int32_t>((to - from + half_turn) % steps_per_turn) - half_turn;
+}
+
+/// The YAW after a turn.
+inline std::int32_t turned_by(std::uint32_t yaw, std::uint32_t turn) {
+  return static_cast<std::int32_t>((yaw + turn) % steps_per_turn);
+}
+
 }  // namespace packraid::wire

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-#include "services/transport/grpc/cpu_time.hpp"
+#include "services/common/cpu_clock.hpp"
 
 namespace packraid::services {
 namespace {

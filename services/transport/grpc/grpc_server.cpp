@@ -17,10 +17,10 @@
 #include <unordered_set>
 
 #include "services/common/call_options.hpp"
+#include "services/common/cpu_clock.hpp"
 #include "services/common/logging.hpp"
 #include "services/transport/connections/call_limits.hpp"
 #include "services/transport/connections/tcp_listener.hpp"
-#include "services/transport/grpc/cpu_time.hpp"
 #include "services/transport/grpc/flood_watch.hpp"
 #include "services/transport/grpc/grpc_call.hpp"
 #include "services/transport/grpc/grpc_credentials.hpp"

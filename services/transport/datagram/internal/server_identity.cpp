@@ -2,12 +2,10 @@
 
 #include <openssl/ec.h>
 #include <openssl/pem.h>
-#include <openssl/rand.h>
 #include <openssl/x509v3.h>
 
-#include <stdexcept>
-
 #include "sim/core/fail.hpp"
+#include "wire/system_random.hpp"
 
 namespace packraid::services {
 namespace {
@@ -55,8 +53,7 @@ Result<ServerIdentity> new_server_identity() {
 
 std::string secure_random_bytes(std::size_t count) {
   std::string bytes(count, '\0');
-  if (RAND_bytes(reinterpret_cast<unsigned char*>(bytes.data()), static_cast<int>(count)) != 1)
-    throw std::runtime_error("OpenSSL has no random bytes");
+  wire::fill_with_system_random(std::as_writable_bytes(std::span(bytes)));
   return bytes;
 }
 
