@@ -8,6 +8,7 @@ set(public_headers
     sim/core/random.hpp
     sim/core/reasons.hpp
     sim/core/result.hpp
+    sim/core/rounding.hpp
     sim/core/state_hash.hpp
     sim/core/time.hpp
     sim/core/vec.hpp
@@ -29,6 +30,7 @@ set(public_headers
     sim/squad/views.hpp
 
     # Sessions and their content
+    sim/movement/controller.hpp
     sim/session/input.hpp
     sim/session/movement.hpp
     sim/session/plan.hpp

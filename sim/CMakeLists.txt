@@ -10,6 +10,6 @@ packraid_folder(views views PUBLIC packraid_core)
 set_source_files_properties(views/session_names.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 packraid_standard_only(core views)
 
-foreach(folder world raid pack squad session)
+foreach(folder movement world raid pack squad session)
   add_subdirectory(${folder})
 endforeach()

@@ -12,11 +12,7 @@ namespace {
 using E = v1::Entity;
 using Fields = decltype(EntityRow::fields);
 
-std::int32_t to_steps(float radians) {
-  return static_cast<std::int32_t>(std::lrint(radians * steps_per_radian));
-}
-std::int32_t to_yaw(float radians) { return to_steps(radians) & (steps_per_turn - 1); }
-std::int32_t to_yaw(Vec2 facing) { return to_yaw(std::atan2(facing.x, facing.y)); }
+std::int32_t yaw_toward(Vec2 facing) { return to_yaw(std::atan2(facing.x, facing.y)); }
 
 std::int32_t entity_number(std::optional<Seat> seat) { return seat ? seat->value + 1 : 0; }
 
@@ -31,11 +27,14 @@ Fields& add_row(Snapshot& snapshot, EntityId id, E::Kind kind, Vec3 position) {
 
 void add_player(Snapshot& snapshot, const session::Player& player) {
   Fields& f = add_row(snapshot, entity_of(player.seat), E::PLAYER, player.position);
-  f[E::YAW] = to_yaw(flat(player.aim));
+  f[E::YAW] = yaw_toward(flat(player.aim));
   f[E::PITCH] = to_steps(std::atan2(player.aim.y, glm::length(flat(player.aim))));
   f[E::HEALTH] = player.health;
   f[E::SHIELD] = player.shield;
-  f[E::FLAGS] = (player.down ? E::DOWN : 0) | (player.connected ? 0 : E::DISCONNECTED);
+  const auto& [crouched, airborne, sprinting, dashing, climbing] = player.stance;
+  f[E::FLAGS] = (player.down ? E::DOWN : 0) | (player.connected ? 0 : E::DISCONNECTED) |
+                (crouched ? E::CROUCHED : 0) | (airborne ? E::AIRBORNE : 0) | (sprinting ? E::SPRINTING : 0) |
+                (dashing ? E::DASHING : 0) | (climbing ? E::ON_LADDER : 0);
   f[E::REVIVE] = player.revive_progress.count();
   f[E::TYPE] = player.weapon;
   f[E::ITEMS] = player.score.items;
@@ -44,7 +43,7 @@ void add_player(Snapshot& snapshot, const session::Player& player) {
 
 void add_enemy(Snapshot& snapshot, const pack::Enemy& enemy) {
   Fields& f = add_row(snapshot, enemy.id, E::ENEMY, enemy.position);
-  f[E::YAW] = to_yaw(enemy.facing);
+  f[E::YAW] = yaw_toward(enemy.facing);
   f[E::ACTION] = static_cast<std::int32_t>(enemy.action);
   f[E::INTENT] = static_cast<std::int32_t>(enemy.intent);
   f[E::CONTACTS] = enemy.contacts;
@@ -55,13 +54,19 @@ void add_enemy(Snapshot& snapshot, const pack::Enemy& enemy) {
   f[E::INDEX] = enemy.index;
 }
 
-void add_cover(Snapshot& snapshot, const session::Cover& cover) {
-  Fields& f = add_row(snapshot, cover.id, E::COVER, cover.box.position);
-  f[E::YAW] = to_yaw(cover.box.yaw_rad);
-  f[E::SOURCE] = entity_number(cover.owner);
-  f[E::WIDTH] = to_centimetres(cover.box.size.x);
-  f[E::HEIGHT] = to_centimetres(cover.box.size.y);
-  f[E::DEPTH] = to_centimetres(cover.box.size.z);
+Fields& add_box(Snapshot& snapshot, EntityId id, E::Kind kind, const world::Cover& box) {
+  Fields& f = add_row(snapshot, id, kind, box.position);
+  f[E::YAW] = to_yaw(box.yaw_rad);
+  f[E::WIDTH] = to_centimetres(box.size.x);
+  f[E::HEIGHT] = to_centimetres(box.size.y);
+  f[E::DEPTH] = to_centimetres(box.size.z);
+  return f;
+}
+
+void add_door(Snapshot& snapshot, const session::Door& door) {
+  Fields& f = add_box(snapshot, door.id, E::DOOR, door.box);
+  f[E::INDEX] = static_cast<std::int32_t>(door.index);
+  f[E::FLAGS] = door.open ? E::OPEN : 0;
 }
 
 }  // namespace
@@ -70,11 +75,14 @@ Snapshot snapshot_of(const session::Session& session) {
   Snapshot snapshot{session.now(), session.epoch(), session.phase(),
                     static_cast<std::uint32_t>(session.stage())};
   snapshot.entities.reserve(1 + session.players().size() + session.enemies().size() +
-                            session.projectiles().size() + session.cover().size() + session.stashes().size());
+                            session.projectiles().size() + session.cover().size() + session.doors().size() +
+                            session.stashes().size());
   if (const std::optional<Vec3> core = session.core()) add_row(snapshot, {}, E::CORE, *core);
   for (const session::Player& player : session.players()) add_player(snapshot, player);
   for (const pack::Enemy& enemy : session.enemies()) add_enemy(snapshot, enemy);
-  for (const session::Cover& cover : session.cover()) add_cover(snapshot, cover);
+  for (const session::Cover& cover : session.cover())
+    add_box(snapshot, cover.id, E::COVER, cover.box)[E::SOURCE] = entity_number(cover.owner);
+  for (const session::Door& door : session.doors()) add_door(snapshot, door);
   for (const squad::Stash& stash : session.stashes()) {
     add_row(snapshot, stash.id, stash.corpse ? E::CORPSE : E::CONTAINER, stash.position)[E::ITEMS] =
         stash.items;

@@ -213,7 +213,7 @@ world::Bounds played_part(const world::Level& level) {
 
 world::Markers place_missing_markers(const std::shared_ptr<const world::Level>& level) {
   world::Markers markers = level->markers();
-  auto& [players, packs, waypoints, containers, hold_posts, cores, places, cover] = markers;
+  auto& [players, packs, waypoints, containers, hold_posts, cores, places, cover, doors] = markers;
   if (!players.empty() && !packs.empty() && !waypoints.empty() && !cores.empty()) return markers;
 
   const Terrain terrain(level);

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "content/sessions/fields.hpp"
+#include "content/sessions/movement_keys.hpp"
 #include "sim/core/entity.hpp"
 #include "sim/core/text.hpp"
 #include "sim/session/plan.hpp"
@@ -131,6 +132,7 @@ void read_enemy(const Fields& in, pack::EnemyType& type) {
   in.optional().read("retreat_distance", type.retreat_distance, {0, 1000});
   in.optional().read("items", type.items, {0, 1000});
   read_attack(in, type);
+  read_traversal(in, type.traversal);
   if (type.eye_height > type.height) in.table().error("eye_height", "the eye must not be above the height");
   if (type.stopping_distance > type.attack.reach) {
     in.table().warn("stopping_distance",
@@ -201,6 +203,7 @@ void read_squads(const Fields& in, squad::Settings& squads) {
 
 void read_players(const Table& root, bool required, session::Rules& rules) {
   read_player({root.table("player"), required}, rules);
+  read_movement(root, rules);
   read_cover({root.table("cover"), required}, rules.cover);
   read_weapons(root.table("weapons"), rules.weapons);
 }

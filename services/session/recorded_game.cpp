@@ -114,7 +114,9 @@ session::Session start_recorded(const content::Game& game, const v1::RecordingHe
   if (const auto players = static_cast<int>(header.start_players()); players > 0)
     plan.start_players = players;
   plan.party_scaling = party_scaling_of(header);
-  return {game.rules, std::move(plan), header.seed()};
+  session::Rules rules = game.rules;
+  rules.tactics.breaks_stalls = header.breaks_stalls();
+  return {std::move(rules), std::move(plan), header.seed()};
 }
 
 RecordingSink::Maker stage_records(const session::Session& session) {

@@ -28,6 +28,7 @@ v1::RecordingHeader header_for(const v1::CreateSessionRequest& request, const Se
   header.set_setup(plan.setup);
   header.set_seed(request.has_seed() ? request.seed() : wire::system_random());
   header.set_start_players(start_players_for(request, game));
+  header.set_breaks_stalls(game.rules.tactics.breaks_stalls);
   carry_party_scaling(plan.party_scaling, header);
   return header;
 }

@@ -40,10 +40,15 @@ squad::Settings default_squad_settings() {
           .loot_aggressiveness = 0.5F};
 }
 
+world::AgentSize size_to_bake(const EnemyType& type) {
+  const auto& [step_height, drop, leap, leap_height, climb_speed, opens_doors] = type.traversal;
+  return {type.radius, type.height, step_height, drop, leap, leap_height, climb_speed > 0, opens_doors};
+}
+
 std::vector<world::AgentSize> sizes_to_bake(std::span<const EnemyType> types) {
   std::vector<world::AgentSize> sizes;
   for (const EnemyType& type : types) {
-    const world::AgentSize size{type.radius, type.height};
+    const world::AgentSize size = size_to_bake(type);
     if (std::ranges::find(sizes, size) == sizes.end()) sizes.push_back(size);
   }
   return sizes;

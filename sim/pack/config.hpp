@@ -28,5 +28,6 @@ struct Config {
 
 /// The agent sizes that a level must be baked for, to hold these types.
 std::vector<world::AgentSize> sizes_to_bake(std::span<const EnemyType> types);
+world::AgentSize size_to_bake(const EnemyType& type);
 
 }  // namespace packraid::pack

@@ -86,7 +86,7 @@ Result<Enemies> Enemies::create(Config config, const world::Terrain& terrain, En
                                                            .catalog = std::move(catalog)});
   state->types.reserve(config.types.size());
   for (EnemyType& type : config.types) {
-    const world::Agent agent = level.agent_of({type.radius, type.height}).value();
+    const world::Agent agent = level.agent_of(size_to_bake(type)).value();
     state->types.emplace_back(std::move(type), state->types.size(), agent);
   }
   state->targets.reserve(max_seats);

@@ -16,8 +16,11 @@ enum class EventKind : std::uint8_t {
   launch,      ///< A bolt or shell leaves it, or its lunge starts.
   strike,      ///< Its melee blow falls. Amount: the damage, or 0 for a miss.
   impact,      ///< Its projectile ends at the position, on the player if there is one.
-  hit,         ///< The player is to take the amount in damage. The only kind that a game must act on.
+  hit,         ///< The player is to take the amount in damage. A game must act on it.
   lost_sight,  ///< A pack no longer sees the player, last seen at the position. There is no source.
+  /// The source opens the shut door whose number is the amount, which the game does for it with
+  /// `Terrain::set_door_open`. Only types with `opens_doors` do.
+  open_door,
 };
 
 struct Event {

@@ -34,6 +34,16 @@ struct Lunge {
   Ticks cooldown{};
 };
 
+/// Where a type can go besides level floor. A distance or speed of 0 means never.
+struct Traversal {
+  float step_height = 0.5F;
+  float drop{};         ///< How far down it goes off an edge.
+  float leap{};         ///< How far, seen from above.
+  float leap_height{};  ///< How far up a leap can take it.
+  float climb_speed{};  ///< On a ladder.
+  bool opens_doors = false;
+};
+
 struct EnemyType {
   std::string name;
   Brain brain{};
@@ -52,6 +62,7 @@ struct EnemyType {
   int items{};                ///< Carried from the start.
   Attack attack;
   Lunge lunge;
+  Traversal traversal;
 
   bool melee() const { return attack.kind == AttackKind::strike; }
 };
@@ -73,6 +84,11 @@ struct Tactics {
   float straggler_distance{};
   float catch_up{};     ///< A straggler's speed, as a multiple of its own.
   float patrol_pace{};  ///< The same on the way to an objective.
+  /// Members find a shot at a target that they cannot walk to, or wait for it out of its sight.
+  bool answers_perches = false;
+  /// A member whose attacks get nowhere tries another way. It is off only to replay the recordings of a
+  /// server that had no such rule.
+  bool breaks_stalls = true;
 };
 
 /// What a pack does when it knows of nobody.

@@ -15,7 +15,18 @@
 namespace packraid::pack {
 
 enum class Intent : std::uint8_t { advance, engage, cover_grace };
-enum class Action : std::uint8_t { none, windup, burst, lunge, stunned, scripted, disabled };
+enum class Action : std::uint8_t {
+  none,
+  windup,
+  burst,
+  lunge,
+  stunned,
+  scripted,
+  disabled,
+  dropping,
+  leaping,
+  climbing
+};
 /// The layers of the cascade that picks destinations, strongest first.
 enum class Layer : std::uint8_t { none, self, combat, squad, objective };
 /// The outcome of one look at one player.
@@ -33,7 +44,9 @@ enum class Halt : std::uint8_t {
   no_route,
   unreachable,
   crowded,
-  player
+  player,
+  door,    ///< It is opening one.
+  hiding,  ///< It waits out of sight of a target that it cannot get at.
 };
 
 std::string_view name_of(Intent intent);

@@ -10,9 +10,15 @@ namespace packraid::session {
 /// The bits of `Input::buttons`. Each acts for as long as it is held, at its own rate.
 namespace button {
 constexpr std::uint8_t fire = 1;
-constexpr std::uint8_t interact = 2;  ///< Revives, picks up the core, or empties a container or corpse.
+/// Revives, picks up the core, or empties a container or corpse. Each press opens or shuts a door.
+constexpr std::uint8_t interact = 2;
 constexpr std::uint8_t place_cover = 4;
 constexpr std::uint8_t remove_cover = 8;  ///< The nearest piece within reach.
+// These four need `PlayerRules::movement`.
+constexpr std::uint8_t jump = 16;
+constexpr std::uint8_t sprint = 32;
+constexpr std::uint8_t crouch = 64;
+constexpr std::uint8_t dash = 128;  ///< Along `move`.
 }  // namespace button
 
 /// What a player wants for one step, which lasts one tick.

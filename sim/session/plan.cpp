@@ -5,6 +5,7 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
+#include "sim/pack/config.hpp"
 #include "sim/pack/shapes.hpp"
 #include "sim/session/movement.hpp"
 #include "sim/session/scaling.hpp"
@@ -23,6 +24,8 @@ constexpr float starting_gap_m = 0.2F;
 constexpr int tries_for_room = 40;
 /// A spawn may lie where a wide type does not fit; that type then starts this far from it at most.
 constexpr world::Reach around_spawn{8, 2};
+/// A navmesh's heights are rough, so a player's leaps are planned this much lower than it can go.
+constexpr float leap_margin_m = 0.1F;
 
 template <class... Args>
 Error bad_stage(fmt::format_string<Args...> message, Args&&... args) {
@@ -173,9 +176,26 @@ Status lay_out_stage(const Rules& rules, StagePlan& stage) {
 
 }  // namespace
 
-world::AgentSize agent_size(const PlayerRules& player) { return {player.radius, player.height}; }
+world::AgentSize agent_size(const PlayerRules& player) {
+  const std::optional<movement::Rules> controller = controller_rules(player);
+  if (!controller) return {player.radius, player.height};
+  const MovementRules& moves = *player.movement;
+  const float step = controller->step_height / 1000.0F;
+  const float air_time = 2 * std::sqrt(2 * moves.jump_height / moves.gravity);
+  return {.radius_m = player.radius,
+          .height_m = player.height,
+          .climb_m = step,
+          .drop_m = world::max_drop_m,
+          .leap_m = std::min(player.speed * air_time, world::max_leap_m),
+          .leap_height_m = moves.jump_height > 0
+                               ? std::min(moves.jump_height + step - leap_margin_m, world::max_leap_m)
+                               : 0,
+          .climbs_ladders = moves.climb_speed > 0,
+          .opens_doors = true,
+          .takes_level_links = false};
+}
 
-world::AgentSize agent_size(const pack::EnemyType& type) { return {type.radius, type.height}; }
+world::AgentSize agent_size(const pack::EnemyType& type) { return pack::size_to_bake(type); }
 
 std::vector<world::AgentSize> agent_sizes(const Rules& rules) {
   std::vector<world::AgentSize> sizes{agent_size(rules.player)};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,31 @@
 
 // All tuning of a session, in metres and metres a second. The values are in content.
 namespace packraid::session {
+
+/// How players move as in a shooter. Content need set none of these. A speed or height of 0 turns a move off.
+struct MovementRules {
+  float gravity = 20;
+  float max_fall_speed = 30;
+  float step_height = 0.5F;
+  float max_slope_degrees = 46;
+  float jump_height = 0.9F;
+  float sprint_speed = 7.5F;
+  float sprint_noise = 1.5F;  ///< Times `step_noise`. A dash is as loud.
+  float crouch_height = 1.1F;
+  float crouch_eye_height = 0.9F;
+  float crouch_speed = 2.5F;
+  float crouch_noise = 0.25F;  ///< Times `step_noise`.
+  float climb_speed = 3;
+  float dash_speed = 15;
+  Ticks dash_time{6};
+  Ticks dash_cooldown = std::chrono::seconds(1);
+  int stamina = 100;
+  int sprint_cost = 20;  ///< For each second.
+  int jump_cost = 0;
+  int dash_cost = 30;
+  int stamina_recovery = 25;  ///< In each second.
+  Ticks stamina_delay = std::chrono::seconds(1);
+};
 
 struct PlayerRules {
   float radius{};
@@ -29,6 +55,8 @@ struct PlayerRules {
   Ticks rewind{};
   /// For which a player who comes back to a fight cannot act. Content need not set it.
   Ticks rejoin_delay = std::chrono::seconds(2);
+  /// Without it, players keep to the navmesh.
+  std::optional<MovementRules> movement;
 };
 
 /// Hits at once, along the aim.

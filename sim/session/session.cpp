@@ -10,6 +10,7 @@
 #include "sim/session/internal/seats.hpp"
 #include "sim/session/internal/tick.hpp"
 #include "sim/session/internal/whole_hash.hpp"
+#include "sim/session/movement.hpp"
 
 namespace packraid::session {
 
@@ -17,6 +18,7 @@ struct Session::State : SessionState {};
 
 Session::Session(Rules rules, RunPlan plan, std::uint64_t seed) : state_(std::make_unique<State>()) {
   state_->rules = std::move(rules);
+  state_->controller = controller_rules(state_->rules.player);
   state_->plan = std::move(plan);
   state_->seed = seed;
   state_->avatars.resize(state_->rules.seats);
@@ -111,6 +113,7 @@ std::span<const pack::Projectile> Session::projectiles() const {
   return state_->stage->enemies.projectiles();
 }
 std::span<const Cover> Session::cover() const { return state_->stage->cover; }
+std::span<const Door> Session::doors() const { return state_->stage->doors; }
 std::span<const squad::Stash> Session::stashes() const { return state_->stage->enemies.stashes(); }
 std::optional<Vec3> Session::core() const { return state_->stage->core; }
 const std::optional<Results>& Session::results() const { return state_->results; }

@@ -91,6 +91,7 @@ class Session {
   std::span<const pack::Projectile> projectiles() const;
   /// All that stands, the level's own included.
   std::span<const Cover> cover() const;
+  std::span<const Door> doors() const;
   /// Containers and corpses.
   std::span<const squad::Stash> stashes() const;
   std::optional<Vec3> core() const;

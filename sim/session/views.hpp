@@ -10,6 +10,7 @@
 #include "sim/core/entity.hpp"
 #include "sim/core/time.hpp"
 #include "sim/core/vec.hpp"
+#include "sim/movement/controller.hpp"
 #include "sim/pack/views.hpp"
 #include "sim/squad/views.hpp"
 #include "sim/world/level.hpp"
@@ -30,6 +31,17 @@ struct Score {
   friend bool operator==(const Score&, const Score&) = default;
 };
 
+/// What anyone can see of how a player moves.
+struct Stance {
+  bool crouched = false;
+  bool airborne = false;
+  bool sprinting = false;
+  bool dashing = false;
+  bool climbing = false;
+
+  friend bool operator==(const Stance&, const Stance&) = default;
+};
+
 struct Player {
   Seat seat;
   bool connected = true;
@@ -42,12 +54,23 @@ struct Player {
   Ticks revive_progress{};       ///< Of this player, while down.
   std::uint32_t last_input = 0;  ///< The sequence of the last one applied.
   Score score;
+  Stance stance;
+  /// In a game with `PlayerRules::movement`. The position and stance follow from it. A client is told only
+  /// its own player's.
+  std::optional<movement::State> motion;
 };
 
 struct Cover {
   EntityId id;
   std::optional<Seat> owner;  ///< Empty for the level's own.
   world::Cover box;
+};
+
+struct Door {
+  EntityId id;
+  std::size_t index = 0;  ///< Among the level's doors.
+  world::Cover box;
+  bool open = false;
 };
 
 enum class Phase : std::uint8_t {
@@ -102,6 +125,9 @@ enum class CueKind : std::uint8_t {
   stage,          ///< A stage starts. Amount: its index, from 0.
   victory,
   defeat,
+  door_opened,  ///< The source, player or enemy, opens the target door.
+  door_shut,
+  fell_out,  ///< The target player left the level at the position, and is back at its spawn.
 };
 
 /// Something that happened.

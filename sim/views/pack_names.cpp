@@ -15,7 +15,8 @@ std::string_view pick(Enum value, std::initializer_list<std::string_view> names)
 std::string_view name_of(Intent intent) { return pick(intent, {"advance", "engage", "cover_grace"}); }
 
 std::string_view name_of(Action action) {
-  return pick(action, {"none", "windup", "burst", "lunge", "stunned", "scripted", "disabled"});
+  return pick(action, {"none", "windup", "burst", "lunge", "stunned", "scripted", "disabled", "dropping",
+                       "leaping", "climbing"});
 }
 
 std::string_view name_of(Layer layer) {
@@ -32,7 +33,7 @@ std::string_view name_of(Knowledge knowledge) {
 
 std::string_view name_of(Halt halt) {
   return pick(halt, {"none", "no_destination", "arrived", "grace", "attacking", "stunned", "no_route",
-                     "unreachable", "crowded", "player"});
+                     "unreachable", "crowded", "player", "door", "hiding"});
 }
 
 std::string_view name_of(AttackKind kind) { return pick(kind, {"strike", "lunge", "bolt", "shell"}); }

@@ -9,10 +9,10 @@ std::string_view name_of(Phase phase) {
 }
 
 std::string_view name_of(CueKind kind) {
-  constexpr std::array names{"windup", "cancel", "launch",       "strike",        "impact",
-                             "shot",   "hit",    "stun",         "down",          "revive",
-                             "death",  "loot",   "cover_placed", "cover_removed", "core",
-                             "reward", "stage",  "victory",      "defeat"};
+  constexpr std::array names{"windup",       "cancel",        "launch",    "strike",  "impact", "shot",
+                             "hit",          "stun",          "down",      "revive",  "death",  "loot",
+                             "cover_placed", "cover_removed", "core",      "reward",  "stage",  "victory",
+                             "defeat",       "door_opened",   "door_shut", "fell_out"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -24,7 +24,8 @@ Status check_agents(std::span<const AgentSize> agents) {
     return fail("BAD_AGENT_SIZE", "a level is baked for 1 to {} agent sizes, not {}", max_agent_sizes,
                 agents.size());
   }
-  for (const auto& [radius, height, climb] : agents) {
+  for (const AgentSize& size : agents) {
+    const auto [radius, height, climb] = std::array{size.radius_m, size.height_m, size.climb_m};
     if (within(radius, 0.01F, 5) && within(height, 0.1F, 12) && within(climb, 0, 5)) continue;
     return fail(
         "BAD_AGENT_SIZE",
@@ -51,6 +52,18 @@ Status check_source(const LevelSource& source) {
     return fail("BAD_LEVEL", "areas are numbered from 1 to 15");
   if (source.markers.cover.size() > max_cover)
     return fail("TOO_MUCH_COVER", "a level has at most {} pieces of cover", max_cover);
+  const std::vector<Door>& doors = source.markers.doors;
+  if (doors.size() > max_doors || doors.size() + source.markers.cover.size() > max_cover) {
+    return fail("TOO_MUCH_COVER", "a level has at most {} doors, and {} doors and pieces of cover together",
+                max_doors, max_cover);
+  }
+  for (const Door& door : doors) TRY(check_cover(door.box));
+  if (source.links.size() > max_level_links)
+    return fail("BAD_LEVEL", "a level has at most {} links and ladders", max_level_links);
+  for (const Link& link : source.links) {
+    if (!in_range(link.from) || !in_range(link.to))
+      return fail("BAD_LEVEL", "a link does not lie within {} m of the origin", farthest_coordinate_m);
+  }
   for (const Cover& cover : source.markers.cover) TRY(check_cover(cover));
   return {};
 }
@@ -61,6 +74,8 @@ std::uint64_t hash_of_geometry(const LevelSource& source) {
   for (const Triangle& triangle : source.triangles) hash.add(triangle.a, triangle.b, triangle.c);
   for (const AreaVolume& volume : source.areas) hash.add(volume.bounds.min, volume.bounds.max, volume.area);
   if (source.bounds) hash.add(source.bounds->min, source.bounds->max);
+  for (const auto& [kind, from, to, both_ways, name] : source.links)
+    hash.add(kind, from, to, both_ways, std::string_view(name));
   return hash.value();
 }
 
@@ -76,6 +91,8 @@ void add_markers(StateHash& hash, const Markers& markers) {
     hash.add(cover.position, cover.size, cover.yaw_rad);
     if (cover.fixed) hash.add(cover.fixed);  // Clients and recordings know other levels by a hash without it.
   }
+  for (const auto& [box, name, open] : markers.doors)
+    hash.add(box.position, box.size, box.yaw_rad, std::string_view(name), open);
 }
 
 }  // namespace
@@ -127,6 +144,10 @@ LevelSource Level::source() const {
 const std::string& Level::name() const { return geometry_->source.name; }
 Bounds Level::bounds() const { return geometry_->bounds; }
 std::span<const Triangle> Level::triangles() const { return geometry_->source.triangles; }
+void Level::triangles_in(const Bounds& bounds, std::vector<const Triangle*>& found) const {
+  geometry_->sight->triangles_in(bounds, found);
+}
+std::span<const Link> Level::links() const { return geometry_->source.links; }
 float Level::cell_size_m() const { return geometry_->cell_size_m; }
 std::span<const AgentSize> Level::agents() const { return geometry_->agents; }
 
@@ -140,5 +161,6 @@ std::span<const float> Level::island_areas_m2(Agent agent) const {
   return geometry_->navmeshes[agent]->island_areas_m2();
 }
 std::vector<FloorPolygon> Level::floor(Agent agent) const { return geometry_->navmeshes[agent]->floor(); }
+std::vector<Link> Level::links(Agent /*agent*/) const { return {}; }
 
 }  // namespace packraid::world

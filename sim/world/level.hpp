@@ -15,11 +15,19 @@
 
 namespace packraid::world {
 
-/// An upright cylinder that walks.
+/// An upright cylinder that walks, and the other ways in which it can get about.
 struct AgentSize {
   float radius_m = 0.4F;
   float height_m = 1.8F;
   float climb_m = 0.5F;  ///< The highest step it takes.
+  float drop_m = 0;      ///< How far down it goes off an edge.
+  /// How far it leaps, seen from above, from one point of its navmesh to another.
+  float leap_m = 0;
+  float leap_height_m = 0;  ///< How far up a leap can take it.
+  bool climbs_ladders = false;
+  bool opens_doors = false;  ///< Its paths lead through shut doors.
+  /// It takes a level's own drops if it drops at all, and its leaps if it leaps, however far they go.
+  bool takes_level_links = true;
 
   friend bool operator==(const AgentSize&, const AgentSize&) = default;
 };
@@ -30,6 +38,11 @@ using Agent = std::size_t;
 constexpr std::size_t max_agent_sizes = 16;
 constexpr std::size_t max_triangles = 2'000'000;
 constexpr std::size_t max_cover = 64;
+/// They count toward `max_cover`, open or shut.
+constexpr std::size_t max_doors = 32;
+constexpr std::size_t max_level_links = 256;
+constexpr float max_drop_m = 30;
+constexpr float max_leap_m = 12;
 constexpr float widest_level_m = 4200;
 /// From the origin. Beyond it a float cannot hold a small step.
 constexpr float farthest_coordinate_m = 50'000;
@@ -65,6 +78,25 @@ struct Cover {
 /// Refuses numbers that are not finite or too far out, and sides outside 0.05 to 100 m.
 Status check_cover(const Cover& cover);
 
+/// While it is shut, it blocks what cover does.
+struct Door {
+  Cover box;
+  std::string name;   ///< Lower case; may be empty.
+  bool open = false;  ///< When play begins.
+};
+
+enum class LinkKind : std::uint8_t { drop, leap, ladder };
+
+/// A way from one floor to another that is no walk. A ladder goes straight up from `from`, where a climber
+/// stands, and is left for `to`, which must be higher and to one side.
+struct Link {
+  LinkKind kind{};
+  Vec3 from{};
+  Vec3 to{};
+  bool both_ways = false;  ///< A ladder always is.
+  std::string name;        ///< Lower case; may be empty.
+};
+
 /// A point that a level's author, or the loader, singled out.
 struct Marker {
   Vec3 position{};
@@ -82,6 +114,7 @@ struct Markers {
   std::vector<Marker> cores;
   std::vector<Marker> places;
   std::vector<Cover> cover;  ///< Standing when play begins.
+  std::vector<Door> doors;
 };
 
 /// The lists of markers, for code that treats them alike.
@@ -101,6 +134,7 @@ struct LevelSource {
   std::optional<Bounds> bounds;  ///< No floor is made outside them.
   float cell_size_m = 0;         ///< Of the navmesh; 0 chooses it by the level's size.
   float max_slope_deg = 46;
+  std::vector<Link> links;  ///< The level's own. The bake finds more for each agent.
 };
 
 /// One convex piece of a navmesh.
@@ -132,15 +166,21 @@ class Level {
   /// Around the baked part of the level.
   Bounds bounds() const;
   std::span<const Triangle> triangles() const;
+  /// Replaces `found` with those whose own bounds overlap these, in no particular order.
+  void triangles_in(const Bounds& bounds, std::vector<const Triangle*>& found) const;
+  /// Its own, as they were written.
+  std::span<const Link> links() const;
   float cell_size_m() const;
 
   std::span<const AgentSize> agents() const;
   /// The agent baked with exactly this size.
   std::optional<Agent> agent_of(const AgentSize& size) const;
-  /// The area of each connected floor, largest first. An island's number is its index here.
+  /// The area of each floor that is connected on foot, largest first. An island's number is its index here.
   std::span<const float> island_areas_m2(Agent agent) const;
   /// A copy of the navmesh, for drawing and analysis.
   std::vector<FloorPolygon> floor(Agent agent) const;
+  /// Every link that the agent can take, found or written, with both ends on its navmesh.
+  std::vector<Link> links(Agent agent) const;
 
   /// For `sim/world` only.
   const Geometry& geometry() const { return *geometry_; }

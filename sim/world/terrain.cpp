@@ -72,6 +72,9 @@ std::optional<NavPoint> place_to_stand(const Surface& surface, CoverList cover, 
   return best;
 }
 
+/// Cover counts up from 1, and doors down from the largest id.
+CoverId id_of_door(std::size_t door) { return {static_cast<std::uint32_t>(UINT32_MAX - door)}; }
+
 /// Embree's answer is undefined beyond about 1e18, and for NaN.
 bool is_castable(Vec3 v) { return contains({Vec3(-1e9F), Vec3(1e9F)}, v); }
 
@@ -79,6 +82,8 @@ bool is_castable(Vec3 v) { return contains({Vec3(-1e9F), Vec3(1e9F)}, v); }
 
 Terrain::Terrain(std::shared_ptr<const Level> level) : level_(std::move(level)) {
   for (const Cover& cover : level_->markers().cover) (void)add_cover(cover);  // The bake has checked it.
+  const std::vector<Door>& doors = level_->markers().doors;
+  for (std::size_t door = 0; door < doors.size(); ++door) set_door_open(door, doors[door].open);
 }
 
 std::optional<NavPoint> Terrain::project(Agent agent, Vec3 point, Reach reach, AreaMask areas) const {
@@ -97,6 +102,10 @@ bool Terrain::on_navmesh(Agent agent, Vec3 point) const {
 
 int Terrain::island(Agent agent, const NavPoint& point) const {
   return level_->geometry().navmeshes[agent]->island(point.polygon);
+}
+
+bool Terrain::leads_to(Agent agent, const NavPoint& from, const NavPoint& to) const {
+  return same_island(agent, from, to);
 }
 
 NavPoint Terrain::random_point(Agent agent, const NavPoint& around, float radius_m, Random& random) const {
@@ -157,7 +166,7 @@ std::optional<float> Terrain::ray_distance(Vec3 from, Vec3 direction, float rang
 
 Result<CoverId> Terrain::add_cover(const Cover& cover) {
   TRY(check_cover(cover));
-  if (cover_.size() >= max_cover) {
+  if (this->cover().size() + level_->markers().doors.size() >= max_cover) {
     // There is room again when a piece falls.
     return with_code(
         Code::resource_exhausted,
@@ -172,6 +181,35 @@ bool Terrain::remove_cover(CoverId id) {
   if (std::erase_if(cover_, [&](const PlacedCover& placed) { return placed.id == id; }) == 0) return false;
   ++cover_revision_;
   return true;
+}
+
+bool Terrain::is_door_open(std::size_t door) const {
+  return std::ranges::count(boxes().first(shut_doors_), id_of_door(door), &PlacedCover::id) == 0;
+}
+
+void Terrain::set_door_open(std::size_t door, bool open) {
+  const Cover& box = level_->markers().doors.at(door).box;
+  if (is_door_open(door) == open) return;
+  if (open) {
+    remove_cover(id_of_door(door));
+    --shut_doors_;
+  } else {
+    cover_.insert(cover_.begin(), {id_of_door(door), box, x_axis_of(box)});
+    ++shut_doors_;
+    ++cover_revision_;
+  }
+}
+
+std::optional<std::size_t> Terrain::door_in_the_way(Agent agent, Vec3 from, Vec3 to) const {
+  std::optional<std::size_t> first;
+  float earliest = HUGE_VALF;
+  for (const PlacedCover& placed : boxes().first(shut_doors_)) {
+    const auto entry = Obstacle(placed, level_->agents()[agent]).entry(from, to);
+    if (!entry || entry->fraction >= earliest) continue;
+    earliest = entry->fraction;
+    first = UINT32_MAX - placed.id.value;
+  }
+  return first;
 }
 
 bool Terrain::would_overlap(const Cover& cover, Agent agent, Vec3 feet) const {

@@ -43,6 +43,7 @@ struct PathOptions {
   int most_nodes = 8192;
   /// Spends several times as long on choosing which way round things to go. For routes that are measured.
   bool thorough = false;
+  bool on_foot = false;  ///< Takes no link.
 };
 constexpr int max_search_nodes = 65535;
 
@@ -54,9 +55,17 @@ enum class PathOutcome : std::uint8_t {
 };
 std::string_view name_of(PathOutcome outcome);
 
+/// A stretch of a path that is a link, and so no walk.
+struct Crossing {
+  std::size_t corner = 0;  ///< It leads from this corner of the path to the next.
+  LinkKind kind{};         ///< A ladder may be taken up or down.
+  NavPoint landing;        ///< That next corner.
+};
+
 struct Path {
   std::vector<Vec3> corners;  ///< The start, each turn, and the goal; empty unless found.
   float length_m = 0;
+  std::vector<Crossing> crossings;  ///< In order.
 };
 
 using CoverId = Id<struct CoverTag, std::uint32_t>;
@@ -67,7 +76,8 @@ struct PlacedCover {
   Vec2 x_axis{1, 0};  ///< Where its yaw turns its X to.
 };
 
-/// A level as one session has it: the shared bake, and the cover that stands now. It is small and copyable.
+/// A level as one session has it: the shared bake, the cover that stands now, and which doors are shut. It is
+/// small and copyable.
 ///
 /// Answers depend only on the level, the cover and the arguments. Working memory belongs to the calling
 /// thread, so const calls are thread-safe and, once warm, allocate nothing.
@@ -92,6 +102,9 @@ class Terrain {
   bool same_island(Agent agent, const NavPoint& a, const NavPoint& b) const {
     return island(agent, a) == island(agent, b);
   }
+  /// Whether floor and the agent's links lead from one point to the other, which need not hold the other way
+  /// round. Ignores cover, doors and areas.
+  bool leads_to(Agent agent, const NavPoint& from, const NavPoint& to) const;
   /// A point within `radius_m` of `around` and on its island, or `around` if several tries find none.
   NavPoint random_point(Agent agent, const NavPoint& around, float radius_m, Random& random) const;
 
@@ -116,19 +129,29 @@ class Terrain {
   bool remove_cover(CoverId id);
   /// Whether a piece placed so would overlap an agent whose feet are there.
   bool would_overlap(const Cover& cover, Agent agent, Vec3 feet) const;
-  std::span<const PlacedCover> cover() const { return cover_; }
-  /// Changes whenever cover does: paths found before then may be blocked.
+  std::span<const PlacedCover> cover() const { return boxes().subspan(shut_doors_); }
+  /// The shut doors, and then the cover.
+  std::span<const PlacedCover> boxes() const { return cover_; }
+
+  // A door's number is its index among the level's.
+  bool is_door_open(std::size_t door) const;
+  void set_door_open(std::size_t door, bool open);
+  /// The first shut door that a straight walk meets.
+  std::optional<std::size_t> door_in_the_way(Agent agent, Vec3 from, Vec3 to) const;
+
+  /// Changes whenever cover or a door does: paths found before then may be blocked.
   std::uint32_t cover_revision() const { return cover_revision_; }
   void add_to(StateHash& hash) const;
   /// Every member, for the state hash.
   auto fields() const {
-    const auto& [level, pieces, last_id, revision] = *this;
+    const auto& [level, pieces, doors_among_pieces, last_id, revision] = *this;
     return std::tie(*level, pieces, last_id, revision);
   }
 
  private:
   std::shared_ptr<const Level> level_;
-  std::vector<PlacedCover> cover_;
+  std::vector<PlacedCover> cover_;  ///< Shut doors first.
+  std::size_t shut_doors_ = 0;
   std::uint32_t last_cover_id_ = 0;
   std::uint32_t cover_revision_ = 0;
 };

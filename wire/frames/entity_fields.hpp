@@ -1,7 +1,5 @@
 #pragma once
 
-#include <numbers>
-
 #include "packraid/v1/session.pb.h"
 #include "wire/frames/snapshot.hpp"
 
@@ -10,13 +8,11 @@ namespace packraid::wire {
 
 static_assert(v1::Entity::Field_ARRAYSIZE == entity_field_count);
 static_assert(v1::Entity::Intent_MAX == static_cast<int>(pack::Intent::cover_grace));
-static_assert(v1::Entity::Action_MAX == static_cast<int>(pack::Action::disabled));
+static_assert(v1::Entity::Action_MAX == static_cast<int>(pack::Action::climbing));
 
 /// Of cues and of projectiles.
 constexpr pack::AttackKind last_attack_kind = pack::AttackKind::shell;
 static_assert(v1::Cue::Attack_MAX == static_cast<int>(last_attack_kind));
-
-constexpr float steps_per_radian = steps_per_turn / (2 * std::numbers::pi_v<float>);
 
 /// From one YAW to another the shorter way round: at least minus half a turn, and under half a turn.
 inline std::int32_t turn_between(std::uint32_t from, std::uint32_t to) {

@@ -11,12 +11,16 @@
 namespace packraid::wire {
 
 // The enums of the protocol are numbered as those of the simulation.
-static_assert(v1::Cue::Kind_MAX == static_cast<int>(session::CueKind::defeat));
+static_assert(v1::Cue::Kind_MAX == static_cast<int>(session::CueKind::fell_out));
 static_assert(v1::RunState::Phase_MAX == static_cast<int>(session::Phase::ended));
 static_assert(v1::PlayerInput::FIRE == session::button::fire);
 static_assert(v1::PlayerInput::INTERACT == session::button::interact);
 static_assert(v1::PlayerInput::PLACE_COVER == session::button::place_cover);
 static_assert(v1::PlayerInput::REMOVE_COVER == session::button::remove_cover);
+static_assert(v1::PlayerInput::JUMP == session::button::jump);
+static_assert(v1::PlayerInput::SPRINT == session::button::sprint);
+static_assert(v1::PlayerInput::CROUCH == session::button::crouch);
+static_assert(v1::PlayerInput::DASH == session::button::dash);
 
 void write_vector(Vec3 v, v1::Vector3& out) {
   out.set_x(v.x);

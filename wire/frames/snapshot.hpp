@@ -5,13 +5,15 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/core/rounding.hpp"
 #include "sim/session/views.hpp"
 
 namespace packraid::wire {
 
 constexpr std::uint32_t protocol_version = 1;
 constexpr std::size_t entity_field_count = 23;
-constexpr std::int32_t steps_per_turn = 1024;
+using packraid::steps_per_turn;
+using packraid::to_centimetres;
 
 /// One entity in whole numbers, indexed by `v1::Entity::Field`.
 struct EntityRow {
@@ -32,9 +34,6 @@ struct Snapshot {
   friend bool operator==(const Snapshot&, const Snapshot&) = default;
 };
 
-inline std::int32_t to_centimetres(float metres) {
-  return static_cast<std::int32_t>(std::lrint(metres * 100));
-}
 inline Vec3 from_centimetres(std::int32_t x, std::int32_t y, std::int32_t z) {
   return Vec3(x, y, z) / 100.0F;
 }

@@ -14,21 +14,24 @@ using Fields = decltype(EntityRow::fields);
 
 float to_radians(std::int32_t steps) { return static_cast<float>(steps) / steps_per_radian; }
 Vec2 to_facing(std::int32_t yaw) { return {std::sin(to_radians(yaw)), std::cos(to_radians(yaw))}; }
+bool has(const Fields& f, E::Flag flag) { return (f[E::FLAGS] & flag) != 0; }
 EntityId entity_id(std::int32_t number) { return {static_cast<std::uint32_t>(number)}; }
 
 session::Player player_from(Seat seat, Vec3 position, const Fields& f) {
   const float pitch = to_radians(f[E::PITCH]);
   const Vec2 level = to_facing(f[E::YAW]) * std::cos(pitch);
   return {.seat = seat,
-          .connected = (f[E::FLAGS] & E::DISCONNECTED) == 0,
-          .down = (f[E::FLAGS] & E::DOWN) != 0,
+          .connected = !has(f, E::DISCONNECTED),
+          .down = has(f, E::DOWN),
           .position = position,
           .aim = {level.x, std::sin(pitch), level.y},
           .shield = f[E::SHIELD],
           .health = f[E::HEALTH],
           .weapon = static_cast<std::uint8_t>(f[E::TYPE]),
           .revive_progress = Ticks(f[E::REVIVE]),
-          .score = {.rewards = f[E::REWARDS], .items = f[E::ITEMS]}};
+          .score = {.rewards = f[E::REWARDS], .items = f[E::ITEMS]},
+          .stance = {has(f, E::CROUCHED), has(f, E::AIRBORNE), has(f, E::SPRINTING), has(f, E::DASHING),
+                     has(f, E::ON_LADDER)}};
 }
 
 pack::Enemy enemy_from(EntityId id, Vec3 position, const Fields& f) {
@@ -40,15 +43,13 @@ pack::Enemy enemy_from(EntityId id, Vec3 position, const Fields& f) {
           .facing = to_facing(f[E::YAW]),
           .health = f[E::HEALTH],
           .intent = known_value(f[E::INTENT], pack::Intent::cover_grace),
-          .action = known_value(f[E::ACTION], pack::Action::disabled),
+          .action = known_value(f[E::ACTION], pack::Action::climbing),
           .target = seat_of(entity_id(f[E::TARGET])),
           .contacts = static_cast<std::uint16_t>(f[E::CONTACTS])};
 }
 
-session::Cover cover_from(EntityId id, Vec3 position, const Fields& f) {
-  return {id,
-          seat_of(entity_id(f[E::SOURCE])),
-          {position, from_centimetres(f[E::WIDTH], f[E::HEIGHT], f[E::DEPTH]), to_radians(f[E::YAW])}};
+world::Cover box_from(Vec3 position, const Fields& f) {
+  return {position, from_centimetres(f[E::WIDTH], f[E::HEIGHT], f[E::DEPTH]), to_radians(f[E::YAW])};
 }
 
 }  // namespace
@@ -76,7 +77,11 @@ View view_of(const Snapshot& snapshot) {
             {id, entity_id(f[E::SOURCE]), known_value(f[E::TYPE], last_attack_kind), position});
         break;
       case E::COVER:
-        view.cover.push_back(cover_from(id, position, f));
+        view.cover.push_back({id, seat_of(entity_id(f[E::SOURCE])), box_from(position, f)});
+        break;
+      case E::DOOR:
+        view.doors.push_back(
+            {id, static_cast<std::size_t>(f[E::INDEX]), box_from(position, f), has(f, E::OPEN)});
         break;
       case E::CONTAINER:
       case E::CORPSE:

@@ -21,6 +21,7 @@ struct View {
   std::vector<session::Cover> cover;
   std::vector<squad::Stash> stashes;
   std::optional<Vec3> core;
+  std::vector<session::Door> doors;
 
   /// Null for a free seat.
   const session::Player* player(Seat seat) const;

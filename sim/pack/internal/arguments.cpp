@@ -66,7 +66,7 @@ Status check_type(const EnemyType& type, const world::Level& level) {
                     {"lunge.speed", type.lunge.speed, needed_to_lunge},
                     {"lunge.windup", type.lunge.windup},
                     {"lunge.cooldown", type.lunge.cooldown}}));
-  if (level.agent_of({type.radius, type.height})) return {};
+  if (level.agent_of(size_to_bake(type))) return {};
   return fail("BAD_ENEMY_TYPE", "{}: the level was not baked for a radius of {} m and a height of {} m",
               owner, type.radius, type.height);
 }

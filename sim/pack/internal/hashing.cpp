@@ -47,7 +47,12 @@ class EnemiesHash : public FieldHash<EnemiesHash> {
   void add_one(const Cylinder& value) { ADD_ALL_FIELDS(value, feet, radius, height); }
   void add_one(const Looting& value) { ADD_ALL_FIELDS(value, member, stash, items, position); }
   void add_one(const world::NavPoint& value) { ADD_ALL_FIELDS(value, position, polygon); }
-  void add_one(const world::Path& value) { ADD_ALL_FIELDS(value, corners, length_m); }
+  void add_one(const world::Path& value) {
+    const auto& [corners, length_m, crossings] = value;
+    add(corners, length_m);
+    if (!crossings.empty()) add(crossings);  // Recordings of games with no links were hashed without them.
+  }
+  void add_one(const world::Crossing& value) { ADD_ALL_FIELDS(value, corner, kind, landing); }
 
   void add_one(const Pack& value) {
     ADD_ALL_FIELDS(value, orders, first, count, target, committed_until, latest_attacker, engaged,

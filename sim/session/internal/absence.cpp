@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "sim/session/internal/expect.hpp"
+#include "sim/session/internal/moving.hpp"
 #include "sim/session/internal/players.hpp"
+#include "sim/session/movement.hpp"
 
 namespace packraid::session {
 namespace {
@@ -33,7 +35,7 @@ void alert(const SessionState& state, std::size_t pack, const Player& player, Ab
 void alert_packs_in_sight(const SessionState& state, const Player& player, Absence& absence) {
   if (player.down) return;
   const pack::Enemies& enemies = state.stage->enemies;
-  const Vec3 eye = pack::raised(player.position, state.rules.player.eye_height);
+  const Vec3 eye = eye_of(state.rules.player, player);
   for (std::size_t i = 0; i < enemies.pack_count(); ++i) {
     if (enemies.could_see(i, eye)) alert(state, i, player, absence);
   }
@@ -102,7 +104,7 @@ void begin_absence(SessionState& state, const Player& player) {
 
   pack::Enemies& enemies = state.stage->enemies;
   if (std::exchange(avatar.walked, false))
-    expect(enemies.noise(player.seat, player.position, state.rules.player.step_noise));
+    expect(enemies.noise(player.seat, player.position, step_noise_of(state.rules.player, player)));
   absence.hit = enemies.hit_under_way(player.seat);
   absence.alerted.reserve(enemies.pack_count());
   for (std::size_t i = 0; i < enemies.pack_count(); ++i) {

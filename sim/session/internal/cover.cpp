@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "sim/session/internal/moving.hpp"
 #include "sim/session/movement.hpp"
 
 namespace packraid::session {
@@ -26,19 +27,6 @@ void take_away(SessionState& state, EntityId by, std::vector<Cover>::iterator pi
   for (Avatar& avatar : state.avatars) std::erase(avatar.cover, piece->id);
   for (Leaver& leaver : state.leavers) std::erase(leaver.avatar.cover, piece->id);
   stage.cover.erase(piece);
-}
-
-/// An eye inside a piece neither sees nor is seen.
-bool would_cover_someone(const SessionState& state, const Player& placer, const world::Cover& box) {
-  const world::Terrain& terrain = state.stage->terrain;
-  const auto covers_player = [&](const Player& other) {
-    return other.seat != placer.seat && terrain.would_overlap(box, player_agent, other.position);
-  };
-  const auto covers_member = [&](const pack::Body& body) {
-    return body.alive && terrain.would_overlap(box, body.agent, body.shape.feet);
-  };
-  return std::ranges::any_of(state.players, covers_player) ||
-         std::ranges::any_of(state.stage->enemies.bodies(), covers_member);
 }
 
 /// The next member that can walk, paired with each player in turn.
@@ -78,8 +66,10 @@ bool place_cover(SessionState& state, const Player& player) {
   const CoverRules& rules = state.rules.cover;
   Stage& stage = *state.stage;
   const Vec2 ahead = pack::direction_or(flat(player.aim), Vec2{0, 1});
-  const Vec3 base =
-      stage.terrain.move(player_agent, state.avatar(player).at, ahead * rules.distance).position;
+  const std::optional<world::NavPoint> footing = footing_of(state, player);
+  if (!footing) return false;
+  const Vec2 step = flat(player.position - footing->position) + ahead * rules.distance;
+  const Vec3 base = stage.terrain.move(player_agent, *footing, step).position;
   if (rules.per_player == 0 || state.now < stage.cover_barred_until ||
       flat_distance(base, pack::moved(player.position, ahead * rules.distance)) > max_placing_error_m) {
     return false;
@@ -87,7 +77,8 @@ bool place_cover(SessionState& state, const Player& player) {
   // In double precision, so that every maths library rounds to the same float.
   const auto yaw = static_cast<float>(std::atan2(static_cast<double>(ahead.x), static_cast<double>(ahead.y)));
   const world::Cover box{base, {rules.width, rules.height, rules.thickness}, yaw};
-  if (would_cover_someone(state, player, box)) return false;
+  // An eye inside a piece neither sees nor is seen.
+  if (would_hit_someone(state, box, player.seat)) return false;
   std::vector<EntityId>& own = state.avatar(player).cover;
   if (std::ssize(own) >= rules.per_player)
     take_away(state, entity_of(player.seat), std::ranges::find(stage.cover, own.front(), &Cover::id));

@@ -1,8 +1,11 @@
 #include "sim/session/internal/interaction.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "sim/session/internal/doors.hpp"
 #include "sim/session/internal/expect.hpp"
+#include "sim/session/movement.hpp"
 
 namespace packraid::session {
 namespace {
@@ -11,8 +14,7 @@ namespace {
 bool can_touch(const SessionState& state, const Player& player, Vec3 point) {
   const PlayerRules& rules = state.rules.player;
   return glm::distance(player.position, point) <= rules.interact_reach &&
-         state.stage->terrain.line_of_sight(pack::raised(player.position, rules.eye_height),
-                                            pack::raised(point, rules.height / 2));
+         state.stage->terrain.line_of_sight(eye_of(rules, player), pack::raised(point, rules.height / 2));
 }
 
 void tend(SessionState& state, Player& helper, Player& fallen) {
@@ -31,6 +33,9 @@ void tend(SessionState& state, Player& helper, Player& fallen) {
 }  // namespace
 
 void interact(SessionState& state, Player& player) {
+  Avatar& avatar = state.avatar(player);
+  // A press that began with something else must not go on to swing a door.
+  const bool may_use_door = !std::exchange(avatar.interacting, !state.stage->doors.empty());
   for (Player& other : state.players) {
     if (other.down && can_touch(state, player, other.position)) return tend(state, player, other);
   }
@@ -45,7 +50,10 @@ void interact(SessionState& state, Player& player) {
   const auto stash = std::ranges::find_if(stashes, [&](const squad::Stash& candidate) {
     return candidate.items > 0 && can_touch(state, player, candidate.position);
   });
-  if (stash == stashes.end()) return;
+  if (stash == stashes.end()) {
+    if (may_use_door) use_door(state, player);
+    return;
+  }
   state.cue(CueKind::loot, entity_of(player.seat), stash->id, stash->items, stash->position);
   add_to_score(player.score.items, expect(stage.enemies.take_items(stash->id)));
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "sim/core/internal/first_fault.hpp"
+#include "sim/session/movement.hpp"
 #include "sim/session/session.hpp"
 
 namespace packraid::session {
@@ -62,7 +63,10 @@ class InvariantCheck : FirstFault {
     const int seat = player.seat.value;
     require(is_finite(player.position) && is_finite(player.aim),
             "the player of seat {} has a position or aim that is not finite", seat);
-    require(player.position == avatar.at.position, "the player of seat {} is in two places", seat);
+    require(player.position == avatar.at.position &&
+                player.motion.has_value() == rules.movement.has_value() &&
+                (!player.motion || player.position == to_metres(player.motion->position)),
+            "the player of seat {} is in two places", seat);
     require(is_between(player.health, 0, max_health(rules, avatar.loadout)) &&
                 is_between(player.shield, 0, max_shield(rules, avatar.loadout)),
             "the player of seat {} has health {} and shield {}", seat, player.health, player.shield);
@@ -91,6 +95,8 @@ class InvariantCheck : FirstFault {
       require(false, "enemy {} is listed twice or out of order", twice->id.value);
     require(stage_.cover.size() == stage_.terrain.cover().size(), "{} pieces of cover are shown and {} stand",
             stage_.cover.size(), stage_.terrain.cover().size());
+    for (const Door& door : stage_.doors)
+      require(door.open == stage_.terrain.is_door_open(door.index), "door {} is open and shut", door.index);
     require(stage_.sealed_for >= Ticks{}, "cover has kept enemies out for {} ticks",
             stage_.sealed_for.count());
   }

@@ -5,8 +5,8 @@
 
 #include "sim/session/internal/cover.hpp"
 #include "sim/session/internal/interaction.hpp"
+#include "sim/session/internal/moving.hpp"
 #include "sim/session/internal/shooting.hpp"
-#include "sim/session/movement.hpp"
 
 namespace packraid::session {
 namespace {
@@ -22,18 +22,18 @@ void apply_input(SessionState& state, Player& player, const Input& input, Ticks 
   Avatar& avatar = state.avatar(player);
   if (carries(avatar.loadout, input.weapon)) player.weapon = input.weapon;
   take_aim(player, input.aim);
-  if (player.down || state.results || due < avatar.acts_from) return;
+  if (state.results) return;
 
-  avatar.at = step_player(state.stage->terrain, state.rules.player, avatar.at, input.move);
-  avatar.walked = avatar.walked || avatar.at.position != player.position;
-  player.position = avatar.at.position;
-  if (state.phase != Phase::playing) return;
+  const bool can_act = !player.down && due >= avatar.acts_from;
+  move_player(state, player, input, can_act);
+  if (!can_act || state.phase != Phase::playing) return;
 
   const auto holds = [&](std::uint8_t button) { return (input.buttons & button) != 0; };
   if (holds(button::fire) && due >= avatar.weapon_ready) {
     avatar.weapon_ready = due + state.rules.weapons[player.weapon].cooldown;
     fire(state, player, input);
   }
+  avatar.interacting = avatar.interacting && holds(button::interact);
   if (holds(button::interact)) interact(state, player);
   if (due >= avatar.cover_ready && ((holds(button::remove_cover) && remove_cover(state, player)) ||
                                     (holds(button::place_cover) && place_cover(state, player)))) {
@@ -52,6 +52,7 @@ void apply_inputs(SessionState& state) {
       --avatar.credit;
       apply_input(state, player, *input, state.now - avatar.credit);
     }
+    catch_up_silent_player(state, player, static_cast<int>(input - avatar.waiting.begin()));
     avatar.waiting.erase(avatar.waiting.begin(), input);
     // A stalled connection is not a reviver who let go.
     if (state.now - avatar.tended_at > state.rules.player.step_credit + Ticks{1}) player.revive_progress = {};
@@ -60,9 +61,8 @@ void apply_inputs(SessionState& state) {
 }
 
 void place_at_spawn(const SessionState& state, Player& player, Avatar& avatar) {
-  avatar.at = state.stage->player_spawns[player.seat.value];
+  move_to_spawn(state, player, avatar);
   avatar.walked = false;
-  player.position = avatar.at.position;
   player.shield = max_shield(state.rules.player, avatar.loadout);
 }
 

@@ -65,6 +65,8 @@ void replace_a_leaver(SessionState& state, Player& player) {
   player.health = std::min(player.health, in_own_terms(leaver->player.health, max_health));
   player.shield = std::min(player.shield, in_own_terms(leaver->player.shield, max_shield));
   player.position = leaver->player.position;
+  player.stance = leaver->player.stance;
+  player.motion = leaver->player.motion;
   avatar.at = leaver->avatar.at;
   avatar.weapon_ready = std::max(avatar.weapon_ready, leaver->avatar.weapon_ready);
   avatar.cover_ready = std::max(avatar.cover_ready, leaver->avatar.cover_ready);

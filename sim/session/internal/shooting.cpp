@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "sim/session/internal/expect.hpp"
+#include "sim/session/movement.hpp"
 
 namespace packraid::session {
 namespace {
@@ -88,7 +89,7 @@ void hurt_member(SessionState& state, Player& player, EntityId member, Vec3 posi
 void fire(SessionState& state, Player& player, const Input& input) {
   const Weapon& weapon = state.rules.weapons[player.weapon];
   Stage& stage = *state.stage;
-  const Vec3 eye = pack::raised(player.position, state.rules.player.eye_height);
+  const Vec3 eye = eye_of(state.rules.player, player);
   const ViewedTime viewed = viewed_time(state, input);
   for (int pellet = 0; pellet < weapon.pellets; ++pellet) {
     const Trace shot =

@@ -35,6 +35,8 @@ Stage::Stage(const Rules& rules, const StagePlan& plan, Ticks now, EntityIds& id
   for (const Vec3 spawn : plan.player_spawns)
     player_spawns.push_back(terrain.project(player_agent, spawn).value());
   for (const world::PlacedCover& piece : terrain.cover()) cover.push_back({ids.next(), {}, piece.cover});
+  for (const world::Door& door : plan.level->markers().doors)
+    doors.push_back({ids.next(), doors.size(), door.box, door.open});
   for (const PackPlan& pack : plan.packs) expect(enemies.spawn(spawn_request(pack)));
   history.record(now, enemies.bodies());
 }

@@ -24,6 +24,7 @@ struct Stage {
   pack::Enemies enemies;
   History history;
   std::vector<Cover> cover;  ///< In the order of the terrain's.
+  std::vector<Door> doors;   ///< In the order of the level's.
   std::optional<Vec3> core;
   /// The most seats that have been taken at once since play began here. It never falls, so nobody makes the
   /// enemies weaker by leaving or dropping.

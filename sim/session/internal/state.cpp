@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/session/internal/expect.hpp"
+#include "sim/session/movement.hpp"
 
 namespace packraid::session {
 
@@ -20,9 +21,10 @@ void SessionState::update_targets() {
   targets.clear();
   for (const Player& player : players) {
     if (!player.connected || player.down) continue;
-    targets.push_back({player.seat,
-                       {player.position, rules.player.radius, rules.player.height},
-                       pack::raised(player.position, rules.player.eye_height)});
+    targets.push_back(
+        {player.seat,
+         {player.position, rules.player.radius, body_height(rules.player, player.stance.crouched)},
+         eye_of(rules.player, player)});
   }
   expect(stage->enemies.set_targets(targets));
 }

@@ -27,7 +27,7 @@ struct Absence {
 /// The part of a player that only the simulation reads.
 struct Avatar {
   ParticipantId participant;
-  world::NavPoint at;
+  world::NavPoint at;  ///< It has no polygon if the controller moves the player.
   std::vector<Input> waiting;
   std::uint32_t last_submitted = 0;
   Ticks credit{};
@@ -41,7 +41,9 @@ struct Avatar {
   std::optional<Absence> absence;  ///< From a disconnect until the first tick after its return.
   Ticks acts_from{};               ///< Steps before this one only aim.
   Loadout loadout;
-  int damage_owed = 0;  ///< Hundredths of a point that rounding took from its hits so far.
+  int damage_owed = 0;       ///< Hundredths of a point that rounding took from its hits so far.
+  Ticks steps_owed{};        ///< Ticks that have passed without a step, since it last stood.
+  bool interacting = false;  ///< It held that button in its last step, on a level that has doors.
 };
 
 /// The record of a player who has given up its seat.
@@ -60,6 +62,7 @@ inline void add_to_score(int& total, int amount) {
 /// The whole state of a session, which the files of this folder share.
 struct SessionState {
   Rules rules;
+  std::optional<movement::Rules> controller;  ///< Follows from the rules.
   RunPlan plan;
   std::uint64_t seed = 0;
 

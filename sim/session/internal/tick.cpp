@@ -5,7 +5,9 @@
 
 #include "sim/session/internal/absence.hpp"
 #include "sim/session/internal/cover.hpp"
+#include "sim/session/internal/doors.hpp"
 #include "sim/session/internal/expect.hpp"
+#include "sim/session/internal/moving.hpp"
 #include "sim/session/internal/players.hpp"
 #include "sim/session/internal/run.hpp"
 
@@ -14,8 +16,9 @@ namespace {
 
 void report_footsteps(SessionState& state) {
   for (const pack::Target& player : state.targets) {
-    if (std::exchange(state.avatars[player.seat.value].walked, false))
-      expect(state.stage->enemies.noise(player.seat, player.body.feet, state.rules.player.step_noise));
+    if (!std::exchange(state.avatars[player.seat.value].walked, false)) continue;
+    const float range = step_noise_of(state.rules.player, *state.find_player(player.seat));
+    expect(state.stage->enemies.noise(player.seat, player.body.feet, range));
   }
 }
 
@@ -24,6 +27,8 @@ void apply_event(SessionState& state, const pack::Event& event) {
                               CueKind::impact};
   if (event.kind == pack::EventKind::hit) {
     hurt_player(state, *state.find_player(*event.player), event);
+  } else if (event.kind == pack::EventKind::open_door) {
+    set_door(state, event.amount, true, event.source);
   } else if (event.kind != pack::EventKind::lost_sight) {
     const bool is_blow = event.kind == pack::EventKind::strike;
     state.cue(cue_of.at(static_cast<std::size_t>(event.kind)), event.source,

@@ -13,9 +13,9 @@ class WholeHash : public FieldHash<WholeHash> {
   // These two hold things that are not state, which is said of each.
   void add_one(const SessionState& state) {
     // The rules and the plan never change. `targets` and `enemies` are views of the players and the stage.
-    const auto& [rules, plan, seed, now, epoch, phase, start_held, started_at, random, ids, stage_index,
-                 stage, core_taken_by, results, players, avatars, leavers, targets, last_cue, cues, events,
-                 audit, enemies] = state;
+    const auto& [rules, controller, plan, seed, now, epoch, phase, start_held, started_at, random, ids,
+                 stage_index, stage, core_taken_by, results, players, avatars, leavers, targets, last_cue,
+                 cues, events, audit, enemies] = state;
     add(plan.start_players, seed, now, epoch, phase, started_at, random, ids, stage_index, stage,
         core_taken_by, results, players, avatars, leavers, last_cue, cues, events, audit);
     // Here and in an avatar, state at its default adds nothing, so recordings made without it still verify.
@@ -26,13 +26,14 @@ class WholeHash : public FieldHash<WholeHash> {
   }
   void add_one(const Stage& stage) {
     // `unbuilt` is working memory, and `party_size` goes with the scale that it chooses.
-    const auto& [terrain, opened_at, player_spawns, enemies, history, cover, core, party_size, sealed_for,
-                 cover_barred_until, sealing_checks, unbuilt] = stage;
+    const auto& [terrain, opened_at, player_spawns, enemies, history, cover, doors, core, party_size,
+                 sealed_for, cover_barred_until, sealing_checks, unbuilt] = stage;
     add(terrain.fields(), opened_at, player_spawns);
     enemies.add_to(hash_, pack::HashPart::members);
     add(history.fields());
     enemies.add_to(hash_, pack::HashPart::patrols);
     add(cover, core, sealed_for, cover_barred_until, sealing_checks);
+    if (!doors.empty()) add(doors);
   }
 
   void add_one(const Input& value) {
@@ -42,15 +43,25 @@ class WholeHash : public FieldHash<WholeHash> {
     ADD_ALL_FIELDS(value, rewards, items, kills, damage_dealt, damage_taken, downs, revives);
   }
   void add_one(const Player& value) {
-    ADD_ALL_FIELDS(value, seat, connected, down, position, aim, shield, health, weapon, revive_progress,
-                   last_input, score);
+    // The stance follows from the motion.
+    const auto& [seat, connected, down, position, aim, shield, health, weapon, revive_progress, last_input,
+                 score, stance, motion] = value;
+    add(seat, connected, down, position, aim, shield, health, weapon, revive_progress, last_input, score);
+    if (motion) add(*motion);
+  }
+  void add_one(const movement::Point& value) { ADD_ALL_FIELDS(value, x, y, z); }
+  void add_one(const movement::State& value) {
+    ADD_ALL_FIELDS(value, position, rise_speed, airborne, crouched, sprinting, climbing, stamina_spent,
+                   recovery_wait, dash_left, dash_wait, dash_x, dash_z);
   }
   void add_one(const Avatar& value) {
     const auto& [participant, at, waiting, last_submitted, credit, weapon_ready, cover_ready, hurt_at,
-                 tended_at, shield_charge, walked, cover, absence, acts_from, loadout, damage_owed] = value;
+                 tended_at, shield_charge, walked, cover, absence, acts_from, loadout, damage_owed,
+                 steps_owed, interacting] = value;
     add(participant, at, waiting, last_submitted, credit, weapon_ready, cover_ready, hurt_at, tended_at,
         shield_charge, walked, cover, absence, acts_from);
     if (loadout != Loadout{} || damage_owed != 0) add(loadout, damage_owed);
+    if (steps_owed != Ticks{} || interacting) add(steps_owed, interacting);
   }
   void add_one(const Loadout& value) {
     ADD_ALL_FIELDS(value, weapons, health_percent, shield_percent, damage_percent);
@@ -63,6 +74,7 @@ class WholeHash : public FieldHash<WholeHash> {
     ADD_ALL_FIELDS(value, number, tick, kind, source, target, amount, position, attack);
   }
   void add_one(const Cover& value) { ADD_ALL_FIELDS(value, id, owner, box); }
+  void add_one(const Door& value) { ADD_ALL_FIELDS(value, id, index, box, open); }
 
   void add_one(const world::NavPoint& value) { ADD_ALL_FIELDS(value, position, polygon); }
   void add_one(const world::Cover& value) { ADD_ALL_FIELDS(value, position, size, yaw_rad, fixed); }

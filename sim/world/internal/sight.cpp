@@ -91,4 +91,23 @@ std::optional<float> SightScene::distance(Vec3 from, Vec3 direction, float range
   return std::clamp(glm::dot(normal, hit.a - from) / closing, 0.0F, range_m);
 }
 
+void SightScene::triangles_in(const Bounds& bounds, std::vector<const Triangle*>& found) const {
+  struct Search {
+    std::span<const Triangle> triangles;
+    const Bounds& bounds;
+    std::vector<const Triangle*>& found;
+  } search{triangles_, bounds, found};
+  const auto keep_if_inside = [](RTCPointQueryFunctionArguments* near) {
+    const auto& [triangles, wanted, kept] = *static_cast<Search*>(near->userPtr);
+    if (overlap(wanted, bounds_of(triangles[near->primID]))) kept.push_back(&triangles[near->primID]);
+    return false;
+  };
+  found.clear();
+  const Vec3 centre = centre_of(bounds);
+  RTCPointQuery ball{centre.x, centre.y, centre.z, 0, glm::distance(centre, bounds.max)};
+  RTCPointQueryContext context;
+  rtcInitPointQueryContext(&context);
+  rtcPointQuery(scene_, &ball, &context, keep_if_inside, &search);
+}
+
 }  // namespace packraid::world

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "sim/world/level.hpp"
 
@@ -19,6 +20,7 @@ class SightScene {
 
   bool blocks(Vec3 from, Vec3 to) const;
   std::optional<float> distance(Vec3 from, Vec3 direction, float range_m) const;
+  void triangles_in(const Bounds& bounds, std::vector<const Triangle*>& found) const;
 
  private:
   std::span<const Triangle> triangles_;

@@ -1,0 +1,99 @@
+#include "sim/session/internal/moving.hpp"
+
+#include <algorithm>
+
+#include "sim/session/movement.hpp"
+#include "sim/world/shapes.hpp"
+
+namespace packraid::session {
+namespace {
+
+/// A player who is this far below a level, or out to its side, has left it.
+constexpr float out_of_level_m = 10;
+
+void set_motion(Player& player, Avatar& avatar, const movement::State& motion) {
+  player.motion = motion;
+  player.stance = stance_of(motion);
+  player.position = to_metres(motion.position);
+  avatar.at = {player.position};
+}
+
+bool has_left_level(const world::Level& level, Vec3 feet) {
+  const world::Bounds allowed = world::grown(level.bounds(), Vec3(out_of_level_m));
+  return !world::contains(allowed, {feet.x, std::min(feet.y, allowed.max.y), feet.z});
+}
+
+void take_step(SessionState& state, Player& player, Vec2 move, std::uint8_t buttons) {
+  Avatar& avatar = state.avatar(player);
+  const world::Terrain& terrain = state.stage->terrain;
+  set_motion(player, avatar, step_player(terrain, *state.controller, *player.motion, move, buttons));
+  if (!has_left_level(terrain.level(), player.position)) return;
+  state.cue(CueKind::fell_out, {}, entity_of(player.seat), 0, player.position);
+  move_to_spawn(state, player, avatar);
+}
+
+/// The buttons of a player who cannot act, or says nothing: it stays as low as it is.
+std::uint8_t resting_buttons(const Player& player) { return player.stance.crouched ? button::crouch : 0; }
+
+}  // namespace
+
+void move_player(SessionState& state, Player& player, const Input& input, bool can_act) {
+  Avatar& avatar = state.avatar(player);
+  const Vec3 before = player.position;
+  if (state.controller) {
+    take_step(state, player, can_act ? input.move : Vec2{},
+              can_act ? input.buttons : resting_buttons(player));
+  } else if (can_act) {
+    avatar.at = step_player(state.stage->terrain, state.rules.player, avatar.at, input.move);
+    player.position = avatar.at.position;
+  }
+  avatar.walked = avatar.walked || player.position != before;
+}
+
+void catch_up_silent_player(SessionState& state, Player& player, int steps_taken) {
+  if (!state.controller || state.results) return;
+  Ticks& owed = state.avatar(player).steps_owed;
+  owed =
+      steps_taken > 0 && !player.stance.airborne ? Ticks{} : std::max(Ticks{}, owed + Ticks{1 - steps_taken});
+  // Until then the inputs may only be late, and the client's prediction holds.
+  if (owed <= state.rules.player.step_credit) return;
+  --owed;
+  take_step(state, player, {}, resting_buttons(player));
+}
+
+void move_to_spawn(const SessionState& state, Player& player, Avatar& avatar) {
+  avatar.at = state.stage->player_spawns[player.seat.value];
+  player.position = avatar.at.position;
+  if (state.controller)
+    set_motion(player, avatar, stand_at(state.stage->terrain, *state.controller, avatar.at));
+}
+
+std::optional<world::NavPoint> footing_of(const SessionState& state, const Player& player) {
+  if (!state.controller) return state.avatar(player).at;
+  const PlayerRules& rules = state.rules.player;
+  // The navmesh keeps a radius and some rounding from every edge, and a body can lean out by another.
+  return state.stage->terrain.project(player_agent, player.position, {3 * rules.radius, rules.height});
+}
+
+float step_noise_of(const PlayerRules& rules, const Player& player) {
+  const Stance& stance = player.stance;
+  if (stance.sprinting || stance.dashing) return rules.step_noise * rules.movement->sprint_noise;
+  return stance.crouched ? rules.step_noise * rules.movement->crouch_noise : rules.step_noise;
+}
+
+bool would_hit_someone(const SessionState& state, const world::Cover& box, std::optional<Seat> except) {
+  const world::Terrain& terrain = state.stage->terrain;
+  const auto hits_player = [&](const Player& player) {
+    if (player.seat == except) return false;
+    if (!state.controller) return terrain.would_overlap(box, player_agent, player.position);
+    return movement::overlaps(*state.controller, controller_box(box), player.motion->position,
+                              player.stance.crouched);
+  };
+  const auto hits_member = [&](const pack::Body& body) {
+    return body.alive && terrain.would_overlap(box, body.agent, body.shape.feet);
+  };
+  return std::ranges::any_of(state.players, hits_player) ||
+         std::ranges::any_of(state.stage->enemies.bodies(), hits_member);
+}
+
+}  // namespace packraid::session
