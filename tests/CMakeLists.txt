@@ -45,7 +45,7 @@ packraid_tests(raid POSTGRES 3 FOLDERS sim/raid content/raids persistence servic
                          packraid_services_grpc SQLite::SQLite3 spdlog::spdlog)
 
 # Packs, squads and runs
-packraid_tests(pack FOLDERS sim/pack sim/squad sim/session content/sessions
+packraid_tests(pack FOLDERS sim/movement sim/pack sim/squad sim/session content/sessions
                LIBRARIES packraid_content_sessions packraid_level_builder)
 
 # Serving sessions

@@ -23,6 +23,17 @@ session::Session start(const Scene& scene) {
   return {content.rules, must(content::plan_run(content, bake)), scene.seed};
 }
 
+bool is_on_a_link(const pack::Enemy& enemy) {
+  using enum pack::Action;
+  return enemy.action == dropping || enemy.action == leaping || enemy.action == climbing;
+}
+
+bool has_fallen_out(const session::Session& session, Seat seat) {
+  return std::ranges::any_of(session.cues(), [&](const session::Cue& cue) {
+    return cue.kind == session::CueKind::fell_out && cue.target == entity_of(seat);
+  });
+}
+
 }  // namespace
 
 LevelBuilder open_field() {
@@ -59,12 +70,12 @@ void Fight::walk(int seat, Vec3 to) {
   const auto from = terrain.project(session::player_agent, player(seat).position);
   const auto goal = terrain.project(session::player_agent, to);
   world::Path path;
-  if (from && goal) terrain.find_path(session::player_agent, *from, *goal, path);
+  if (from && goal) terrain.find_path(session::player_agent, *from, *goal, path, {.on_foot = true});
   ways_.at(seat) = path.corners;
 }
 
 void Fight::press(int seat, std::uint8_t button, Vec3 at) {
-  hands(seat).aim = at - player(seat).position - Vec3{0, session.rules().player.eye_height, 0};
+  hands(seat).aim = at - session::eye_of(session.rules().player, player(seat));
   hands(seat).buttons = button;
   tick();
   hands(seat).buttons = 0;
@@ -83,21 +94,26 @@ void Fight::submit_inputs() {
     if (!player.connected || player.seat.value >= hands_.size()) continue;
     session::Input input = hands_[player.seat.value];
     std::vector<Vec3>& way = ways_[player.seat.value];
-    while (!way.empty() && flat_distance(way.front(), player.position) < 0.01F) way.erase(way.begin());
+    // A corner of the navmesh may be nearer to a wall than the controller lets a body come.
+    const auto near_enough = [&] { return player.motion && way.size() > 1 ? 0.15F : 0.01F; };
+    while (!way.empty() && flat_distance(way.front(), player.position) < near_enough())
+      way.erase(way.begin());
     if (!way.empty()) input.move = flat(way.front() - player.position) / stride;
     input.sequence = player.last_input + 1;
     must(session.submit(player.seat, input));
   }
 }
 
-void Fight::check_rules(const std::vector<pack::Enemy>& before) const {
+void Fight::check_rules(const std::vector<pack::Enemy>& before,
+                        const std::vector<session::Player>& players_before) const {
   const auto require = [&](bool holds, std::string_view rule, EntityId who = {}) {
     if (!holds)
       throw std::runtime_error(fmt::format("tick {}, entity {}: {}", session.now().count(), who.value, rule));
   };
   const session::Rules& rules = session.rules();
   const world::Terrain& terrain = session.terrain();
-  const world::Terrain bare(terrain.shared_level());  // Cover may have come since the look.
+  world::Terrain bare(terrain.shared_level());  // Cover may have come since the look, and a door have shut.
+  for (const session::Door& door : session.doors()) bare.set_door_open(door.index, true);
   for (const pack::AttackStart& attack : session.audit().attacks) {
     const bool fresh = attack.seen_at == session.now();
     require((fresh ? terrain : bare).line_of_sight(attack.eye, attack.seen), "an attack without a line",
@@ -106,26 +122,37 @@ void Fight::check_rules(const std::vector<pack::Enemy>& before) const {
   for (const pack::Enemy& enemy : session.enemies()) {
     const world::Agent agent =
         terrain.level().agent_of(session::agent_size(rules.enemies[enemy.type])).value();
-    require(terrain.on_navmesh(agent, enemy.position), "off the navmesh", enemy.id);
+    require(is_on_a_link(enemy) || terrain.on_navmesh(agent, enemy.position), "off the navmesh", enemy.id);
     const auto old = std::ranges::find(before, enemy.id, &pack::Enemy::id);
     const Vec3 waist{0, 0.7F, 0};
     require(old == before.end() || bare.line_of_sight(old->position + waist, enemy.position + waist),
             "through a wall", enemy.id);
   }
+  world::Terrain only_mesh = bare;
+  while (!only_mesh.cover().empty()) only_mesh.remove_cover(only_mesh.cover().front().id);
   for (const session::Player& player : session.players()) {
-    require(terrain.on_navmesh(session::player_agent, player.position), "off the navmesh",
-            entity_of(player.seat));
+    const auto old = std::ranges::find(players_before, player.seat, &session::Player::seat);
+    if (!player.motion) {
+      require(terrain.on_navmesh(session::player_agent, player.position), "off the navmesh",
+              entity_of(player.seat));
+    } else if (old != players_before.end() && !has_fallen_out(session, player.seat)) {
+      const float waist = session::body_height(rules.player, true) - 0.05F;
+      require(
+          only_mesh.line_of_sight(pack::raised(old->position, waist), pack::raised(player.position, waist)),
+          "through a wall", entity_of(player.seat));
+    }
   }
 }
 
 void Fight::tick() {
   const std::vector<pack::Enemy> before(session.enemies().begin(), session.enemies().end());
+  const std::vector<session::Player> players_before(session.players().begin(), session.players().end());
   const std::size_t stage = session.stage();
   submit_inputs();
   session.tick();
   must(session.check_invariants());
   cues.insert(cues.end(), session.cues().begin(), session.cues().end());
-  if (session.stage() == stage) check_rules(before);
+  if (session.stage() == stage) check_rules(before, players_before);
   if (session.stage() != stage) std::ranges::fill(ways_, std::vector<Vec3>{});
   for (const pack::Enemy& enemy : session.enemies()) {
     const auto old = std::ranges::find(before, enemy.id, &pack::Enemy::id);

@@ -80,7 +80,8 @@ class Fight {
 
  private:
   void submit_inputs();
-  void check_rules(const std::vector<pack::Enemy>& before) const;
+  void check_rules(const std::vector<pack::Enemy>& before,
+                   const std::vector<session::Player>& players_before) const;
 
   std::vector<session::Input> hands_;
   std::vector<std::vector<Vec3>> ways_;
