@@ -46,7 +46,7 @@ packraid_tests(raid POSTGRES 3 FOLDERS sim/raid content/raids persistence servic
 
 # Packs, squads and runs
 packraid_tests(pack FOLDERS sim/movement sim/pack sim/squad sim/session content/sessions
-               LIBRARIES packraid_content_sessions packraid_level_builder)
+               LIBRARIES packraid_content_sessions packraid_level_builder nlohmann_json::nlohmann_json)
 
 # Serving sessions
 packraid_tests(serving POSTGRES 1

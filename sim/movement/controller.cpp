@@ -14,7 +14,7 @@ constexpr int max_tries = 5;
 /// In radii. A body that moves less than its radius cannot get through a wall.
 constexpr double max_stride = 0.5;
 constexpr double max_pushed_stride = 0.75;
-/// A walker takes hold of a ladder only by heading for it at half speed or more, not by passing it.
+/// A player takes hold of a ladder by heading for it at half speed or more, or by walking off its top.
 constexpr double min_push_on_ladder = 0.5;
 
 /// What the player wants, no longer than 1.
@@ -72,10 +72,12 @@ std::optional<Point> climb(const Rules& rules, std::span<const Ladder> ladders, 
     const double depth = length_of(top.x - foot.x, top.z - foot.z);
     if (away > 2 * rules.radius || depth == 0) continue;
     const double push = (move.x * (top.x - foot.x) + move.z * (top.z - foot.z)) / depth;
-    if (!state.airborne && push < min_push_on_ladder) continue;
+    const bool at_top = at.y >= top.y - rules.step_height;
+    const bool holds_on = state.airborne && (state.climbing || at_top);
+    if (push < min_push_on_ladder && !holds_on) continue;
     state.rise_speed = rounded(push * rules.climb_speed);
     const std::int32_t rise = per_step(state.rise_speed);
-    if (push > 0 && at.y >= top.y - rules.step_height)
+    if (push > 0 && at_top)
       return Point{per_step(move.x * rules.climb_speed), rise, per_step(move.z * rules.climb_speed)};
     const double share = away == 0 ? 0 : std::min(1.0, per_step(rules.climb_speed) / away);
     return Point{rounded((foot.x - at.x) * share), rise, rounded((foot.z - at.z) * share)};
