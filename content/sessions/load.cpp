@@ -4,6 +4,7 @@
 #include "content/levels/load.hpp"
 #include "content/sessions/common_keys.hpp"
 #include "content/sessions/harmless_enemies.hpp"
+#include "content/sessions/movement_keys.hpp"
 #include "content/sessions/stages.hpp"
 #include "content/sessions/tuning.hpp"
 #include "sim/core/fail.hpp"
@@ -37,7 +38,10 @@ SessionContent read_rule_files(const std::filesystem::path& folder, const RuleFi
     hash.add(file.hash());
   };
   const int errors_before = problems.error_count();
-  load("players.toml", [&](const Table& root) { read_players(root, true, content.rules); });
+  load("players.toml", [&](const Table& root) {
+    read_players(root, true, content.rules);
+    if (problems.error_count() == errors_before) warn_of_unusable_moves(root, content.rules.player);
+  });
   load("enemies.toml", [&](const Table& root) {
     read_enemies(root, content.rules);
     if (problems.error_count() == errors_before) warn_of_harmless_enemies(root, content.rules, {});
@@ -70,6 +74,7 @@ SessionContent read_setup(const Table& setup, SessionContent base) {
   const session::Rules before = base.rules;
   check_version(setup, session_format_version);
   read_players(setup, false, base.rules);
+  warn_of_unusable_moves(setup, base.rules.player);
   read_enemies(setup, base.rules);
   warn_of_harmless_enemies(setup, base.rules, before);
   read_tactics(setup, false, base.rules);

@@ -36,8 +36,11 @@ void read_moves(const Fields& in, session::MovementRules& moves) {
   in.read("stamina_delay", moves.stamina_delay);
 }
 
-/// Warnings, since a setup that only resizes the player must go on loading.
-void warn_of_unused_values(const Table& table, const session::PlayerRules& player) {
+}  // namespace
+
+void warn_of_unusable_moves(const Table& root, const session::PlayerRules& player) {
+  if (!root.has("movement") || !player.movement) return;
+  const Table table = root.table("movement");
   const session::MovementRules& moves = *player.movement;
   const movement::Rules used = session::controller_rules(player).value();
   const auto warn_if_changed = [&](std::string_view key, float written, float taken, std::string_view why) {
@@ -69,8 +72,6 @@ void warn_of_unused_values(const Table& table, const session::PlayerRules& playe
   }
 }
 
-}  // namespace
-
 void read_movement(const Table& root, session::Rules& rules) {
   if (!root.has("movement")) return;
   const Table table = root.table("movement");
@@ -78,7 +79,6 @@ void read_movement(const Table& root, session::Rules& rules) {
   read_moves({table, false}, moves);
   rules.player.movement = table.flag("enabled", true) ? std::optional(moves) : std::nullopt;
   rules.tactics.answers_perches = rules.player.movement.has_value();
-  if (rules.player.movement && rules.player.height > 0) warn_of_unused_values(table, rules.player);
 }
 
 void read_traversal(const Fields& in, pack::Traversal& traversal) {

@@ -88,7 +88,7 @@ TEST(Absence, FromAFightDelaysThePlayerButReplacingALiveStreamDoesNot) {
     come_back(fight);
     fight.hands(0).move = {1, 0};
     fight.run(3);
-    EXPECT_NEAR(fight.player(0).position.x, 5 * (3 - expected), 0.01);
+    EXPECT_NEAR(fight.player(0).position.x, 30 * 0.167 * (3 - expected), 0.01);
   }
 }
 

@@ -14,7 +14,7 @@ using session::Input;
 namespace button = session::button;
 
 constexpr Seat first_seat{0};
-constexpr float stride = 5.0F / 30;
+constexpr float stride = 0.167F;  // 5 m a second, in whole millimetres.
 
 void send(Fight& fight, std::uint32_t& sequence, int count, Input input) {
   for (int i = 0; i < count; ++i) {
@@ -30,7 +30,7 @@ TEST(Inputs, SentFasterOrLongerGainNothing) {
     send(fight, sequence, 3, {.move = {3e38F, 0}});
     fight.session.tick();
   }
-  EXPECT_NEAR(fight.player(0).position.x, 5, 0.001);
+  EXPECT_NEAR(fight.player(0).position.x, 30 * stride, 0.001);
   EXPECT_EQ(fight.player(0).last_input, 30);
 }
 
@@ -67,8 +67,8 @@ TEST(Inputs, ThatAreBadAreRefusedAndChangeNothing) {
   EXPECT_EQ(refusal({.sequence = 999}), "TOO_MANY_INPUTS");
 }
 
-TEST(Movement, IsStoppedByWallsAndPredictedExactlyByTheFreeFunction) {
-  Fight fight({.level = open_field().box({3, 0, -9}, {4, 3, 9})});
+TEST(Movement, OnTheNavmeshIsStoppedByWallsAndPredictedExactlyByTheFreeFunction) {
+  Fight fight({.level = open_field().box({3, 0, -9}, {4, 3, 9}), .tuning = "movement.enabled = false"});
   world::NavPoint predicted =
       fight.session.terrain().project(session::player_agent, fight.player(0).position).value();
   fight.hands(0).move = {0.9F, 0.3F};
@@ -163,7 +163,7 @@ TEST(Down, APlayerCannotActUntilRevivedByAnUnbrokenHold) {
   EXPECT_NEAR(fight.seconds() - began, 2, 0.01);
   EXPECT_EQ(fight.player(0).health, 50);
   fight.run(1);
-  EXPECT_NEAR(fight.player(0).position.x, 5, 0.01);
+  EXPECT_NEAR(fight.player(0).position.x, 30 * stride, 0.01);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "sim/session/internal/seats.hpp"
 #include "sim/session/internal/tick.hpp"
 #include "sim/session/internal/whole_hash.hpp"
+#include "sim/session/movement.hpp"
 #include "tests/sim/session/fight/fight.hpp"
 #include "tests/support/results.hpp"
 
@@ -33,11 +34,13 @@ std::unique_ptr<SessionState> session_in_progress() {
                             {orders = 'patrol', members = [{type = 'crawler', at = [25, 0, 25]}]})",
                 .tuning = "enemies.crawler.sight_range = 0"};
     scene.level.source.markers = {.containers = {{{-20, 0, 20}, "", 1, {"scrap"}}},
-                                  .cover = {{{-20, 0, -20}}}};
+                                  .cover = {{{-20, 0, -20}}},
+                                  .doors = {{{{20, 0, -20}}}}};
     return Fight(scene);
   }();
   auto state = std::make_unique<SessionState>();
   state->rules = model.session.rules();
+  state->controller = session::controller_rules(state->rules.player);
   state->plan = model.session.plan();
   state->avatars.resize(state->rules.seats);
   start_run(*state);
@@ -68,6 +71,8 @@ const std::vector<Change> corruptions{
     {"seat 0 has a position or aim that is not finite",
      [](SessionState& s) { s.players[0].aim.x = not_a_number; }},
     {"seat 0 is in two places", [](SessionState& s) { s.players[0].position.x += 1; }},
+    {"seat 1 is in two places", [](SessionState& s) { ++s.players[1].motion->position.y; }},
+    {"door 0 is open and shut", [](SessionState& s) { s.stage->doors[0].open = true; }},
     {"seat 2 has health 1000000 and shield 51", [](SessionState& s) { s.leavers[0].player.shield = 51; }},
     {"seat 0 is standing with health 0", [](SessionState& s) { s.players[0].health = 0; }},
     {"seat 0 has a score below zero", [](SessionState& s) { s.players[0].score.items = -1; }},
@@ -123,6 +128,9 @@ const std::vector<Change> small_changes{
     {"downs", [](SessionState& s) { ++s.players[0].score.downs; }},
     {"waiting input", [](SessionState& s) { s.avatars[0].waiting[0].buttons = 1; }},
     {"shield charge", [](SessionState& s) { ++s.avatars[0].shield_charge; }},
+    {"stamina", [](SessionState& s) { ++s.players[0].motion->stamina_spent; }},
+    {"steps owed", [](SessionState& s) { ++s.avatars[0].steps_owed; }},
+    {"door", [](SessionState& s) { s.stage->terrain.set_door_open(0, true); }},
     {"absence", [](SessionState& s) { s.avatars[1].absence->alerted.at(0).distance += 1; }},
     {"leaver", [](SessionState& s) { ++s.leavers[0].player.score.items; }},
     {"core", [](SessionState& s) { s.stage->core = Vec3{}; }},

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "sim/pack/shapes.hpp"
 #include "sim/session/movement.hpp"
 #include "tests/support/results.hpp"
 
