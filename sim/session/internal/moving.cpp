@@ -41,6 +41,8 @@ void move_player(SessionState& state, Player& player, const Input& input, bool c
   Avatar& avatar = state.avatar(player);
   const Vec3 before = player.position;
   if (state.controller) {
+    const bool is_falling = player.stance.airborne && !player.stance.climbing;
+    avatar.steps_owed = is_falling ? std::max(Ticks{}, avatar.steps_owed - Ticks{1}) : Ticks{};
     take_step(state, player, can_act ? input.move : Vec2{},
               can_act ? input.buttons : resting_buttons(player));
   } else if (can_act) {
@@ -50,15 +52,15 @@ void move_player(SessionState& state, Player& player, const Input& input, bool c
   avatar.walked = avatar.walked || player.position != before;
 }
 
-void catch_up_silent_player(SessionState& state, Player& player, int steps_taken) {
+void step_for_silent_player(SessionState& state, Player& player) {
   if (!state.controller || state.results) return;
   Ticks& owed = state.avatar(player).steps_owed;
-  owed =
-      steps_taken > 0 && !player.stance.airborne ? Ticks{} : std::max(Ticks{}, owed + Ticks{1 - steps_taken});
-  // Until then the inputs may only be late, and the client's prediction holds.
-  if (owed <= state.rules.player.step_credit) return;
-  --owed;
-  take_step(state, player, {}, resting_buttons(player));
+  // Until then its inputs may only be late, and the client's prediction holds.
+  if (owed > state.rules.player.step_credit) {
+    take_step(state, player, {}, resting_buttons(player));
+  } else {
+    ++owed;
+  }
 }
 
 void move_to_spawn(const SessionState& state, Player& player, Avatar& avatar) {

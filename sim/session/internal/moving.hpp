@@ -12,7 +12,7 @@ void move_player(SessionState& state, Player& player, const Input& input, bool c
 
 /// Call once a tick, after the player's own steps. It takes a step for one who has kept back too many, so
 /// that nobody hangs in the air by sending nothing.
-void catch_up_silent_player(SessionState& state, Player& player, int steps_taken);
+void step_for_silent_player(SessionState& state, Player& player);
 
 /// Stands the player at its spawn on this stage.
 void move_to_spawn(const SessionState& state, Player& player, Avatar& avatar);

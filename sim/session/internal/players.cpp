@@ -52,7 +52,7 @@ void apply_inputs(SessionState& state) {
       --avatar.credit;
       apply_input(state, player, *input, state.now - avatar.credit);
     }
-    catch_up_silent_player(state, player, static_cast<int>(input - avatar.waiting.begin()));
+    step_for_silent_player(state, player);
     avatar.waiting.erase(avatar.waiting.begin(), input);
     // A stalled connection is not a reviver who let go.
     if (state.now - avatar.tended_at > state.rules.player.step_credit + Ticks{1}) player.revive_progress = {};

@@ -42,7 +42,7 @@ struct Avatar {
   Ticks acts_from{};               ///< Steps before this one only aim.
   Loadout loadout;
   int damage_owed = 0;       ///< Hundredths of a point that rounding took from its hits so far.
-  Ticks steps_owed{};        ///< Ticks that have passed without a step, since it last stood.
+  Ticks steps_owed{};        ///< The ticks since its last step from a footing, less its steps since.
   bool interacting = false;  ///< It held that button in its last step, on a level that has doors.
 };
 

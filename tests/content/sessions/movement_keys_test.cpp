@@ -48,9 +48,9 @@ TEST(MovementKeys, AValueThatCannotWorkIsNamed) {
   EXPECT_THAT(messages("movement.crouch_height = 3"), HasSubstr("so 1.80 is used"));
   EXPECT_THAT(messages("movement.step_height = 0.2"), HasSubstr("no more than 26 degrees"));
   EXPECT_THAT(messages("movement.dash_cost = 101"), HasSubstr("can never pay"));
-  EXPECT_THAT(messages("movement.gravity = -9.8"), HasSubstr("from 1 to 100"));
+  EXPECT_THAT(messages("movement.gravity = -9.8"), HasSubstr("outside 1 to 100"));
   EXPECT_THAT(messages("movement.jump_hight = 1"), HasSubstr("jump_height"));
-  EXPECT_THAT(messages("enemies.crawler.leap = 50"), HasSubstr("from 0 to 12"));
+  EXPECT_THAT(messages("enemies.crawler.leap = 50"), HasSubstr("outside 0 to 12"));
 }
 
 }  // namespace
