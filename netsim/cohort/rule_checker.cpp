@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "netsim/cohort/frame_checker.hpp"
+#include "netsim/cohort/movement_checker.hpp"
 #include "netsim/cohort/peer_comparison.hpp"
 #include "services/session/playback.hpp"
 #include "sim/core/reasons.hpp"
@@ -20,6 +21,7 @@ using session::Cue;
 constexpr Ticks decision_interval{3};
 /// The most that anyone moves within the tick on which it looks or is seen.
 constexpr float look_tolerance_m = 1;
+constexpr float eye_tolerance_m = 0.02F;
 
 void note_violation(RuleChecker::Rule& rule, int session, Ticks tick, std::string happened,
                     std::optional<int> peer = {}) {
@@ -29,8 +31,6 @@ void note_violation(RuleChecker::Rule& rule, int session, Ticks tick, std::strin
   rule.check.seat = peer;
   rule.check.session = session;
 }
-
-std::string text_of(Vec3 point) { return fmt::format("[{:.2f}, {:.2f}, {:.2f}]", point.x, point.y, point.z); }
 
 void note_findings(RuleChecker::Rule& rule, int session, const FrameFindings& findings) {
   rule.tested += findings.tested;
@@ -69,7 +69,11 @@ class RuleChecker::SessionChecker {
  public:
   SessionChecker(RuleChecker& checker, const SessionEvidence& evidence, int number,
                  const session::Session& session)
-      : checker_(checker), number_(number), session_(session), frames_(evidence) {}
+      : checker_(checker),
+        number_(number),
+        session_(session),
+        frames_(evidence),
+        movement_(session.rules()) {}
 
   void check_tick() {
     trace_.push_back(snapshot_after(trace_.empty() ? nullptr : &trace_.back(), session_));
@@ -119,14 +123,21 @@ class RuleChecker::SessionChecker {
     const pack::EnemyType& type = session_.rules().enemies.at(member->type);
     if (glm::distance(start->eye, member->position + Vec3(0, type.eye_height, 0)) > look_tolerance_m)
       return "the sighting was not from its own eye";
-    if (glm::distance(start->seen, victim->position + Vec3(0, session_.rules().player.eye_height, 0)) >
-        look_tolerance_m)
-      return "the sighting was not of its victim";
+    if (const std::optional<std::string> fault = fault_in_point_seen(start->seen, *victim)) return fault;
     if (glm::distance(start->eye, start->seen) > type.sight_range + 0.01F)
       return "its victim was out of its sight range";
     if (!terrains_[terrains_.size() - 1 - age].line_of_sight(start->eye, start->seen)) {
       return fmt::format("the line from {} to {} was blocked", text_of(start->eye), text_of(start->seen));
     }
+    return std::nullopt;
+  }
+
+  std::optional<std::string> fault_in_point_seen(Vec3 seen, const session::Player& victim) const {
+    const Vec3 eye = session::eye_of(session_.rules().player, victim);
+    if (glm::distance(seen, eye) > look_tolerance_m) return "the sighting was not of its victim";
+    // Players move before members look, and a crouch lowers the eye by less than the tolerance.
+    if (victim.motion && std::abs(seen.y - eye.y) > eye_tolerance_m)
+      return fmt::format("it looked at {}, and its victim's eye was at {}", text_of(seen), text_of(eye));
     return std::nullopt;
   }
 
@@ -144,20 +155,19 @@ class RuleChecker::SessionChecker {
   }
 
   void check_feet() {
-    const world::Terrain& terrain = session_.terrain();
-    checker_.navmesh_.tested += now().players.size() + now().enemies.size();
+    const std::size_t earlier = trace_.size() > 1 ? 2 : 1;
+    const TickChange change{trace_[trace_.size() - earlier], now(), terrains_[terrains_.size() - earlier],
+                            session_.terrain()};
+    const auto note = [&](Rule& rule, std::string fault, std::optional<int> peer) {
+      ++rule.tested;
+      if (!fault.empty()) note_violation(rule, number_, now().tick, std::move(fault), peer);
+    };
     for (const session::Player& player : now().players) {
-      if (terrain.on_navmesh(session::player_agent, player.position)) continue;
-      note_violation(checker_.navmesh_, number_, now().tick, "a player stood at " + text_of(player.position),
-                     player.seat.value);
+      note(player.motion ? checker_.movement_ : checker_.navmesh_, movement_.fault_of(player, change),
+           player.seat.value);
     }
-    for (const pack::Enemy& enemy : now().enemies) {
-      const auto agent =
-          terrain.level().agent_of(session::agent_size(session_.rules().enemies.at(enemy.type)));
-      if (agent && terrain.on_navmesh(*agent, enemy.position)) continue;
-      note_violation(checker_.navmesh_, number_, now().tick,
-                     fmt::format("member {} stood at {}", enemy.id.value, text_of(enemy.position)));
-    }
+    for (const pack::Enemy& enemy : now().enemies)
+      note(checker_.navmesh_, movement_.fault_of(enemy, change), std::nullopt);
   }
 
   RuleChecker& checker_;
@@ -166,6 +176,7 @@ class RuleChecker::SessionChecker {
   Trace trace_;
   std::deque<world::Terrain> terrains_;  ///< Of the last few ticks: cover comes and goes.
   FrameChecker frames_;
+  MovementChecker movement_;
 };
 
 Trace RuleChecker::check_session(const SessionEvidence& evidence, int session,
@@ -201,6 +212,7 @@ Trace RuleChecker::compare_peers(const SessionEvidence& evidence, int session) {
 std::vector<Check> RuleChecker::checks() const {
   std::vector<const Rule*> rules;
   if (had_recording_) rules = rules_of_recordings();
+  if (movement_.tested > 0) rules.push_back(&movement_);
   if (among_peers_.tested > 0 || !among_peers_.check.passed) rules.push_back(&among_peers_);
   std::vector<Check> checks;
   for (const Rule* one : rules) {

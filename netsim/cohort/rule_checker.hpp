@@ -41,7 +41,10 @@ class RuleChecker {
   Rule contact_ = rule("No attack starts without personal contact",
                        "a clear line, in range, at the last decision", "attacks");
   Rule budget_ = rule("The path budget holds", "no more queries than the tactics allow", "ticks");
-  Rule navmesh_ = rule("Nobody leaves the navmesh", "all feet on it", "positions");
+  Rule navmesh_ = rule("Nobody leaves the navmesh", "all feet on it, or on a link", "positions");
+  Rule movement_ =
+      rule("Players move as their rules allow",
+           "none through a wall or a shut door, too fast, too high or hanging in the air", "positions");
   Rule agreement_ =
       rule("Each peer's trace agrees with the server", "the same entities and cues in every frame", "frames");
   Rule among_peers_ = rule("The peers' traces agree with each other",
