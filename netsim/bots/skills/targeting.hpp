@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "sim/session/movement.hpp"
 #include "sim/session/rules.hpp"
 #include "sim/session/views.hpp"
 #include "sim/world/terrain.hpp"
@@ -29,8 +30,10 @@ const typename Things::value_type* nearest_of(const Things& things, auto distanc
 class Targeting {
  public:
   /// `rules` and `terrain` must outlive it.
-  Targeting(const session::Rules& rules, const world::Terrain& terrain, Vec3 feet)
-      : rules_(rules), terrain_(terrain), eye_(feet + Vec3(0, rules.player.eye_height, 0)) {}
+  Targeting(const session::Rules& rules, const world::Terrain& terrain, Vec3 feet, bool crouched = false)
+      : rules_(rules),
+        terrain_(terrain),
+        eye_(feet + Vec3(0, session::eye_height(rules.player, crouched), 0)) {}
 
   /// For `session::Input::aim`.
   Vec3 aim_at(const pack::Enemy& enemy) const { return middle_of(enemy) - eye_; }
