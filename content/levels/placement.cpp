@@ -5,6 +5,7 @@
 #include <map>
 
 #include "content/levels/survey.hpp"
+#include "sim/core/fail.hpp"
 #include "sim/world/shapes.hpp"
 #include "sim/world/terrain.hpp"
 
@@ -209,6 +210,16 @@ world::Bounds played_part(const world::Level& level) {
   return world::overlap(part, all) && world::width_of(part) < world::width_of(all) / 2
              ? world::shared(part, world::grown(all, {0, 1, 0}))
              : all;
+}
+
+Result<Placement> place_markers(const std::shared_ptr<const world::Level>& level, std::optional<Vec3> start) {
+  world::Markers markers = level->markers();
+  if (start && markers.player_spawns.empty()) {
+    const auto floor = Terrain(level).project(narrowest_agent(*level), *start);
+    if (!floor) return fail("BAD_LEVEL", "there is no floor within 2 m of the start");
+    markers.player_spawns.push_back({floor->position});
+  }
+  return Placement{place_missing_markers(level->with_markers(std::move(markers)))};
 }
 
 world::Markers place_missing_markers(const std::shared_ptr<const world::Level>& level) {

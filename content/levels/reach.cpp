@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "content/levels/islands.hpp"
 #include "content/levels/placement.hpp"
 #include "sim/world/terrain.hpp"
 
@@ -14,6 +15,12 @@ int starting_island(const world::Level& level, world::Agent agent) {
   const world::Terrain terrain(level.with_markers({}));
   const auto start = starts.empty() ? std::nullopt : terrain.project(agent, starts.front().position);
   return start ? terrain.island(agent, *start) : 0;
+}
+
+std::vector<world::FloorPolygon> reachable_floor(const world::Level& level, world::Agent agent) {
+  const Islands islands(level, agent);
+  if (islands.count() == 0) return {};
+  return islands.floor_of(islands.reached_from(starting_island(level, agent)));
 }
 
 std::vector<StrandedMarker> stranded_markers(const std::shared_ptr<const world::Level>& level) {

@@ -13,6 +13,9 @@ namespace packraid::content {
 /// largest.
 int starting_island(const world::Level& level, world::Agent agent);
 
+/// The floor that the agent can get to from there, on foot and by its links.
+std::vector<world::FloorPolygon> reachable_floor(const world::Level& level, world::Agent agent);
+
 /// A marker that cannot be walked to from where play starts.
 struct StrandedMarker {
   std::size_t kind = 0;  ///< Into `world::marker_lists`.
