@@ -50,6 +50,7 @@ set(public_headers
     wire/frames/datagram_frame.hpp
     wire/frames/dense_frame.hpp
     wire/frames/frame_delta.hpp
+    wire/frames/motion_messages.hpp
     wire/frames/play_messages.hpp
     wire/frames/snapshot.hpp
     wire/frames/view.hpp
@@ -62,10 +63,14 @@ set(public_headers
     client/core/pending.hpp
     client/core/raid_client.hpp
     client/core/retry.hpp
+    client/core/served_stage.hpp
     client/core/session_client.hpp
     client/grpc/connect.hpp
     client/prediction/play_loop.hpp
     client/prediction/prediction.hpp
+    client/prediction/served_game.hpp
+    client/stages/mesh_cache.hpp
+    client/stages/stage_download.hpp
 
     # Include paths of release 0.1.0
     client/channel.hpp

@@ -1,6 +1,7 @@
 packraid_folder(frames frames PUBLIC packraid_core packraid_views packraid_proto)
 packraid_folder(dtls dtls PUBLIC packraid_core OpenSSL::SSL)
-packraid_standard_only(frames dtls)
+packraid_folder(mesh_hash mesh_hash PUBLIC packraid_core PRIVATE OpenSSL::Crypto)
+packraid_standard_only(frames dtls mesh_hash)
 
 # The server's side: what is read from the simulation, and recordings.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

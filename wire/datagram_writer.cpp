@@ -2,6 +2,7 @@
 
 #include "wire/frames/internal/bits.hpp"
 #include "wire/frames/internal/datagram_format.hpp"
+#include "wire/frames/motion_messages.hpp"
 
 namespace packraid::wire {
 namespace {
@@ -40,6 +41,16 @@ void write_datagram_header(Out& out, const DatagramHeader& header, const Baselin
   out.number(header.last_input, order_of::input);
   out.number(header.last_received_input - header.last_input, order_of::count);
   out.number(header.last_cue, order_of::cue_number);
+}
+
+/// What only its player is told, for the end of a frame. Good until the thread's next call.
+std::string_view own_fields_of(const DatagramHeader& header) {
+  thread_local v1::Frame fields;  // Both are kept for their memory.
+  thread_local std::string bytes;
+  if (!header.own_motion) return {};
+  write_motion(*header.own_motion, *fields.mutable_own_motion());
+  fields.SerializeToString(&bytes);
+  return bytes;
 }
 
 CueFields fields_of(const session::Cue& cue, Ticks frame_tick) {
@@ -105,6 +116,7 @@ void write_everything(const DatagramContents& contents, const WholeChanges::Chan
   write_cues(out, contents, {0, contents.cues.size()});
   out.append(change.bytes, change.bits);
   out.finish();
+  written.bytes += own_fields_of(contents.header);
   written.baseline = change.after;
   written.cues_end = contents.cues.size();
   written.deferred_some = false;
@@ -152,7 +164,8 @@ bool DatagramWriter::write_what_fits(const DatagramContents& contents, const Bas
                                      std::size_t budget, WrittenDatagram& out) {
   EntityChanges& entities = scratch_changes();
   entities.compare(before, contents.entities, contents.header.tick);
-  BitCounter fixed{entities.listing_bits()};
+  const std::string_view own_fields = own_fields_of(contents.header);
+  BitCounter fixed{entities.listing_bits() + 8 * static_cast<int>(own_fields.size())};
   write_datagram_header(fixed, contents.header, before);
   const int max_room = static_cast<int>(max_datagram_payload) * 8 - fixed.count;
   const int room = std::min(std::max(static_cast<int>(budget) * 8 - fixed.count, min_room_bits), max_room);
@@ -169,6 +182,7 @@ bool DatagramWriter::write_what_fits(const DatagramContents& contents, const Bas
   write_cues(bits, contents, cues);
   entities.write(bits);
   bits.finish();
+  out.bytes += own_fields;
   out.baseline = std::make_shared<const Baseline>(entities.result());
   out.cues_end = cues.end;
   out.deferred_some = !deferrals_.empty();

@@ -67,7 +67,10 @@ void Peer::poll_connection(std::vector<Update>& updates) {
   // Datagrams first: the stream may end with a frame that is later than all of them.
   if (connection_) read_datagrams(updates);
   read_stream(updates);
-  if (!updates.empty()) view_ = wire::view_of(snapshot_);
+  if (!updates.empty()) {
+    view_ = wire::view_of(snapshot_);
+    wire::show_own_motion(view_, seat(), own_motion_);
+  }
   if (!connection_) return;
 
   const Micros now = channel_->now();

@@ -45,6 +45,8 @@ struct Update {
   std::vector<wire::DeferredEntity> deferred;
   /// Every cue up to this tick has now been given. It is `snapshot.tick` unless cues were left for later.
   Ticks cues_through{};
+  /// The player's exact state after `last_input`, in a game with a controller.
+  std::optional<movement::State> own_motion;
 };
 
 /// joining -> playing <-> rejoining, and from any of them to ended, which is final.
@@ -98,6 +100,7 @@ class Peer {
   const v1::Welcome& welcome() const { return welcome_; }
   Seat seat() const { return {static_cast<std::uint8_t>(welcome_.seat())}; }
   Seat owner() const { return owner_; }
+  /// Its own player has its `motion`.
   const wire::View& view() const { return view_; }
   const std::optional<session::Results>& results() const { return results_; }
   /// The same with each player's id and name. It has no players until the run is over.
@@ -144,6 +147,7 @@ class Peer {
   v1::Welcome welcome_;
   wire::Snapshot snapshot_;
   std::vector<wire::DeferredEntity> deferred_;
+  std::optional<movement::State> own_motion_;
   wire::View view_;
   Seat owner_;
   std::optional<session::Results> results_;

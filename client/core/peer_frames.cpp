@@ -1,5 +1,6 @@
 #include "client/core/internal/cue_order.hpp"
 #include "client/core/internal/peer_connection.hpp"
+#include "wire/frames/motion_messages.hpp"
 
 namespace packraid::client {
 
@@ -14,6 +15,7 @@ Status Peer::take_stream_frame(v1::Frame& frame, std::size_t bytes, std::vector<
   const bool begins_epoch = frame.has_run() && frame.run().epoch() != from.run.epoch();
   if (begins_epoch) from.inputs = {};
   if (frame.has_run()) from.run = frame.run();
+  if (frame.has_own_motion()) from.own_motion = wire::read_motion(frame.own_motion());
   from.inputs.confirm(frame.last_input());
   cues_->take(frame, begins_epoch);
   take_party_news(frame);
@@ -30,6 +32,7 @@ Status Peer::take_stream_frame(v1::Frame& frame, std::size_t bytes, std::vector<
   }
   snapshot_.tick = from.tick;
   snapshot_.entities = from.entities;
+  own_motion_ = from.own_motion;
   deferred_.clear();
   show_run(from.run);
   updates.push_back(make_update(wire::Lane::stream, frame.last_input(), bytes));
@@ -68,6 +71,7 @@ void Peer::read_datagrams(std::vector<Update>& updates) {
     wire::show_frame(from.lane.world(), snapshot_, deferred_);
     snapshot_.phase = header.playing ? session::Phase::playing : session::Phase::waiting;
     snapshot_.stage = header.stage;
+    own_motion_ = header.own_motion;
     notice_.Clear();
     from.shown_from_lane = header.tick;
     cues_->take(*frame);
@@ -87,7 +91,8 @@ Update Peer::make_update(wire::Lane lane, std::uint32_t last_input, std::size_t 
           .messages = std::exchange(messages_, {}),
           .lane = lane,
           .deferred = deferred_,
-          .cues_through = cues_->complete_through()};
+          .cues_through = cues_->complete_through(),
+          .own_motion = own_motion_};
 }
 
 }  // namespace packraid::client

@@ -41,6 +41,23 @@ Pending<v1::HostStatus> SessionClient::host_status() const {
   return {channel_, wire::session_method("GetHostStatus"), v1::GetHostStatusRequest(), policy_};
 }
 
+Pending<v1::StageInfo> SessionClient::stage_info(const std::string& ticket, std::uint32_t stage) const {
+  v1::GetStageInfoRequest request;
+  request.set_ticket(ticket);
+  request.set_stage(stage);
+  return {channel_, wire::session_method("GetStageInfo"), request, policy_};
+}
+
+Pending<v1::CollisionMeshPart> SessionClient::collision_mesh_part(const std::string& ticket,
+                                                                  const std::string& hash,
+                                                                  std::uint32_t part) const {
+  v1::GetCollisionMeshRequest request;
+  request.set_ticket(ticket);
+  request.set_hash(hash);
+  request.set_part(part);
+  return {channel_, wire::session_method("GetCollisionMesh"), request, policy_};
+}
+
 Pending<v1::CreateSessionReply> SessionClient::find_session_by_code(const std::string& join_code) const {
   v1::FindSessionByCodeRequest request;
   request.set_join_code(join_code);

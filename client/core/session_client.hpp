@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
@@ -28,6 +29,10 @@ class SessionClient {
   Pending<v1::CreateSessionReply> play_encounter(v1::PlayEncounterRequest request) const;
   Pending<v1::SessionStatus> session_status(const std::string& ticket) const;
   Pending<v1::HostStatus> host_status() const;
+  // A `StageDownload` makes these two for every stage, and keeps meshes by their hash.
+  Pending<v1::StageInfo> stage_info(const std::string& ticket, std::uint32_t stage) const;
+  Pending<v1::CollisionMeshPart> collision_mesh_part(const std::string& ticket, const std::string& hash,
+                                                     std::uint32_t part) const;
 
   Pending<v1::CreateSessionReply> find_session_by_code(const std::string& join_code) const;
   Pending<v1::ListPlayerSessionsReply> list_player_sessions(const std::string& player_id) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "client/prediction/served_game.hpp"
 #include "wire/frames/datagram_frame.hpp"
 
 namespace packraid::client {
@@ -9,6 +10,15 @@ namespace {
 
 // A game that hitches for longer than this does not make up the steps.
 constexpr Millis longest_frame{250};
+
+/// These shape a whole step, of which a part may have been drawn already.
+constexpr std::uint8_t movement_buttons =
+    session::button::jump | session::button::sprint | session::button::crouch | session::button::dash;
+
+JoinOptions with_content_hash(JoinOptions options, const ServedGame& game) {
+  if (options.content_hash.empty()) options.content_hash = game.content_hash;
+  return options;
+}
 
 Vec2 at_most_full_speed(Vec2 move) {
   const float length = glm::length(move);
@@ -19,10 +29,18 @@ Vec2 at_most_full_speed(Vec2 move) {
 
 PlayLoop::PlayLoop(std::shared_ptr<Channel> channel, JoinOptions options, const session::Rules& rules,
                    const session::RunPlan& plan)
+    : PlayLoop(std::move(channel), std::move(options), Prediction(rules, plan), rules.player.step_credit) {}
+
+PlayLoop::PlayLoop(std::shared_ptr<Channel> channel, JoinOptions options, const ServedGame& game)
+    : PlayLoop(std::move(channel), with_content_hash(std::move(options), game), Prediction(game),
+               game.player.step_credit) {}
+
+PlayLoop::PlayLoop(std::shared_ptr<Channel> channel, JoinOptions options, Prediction prediction,
+                   Ticks step_credit)
     : channel_(std::move(channel)),
       peer_(channel_, std::move(options)),
-      prediction_(rules, plan),
-      step_credit_(rules.player.step_credit),
+      prediction_(std::move(prediction)),
+      step_credit_(step_credit),
       polled_at_(channel_->now()),
       joining_since_(polled_at_) {}
 
@@ -45,7 +63,9 @@ std::optional<Scene> PlayLoop::poll(const Controls& controls) {
 }
 
 void PlayLoop::spend(Micros elapsed, const Controls& controls) {
-  if (peer_.state() != PeerState::playing || too_far_ahead()) return;
+  if (peer_.state() != PeerState::playing) return;
+  pressed_for_next_tick_ |= controls.buttons & movement_buttons & ~next_.buttons;
+  if (too_far_ahead()) return;
   // The server would refuse the whole input, step and all, for either of these.
   if (controls.aim != Vec3(0) && is_finite(controls.aim)) next_.aim = controls.aim;
   if (controls.weapon < peer_.welcome().weapons_size()) next_.weapon = controls.weapon;
@@ -58,13 +78,13 @@ void PlayLoop::spend(Micros elapsed, const Controls& controls) {
   for (auto left = static_cast<float>(to_seconds(elapsed) * ticks_per_second); left > 0;) {
     const float part = std::min(left, 1 - tick_part_);
     next_.move += at_most_full_speed(controls.move) * part;
-    next_.buttons |= controls.buttons;
+    press(controls.buttons);
     left -= part;
     tick_part_ += part;
     if (tick_part_ < 0.999F) break;
 
     const std::uint32_t sequence = peer_.queue(next_);
-    prediction_.step(sequence, next_.move);
+    prediction_.step(sequence, next_.move, next_.buttons);
     sent_at_.emplace_back(sequence, polled_at_);
     next_.move = {};
     next_.buttons = 0;
@@ -72,6 +92,11 @@ void PlayLoop::spend(Micros elapsed, const Controls& controls) {
     queued = true;
   }
   if (queued) peer_.flush();
+}
+
+void PlayLoop::press(std::uint8_t buttons) {
+  next_.buttons |=
+      tick_part_ == 0 ? buttons | std::exchange(pressed_for_next_tick_, 0) : buttons & ~movement_buttons;
 }
 
 /// Inputs beyond the server's credit would wait in its queue, and delay every later one for good.
@@ -82,6 +107,7 @@ bool PlayLoop::too_far_ahead() const {
 
 void PlayLoop::take(const Update& update, Scene& scene) {
   wire::View view = wire::view_of(wire::extrapolate(update.snapshot, update.deferred));
+  wire::show_own_motion(view, peer_.seat(), update.own_motion);
   const std::size_t unconfirmed = prediction_.unconfirmed_steps();
   if (const auto correction = prediction_.reconcile(view, peer_.seat(), update.last_input)) {
     scene.corrections_m.push_back(*correction);
@@ -115,12 +141,22 @@ void PlayLoop::draw(Micros now, Scene& scene) {
   const bool over = peer_.state() == PeerState::ended;  // There may be no later scene.
   for (; !cues_.empty() && (over || cues_.front().tick <= shown_tick_); cues_.pop_front())
     scene.cues.push_back(cues_.front());
+  draw_own_player(scene);
+}
 
+void PlayLoop::draw_own_player(Scene& scene) const {
+  // Or the player would be seen to walk through a door that is still shut.
+  const world::Terrain& terrain = prediction_.terrain();
+  for (session::Door& door : scene.world.doors) {
+    if (door.index < terrain.level().markers().doors.size()) door.open = terrain.is_door_open(door.index);
+  }
   const auto shown = std::ranges::find(scene.world.players, peer_.seat(), &session::Player::seat);
   const session::Player* latest = peer_.view().player(peer_.seat());
   if (shown == scene.world.players.end() || latest == nullptr) return;
   *shown = *latest;
-  shown->position = prediction_.position(next_.move);
+  prediction_.show(*shown, next_.move, next_.buttons, tick_part_);
+  if (const auto& rules = prediction_.controller(); rules && rules->stamina > 0)
+    scene.stamina = 1 - static_cast<float>(shown->motion->stamina_spent) / rules->stamina;
   if (next_.aim != Vec3(0)) shown->aim = glm::normalize(next_.aim);
 }
 

@@ -22,7 +22,8 @@ struct Controls {
 
 /// What to draw.
 struct Scene {
-  /// The player at the present, predicted; everyone else `PlayLoop::delay` in the past, interpolated.
+  /// The player and the doors at the present, predicted; everyone else `PlayLoop::delay` in the past,
+  /// interpolated.
   wire::View world;
   bool frozen = false;               ///< Frames ran out, so the others have not moved since the last scene.
   std::vector<session::Cue> cues;    ///< Those that the scene has reached since the last one.
@@ -32,6 +33,7 @@ struct Scene {
   /// For each input that a frame has confirmed since the last scene, the time from sending it to that frame.
   std::vector<Micros> input_delays;
   std::vector<wire::Lane> frame_lanes;  ///< How each frame since the last scene came.
+  float stamina = 1;  ///< The share that the player has left, predicted. 1 in a game that has none.
 };
 
 /// A peer with the lag hidden. Call `poll` once for each frame that the game draws, at any rate.
@@ -40,6 +42,8 @@ class PlayLoop {
   /// `rules` and `plan` are those of the session; the content hash in `options` makes sure of it.
   PlayLoop(std::shared_ptr<Channel> channel, JoinOptions options, const session::Rules& rules,
            const session::RunPlan& plan);
+  /// With no content of its own. `options` need no content hash.
+  PlayLoop(std::shared_ptr<Channel> channel, JoinOptions options, const ServedGame& game);
 
   /// Never blocks. Sends an input for each tick that has passed. Empty until the first frame has come.
   std::optional<Scene> poll(const Controls& controls);
@@ -47,16 +51,20 @@ class PlayLoop {
   /// For its state, results and commands. Do not poll it or give it inputs.
   Peer& peer() { return peer_; }
   const Peer& peer() const { return peer_; }
-  /// The level and cover as predicted. Needs a first scene.
+  /// The level, cover and doors as predicted. Needs a first scene.
   const world::Terrain& terrain() const { return prediction_.terrain(); }
   Micros delay() const { return interpolation_ ? interpolation_->delay() : Micros{}; }
 
  private:
+  PlayLoop(std::shared_ptr<Channel> channel, JoinOptions options, Prediction prediction, Ticks step_credit);
+
   void take(const Update& update, Scene& scene);
   void spend(Micros elapsed, const Controls& controls);
+  void press(std::uint8_t buttons);
   bool too_far_ahead() const;
   void time_inputs(const Update& update, Scene& scene);
   void draw(Micros now, Scene& scene);
+  void draw_own_player(Scene& scene) const;
 
   std::shared_ptr<Channel> channel_;
   Peer peer_;
@@ -72,6 +80,7 @@ class PlayLoop {
 
   session::Input next_;  ///< Gathered over the tick that is passing.
   float tick_part_ = 0;  ///< How much of that tick has passed.
+  std::uint8_t pressed_for_next_tick_ = 0;
   Ticks shown_tick_{};
   float shown_fraction_ = 0;
   std::deque<session::Cue> cues_;

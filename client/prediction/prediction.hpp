@@ -12,50 +12,84 @@
 
 namespace packraid::client {
 
+struct ServedGame;
+
 /// Where a player will be once the server has applied the inputs that are on their way, worked out with the
 /// server's own movement code.
 class Prediction {
  public:
   /// `levels` has the level of each stage, baked as the server's are.
   Prediction(const session::PlayerRules& rules, std::vector<std::shared_ptr<const world::Level>> levels)
-      : rules_(rules), levels_(std::move(levels)) {}
+      : rules_(rules), controller_(session::controller_rules(rules)), levels_(std::move(levels)) {}
   Prediction(const session::Rules& rules, const session::RunPlan& plan);
+  explicit Prediction(const ServedGame& game);
 
   /// Takes the server's word for where the player was after `last_input`, and makes the later steps again.
-  /// Returns how far that moved the prediction, or nothing if it began afresh: in a new stage or epoch.
+  /// Returns how far that moved the prediction, or nothing if it began afresh: in a new stage or epoch, or at
+  /// the spawn after a fall out of the level. With a controller it is exact only if the player in `view` has
+  /// its `motion`, as in `Peer::view`.
   std::optional<float> reconcile(const wire::View& view, Seat seat, std::uint32_t last_input);
   /// The server has dropped the inputs that were on their way, as it does on a rejoin.
   void forget_steps() { steps_.clear(); }
 
   // These need a first `reconcile`.
-  void step(std::uint32_t sequence, Vec2 move);
-  /// After every step, and then `move`, which is not kept.
+  /// `move` and `buttons` are those of the input.
+  void step(std::uint32_t sequence, Vec2 move, std::uint8_t buttons = 0);
+  /// After every step, and then `move`, which is not kept. A move shorter than 1 is that part of a step.
   Vec3 position(Vec2 move = {}) const;
+  /// After every step. Empty with no controller.
+  std::optional<movement::State> motion() const;
+  /// Sets the position, stance and motion that the player has once `part` of the next step has passed, in
+  /// which its moves have added up to `move`.
+  void show(session::Player& player, Vec2 move, std::uint8_t buttons, float part) const;
+  /// With the cover of the last frame, and its doors as the steps leave them.
   const world::Terrain& terrain() const { return *terrain_; }
 
+  const std::optional<movement::Rules>& controller() const { return controller_; }
   bool ready() const { return terrain_.has_value(); }
   std::size_t unconfirmed_steps() const { return steps_.size(); }
 
  private:
+  /// What one step leaves for the next.
+  struct Body {
+    world::NavPoint at;        ///< With a controller, only its position counts.
+    movement::State motion;    ///< With a controller.
+    bool interacting = false;  ///< INTERACT is held, so the next step is no new press.
+  };
   struct PredictedStep {
     std::uint32_t sequence = 0;
     Vec2 move{};
-    world::NavPoint after;
+    std::uint8_t buttons = 0;
+    Body after;
   };
 
-  const world::NavPoint& latest() const { return steps_.empty() ? confirmed_ : steps_.back().after; }
-  world::NavPoint stepped(const world::NavPoint& from, Vec2 move) const;
+  const Body& latest() const { return steps_.empty() ? confirmed_ : steps_.back().after; }
+  bool can_act() const { return can_move_ && !refused_; }
+  Body moved(Body body, Vec2 move, std::uint8_t buttons) const;
+  movement::State rested(const movement::State& motion) const;
+  Body take_step(const Body& from, const PredictedStep& step);
+  bool were_refused(std::uint32_t last_input, const movement::State& actual) const;
+  void adopt_position(Vec3 position);
+  void adopt_motion(const session::Player& player);
+
+  // The terrain, in prediction_terrain.cpp.
+  void mirror_terrain(const wire::View& view, bool afresh);
   void mirror_cover(const wire::View& view);
-  void adopt(Vec3 position);
+  void use_door(const Body& body);
 
   session::PlayerRules rules_;
+  std::optional<movement::Rules> controller_;
   std::vector<std::shared_ptr<const world::Level>> levels_;
   std::optional<world::Terrain> terrain_;
   std::uint32_t epoch_ = 0;
   std::uint32_t stage_ = 0;
+  session::Phase phase_{};
   std::vector<EntityId> cover_;
+  std::vector<session::Door> doors_;  ///< As in the last frame.
+  std::vector<Vec3> before_doors_;    ///< What INTERACT goes to rather than to a door.
   bool can_move_ = true;
-  world::NavPoint confirmed_;
+  bool refused_ = false;  ///< The server is not acting on inputs, as in a rejoin delay.
+  Body confirmed_;
   std::deque<PredictedStep> steps_;
 };
 

@@ -211,6 +211,9 @@ class RunningPlacement final : public PlacementService {
   void add_session_routes(Router& router) {
     serve_by_ticket<v1::GetSessionStatusRequest, v1::SessionStatus>(router,
                                                                     wire::session_method("GetSessionStatus"));
+    serve_by_ticket<v1::GetStageInfoRequest, v1::StageInfo>(router, wire::session_method("GetStageInfo"));
+    serve_by_ticket<v1::GetCollisionMeshRequest, v1::CollisionMeshPart>(
+        router, wire::session_method("GetCollisionMesh"));
     const std::string inspect = wire::session_method("InspectSession");
     serve<v1::InspectSessionRequest, v1::InspectSessionReply>(
         router, inspect, [this, inspect](auto& caller, auto& request, auto& respond) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/fail.hpp"
+#include "wire/frames/motion_messages.hpp"
 
 namespace packraid::services {
 namespace {
@@ -90,7 +91,7 @@ void FrameFeed::send_frame(FrameWriter& writer, Seat seat, std::uint32_t last_in
   const bool lane_suffices = send_on_lane(writer, seat, last_input) && answers_.empty() &&
                              !writer.has_news_for(baseline_) &&
                              baseline_.latest->tick - baseline_.snapshot->tick < max_stream_silence;
-  if (!lane_suffices) send_on_stream(writer, last_input);
+  if (!lane_suffices) send_on_stream(writer, seat, last_input);
 }
 
 bool FrameFeed::send_on_lane(FrameWriter& writer, Seat seat, std::uint32_t last_input) {
@@ -102,7 +103,8 @@ bool FrameFeed::send_on_lane(FrameWriter& writer, Seat seat, std::uint32_t last_
                                     .stage = world->stage,
                                     .playing = world->phase == session::Phase::playing,
                                     .last_input = last_input,
-                                    .last_received_input = std::max(last_input, last_received_input_)};
+                                    .last_received_input = std::max(last_input, last_received_input_),
+                                    .own_motion = writer.motion_of(seat)};
   if (!lane_->send_frame(header, *world, seat, writer.cues(), writer.whole_changes())) return false;
   baseline_.cues_through =
       std::max(baseline_.cues_through, lane_->cues_acknowledged(writer.cues(), world->tick));
@@ -110,10 +112,16 @@ bool FrameFeed::send_on_lane(FrameWriter& writer, Seat seat, std::uint32_t last_
   return true;
 }
 
-void FrameFeed::send_on_stream(FrameWriter& writer, std::uint32_t last_input) {
+void FrameFeed::send_on_stream(FrameWriter& writer, Seat seat, std::uint32_t last_input) {
   v1::ServerMessage& message = writer.frame_after(baseline_);
   v1::Frame& frame = *message.mutable_frame();
   frame.set_last_input(last_input);
+  if (const auto& motion = writer.motion_of(seat); motion && motion != motion_on_stream_) {
+    motion_on_stream_ = motion;
+    wire::write_motion(*motion, *frame.mutable_own_motion());
+  } else {
+    frame.clear_own_motion();
+  }
   frame.clear_answers();
   for (v1::Answer& answer : answers_) *frame.add_answers() = std::move(answer);
   answers_.clear();

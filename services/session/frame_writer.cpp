@@ -24,6 +24,7 @@ void FrameWriter::take_tick(const session::Session& session, const ShownRun& run
 
 void FrameWriter::take_snapshot() {
   snapshot_ = last_taken_ = std::make_shared<const wire::Snapshot>(wire::snapshot_of(*session_));
+  for (const session::Player& player : session_->players()) motions_[player.seat.value] = player.motion;
 }
 
 v1::ServerMessage& FrameWriter::frame_after(ClientBaseline& baseline) {

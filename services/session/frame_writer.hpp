@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "packraid/v1/session.pb.h"
@@ -39,8 +41,9 @@ class FrameWriter {
   /// After each tick. `session` must stay as it is, and where it is, until the tick's frames are written.
   void take_tick(const session::Session& session, const ShownRun& run, std::span<const session::Cue> cues);
   /// The frame of this tick, which brings `baseline` up to date. It is good until the next call. What differs
-  /// between peers, `last_input` and `answers`, is for the caller to set. While a stage is held, a stream is
-  /// shown the world of its last frame again or, if it has had none, the last that any was shown.
+  /// between peers, `last_input`, `own_motion` and `answers`, is for the caller to set. While a stage is
+  /// held, a stream is shown the world of its last frame again or, if it has had none, the last that any was
+  /// shown.
   v1::ServerMessage& frame_after(ClientBaseline& baseline);
   /// Whether that frame would say something that only the stream carries: of the run, the party or its chat.
   bool has_news_for(const ClientBaseline& baseline) const;
@@ -49,6 +52,8 @@ class FrameWriter {
 
   /// Whether the entity is in that last world.
   bool has_shown(EntityId entity) const;
+  /// In that last world, which is not the session's while a stage is held. Empty with no controller.
+  const std::optional<movement::State>& motion_of(Seat seat) const { return motions_[seat.value]; }
   const CueLog& cues() const { return cues_; }
   wire::WholeChanges& whole_changes() { return whole_changes_; }
 
@@ -67,6 +72,7 @@ class FrameWriter {
   wire::WholeChanges whole_changes_;
   std::shared_ptr<const wire::Snapshot> snapshot_;  ///< Taken for the first peer that needs it.
   std::shared_ptr<const wire::Snapshot> last_taken_;
+  std::array<std::optional<movement::State>, max_seats> motions_;
 
   // The last writing, kept also for its memory.
   ClientBaseline before_;

@@ -198,7 +198,7 @@ void LiveEncounters::prepare_room(const std::shared_ptr<Attempt>& attempt) {
   const GameCallback open = [this, attempt, abandon, request, plan](const auto& game) {
     if (attempt->over || attempt->outcome) return;
     const Result<const Rooms::Entry*> opened =
-        game ? rooms_.open(request, attempt->player, *plan, **game) : game.error();
+        game ? rooms_.open(request, attempt->player, *plan, *game) : game.error();
     if (!opened) return abandon(opened.error());
     attempt->room = (*opened)->room;
     attempt->tell_callers((*opened)->reply);

@@ -96,11 +96,12 @@ v1::CreateSessionReply Rooms::reply_for(const v1::RecordingHeader& header, const
 }
 
 Result<const Rooms::Entry*> Rooms::open(const v1::CreateSessionRequest& request, const std::string& player,
-                                        const SessionPlan& plan, const content::Game& game) {
-  TRY(check_party_size(start_players_for(request, game), plan, game));
+                                        const SessionPlan& plan,
+                                        const std::shared_ptr<const content::Game>& game) {
+  TRY(check_party_size(start_players_for(request, *game), plan, *game));
   TRY(check_space(plan.placed_code.empty() ? player : ""));
 
-  v1::RecordingHeader header = header_for(request, plan, game);
+  v1::RecordingHeader header = header_for(request, plan, *game);
   v1::CreateSessionReply reply = reply_for(header, plan);
   RoomRules rules{.purpose = plan.purpose,
                   .seat_hold = settings_.seat_hold,
@@ -115,9 +116,9 @@ Result<const Rooms::Entry*> Rooms::open(const v1::CreateSessionRequest& request,
   rules.party.creator = player;
   std::shared_ptr<HostedRoom> room;
   try {
-    if (settings_.record) carry_rules(game, header);
+    if (settings_.record) carry_rules(*game, header);
     room = std::make_shared<HostedRoom>(
-        start_recorded(game, header), header,
+        start_recorded(*game, header), header,
         settings_.record ? settings_.record(header.session_id()) : RecordingSink(), std::move(rules));
   } catch (const std::exception& thrown) {
     return report_session_fault(header.session_id(), Ticks{}, thrown.what());
@@ -125,7 +126,7 @@ Result<const Rooms::Entry*> Rooms::open(const v1::CreateSessionRequest& request,
   spdlog::debug("session {} opened", room->id());
   if (settings_.fleet) last_opened_at_ = std::max(settings_.fleet->unix_time(), last_opened_at_ + Micros(1));
   return &entries_.emplace_back(Entry{request, std::move(reply), std::move(room), player, plan.origin,
-                                      ++opened_, !plan.party.guests.empty(), last_opened_at_});
+                                      ++opened_, !plan.party.guests.empty(), last_opened_at_, game});
 }
 
 Status Rooms::check_space(const std::string& player, std::size_t promised) const {

@@ -26,6 +26,7 @@ class Rooms {
     std::uint64_t number = 0;  ///< Higher than that of every session that opened before it.
     bool guests_only = false;
     Micros opened_at{};  ///< Unix time, on a host of a fleet. No two of its sessions have the same.
+    std::shared_ptr<const content::Game> game;
 
     v1::LiveSessionInfo info() const;
     /// Without the run and the party.
@@ -44,7 +45,7 @@ class Rooms {
                                                               const std::string& player) const;
   /// `game` is that of the plan's setup.
   Result<const Entry*> open(const v1::CreateSessionRequest& request, const std::string& player,
-                            const SessionPlan& plan, const content::Game& game);
+                            const SessionPlan& plan, const std::shared_ptr<const content::Game>& game);
   /// Whether one more fits beside `promised` that are about to open. Fails with TOO_MANY_SESSIONS or
   /// HOST_BUSY.
   Status check_space(const std::string& player, std::size_t promised = 0) const;

@@ -12,6 +12,7 @@
 #include "services/session/session_control.hpp"
 #include "services/session/session_queries.hpp"
 #include "services/session/session_starter.hpp"
+#include "services/session/stage_calls.hpp"
 #include "services/session/status_calls.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
@@ -62,6 +63,7 @@ class Host final : public SessionHost {
     answer_at_next_tick<v1::GetHostStatusRequest, v1::HostStatus>(
         router, "GetHostStatus", [this](auto& /*request*/, auto& /*caller*/) { return host_status(); });
     status_calls_.add_routes(router);
+    add_stage_routes(router, settings_, inbox_, rooms_);
     add_query_routes(router);
     add_control_route(router, "KickPlayer", &SessionControl::kick);
     add_control_route(router, "EndSession", &SessionControl::end);

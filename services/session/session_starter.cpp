@@ -30,7 +30,7 @@ void SessionStarter::create_session(const Caller& caller, const v1::CreateSessio
     if (const auto first = rooms_.find_repeated(request, player)) return respond(*first);
     if (!game) return respond(game.error());
     if (!admitted) return respond(server_draining());
-    const Result<const Rooms::Entry*> opened = rooms_.open(request, player, *plan, **game);
+    const Result<const Rooms::Entry*> opened = rooms_.open(request, player, *plan, *game);
     if (!opened) return respond(opened.error());
     respond((*opened)->reply);
   };

@@ -6,6 +6,7 @@
 #include "wire/frames/entity_fields.hpp"
 #include "wire/frames/internal/bits.hpp"
 #include "wire/frames/internal/datagram_format.hpp"
+#include "wire/frames/motion_messages.hpp"
 
 namespace packraid::wire {
 namespace {
@@ -105,6 +106,14 @@ void read_entities(BitReader& in, Baseline& world) {
   }
 }
 
+/// Bytes that are no `Frame` are some later server's, and are passed over.
+void read_own_fields(std::string_view bytes, DatagramHeader& header) {
+  if (bytes.empty()) return;
+  v1::Frame fields;
+  if (fields.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) && fields.has_own_motion())
+    header.own_motion = read_motion(fields.own_motion());
+}
+
 Vec2 velocity_of(const TrackedEntity& entity) {
   return Vec2(entity.speed_x, entity.speed_z) * (ticks_per_second / 100.0F / speed_scale);
 }
@@ -139,6 +148,7 @@ Result<DatagramFrame> DatagramReader::read(std::string_view datagram) {
   Baseline world{Ticks(tick), *std::move(entities)};
   read_entities(in, world);
   if (in.failed()) return malformed_datagram("ends too soon, or has a number of over 32 bits");
+  read_own_fields(datagram.substr(datagram.size() - in.bits_left() / 8), frame.header);
 
   const Ticks oldest_needed = std::max(before.tick, world.tick - max_baseline_age);
   std::erase_if(baselines_, [&](const Baseline& one) { return one.tick < oldest_needed; });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -46,6 +47,8 @@ struct DatagramHeader {
   std::uint32_t last_input = 0;           ///< That was applied.
   std::uint32_t last_received_input = 0;  ///< At least `last_input`.
   std::uint32_t last_cue = 0;             ///< That has been raised, whether or not this frame has it.
+  /// After `last_input`, in a game with a controller. It is written last, where older readers pass over it.
+  std::optional<movement::State> own_motion;
 
   friend bool operator==(const DatagramHeader&, const DatagramHeader&) = default;
 };

@@ -97,4 +97,9 @@ View view_of(const Snapshot& snapshot) {
   return view;
 }
 
+void show_own_motion(View& view, Seat seat, const std::optional<movement::State>& motion) {
+  const auto own = std::ranges::find(view.players, seat, &session::Player::seat);
+  if (own != view.players.end()) own->motion = motion;
+}
+
 }  // namespace packraid::wire

@@ -24,6 +24,7 @@ struct Peer::Connection {
   std::vector<wire::EntityRow> entities;
   wire::MotionPredictor predictor;
   v1::RunState run;
+  std::optional<movement::State> own_motion;
 
   Ticks acknowledged{};
   Micros sent_at{};
