@@ -5,17 +5,10 @@
 
 #include "sim/session/internal/doors.hpp"
 #include "sim/session/internal/expect.hpp"
-#include "sim/session/movement.hpp"
+#include "sim/session/reach.hpp"
 
 namespace packraid::session {
 namespace {
-
-/// Near enough, and not through a wall.
-bool can_touch(const SessionState& state, const Player& player, Vec3 point) {
-  const PlayerRules& rules = state.rules.player;
-  return glm::distance(player.position, point) <= rules.interact_reach &&
-         state.stage->terrain.line_of_sight(eye_of(rules, player), pack::raised(point, rules.height / 2));
-}
 
 void tend(SessionState& state, Player& helper, Player& fallen) {
   state.avatar(fallen).tended_at = state.now;
@@ -33,14 +26,16 @@ void tend(SessionState& state, Player& helper, Player& fallen) {
 }  // namespace
 
 void interact(SessionState& state, Player& player) {
-  Avatar& avatar = state.avatar(player);
-  // A press that began with something else must not go on to swing a door.
-  const bool may_use_door = !std::exchange(avatar.interacting, !state.stage->doors.empty());
-  for (Player& other : state.players) {
-    if (other.down && can_touch(state, player, other.position)) return tend(state, player, other);
-  }
   Stage& stage = *state.stage;
-  if (stage.core && can_touch(state, player, *stage.core)) {
+  const auto touches = [&](Vec3 point) {
+    return can_touch(stage.terrain, state.rules.player, player, point);
+  };
+  // A press that began with something else must not go on to swing a door.
+  const bool may_use_door = !std::exchange(state.avatar(player).interacting, !stage.doors.empty());
+  for (Player& other : state.players) {
+    if (other.down && touches(other.position)) return tend(state, player, other);
+  }
+  if (stage.core && touches(*stage.core)) {
     state.cue(CueKind::core, entity_of(player.seat), {}, 0, *stage.core);
     state.core_taken_by = player.seat;
     stage.core.reset();
@@ -48,7 +43,7 @@ void interact(SessionState& state, Player& player) {
   }
   const std::span<const squad::Stash> stashes = stage.enemies.stashes();
   const auto stash = std::ranges::find_if(stashes, [&](const squad::Stash& candidate) {
-    return candidate.items > 0 && can_touch(state, player, candidate.position);
+    return candidate.items > 0 && touches(candidate.position);
   });
   if (stash == stashes.end()) {
     if (may_use_door) use_door(state, player);

@@ -32,8 +32,12 @@ void take_step(SessionState& state, Player& player, Vec2 move, std::uint8_t butt
   move_to_spawn(state, player, avatar);
 }
 
-/// The buttons of a player who cannot act, or says nothing: it stays as low as it is.
-std::uint8_t resting_buttons(const Player& player) { return player.stance.crouched ? button::crouch : 0; }
+/// The buttons of a player who cannot act, or says nothing. It stays as low as it is, and one who is down
+/// lets go of a ladder, so that it can be helped up.
+std::uint8_t resting_buttons(const Player& player) {
+  return (player.stance.crouched ? button::crouch : 0) |
+         (player.down && player.stance.airborne ? button::jump : 0);
+}
 
 }  // namespace
 

@@ -150,6 +150,21 @@ TEST(Moves, ALadderTakesAPlayerUpAndDown) {
   EXPECT_EQ(fight.player(0).position.y, 0);
 }
 
+TEST(Moves, OneWhoIsShotDownOnALadderFallsToItsFoot) {
+  LevelBuilder level = small_field().box({2, 0, -3}, {10, 6, 3});
+  level.source.links.push_back({world::LinkKind::ladder, {1.5F, 0, 0}, {2.6F, 6, 0}});
+  Fight fight({.level = level,
+               .players = {{0, 0, 0}, {11, 0, 0}},
+               .packs = "{orders = 'guard', members = [{type = 'spitter', at = [-9, 0, 0]}]}",
+               .tuning = "enemies.spitter = {speed = 0, damage = 500, windup = 2}",
+               .mortal = true});
+  hold(fight, east, 0, 1.5);
+  ASSERT_TRUE(fight.run_until_cue(CueKind::down, 8));
+  EXPECT_GT(fight.player(0).position.y, 3);
+  fight.run(1);
+  EXPECT_EQ(fight.player(0).position.y, 0);
+}
+
 TEST(Moves, NobodyHangsInTheAirBySendingNothingOrTooLittle) {
   for (const int gap : {10, 1000}) {
     Fight fight({.level = small_field()});
