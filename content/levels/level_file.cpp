@@ -12,7 +12,6 @@ namespace packraid::content {
 namespace {
 
 constexpr int format_version = 1;
-constexpr std::size_t max_markers = 1024;  // Of each kind.
 constexpr std::size_t max_areas = 256;
 
 std::vector<Table> at_most(std::size_t max_count, const Table& root, std::string_view key) {
@@ -32,11 +31,61 @@ world::Bounds read_bounds(const Table& table) {
 world::Marker read_marker(const Table& table, std::string_view kind) {
   world::Marker marker{.position = table.point("position"),
                        .name = lower_case(kind == "places" ? table.text("name") : table.text("name", ""))};
-  if (kind == "waypoints" || kind == "containers" || kind == "hold_posts") {
-    marker.priority = static_cast<float>(table.number("priority", {0.001, 1000}, 1));
-  }
+  if (has_priority(kind))
+    marker.priority = static_cast<float>(table.number("priority", {min_priority, max_priority}, 1));
   if (kind == "containers") marker.items = table.texts("items");
   return marker;
+}
+
+world::Cover read_box(const Table& table) {
+  return {table.point("position"), table.point("size", world::Cover{}.size),
+          static_cast<float>(glm::radians(table.number("yaw_degrees", {-360, 360}, 0)))};
+}
+
+std::string read_unique_name(const Table& table, std::set<std::string>& taken) {
+  std::string name = lower_case(table.text("name", ""));
+  if (!name.empty() && !taken.insert(name).second)
+    table.error("name", fmt::format("{} is used twice", in_quotes(name)));
+  return name;
+}
+
+void read_doors(const Table& root, LevelFile& file) {
+  std::set<std::string> names;
+  for (const Table& table : at_most(world::max_doors, root, "doors")) {
+    const world::Door door{read_box(table), read_unique_name(table, names), table.flag("open", false)};
+    if (!world::check_cover({.size = door.box.size})) table.error("size", "a door's sides are 0.05 to 100 m");
+    file.doors.push_back(
+        {door, table.has("size") ? DoorSize::written : DoorSize::of_doorway, {table.place("position")}});
+  }
+  const std::size_t cover = file.source.markers.cover.size();
+  if (cover <= world::max_cover && cover + file.doors.size() > world::max_cover) {
+    root.error("doors", fmt::format("with the cover there are {}; the limit is {}", cover + file.doors.size(),
+                                    world::max_cover));
+  }
+}
+
+void read_links(const Table& root, LevelFile& file) {
+  std::set<std::string> names;
+  for (const Table& table : root.tables("links")) {
+    const auto kind =
+        table.choice("kind", {"drop", "leap"}) == 0 ? world::LinkKind::drop : world::LinkKind::leap;
+    const world::Link link{kind, table.point("from"), table.point("to"), table.flag("both_ways", false),
+                           read_unique_name(table, names)};
+    if (link.both_ways && kind == world::LinkKind::drop && table.has("kind"))
+      table.error("both_ways", "a drop goes one way; make it a leap, or a ladder");
+    file.links.push_back({link, {table.place("from")}, {table.place("to")}});
+  }
+  names.clear();
+  for (const Table& table : root.tables("ladders")) {
+    const world::Link ladder{world::LinkKind::ladder, table.point("foot"), table.point("top"), true,
+                             read_unique_name(table, names)};
+    file.links.push_back({ladder, {table.place("foot")}, {table.place("top")}});
+  }
+  if (file.links.size() > world::max_level_links) {
+    root.error(root.has("links") ? "links" : "ladders",
+               fmt::format("there are {} links and ladders; the limit is {}", file.links.size(),
+                           world::max_level_links));
+  }
 }
 
 void read_markers(const Table& root, LevelFile& file) {
@@ -49,13 +98,12 @@ void read_markers(const Table& root, LevelFile& file) {
         table.error("name", fmt::format("{} is used twice", in_quotes(marker.name)));
       }
       markers.push_back(std::move(marker));
-      file.marker_places[kind].push_back(table.place("position"));
+      file.marker_origins[kind].push_back({table.place("position")});
     }
   }
   for (const Table& table : at_most(world::max_cover, root, "cover")) {
-    const world::Cover cover{table.point("position"), table.point("size", world::Cover{}.size),
-                             static_cast<float>(glm::radians(table.number("yaw_degrees", {-360, 360}, 0))),
-                             table.flag("fixed", false)};
+    world::Cover cover = read_box(table);
+    cover.fixed = table.flag("fixed", false);
     if (const Status checked = world::check_cover(cover); !checked)
       table.error("size", checked.error().message);
     file.source.markers.cover.push_back(cover);
@@ -63,6 +111,12 @@ void read_markers(const Table& root, LevelFile& file) {
 }
 
 }  // namespace
+
+bool has_priority(std::string_view key) {
+  return key == "waypoints" || key == "containers" || key == "hold_posts";
+}
+
+std::string Origin::prefix() const { return node ? fmt::format("the node {}: ", in_quotes(*node, 64)) : ""; }
 
 LevelFile read_level_file(const std::filesystem::path& path, Problems& problems) {
   LevelFile file{.mesh = path, .mesh_place = {path.string()}, .source = {.name = path.stem().string()}};
@@ -91,7 +145,14 @@ LevelFile read_level_file(const std::filesystem::path& path, Problems& problems)
   for (const Table& table : at_most(max_areas, root, "areas")) {
     source.areas.push_back({read_bounds(table), table.integer("area", {1, 15})});
   }
+  if (root.has("start")) file.start = root.point("start");
+  file.start_place = root.place("start");
   read_markers(root, file);
+  read_doors(root, file);
+  read_links(root, file);
+  file.listed = {"cover", "doors", "links", "ladders"};
+  file.listed.insert(marker_keys.begin(), marker_keys.end());
+  std::erase_if(file.listed, [&](std::string_view key) { return !root.has(key); });
   toml.report_unknown_keys();
   return file;
 }

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "content/levels/doorways.hpp"
 #include "content/levels/level_file.hpp"
+#include "content/levels/link_ends.hpp"
 #include "content/levels/mesh.hpp"
+#include "content/levels/node_markers.hpp"
 #include "content/levels/placement.hpp"
 #include "content/levels/reach.hpp"
 #include "content/levels/survey.hpp"
@@ -19,6 +22,9 @@ using world::Triangle;
 using SharedLevel = std::shared_ptr<const world::Level>;
 
 constexpr float coarse_cell_m = 0.35F;
+constexpr int max_warnings_of_nodes = 20;
+
+bool is_broken(const Triangle& t) { return !is_finite(t.a) || !is_finite(t.b) || !is_finite(t.c); }
 
 class Loader {
  public:
@@ -27,30 +33,40 @@ class Loader {
   /// Errors about single markers go straight to the problems.
   Result<SharedLevel> load(std::span<const world::AgentSize> agents) {
     Mesh mesh = TRY(read_mesh(file_.mesh, file_.use_node_names));
-    triangles() = std::move(mesh.triangles);
+    convert(mesh);
+    take_node_markers(mesh, file_);
     for (std::string& warning : mesh.warnings) warn(std::move(warning));
-    TRY(convert(mesh));
+    triangles() = std::move(mesh.triangles);
+    if (triangles().empty()) return fail("BAD_MESH", "it has only markers, and nothing to stand on");
+    TRY(drop_non_finite());
     if (!file_.source.bounds) leave_out_strays();
     const bool z_up = file_.up.value_or(mesh.up) == UpAxis::z;
     TRY(check_conventions(z_up));
     if (!file_.source.bounds) crop_if_too_wide();
 
+    if (!agents.empty()) TRY(fit_doors_and_links(agents.front()));
     SharedLevel level = TRY(bake(agents));
     if (likely_causes_.empty() && !(file_.up && file_.flip_winding)) {
       if (const auto suspicion = suspect_by_trial(*level, narrowest_agent(*level), z_up))
         warn(suspicion->message);
     }
     level = level->with_markers(markers_on_floor(level));
-    if (!is_map_of_places(level->markers())) level = level->with_markers(place_missing_markers(level));
+    if (!is_map_of_places(level->markers())) level = level->with_markers(place_missing(level));
     return level;
   }
 
-  void warn_of_stranded(const SharedLevel& level) const {
+  void warn_of_what_is_out_of_reach(const SharedLevel& level) {
+    for (const WrittenLink& written : file_.links) {
+      if (!is_never_taken(*level, written.link)) continue;
+      warn(written.from,
+           "nobody can take this link: whoever has the ability for it has no room at one of its "
+           "ends, or none has the ability");
+    }
     for (const auto& [kind, index, message] : stranded_markers(level)) {
-      const std::vector<Place>& written = file_.marker_places[kind];
+      const std::vector<Origin>& written = file_.marker_origins[kind];
       // Markers that were placed automatically are stranded together or not at all.
       if (index < written.size())
-        problems_.warn(written[index], message);
+        warn(written[index], message);
       else if (index == 0)
         problems_.warn({file_.mesh_place.file, 0, std::string(marker_keys[kind])}, message);
     }
@@ -60,13 +76,26 @@ class Loader {
   std::vector<Triangle>& triangles() { return file_.source.triangles; }
   void warn(std::string message) const { problems_.warn(file_.mesh_place, std::move(message)); }
 
+  void warn(const Origin& origin, const std::string& message) {
+    if (!origin.node || ++warnings_of_nodes_ <= max_warnings_of_nodes) {
+      problems_.warn(origin.place, origin.prefix() + message);
+    } else if (warnings_of_nodes_ == max_warnings_of_nodes + 1) {
+      warn("more nodes have faults, which are not listed");
+    }
+  }
+
+  /// A node's name may be an accident, so only what the level file says can be an error.
+  void refuse(const Origin& origin, const std::string& message) {
+    if (origin.node) return warn(origin, "it is left out: " + message);
+    problems_.error(origin.place, message);
+  }
+
   static bool is_map_of_places(const world::Markers& markers) {
     return !markers.places.empty() && markers.player_spawns.empty() && markers.pack_spawns.empty();
   }
 
   Status drop_non_finite() {
-    const auto broken = std::erase_if(
-        triangles(), [](const Triangle& t) { return !is_finite(t.a) || !is_finite(t.b) || !is_finite(t.c); });
+    const auto broken = std::erase_if(triangles(), is_broken);
     if (triangles().empty())
       return fail("BAD_MESH", "every triangle has a coordinate that is NaN or infinite");
     if (broken > 0)
@@ -74,33 +103,44 @@ class Loader {
     return {};
   }
 
-  /// To metres, Y up and anticlockwise floors.
-  Status convert(const Mesh& mesh) {
-    TRY(drop_non_finite());
+  /// Converters write FBX's default of centimetres whatever their numbers mean.
+  double choose_scale(Mesh& mesh, bool z_up) const {
     const double own_scale = file_.scale.value_or(1);
-    double scale = own_scale * mesh.metres_per_unit;
-    const bool z_up = file_.up.value_or(mesh.up) == UpAxis::z;
-    // Converters write FBX's default of centimetres whatever their numbers mean.
-    const world::Bounds bounds = world::bounds_of(triangles());
+    const double scale = own_scale * mesh.metres_per_unit;
+    world::Bounds bounds{Vec3(INFINITY), Vec3(-INFINITY)};
+    for (const Triangle& triangle : mesh.triangles) {
+      if (!is_broken(triangle)) bounds = world::merged(bounds, world::bounds_of(triangle));
+    }
     const glm::dvec3 size = glm::dvec3(bounds.max - bounds.min) * scale;
     const double longest = std::max({size.x, size.y, size.z});
     const double height = z_up ? size.z : size.y;
     if (mesh.metres_per_unit < 1 &&
         (longest < 2.5 || (longest < 42 && height > 0 && height < longest / 150) ||
          (longest < 8 && height < 0.8))) {
-      warn(
+      mesh.warnings.push_back(
           fmt::format("in the units that the file declares the level would be {:.2g} m across and {:.2g} m "
                       "tall, so they were ignored",
                       longest, height));
-      scale = own_scale;
+      return own_scale;
     }
-    for (Triangle& triangle : triangles()) {
-      for (Vec3* corner : {&triangle.a, &triangle.b, &triangle.c}) {
-        *corner = glm::dvec3(z_up ? Vec3(corner->x, corner->z, -corner->y) : *corner) * scale + 0.0;
-      }
+    return scale;
+  }
+
+  /// To metres, Y up and anticlockwise floors.
+  void convert(Mesh& mesh) const {
+    const bool z_up = file_.up.value_or(mesh.up) == UpAxis::z;
+    const double scale = choose_scale(mesh, z_up);
+    const auto converted = [&](Vec3 v) -> Vec3 {
+      return glm::dvec3(z_up ? Vec3(v.x, v.z, -v.y) : v) * scale + 0.0;
+    };
+    for (Triangle& triangle : mesh.triangles) {
+      triangle = {converted(triangle.a), converted(triangle.b), converted(triangle.c)};
       if (file_.flip_winding.value_or(false)) std::swap(triangle.b, triangle.c);
     }
-    return drop_non_finite();
+    for (MarkerNode& marker : mesh.markers) {
+      marker.position = converted(marker.position);
+      marker.x_axis = converted(marker.x_axis);
+    }
   }
 
   void leave_out_strays() {
@@ -143,6 +183,48 @@ class Loader {
                     world::width_of(all), middle.x, middle.z));
   }
 
+  Status fit_doors_and_links(const world::AgentSize& player) {
+    if (file_.doors.empty() && file_.links.empty()) return {};
+    const Solids solids = TRY(Solids::of(file_.source));
+    std::vector<world::Door>& doors = file_.source.markers.doors;
+    std::vector<Origin> origins;
+    for (WrittenDoor& written : file_.doors) {
+      if (const auto fault = fit_door(solids, written)) {
+        refuse(written.origin, *fault);
+        continue;
+      }
+      doors.push_back(written.door);
+      origins.push_back(written.origin);
+    }
+    for (std::size_t index = 0; index < doors.size(); ++index) {
+      if (const auto gap = gap_around(solids, doors, index)) warn(origins[index], *gap);
+    }
+    fit_links(solids, player);
+    return {};
+  }
+
+  void fit_links(const Solids& solids, const world::AgentSize& player) {
+    // A check for some large enemy must not make errors of ladders that suit a player.
+    world::AgentSize usual;
+    usual.radius_m = std::min(usual.radius_m, player.radius_m);
+    usual.height_m = std::min(usual.height_m, player.height_m);
+    std::vector<WrittenLink> kept;
+    for (WrittenLink& written : file_.links) {
+      if (const auto fault = fit_link(solids, usual, written)) {
+        refuse(fault->at_start ? written.from : written.to, fault->message);
+        continue;
+      }
+      if (written.link.kind == world::LinkKind::ladder && player.climbs_ladders &&
+          !can_climb(solids, player, written.link)) {
+        warn(written.from, fmt::format("a player of radius {} m and height {} m cannot climb this ladder",
+                                       player.radius_m, player.height_m));
+      }
+      file_.source.links.push_back(written.link);
+      kept.push_back(std::move(written));
+    }
+    file_.links = std::move(kept);
+  }
+
   Result<SharedLevel> bake(std::span<const world::AgentSize> agents) {
     const bool chose_cell = file_.source.cell_size_m > 0;
     Result<SharedLevel> baked = world::Level::bake(std::move(file_.source), agents);
@@ -165,28 +247,41 @@ class Loader {
     return baked;
   }
 
-  world::Markers markers_on_floor(const SharedLevel& level) const {
+  world::Markers markers_on_floor(const SharedLevel& level) {
     const world::Terrain terrain(level);
     const world::Agent agent = narrowest_agent(*level);
     world::Markers markers = level->markers();
     for (std::size_t kind = 0; kind < marker_keys.size(); ++kind) {
-      for (std::size_t index = 0; world::Marker & marker : markers.*world::marker_lists[kind]) {
-        if (const auto floor = terrain.project(agent, marker.position)) {
-          marker.position = floor->position;
-        } else {
-          problems_.error(file_.marker_places[kind][index],
-                          "there is no floor within 2 m of this point; positions are in metres, with Y up, "
-                          "after `scale`");
+      std::vector<world::Marker>& kept = markers.*world::marker_lists[kind];
+      std::vector<world::Marker> written = std::exchange(kept, {});
+      const std::vector<Origin> origins = std::exchange(file_.marker_origins[kind], {});
+      for (std::size_t index = 0; index < written.size(); ++index) {
+        const auto floor = terrain.project(agent, written[index].position);
+        if (!floor) {
+          refuse(origins[index], std::string(no_floor_there));
+          continue;
         }
-        ++index;
+        kept.emplace_back(std::move(written[index])).position = floor->position;
+        file_.marker_origins[kind].push_back(origins[index]);
       }
     }
     return markers;
   }
 
+  world::Markers place_missing(const SharedLevel& level) {
+    Result<Placement> placed = place_markers(level, file_.start);
+    if (!placed) {
+      problems_.error(file_.start_place, placed.error().message);
+      return level->markers();
+    }
+    for (std::string& warning : placed->warnings) warn(std::move(warning));
+    return std::move(placed->markers);
+  }
+
   LevelFile file_;
   Problems& problems_;
   std::string likely_causes_;
+  int warnings_of_nodes_ = 0;
 };
 
 }  // namespace
@@ -198,6 +293,10 @@ SharedLevel load_level(const std::filesystem::path& path, std::span<const world:
   if (overrides.scale) file.scale = overrides.scale;
   if (overrides.up) file.up = overrides.up;
   if (overrides.flip_winding) file.flip_winding = true;
+  if (overrides.start) {
+    file.start = overrides.start;
+    file.start_place = {path.string(), 0, "start"};
+  }
   if (file.scale && !(*file.scale >= smallest_scale && *file.scale <= largest_scale) && overrides.scale) {
     problems.error({path.string()},
                    fmt::format("the scale must be from {} to {}", smallest_scale, largest_scale));
@@ -210,7 +309,7 @@ SharedLevel load_level(const std::filesystem::path& path, std::span<const world:
   const Result<SharedLevel> level = loader.load(agents);
   if (!level) problems.error(mesh_place, level.error().message);
   if (problems.error_count() > errors_before) return nullptr;
-  loader.warn_of_stranded(*level);
+  loader.warn_of_what_is_out_of_reach(*level);
   return *level;
 }
 

@@ -120,6 +120,17 @@ std::shared_ptr<const world::Level> GameLibrary::find_baked(std::uint64_t hash,
   return found == baked_.end() ? nullptr : found->level;
 }
 
+std::vector<Problem> GameLibrary::level_warnings(const Game& game) {
+  const std::lock_guard lock(mutex_);
+  std::vector<Problem> warnings;
+  for (const Baked& baked : baked_) {
+    const auto plays_it = [&](const session::StagePlan& stage) { return stage.level == baked.level; };
+    if (std::ranges::any_of(game.plan.stages, plays_it))
+      warnings.insert(warnings.begin(), baked.warnings.begin(), baked.warnings.end());
+  }
+  return warnings;
+}
+
 Result<std::shared_ptr<const world::Level>> GameLibrary::level(bool for_ready_game, const std::string& name,
                                                                std::span<const world::AgentSize> agents) {
   std::error_code not_a_path;
@@ -132,8 +143,10 @@ Result<std::shared_ptr<const world::Level>> GameLibrary::level(bool for_ready_ga
   if (found != baked_.end()) {
     baked_.splice(baked_.begin(), baked_, found);
   } else {
-    auto level = TRY(bake_stage_level(folder_, name, agents));
-    baked_.push_front({key, {agents.begin(), agents.end()}, changed, std::move(level)});
+    std::vector<Problem> warnings;
+    auto level = TRY(bake_stage_level(folder_, name, agents, warnings));
+    baked_.push_front(
+        {key, {agents.begin(), agents.end()}, changed, std::move(level), false, std::move(warnings)});
   }
   if (for_ready_game) baked_.front().in_ready_game = true;
   std::size_t spare = 0;

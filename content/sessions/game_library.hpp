@@ -58,6 +58,8 @@ class GameLibrary {
   /// The level with this hash, if it is baked already for these sizes. Else null.
   std::shared_ptr<const world::Level> find_baked(std::uint64_t hash,
                                                  std::span<const world::AgentSize> agents);
+  /// What was found amiss in the levels of a game that this library has just made, or keeps ready.
+  std::vector<Problem> level_warnings(const Game& game);
 
  private:
   struct Baked {
@@ -66,6 +68,7 @@ class GameLibrary {
     std::filesystem::file_time_type changed;
     std::shared_ptr<const world::Level> level;
     bool in_ready_game = false;  ///< Such a level is never dropped.
+    std::vector<Problem> warnings;
   };
   Result<std::shared_ptr<const world::Level>> level(bool for_ready_game, const std::string& name,
                                                     std::span<const world::AgentSize> agents);

@@ -106,10 +106,19 @@ Result<std::filesystem::path> stage_level_path(const std::filesystem::path& fold
 Result<std::shared_ptr<const world::Level>> bake_stage_level(const std::filesystem::path& folder,
                                                              const std::string& level,
                                                              std::span<const world::AgentSize> agents) {
+  std::vector<Problem> unwanted;
+  return bake_stage_level(folder, level, agents, unwanted);
+}
+
+Result<std::shared_ptr<const world::Level>> bake_stage_level(const std::filesystem::path& folder,
+                                                             const std::string& level,
+                                                             std::span<const world::AgentSize> agents,
+                                                             std::vector<Problem>& warnings) {
   const std::filesystem::path path = TRY(stage_level_path(folder, level));
   Problems problems;
   std::shared_ptr<const world::Level> baked = load_level(path, agents, problems);
   TRY(problems.status("BAD_LEVEL"));
+  warnings.insert(warnings.end(), problems.all().begin(), problems.all().end());
   return baked;
 }
 

@@ -65,6 +65,11 @@ Result<std::filesystem::path> stage_level_path(const std::filesystem::path& fold
 Result<std::shared_ptr<const world::Level>> bake_stage_level(const std::filesystem::path& folder,
                                                              const std::string& level,
                                                              std::span<const world::AgentSize> agents);
+/// The same, adding the level's warnings to `warnings`.
+Result<std::shared_ptr<const world::Level>> bake_stage_level(const std::filesystem::path& folder,
+                                                             const std::string& level,
+                                                             std::span<const world::AgentSize> agents,
+                                                             std::vector<Problem>& warnings);
 
 /// The content's run with its levels, laid out for `Session(content.rules, plan, seed)`.
 Result<session::RunPlan> plan_run(const SessionContent& content, const LevelProvider& levels);

@@ -41,6 +41,8 @@ class MeshFiles final : public Assimp::DefaultIOSystem {
     files_.emplace_back(std::move(path), std::move(bytes));
   }
 
+  bool Exists(const char* /*path*/) const override { return true; }  // `Open` decides.
+
   Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
     auto file = std::ranges::find(files_, path, &File::first);
     if (file == files_.end()) {
@@ -78,17 +80,61 @@ bool is_hidden_in_fbx(const aiNode& node) {
   return !shown;
 }
 
-Status add_scene(const aiScene& scene, bool use_node_names, Mesh& mesh) {
+std::optional<std::string> text_of(const aiMetadataEntry& value) {
+  switch (value.mType) {
+    case AI_BOOL:
+      return fmt::format("{}", *static_cast<const bool*>(value.mData));
+    case AI_INT32:
+      return fmt::format("{}", *static_cast<const std::int32_t*>(value.mData));
+    case AI_FLOAT:
+      return fmt::format("{}", *static_cast<const float*>(value.mData));
+    case AI_DOUBLE:
+      return fmt::format("{}", *static_cast<const double*>(value.mData));
+    case AI_AISTRING:
+      return static_cast<const aiString*>(value.mData)->C_Str();
+    case AI_AIVECTOR3D: {
+      const auto& vector = *static_cast<const aiVector3D*>(value.mData);
+      return fmt::format("{},{},{}", vector.x, vector.y, vector.z);
+    }
+    default:
+      return std::nullopt;
+  }
+}
+
+void read_user_properties(const aiMetadata& properties, SceneNode& node) {
+  for (unsigned index = 0; index < properties.mNumProperties; ++index) {
+    const aiMetadataEntry& entry = properties.mValues[index];
+    const std::optional<std::string> text = entry.mData != nullptr ? text_of(entry) : std::nullopt;
+    if (!text) continue;
+    const std::string_view key = properties.mKeys[index].C_Str();
+    add_property(node, key, *text);
+    // 3ds Max keeps them all in this one, as lines of `key = value`.
+    for (std::string_view lines = key == "UserProperties" ? std::string_view(*text) : ""; !lines.empty();) {
+      const std::string_view line = lines.substr(0, lines.find_first_of("\r\n&"));
+      if (const std::size_t equals = line.find('='); equals != std::string_view::npos)
+        add_property(node, line.substr(0, equals), line.substr(equals + 1));
+      lines.remove_prefix(line.size());
+      // A text FBX writes line ends as `&cr;&lf;`.
+      lines.remove_prefix(std::min<std::size_t>(lines.starts_with('&') ? 4 : 1, lines.size()));
+    }
+  }
+}
+
+Status add_scene(const aiScene& scene, bool use_node_names, bool has_empties, Mesh& mesh) {
   std::vector<const aiNode*> nodes{scene.mRootNode};
   SceneGraph graph{.roots = {0}};
   while (graph.nodes.size() < nodes.size()) {
     const aiNode& node = *nodes[graph.nodes.size()];
     // Assimp names its own root after the file, whose name says nothing about what is solid.
     const bool is_root = graph.nodes.empty();
-    graph.nodes.push_back({.name = is_root ? "" : node.mName.C_Str(),
-                           .transform = node.mTransformation,
-                           .has_mesh = node.mNumMeshes > 0,
-                           .hidden = is_hidden_in_fbx(node)});
+    graph.nodes.push_back(
+        {.name = is_root ? "" : node.mName.C_Str(),
+         .transform = node.mTransformation,
+         .has_mesh = node.mNumMeshes > 0,
+         .hidden = is_hidden_in_fbx(node),
+         .is_pivot = std::string_view(node.mName.C_Str()).find("$AssimpFbx$") != std::string_view::npos,
+         .cannot_mark = !has_empties && node.mNumMeshes == 0});
+    if (node.mMetaData != nullptr) read_user_properties(*node.mMetaData, graph.nodes.back());
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
       graph.nodes.back().children.push_back(nodes.size());
       nodes.push_back(child);
@@ -96,11 +142,13 @@ Status add_scene(const aiScene& scene, bool use_node_names, Mesh& mesh) {
   }
   std::vector<std::vector<world::Triangle>> shapes;
   for (const aiMesh* shape : std::span(scene.mMeshes, scene.mNumMeshes)) shapes.push_back(faces_of(*shape));
-  const std::vector<PlacedNode> solid = TRY(solid_nodes(graph, use_node_names, mesh.warnings));
+  const std::vector<PlacedNode> solid = TRY(solid_nodes(graph, use_node_names, mesh));
   for (const PlacedNode& placed : solid) {
     const aiNode& node = *nodes[placed.index];
+    const std::size_t first = mesh.triangles.size();
     for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes))
       TRY(add_placed(shapes[index], placed.transform, mesh.triangles));
+    note_triangles_of(placed, first, mesh);
   }
   return {};
 }
@@ -145,7 +193,7 @@ Result<Mesh> read_with_assimp(const std::filesystem::path& path, std::string byt
   }
   // An FBX's root is Assimp's own. From 5.4 it turns and scales by the file's settings, which we apply later.
   if (ending == ".fbx") scene->mRootNode->mTransformation = {};
-  TRY(add_scene(*scene, use_node_names, mesh));
+  TRY(add_scene(*scene, use_node_names, ending != ".obj", mesh));
   if (ending == ".fbx" && scene->mMetaData != nullptr) read_fbx_settings(*scene->mMetaData, mesh);
   return mesh;
 }

@@ -198,9 +198,13 @@ Status File::spend(std::size_t bytes) {
 Result<std::string> File::read_uri(const std::string& uri) {
   if (uri.starts_with("data:")) return from_base64(uri.substr(uri.find(',') + 1));
   std::filesystem::path path = folder_ / path_of_uri(uri);
-  // Not every exporter escapes the percent signs in a file's name.
-  if (std::error_code error; !exists(path, error) && exists(folder_ / uri, error)) path = folder_ / uri;
-  std::string bytes = TRY(read_file(path, max_mesh_bytes));
+  Result<std::string> bytes = read_file(path, max_mesh_bytes);
+  if (!bytes) {
+    // Not every exporter escapes the percent signs in a file's name.
+    Result<std::string> unescaped = read_file(path = folder_ / uri, max_mesh_bytes);
+    if (!unescaped) return bytes;
+    bytes = std::move(unescaped);
+  }
   if (std::ranges::find(buffer_files_, path) == buffer_files_.end()) buffer_files_.push_back(path);
   return bytes;
 }

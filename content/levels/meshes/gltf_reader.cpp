@@ -108,6 +108,18 @@ std::string name_or(const Json& object, std::string_view list, std::size_t index
   return is_usable ? name.get<std::string>() : fmt::format("{}[{}]", list, index);
 }
 
+void read_extras(const Json& extras, SceneNode& node) {
+  if (!extras.is_object()) return;
+  for (const auto& [key, value] : extras.items()) {
+    std::string text;
+    for (const Json& part : value) {  // A value that is no list is its own one part.
+      if (!text.empty()) text += ',';
+      text += part.is_string() ? part.get<std::string>() : part.is_primitive() ? part.dump() : "?";
+    }
+    if (!value.is_null() && !value.is_object()) add_property(node, key, text);
+  }
+}
+
 /// Where the corners of a primitive's triangle are among its indices.
 std::array<std::size_t, 3> corners_of(std::size_t mode, std::size_t i) {
   if (mode == triangle_list) return {3 * i, 3 * i + 1, 3 * i + 2};
@@ -134,12 +146,14 @@ class Reader {
   Result<Mesh> read(bool use_node_names) {
     TRY(check_extensions(file_.root(), mesh_.warnings));
     const SceneGraph graph = TRY(read_graph());
-    const std::vector<PlacedNode> solid = TRY(solid_nodes(graph, use_node_names, mesh_.warnings));
+    const std::vector<PlacedNode> solid = TRY(solid_nodes(graph, use_node_names, mesh_));
     std::vector<std::string> skinned;
     for (const PlacedNode& placed : solid) {
       const Json& node = *TRY(file_.item("nodes", placed.index));
       if (node.contains("skin")) skinned.push_back(graph.nodes[placed.index].name);
+      const std::size_t first = mesh_.triangles.size();
       TRY(add_node(node, placed.transform));
+      note_triangles_of(placed, first, mesh_);
     }
     if (!skinned.empty())
       mesh_.warnings.push_back("skins are not followed, so these are baked unposed: " + some_names(skinned));
@@ -161,6 +175,14 @@ class Reader {
       const aiMatrix4x4 transform = TRY(transform_of(node, name));
       graph.nodes.push_back({name, transform, indices_in(member(node, "children")), node.contains("mesh"),
                              member(extension(node, "KHR_node_visibility"), "visible") == false});
+      graph.nodes.back().cannot_mark =
+          node.contains("camera") || !extension(node, "KHR_lights_punctual").is_null();
+      read_extras(member(node, "extras"), graph.nodes.back());
+    }
+    for (const Json& skin : member(file_.root(), "skins")) {
+      for (const std::size_t joint : indices_in(member(skin, "joints"))) {
+        if (joint < graph.nodes.size()) graph.nodes[joint].cannot_mark = true;
+      }
     }
     const Json& scenes = member(file_.root(), "scenes");
     if (scenes.empty()) {

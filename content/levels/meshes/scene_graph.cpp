@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "content/levels/meshes/marker_nodes.hpp"
 #include "content/levels/meshes/node_names.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -15,6 +16,9 @@ namespace packraid::content {
 namespace {
 
 constexpr std::size_t max_names_listed = 3;
+constexpr std::size_t max_property_bytes = 1024;
+constexpr std::array<std::string_view, 7> property_keys{"marker", "priority",  "items", "open",
+                                                        "fixed",  "both_ways", "size"};
 
 /// The names of the nodes that are left out, by the reason.
 using LeftOut = std::map<std::string_view, std::vector<std::string>>;
@@ -27,30 +31,35 @@ struct Visit {
 };
 
 /// Every node with a mesh that is neither hidden nor skipped, by itself or by a node above it.
-Result<std::vector<PlacedNode>> walk_scene(const SceneGraph& graph, bool use_node_names, LeftOut& left_out) {
+Result<std::vector<PlacedNode>> walk_scene(const SceneGraph& graph, bool use_node_names,
+                                           MarkerFinder& markers, LeftOut& left_out) {
   std::vector<PlacedNode> placed;
   std::vector<Visit> pending;
   std::size_t visits = 0;
   const auto add_children = [&](const std::vector<std::size_t>& children, const Visit& parent) -> Status {
     if (visits += children.size(); visits > max_scene_nodes)
       return bad_mesh("the scene has more than {} nodes", max_scene_nodes);
+    const bool is_pivot = parent.node.index < graph.nodes.size() && graph.nodes[parent.node.index].is_pivot;
+    const std::size_t group = is_pivot ? parent.node.group : parent.node.index;
     for (const std::size_t index : children) {
       if (index >= graph.nodes.size()) return bad_mesh("it is damaged: there is no node {}", index);
       if (parent.depth == max_scene_depth)
         return bad_mesh("its nodes are nested more than {} deep, or in a circle", max_scene_depth);
       const SceneNode& node = graph.nodes[index];
-      pending.push_back({{index, parent.node.index, parent.node.transform * node.transform},
-                         parent.depth + 1,
-                         parent.hidden || node.hidden,
-                         parent.skipped || (use_node_names && is_not_imported(node.name))});
+      pending.push_back(
+          {{index, parent.node.index, parent.node.transform * node.transform, group, parent.node.marker},
+           parent.depth + 1,
+           parent.hidden || node.hidden,
+           parent.skipped || (use_node_names && is_not_imported(node.name))});
     }
     return {};
   };
   TRY(add_children(graph.roots, {.node = {.index = graph.nodes.size()}}));
   while (!pending.empty()) {
-    const Visit visit = pending.back();
+    Visit visit = pending.back();
     pending.pop_back();
     const SceneNode& node = graph.nodes[visit.node.index];
+    if (use_node_names && !visit.skipped) markers.visit(visit.node);
     TRY(add_children(node.children, visit));
     if (!node.has_mesh) continue;
     if (visit.skipped) {
@@ -177,20 +186,32 @@ void apply_collision_meshes(const SceneGraph& graph, std::vector<PlacedNode>& pl
 
 std::string ending_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
-Result<std::vector<PlacedNode>> solid_nodes(const SceneGraph& graph, bool use_node_names,
-                                            std::vector<std::string>& warnings) {
+void add_property(SceneNode& node, std::string_view key, std::string_view value) {
+  std::string lowered = lower_case(trimmed(key));
+  if (std::ranges::find(property_keys, lowered) != property_keys.end() && value.size() <= max_property_bytes)
+    node.properties[std::move(lowered)] = trimmed(value);
+}
+
+Result<std::vector<PlacedNode>> solid_nodes(const SceneGraph& graph, bool use_node_names, Mesh& mesh) {
+  std::vector<std::string>& warnings = mesh.warnings;
+  MarkerFinder markers(graph, mesh);
   LeftOut left_out;
-  std::vector<PlacedNode> placed = TRY(walk_scene(graph, use_node_names, left_out));
+  std::vector<PlacedNode> placed = TRY(walk_scene(graph, use_node_names, markers, left_out));
   if (use_node_names) {
     leave_out_helpers(graph, placed, left_out);
     leave_out_lower_detail(graph, placed, left_out);
     apply_collision_meshes(graph, placed, warnings);
+    markers.finish(placed);
   }
   for (const auto& [reason, names] : left_out) {
     if (!names.empty())
       warnings.push_back(fmt::format("left out {} mesh(es) {}: {}", names.size(), reason, some_names(names)));
   }
   return placed;
+}
+
+void note_triangles_of(const PlacedNode& node, std::size_t first, Mesh& mesh) {
+  if (node.marker) mesh.markers[*node.marker].triangles.emplace_back(first, mesh.triangles.size());
 }
 
 Status check_triangle_count(std::size_t count) {

@@ -4,11 +4,13 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "content/levels/mesh.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/world/level.hpp"
 
@@ -34,8 +36,14 @@ struct SceneNode {
   aiMatrix4x4 transform;  ///< Within its parent.
   std::vector<std::size_t> children;
   bool has_mesh = false;
-  bool hidden = false;  ///< With all below it.
+  bool hidden = false;       ///< With all below it.
+  bool is_pivot = false;     ///< Assimp made it, for a part of the transform of the node below.
+  bool cannot_mark = false;  ///< It is a light, a camera or a bone, or has no position.
+  NodeProperties properties;
 };
+
+/// Keeps a custom property, if it is one that markers can have.
+void add_property(SceneNode& node, std::string_view key, std::string_view value);
 
 struct SceneGraph {
   std::vector<SceneNode> nodes;
@@ -44,13 +52,18 @@ struct SceneGraph {
 
 struct PlacedNode {
   std::size_t index = 0;
-  std::size_t parent = 0;  ///< Past the last node for a root.
-  aiMatrix4x4 transform;   ///< Within the file.
+  std::size_t parent = 0;             ///< Past the last node for a root.
+  aiMatrix4x4 transform;              ///< Within the file.
+  std::size_t group = 0;              ///< Its parent, passing over pivots.
+  std::optional<std::size_t> marker;  ///< Of the mesh's, the one that it is or is a part of.
 };
 
-/// The nodes whose meshes make the level. Adds a warning for each kind of node that is left out.
-Result<std::vector<PlacedNode>> solid_nodes(const SceneGraph& graph, bool use_node_names,
-                                            std::vector<std::string>& warnings);
+/// The nodes whose meshes make the level. Gives the mesh its markers, and a warning for each kind of node
+/// that is left out.
+Result<std::vector<PlacedNode>> solid_nodes(const SceneGraph& graph, bool use_node_names, Mesh& mesh);
+
+/// Says that the mesh's triangles from `first` on are this node's.
+void note_triangles_of(const PlacedNode& node, std::size_t first, Mesh& mesh);
 
 /// Fails with LEVEL_TOO_DETAILED.
 Status check_triangle_count(std::size_t count);
