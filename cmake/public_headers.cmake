@@ -15,6 +15,7 @@ set(public_headers
 
     # Levels, and the pack library
     sim/world/level.hpp
+    sim/world/link_curve.hpp
     sim/world/shapes.hpp
     sim/world/terrain.hpp
     sim/pack/config.hpp

@@ -9,6 +9,7 @@
 #include "sim/core/try.hpp"
 #include "sim/world/internal/bake.hpp"
 #include "sim/world/internal/geometry.hpp"
+#include "sim/world/internal/link_finding.hpp"
 #include "sim/world/shapes.hpp"
 
 namespace packraid::world {
@@ -25,6 +26,13 @@ Status check_agents(std::span<const AgentSize> agents) {
                 agents.size());
   }
   for (const AgentSize& size : agents) {
+    if (!within(size.drop_m, 0, max_drop_m) || !within(size.leap_m, 0, max_leap_m) ||
+        !within(size.leap_height_m, 0, max_leap_m)) {
+      return fail(
+          "BAD_AGENT_SIZE",
+          "an agent has drop {}, leap {} and leap height {}; they must be 0 to {}, 0 to {} and 0 to {} m",
+          size.drop_m, size.leap_m, size.leap_height_m, max_drop_m, max_leap_m, max_leap_m);
+    }
     const auto [radius, height, climb] = std::array{size.radius_m, size.height_m, size.climb_m};
     if (within(radius, 0.01F, 5) && within(height, 0.1F, 12) && within(climb, 0, 5)) continue;
     return fail(
@@ -95,6 +103,13 @@ void add_markers(StateHash& hash, const Markers& markers) {
     hash.add(box.position, box.size, box.yaw_rad, std::string_view(name), open);
 }
 
+std::unique_ptr<const LinkGraph> bake_links(const Geometry& geometry, Agent agent) {
+  std::vector<NavLink> links = fit_written_links(geometry, agent);
+  find_links(geometry, agent, links);
+  if (links.empty()) return nullptr;
+  return std::make_unique<const LinkGraph>(*geometry.navmeshes[agent], std::move(links));
+}
+
 }  // namespace
 
 Status check_cover(const Cover& cover) {
@@ -121,6 +136,9 @@ Result<std::shared_ptr<const Level>> Level::bake(LevelSource source, std::span<c
   geometry->cell_size_m = tiling.cell_size_m;
   geometry->agents.assign(agents.begin(), agents.end());
   geometry->sight = std::make_unique<SightScene>(geometry->source.triangles);
+  for (const Door& door : markers.doors) geometry->doors.push_back(door.box);
+  for (Agent agent = 0; agent < agents.size(); ++agent)
+    geometry->links.push_back(bake_links(*geometry, agent));
   return std::make_shared<const Level>(std::move(geometry), std::move(markers));
 }
 
@@ -132,6 +150,14 @@ Level::Level(std::shared_ptr<const Geometry> geometry, Markers markers)
 }
 
 std::shared_ptr<const Level> Level::with_markers(Markers markers) const {
+  const auto is_baked = [&](const Door& door) { return geometry_->door_at(door.box).has_value(); };
+  if (!std::ranges::all_of(markers.doors, is_baked)) {
+    LevelSource with_doors = geometry_->source;
+    with_doors.markers.doors = markers.doors;
+    // If that fails, the doors still block as cover does.
+    if (const auto baked = bake(std::move(with_doors), agents()))
+      return std::make_shared<const Level>((*baked)->geometry_, std::move(markers));
+  }
   return std::make_shared<const Level>(geometry_, std::move(markers));
 }
 
@@ -161,6 +187,15 @@ std::span<const float> Level::island_areas_m2(Agent agent) const {
   return geometry_->navmeshes[agent]->island_areas_m2();
 }
 std::vector<FloorPolygon> Level::floor(Agent agent) const { return geometry_->navmeshes[agent]->floor(); }
-std::vector<Link> Level::links(Agent /*agent*/) const { return {}; }
+
+std::vector<Link> Level::links(Agent agent) const {
+  std::vector<Link> all;
+  if (!geometry_->links[agent]) return all;
+  for (const NavLink& link : geometry_->links[agent]->links()) {
+    all.push_back({.kind = link.curve.kind, .from = link.curve.from, .to = link.curve.to});
+    if (link.written != nullptr) all.back().name = link.written->name;
+  }
+  return all;
+}
 
 }  // namespace packraid::world

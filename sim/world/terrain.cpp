@@ -49,14 +49,14 @@ NavPoint stride(const Surface& surface, CoverList cover, const NavPoint& from, V
 }
 
 std::optional<NavPoint> place_to_stand(const Surface& surface, CoverList cover, Vec3 point, Reach reach,
-                                       std::optional<int> island) {
+                                       std::optional<int> island, const LinkGraph* links = nullptr) {
   const auto covering = [&](const NavPoint& at) {
     return std::ranges::find_if(cover, [&](const PlacedCover& placed) {
       return may_meet(placed, surface.size.radius_m, at.position, at.position) &&
              Obstacle(placed, surface.size).contains(at.position);
     });
   };
-  const std::optional<NavPoint> nearest = surface.nearest(point, reach, island);
+  const std::optional<NavPoint> nearest = surface.nearest(point, reach, island, links);
   if (!nearest || covering(*nearest) == cover.end()) return nearest;
 
   std::optional<NavPoint> best;
@@ -92,7 +92,9 @@ std::optional<NavPoint> Terrain::project(Agent agent, Vec3 point, Reach reach, A
 
 std::optional<NavPoint> Terrain::project_reachable(Agent agent, const NavPoint& joined, Vec3 point,
                                                    Reach reach, AreaMask areas) const {
-  return place_to_stand(Surface(*level_, agent, areas), cover_, point, reach, island(agent, joined));
+  const Surface surface(*level_, agent, areas);
+  return place_to_stand(surface, surface.size.opens_doors ? cover() : boxes(), point, reach,
+                        island(agent, joined), level_->geometry().links[agent].get());
 }
 
 bool Terrain::on_navmesh(Agent agent, Vec3 point) const {
@@ -105,7 +107,9 @@ int Terrain::island(Agent agent, const NavPoint& point) const {
 }
 
 bool Terrain::leads_to(Agent agent, const NavPoint& from, const NavPoint& to) const {
-  return same_island(agent, from, to);
+  const LinkGraph* links = level_->geometry().links[agent].get();
+  return same_island(agent, from, to) ||
+         (links != nullptr && links->leads_to(island(agent, from), island(agent, to)));
 }
 
 NavPoint Terrain::random_point(Agent agent, const NavPoint& around, float radius_m, Random& random) const {
@@ -114,7 +118,8 @@ NavPoint Terrain::random_point(Agent agent, const NavPoint& around, float radius
     if (attempt >= tries_at_full_radius) radius_m *= 0.85F;  // The floor may be one small room.
     const Vec3 offset =
         Vec3{random.between(-1, 1), random.between(-0.5, 0.5), random.between(-1, 1)} * radius_m;
-    const auto point = project_reachable(agent, around, around.position + offset, {1, 2 + radius_m});
+    const auto point = place_to_stand(Surface(*level_, agent, all_areas), cover_, around.position + offset,
+                                      {1, 2 + radius_m}, island(agent, around));
     if (point && glm::distance(point->position, around.position) <= radius_m) return *point;
   }
   return around;
@@ -178,7 +183,9 @@ Result<CoverId> Terrain::add_cover(const Cover& cover) {
 }
 
 bool Terrain::remove_cover(CoverId id) {
-  if (std::erase_if(cover_, [&](const PlacedCover& placed) { return placed.id == id; }) == 0) return false;
+  const auto piece = std::ranges::find(cover_.begin() + shut_doors_, cover_.end(), id, &PlacedCover::id);
+  if (piece == cover_.end()) return false;
+  cover_.erase(piece);
   ++cover_revision_;
   return true;
 }
@@ -191,20 +198,22 @@ void Terrain::set_door_open(std::size_t door, bool open) {
   const Cover& box = level_->markers().doors.at(door).box;
   if (is_door_open(door) == open) return;
   if (open) {
-    remove_cover(id_of_door(door));
+    cover_.erase(std::ranges::find(cover_, id_of_door(door), &PlacedCover::id));
     --shut_doors_;
   } else {
     cover_.insert(cover_.begin(), {id_of_door(door), box, x_axis_of(box)});
     ++shut_doors_;
-    ++cover_revision_;
   }
+  ++cover_revision_;
 }
 
 std::optional<std::size_t> Terrain::door_in_the_way(Agent agent, Vec3 from, Vec3 to) const {
   std::optional<std::size_t> first;
   float earliest = HUGE_VALF;
   for (const PlacedCover& placed : boxes().first(shut_doors_)) {
-    const auto entry = Obstacle(placed, level_->agents()[agent]).entry(from, to);
+    Obstacle obstacle(placed, level_->agents()[agent]);
+    obstacle.shrink_to_release(from);
+    const std::optional<Obstacle::Entry> entry = obstacle.entry(from, to);
     if (!entry || entry->fraction >= earliest) continue;
     earliest = entry->fraction;
     first = UINT32_MAX - placed.id.value;

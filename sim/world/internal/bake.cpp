@@ -122,6 +122,27 @@ void keep_heights_on_their_floor(const rcCompactHeightfield& open, const rcPolyM
   }
 }
 
+/// The corners of the floor that a shut door certainly bars to a body: no thicker than it, unless Recast
+/// needs more cells to make a polygon.
+std::array<Vec3, 4> threshold_of(const Cover& door, float radius_m, float cell_m) {
+  Vec2 half = flat(door.size) / 2.0F;
+  (half.x >= half.y ? half.x : half.y) += radius_m;
+  half = glm::max(half, 1.5F * cell_m);
+  const Vec2 axis = x_axis_of(door);
+  const Vec3 x = Vec3(axis.x, 0, axis.y) * half.x;
+  const Vec3 z = Vec3(-axis.y, 0, axis.x) * half.y;
+  return {door.position - x - z, door.position + x - z, door.position + x + z, door.position - x + z};
+}
+
+/// Of the floor at a point, as the areas' boxes say.
+int area_at(const LevelSource& source, Vec3 point) {
+  int area = 0;
+  for (const AreaVolume& volume : source.areas) {
+    if (contains(grown(volume.bounds, {0, 2 * cell_height_m, 0}), point)) area = volume.area;
+  }
+  return area;
+}
+
 /// One tile's triangles as voxels, from which a floor is cut for each agent in turn.
 class Voxels {
  public:
@@ -158,7 +179,8 @@ class Voxels {
     rcPolyMesh polygons;
     const std::unique_ptr<rcPolyMeshDetail, void (*)(rcPolyMeshDetail*)> heights(rcAllocPolyMeshDetail(),
                                                                                  rcFreePolyMeshDetail);
-    const bool baked = find_open_floor(clearance, open) && cut_into_regions(open) &&
+    const bool baked = find_open_floor(clearance, open) &&
+                       cut_into_regions(open, mark_doors(clearance, open)) &&
                        rcBuildContours(&context_, open, wall_error_cells,
                                        static_cast<int>(longest_wall_m / cell_m_), outlines);
     if (!baked) return bake_failed(tile_);
@@ -191,11 +213,32 @@ class Voxels {
     return true;
   }
 
-  bool cut_into_regions(rcCompactHeightfield& open) {
+  /// Gives the floor under each door polygons of its own, which a search can keep out of. False if there are
+  /// none.
+  bool mark_doors(const Clearance& clearance, rcCompactHeightfield& open) {
+    if (tile_.ground != Ground::detailed) return false;
+    bool any = false;
+    for (int area = first_door_area; const Door& door : source_.markers.doors) {
+      const std::array<Vec3, 4> corners = threshold_of(door.box, clearance.radius * cell_m_, cell_m_);
+      Bounds bounds =
+          merged(bounds_of(Triangle{corners[0], corners[1], corners[2]}), {corners[3], corners[3]});
+      bounds.min.y -= (clearance.height - 2) * cell_height_m;
+      bounds.max.y += door.box.size.y - 2 * cell_height_m;
+      if (overlap(bounds, tile_.bounds)) {
+        rcMarkConvexPolyArea(&context_, &corners[0].x, corners.size(), bounds.min.y, bounds.max.y, area,
+                             open);
+        any = true;
+      }
+      ++area;
+    }
+    return any;
+  }
+
+  bool cut_into_regions(rcCompactHeightfield& open, bool has_doors) {
     const int smallest = static_cast<int>(smallest_island_m2 / (cell_m_ * cell_m_));
     const auto reaches = [&](const AreaVolume& volume) { return overlap(volume.bounds, tile_.bounds); };
     // Layers take half the time of a watershed, but run across the borders of areas.
-    if (std::ranges::none_of(source_.areas, reaches))
+    if (!has_doors && std::ranges::none_of(source_.areas, reaches))
       return rcBuildLayerRegions(&context_, open, border_, smallest);
     return rcBuildDistanceField(&context_, open) &&
            rcBuildRegions(&context_, open, border_, smallest, 50 * smallest);
@@ -218,7 +261,9 @@ class Voxels {
                                    const Clearance& clearance) const {
     for (int i = 0; i < polygons.npolys; ++i) {
       if (polygons.areas[i] == RC_WALKABLE_AREA) polygons.areas[i] = 0;
-      polygons.flags[i] = 1U << polygons.areas[i];
+      const int door = polygons.areas[i] - first_door_area;
+      polygons.flags[i] =
+          1U << (door < 0 ? polygons.areas[i] : area_at(source_, source_.markers.doors[door].box.position));
     }
     // Recast rounds floors up to the top of their voxel, and lifts the height mesh by one more.
     for (int i = 0; i < heights.nverts; ++i) heights.verts[3 * i + 1] -= 1.5F * cell_height_m;

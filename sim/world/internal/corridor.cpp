@@ -1,9 +1,6 @@
 #include "sim/world/internal/corridor.hpp"
 
-#include <DetourNode.h>
-
 #include <algorithm>
-#include <new>
 
 #include "sim/world/shapes.hpp"
 
@@ -59,7 +56,8 @@ CorridorSearch::CorridorSearch() {
 }
 
 PathOutcome CorridorSearch::run(const Surface& surface, const NavPoint& from, const NavPoint& to,
-                                const PathOptions& options, std::span<const std::uint32_t> closed) {
+                                const PathOptions& options, std::span<const std::uint32_t> closed,
+                                bool is_reroute) {
   const Job job{surface, from, to, closed};
   if (ray_reaches(job, surface.inset(from), surface.inset(to))) {
     best_.corridor = ray_;
@@ -70,10 +68,10 @@ PathOutcome CorridorSearch::run(const Surface& surface, const NavPoint& from, co
   const Effort& effort = options.thorough ? thorough : quick;
   straighten(job, effort.passes);
 
-  // Straightening seldom changes which way round a block the path goes. These do, but heed no closed
-  // polygons.
-  if (!closed.empty()) return PathOutcome::found;
-  if (options.thorough) try_any_angle_search(job, options.most_nodes);
+  // Straightening seldom changes which way round a block the path goes. These do, but the first heeds
+  // no closed polygons.
+  if (is_reroute) return PathOutcome::found;
+  if (options.thorough && closed.empty()) try_any_angle_search(job, options.most_nodes);
   if (best_.length_m > effort.tolerated_detour * glm::distance(from.position, to.position))
     try_other_corners(job, effort.corners);
   return PathOutcome::found;
@@ -113,27 +111,13 @@ void CorridorSearch::try_other_corners(const Job& job, std::size_t max_corners) 
 }
 
 PathOutcome CorridorSearch::search(const Job& job, int max_nodes, unsigned detour_options) {
-  const dtNavMesh* mesh = &job.surface.mesh.detour();
-  if (query_.getAttachedNavMesh() != mesh && dtStatusFailed(query_.init(mesh, max_search_nodes)))
-    throw std::bad_alloc();
-  dtStatus status = query_.initSlicedFindPath(job.from.polygon, job.to.polygon, &job.from.position.x,
-                                              &job.to.position.x, &job.surface.filter, detour_options);
-  // Filters cannot name polygons, but the search never reopens one that it has already reached at no cost.
-  for (const std::uint32_t polygon : job.closed)
-    query_.getNodePool()->getNode(polygon)->flags = DT_NODE_CLOSED;
-  if (dtStatusInProgress(status)) status = query_.updateSlicedFindPath(max_nodes, nullptr);
-  if (dtStatusInProgress(status)) return PathOutcome::out_of_nodes;
-
-  int count = 0;
-  status = query_.finalizeSlicedFindPath(polygons_.data(), &count, longest_corridor);
-  // Detour calls a path that stops short a success too.
-  if (count > 0 && polygons_[count - 1] == job.to.polygon) {
-    best_.corridor.clear();
-    extend(best_.corridor, std::span(polygons_).first(count));
-    return pull_tight(job, best_) ? PathOutcome::found : PathOutcome::out_of_nodes;
-  }
-  return dtStatusDetail(status, DT_OUT_OF_NODES | DT_BUFFER_TOO_SMALL) ? PathOutcome::out_of_nodes
-                                                                       : PathOutcome::unreachable;
+  const PathOutcome outcome = polygon_search_.run(
+      {job.surface.mesh.detour(), job.surface.filter, max_nodes, job.closed, detour_options}, job.from,
+      job.to);
+  if (outcome != PathOutcome::found) return outcome;
+  best_.corridor.clear();
+  extend(best_.corridor, polygon_search_.polygons());
+  return pull_tight(job, best_) ? PathOutcome::found : PathOutcome::out_of_nodes;
 }
 
 /// Works out the shortest line inside a way's corridor.

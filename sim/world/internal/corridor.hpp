@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/world/internal/polygon_search.hpp"
 #include "sim/world/internal/stops.hpp"
 #include "sim/world/internal/surface.hpp"
 
@@ -29,9 +30,9 @@ class CorridorSearch {
  public:
   CorridorSearch();
 
-  /// Never enters the `closed` polygons.
+  /// Never enters the `closed` polygons. A reroute, of which there may be several, takes less trouble.
   PathOutcome run(const Surface& surface, const NavPoint& from, const NavPoint& to,
-                  const PathOptions& options, std::span<const std::uint32_t> closed);
+                  const PathOptions& options, std::span<const std::uint32_t> closed, bool is_reroute = false);
 
   /// After a search that found a way.
   const std::vector<CorridorPoint>& steps() const { return best_.steps; }
@@ -58,7 +59,7 @@ class CorridorSearch {
   void try_other_corners(const Job& job, std::size_t max_corners);
   bool ray_reaches(const Job& job, const NavPoint& from, const NavPoint& to);
 
-  dtNavMeshQuery query_;
+  PolygonSearch polygon_search_;
   Way best_;
   Way trial_;
   Way rival_;

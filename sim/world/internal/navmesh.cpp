@@ -65,8 +65,11 @@ Result<std::shared_ptr<const NavMesh>> NavMesh::assemble(std::vector<TileData> t
     }
     [[maybe_unused]] const unsigned char* now_detours = tile.bytes.release();
     mesh->first_of_tile_.push_back(mesh->polygons_.size());
-    for (int i = 0; i < header.polyCount; ++i)
+    for (int i = 0; i < header.polyCount; ++i) {
       mesh->polygons_.push_back(outline_of(*mesh->detour_, first + i));
+      const int door = mesh->detour_->getTileByRef(first)->polys[i].getArea() - first_door_area;
+      if (door >= 0) mesh->under_doors_[door].push_back(first + i);
+    }
   }
   mesh->find_islands();
   return {std::move(mesh)};

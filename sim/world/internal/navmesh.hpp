@@ -15,6 +15,9 @@ class dtNavMesh;
 
 namespace packraid::world {
 
+/// The floor under a door has Detour's area of this plus the door's index, and so polygons of its own.
+constexpr int first_door_area = 16;
+
 /// One tile in Detour's format.
 struct TileData {
   struct Free {
@@ -53,6 +56,8 @@ class NavMesh {
   ~NavMesh();
 
   const dtNavMesh& detour() const { return *detour_; }
+  std::span<const PolygonOutline> polygons() const { return polygons_; }
+  std::span<const std::uint32_t> polygons_under_door(std::size_t door) const { return under_doors_[door]; }
   /// Null for a polygon that is not of this navmesh.
   const PolygonOutline* outline(std::uint32_t polygon) const;
   /// -1 for such a polygon.
@@ -70,6 +75,7 @@ class NavMesh {
   std::vector<PolygonOutline> polygons_;
   std::vector<std::size_t> first_of_tile_;  ///< Into `polygons_`.
   std::vector<float> island_areas_m2_;
+  std::array<std::vector<std::uint32_t>, max_doors> under_doors_;
 };
 
 }  // namespace packraid::world

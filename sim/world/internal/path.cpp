@@ -1,26 +1,23 @@
 #include <algorithm>
 
-#include "sim/world/internal/bypass.hpp"
-#include "sim/world/internal/corridor.hpp"
+#include "sim/world/internal/geometry.hpp"
+#include "sim/world/internal/link_search.hpp"
 #include "sim/world/internal/nearby_cover.hpp"
-#include "sim/world/internal/outcode.hpp"
+#include "sim/world/internal/walk_search.hpp"
 #include "sim/world/terrain.hpp"
 
 namespace packraid::world {
 namespace {
 
-constexpr std::size_t max_reroutes = 8;
-
 struct Workspace {
   Workspace() {
     obstacles.reserve(max_obstacles);
-    closed.reserve(max_reroutes + 1);
+    doorways.reserve(usual_steps);
   }
 
-  CorridorSearch search;
-  Bypass bypass;
+  WalkSearch walk;
   std::vector<Obstacle> obstacles;
-  std::vector<std::uint32_t> closed;
+  std::vector<std::uint32_t> doorways;
 };
 
 /// A zone small enough that its octagon holds neither end.
@@ -33,17 +30,23 @@ Zone fitted(Zone zone, Vec3 from, Vec3 to) {
   return zone;
 }
 
-bool is_clear(std::span<const CorridorPoint> steps, std::span<const Obstacle> obstacles) {
-  Outcode last(obstacles, steps.front().position);
-  for (std::size_t i = 1; i < steps.size(); ++i) {
-    const Outcode next(obstacles, steps[i].position);
-    const auto is_entered = [&](std::size_t index) {
-      return obstacles[index].entry(steps[i - 1].position, steps[i].position).has_value();
-    };
-    if (last.first_met(next, obstacles.size(), is_entered)) return false;
-    last = next;
+/// Whether a walk is so nearly straight that links could save little, and are not worth a search.
+bool is_direct(const Path& walk) {
+  constexpr float tolerated_m = 4;
+  constexpr float tolerated_share = 0.1F;
+  const float straight_m = glm::distance(walk.corners.front(), walk.corners.back());
+  return walk.length_m - straight_m < std::max(tolerated_m, tolerated_share * straight_m);
+}
+
+void list_doorways(const Geometry& geometry, const NavMesh& mesh, std::span<const PlacedCover> doors,
+                   std::vector<std::uint32_t>& doorways) {
+  doorways.clear();
+  for (const PlacedCover& placed : doors) {
+    const std::optional<std::size_t> door = geometry.door_at(placed.cover);
+    if (!door) continue;
+    const std::span<const std::uint32_t> polygons = mesh.polygons_under_door(*door);
+    doorways.insert(doorways.end(), polygons.begin(), polygons.end());
   }
-  return true;
 }
 
 }  // namespace
@@ -56,43 +59,46 @@ std::string_view name_of(PathOutcome outcome) {
 PathOutcome Terrain::find_path(Agent agent, const NavPoint& from, const NavPoint& to, Path& path,
                                const PathOptions& options) const {
   path.corners.clear();
+  path.crossings.clear();
   path.length_m = 0;
-  if (island(agent, from) < 0 || !same_island(agent, from, to)) return PathOutcome::unreachable;
+  const LinkGraph* links = options.on_foot ? nullptr : level_->geometry().links[agent].get();
+  const bool walkable = same_island(agent, from, to);
+  if (island(agent, from) < 0 || !(walkable || (links != nullptr && leads_to(agent, from, to))))
+    return PathOutcome::unreachable;
 
   thread_local Workspace workspace;
-  auto& [search, bypass, obstacles, closed] = workspace;
+  auto& [walk, obstacles, doorways] = workspace;
   const Surface surface(*level_, agent, options.areas);
+  const std::size_t opened = surface.size.opens_doors ? shut_doors_ : 0;
   obstacles.clear();
   for (const PlacedCover& placed : cover_) {
     Obstacle& obstacle = obstacles.emplace_back(placed, surface.size);
     const auto is_near = [&](Vec3 end) { return may_meet(placed, surface.size.radius_m, end, end); };
     if (is_near(from.position)) obstacle.shrink_to_release(from.position);
-    if (is_near(to.position) && obstacle.contains(to.position)) return PathOutcome::blocked;
+    if (obstacles.size() > opened && is_near(to.position) && obstacle.contains(to.position))
+      return PathOutcome::blocked;
   }
   if (options.avoid && options.avoid->radius_m > 0)
     obstacles.emplace_back(fitted(*options.avoid, from.position, to.position));
+  list_doorways(level_->geometry(), surface.mesh, boxes().first(shut_doors_ - opened), doorways);
+  // A door's polygons can reach a little past where it stops a body.
+  std::erase_if(doorways,
+                [&](std::uint32_t polygon) { return polygon == from.polygon || polygon == to.polygon; });
 
-  for (closed.clear(); closed.size() <= max_reroutes;) {
-    const PathOutcome outcome = search.run(surface, from, to, options, closed);
-    if (outcome == PathOutcome::unreachable && !closed.empty()) break;
-    if (outcome != PathOutcome::found) return outcome;
-    if (is_clear(search.steps(), obstacles)) {
-      for (std::size_t i = 0; i < search.steps().size(); ++i) {
-        if (!search.steps()[i].turns) continue;
-        const Vec3 wide = wide_turn(surface, search.steps(), i).position;
-        const bool has_room = std::ranges::none_of(
-            obstacles, [&](const Obstacle& obstacle) { return obstacle.contains(wide); });
-        path.corners.push_back(has_room ? wide : search.steps()[i].position);
-      }
-      path.length_m = search.length_m();
-      return PathOutcome::found;
-    }
-    if (bypass.run(surface, search.steps(), obstacles, path)) return PathOutcome::found;
-    const std::optional<std::uint32_t> choke = bypass.choke_point(surface, search.steps(), obstacles);
-    if (!choke) break;
-    closed.push_back(*choke);
+  const PathJob job{surface, options, std::span(obstacles).subspan(opened), doorways};
+  const PathOutcome walked = walkable ? walk.run(job, from, to, path) : PathOutcome::unreachable;
+  const bool has_walk = walked == PathOutcome::found;
+  if (links == nullptr || (has_walk && is_direct(path))) return walked;
+
+  thread_local LinkSearch link_search;
+  const PathOutcome linked =
+      link_search.run({job, *links, obstacles, from, to, has_walk ? path.length_m : INFINITY}, walk,
+                      walkable ? walk.choke_points() : std::span<const std::uint32_t>());
+  if (linked == PathOutcome::found) {
+    path = link_search.path();
+    return linked;
   }
-  return PathOutcome::blocked;
+  return walked == PathOutcome::unreachable ? linked : walked;
 }
 
 }  // namespace packraid::world

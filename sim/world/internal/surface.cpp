@@ -44,9 +44,9 @@ const dtQueryFilter& local_filter(AreaMask areas) {
 
 }  // namespace
 
-Surface::Surface(const Level& level, Agent agent, AreaMask areas)
-    : mesh(*level.geometry().navmeshes[agent]),
-      size(level.geometry().agents[agent]),
+Surface::Surface(const Geometry& geometry, Agent agent, AreaMask areas)
+    : mesh(*geometry.navmeshes[agent]),
+      size(geometry.agents[agent]),
       query(local_query(mesh.detour())),
       filter(local_filter(areas)) {}
 
@@ -56,13 +56,24 @@ Vec3 Surface::closest(dtPolyRef polygon, Vec3 point) const {
   return on_polygon;
 }
 
-std::optional<NavPoint> Surface::nearest(Vec3 point, Reach reach, std::optional<int> island) const {
+void Surface::polygons_in(const Bounds& bounds, std::vector<const PolygonOutline*>& found) const {
+  found.clear();
+  EachPolygon collect([&](dtPolyRef polygon) { found.push_back(mesh.outline(polygon)); });
+  const Vec3 centre = centre_of(bounds);
+  const Vec3 extents = bounds.max - centre;
+  query.queryPolygons(&centre.x, &extents.x, &filter, &collect);
+}
+
+std::optional<NavPoint> Surface::nearest(Vec3 point, Reach reach, std::optional<int> island,
+                                         const LinkGraph* links) const {
   const Vec3 extents = glm::min(Vec3(reach.sideways_m, reach.vertical_m, reach.sideways_m), farthest_reach_m);
   if (!contains({Vec3(-2 * farthest_coordinate_m), Vec3(2 * farthest_coordinate_m)}, point)) return {};
   std::optional<NavPoint> best;
   float best_cost = INFINITY;
   EachPolygon consider([&](dtPolyRef polygon) {
-    if (island && mesh.island(polygon) != *island) return;
+    if (island && mesh.island(polygon) != *island &&
+        (links == nullptr || !links->leads_to(*island, mesh.island(polygon))))
+      return;
     const Vec3 candidate = closest(polygon, point);
     const float sideways = flat_distance(candidate, point);
     const float rise = candidate.y - point.y;

@@ -12,6 +12,8 @@
 
 namespace packraid::world {
 
+class LinkGraph;
+
 /// The polygons that a path crosses, in order.
 using Corridor = std::vector<std::uint32_t>;
 constexpr int longest_corridor = 8192;
@@ -20,10 +22,15 @@ constexpr int longest_corridor = 8192;
 /// and filter, so a thread uses one at a time.
 class Surface {
  public:
-  Surface(const Level& level, Agent agent, AreaMask areas);
+  Surface(const Geometry& geometry, Agent agent, AreaMask areas);
+  Surface(const Level& level, Agent agent, AreaMask areas) : Surface(level.geometry(), agent, areas) {}
 
-  /// On `island`, if there is one.
-  std::optional<NavPoint> nearest(Vec3 point, Reach reach, std::optional<int> island = {}) const;
+  /// On `island`, if there is one, or on those that `links` lead to from it.
+  std::optional<NavPoint> nearest(Vec3 point, Reach reach, std::optional<int> island = {},
+                                  const LinkGraph* links = nullptr) const;
+  Vec3 closest(dtPolyRef polygon, Vec3 point) const;
+  /// Replaces `found` with those whose own bounds may overlap these.
+  void polygons_in(const Bounds& bounds, std::vector<const PolygonOutline*>& found) const;
   /// As near to `target` as a short walk gets.
   NavPoint slide(const NavPoint& from, Vec2 target) const;
   /// The same, always by asking Detour.
@@ -49,7 +56,6 @@ class Surface {
   /// The polygons on the way, kept in `ray`; none if a wall is met.
   std::span<const dtPolyRef> cast(const NavPoint& from, Vec3 to, Ray& ray) const;
   NavPoint nearest_to(const NavPoint& from, Vec2 target) const;
-  Vec3 closest(dtPolyRef polygon, Vec3 point) const;
 };
 
 }  // namespace packraid::world
