@@ -14,6 +14,7 @@ namespace {
 /// With a speed of at least 1 m/s, this bounds how long a projectile flies.
 constexpr float max_reach_m = 1000;
 constexpr int max_shots = 32;
+constexpr float max_step_height_m = 5;
 
 struct Limit {
   Limit(std::string_view field, double number, double lowest = 0, double highest = max_quantity)
@@ -66,8 +67,17 @@ Status check_type(const EnemyType& type, const world::Level& level) {
                     {"lunge.speed", type.lunge.speed, needed_to_lunge},
                     {"lunge.windup", type.lunge.windup},
                     {"lunge.cooldown", type.lunge.cooldown}}));
+  const Traversal& traversal = type.traversal;
+  TRY(check_limits("BAD_ENEMY_TYPE", owner,
+                   {{"traversal.step_height", traversal.step_height, 0, max_step_height_m},
+                    {"traversal.drop", traversal.drop, 0, world::max_drop_m},
+                    {"traversal.leap", traversal.leap, 0, world::max_leap_m},
+                    {"traversal.leap_height", traversal.leap_height, 0, world::max_leap_m},
+                    {"traversal.climb_speed", traversal.climb_speed}}));
   if (level.agent_of(size_to_bake(type))) return {};
-  return fail("BAD_ENEMY_TYPE", "{}: the level was not baked for a radius of {} m and a height of {} m",
+  return fail("BAD_ENEMY_TYPE",
+              "{}: the level was not baked for a radius of {} m and a height of {} m, with this "
+              "type's traversal",
               owner, type.radius, type.height);
 }
 

@@ -168,7 +168,7 @@ std::optional<world::NavPoint> place_to_attack_from(const Member& member, const 
 
 void run_attacks(Roster& roster, const TickContext& context) {
   for (Member& member : roster.members) {
-    if (!member.active()) continue;
+    if (!member.active() || member.transit) continue;
     if (!member.active_attack && context.now >= member.attack_ready) {
       if (member.intent == Intent::engage) attack_target(member, *roster.packs[member.pack].target, context);
       if (member.intent == Intent::cover_grace && member.type->melee())

@@ -97,27 +97,33 @@ void find_neighbours(Roster& roster) {
 
 bool queues_behind(const Member& member, const Member& other) {
   const auto charges = [](const Member& one) { return one.type->melee() && one.bound_for(Purpose::direct); };
-  return charges(member) && charges(other) && (other.halt == Halt::arrived || other.halt == Halt::crowded);
+  return charges(member) && charges(other) && (other.halt == Halt::arrived || other.halt == Halt::crowded) &&
+         member.route.next_link() == nullptr;
 }
 
 Crowd::Crowd(const Member& member, const Roster& roster, const TickContext& context) {
   const Vec3 position = member.position();
   const float own_radius = member.type->radius;
   std::size_t count = 0;
-  const auto add = [&](Vec3 feet, float radius, const Member* other) {
+  // Where players jump, levels have ledges and crawl spaces, and one body can be clear above another.
+  const bool by_height = context.tactics.answers_perches;
+  const float below = by_height ? std::min(same_floor_m, member.type->height) : same_floor_m;
+  const auto add = [&](Vec3 feet, float radius, float height, const Member* other) {
     const Vec3 offset = feet - position;
     const float spacing = radius + own_radius;
     bodies_[count] = {flat(offset), spacing, other};
-    count += both(std::abs(offset.y) < same_floor_m,
-                  glm::dot(flat(offset), flat(offset)) < squared(spacing + neighbourhood_m));
+    count +=
+        both(both(offset.y < below, -offset.y < (by_height ? std::min(same_floor_m, height) : same_floor_m)),
+             glm::dot(flat(offset), flat(offset)) < squared(spacing + neighbourhood_m));
   };
-  for (const Target& player : context.players) add(player.body.feet, player.body.radius, nullptr);
+  for (const Target& player : context.players)
+    add(player.body.feet, player.body.radius, player.body.height, nullptr);
   const bool squeezing = context.now < member.avoidance.squeeze_until;
   for (const std::uint16_t index :
        std::span(member.avoidance.neighbours).first(member.avoidance.neighbour_count)) {
     const Member& other = roster.members[index];
-    if (other.alive && (!squeezing || queues_behind(member, other)))
-      add(other.position(), other.type->radius, &other);
+    if (other.alive && !other.transit && (!squeezing || queues_behind(member, other)))
+      add(other.position(), other.type->radius, other.type->height, &other);
   }
   count_ = count;
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "sim/pack/internal/flank.hpp"
+#include "sim/pack/internal/traversal.hpp"
 
 namespace packraid::pack {
 namespace {
@@ -40,7 +41,7 @@ std::optional<Vec3> find_retreat(const Member& member, const Contact& threat, co
 }
 
 std::optional<Vec3> keep_distance(Member& member, const Pack& pack, const TickContext& context) {
-  if (member.intent != Intent::engage || member.type->melee()) return std::nullopt;
+  if (member.intent != Intent::engage || member.type->melee() || member.transit) return std::nullopt;
   if (member.bound_for(Purpose::retreat) && (member.route.finished() || member.route.unreachable())) {
     member.retreat.reset();
   }
@@ -61,7 +62,7 @@ Destination engage(Member& member, const Pack& pack, const TickContext& context)
     const BakedType& type = *member.type;
     const float furthest =
         std::min(type.attack.reach, type.stopping_distance * (member.posted ? post_slack : 1));
-    member.posted = member.knowledge == Knowledge::contact &&
+    member.posted = member.knowledge == Knowledge::contact && !member.transit &&
                     glm::distance(member.position(), pack.last_sighting) <= furthest;
     if (member.posted) return {member.position(), Layer::combat, Purpose::post};
   }
@@ -84,7 +85,9 @@ std::optional<Vec3> place_in_formation(Member& member, Vec3 anchor, int role, co
     return member.formation_place->point;
   member.formation_place = FormationPlace{anchor, role};
   const world::Agent agent = member.type->agent;
-  if (const auto floor = context.terrain.project_reachable(agent, member.at, anchor, {}, member.areas)) {
+  if (const auto floor = floor_toward(member, anchor, context)) {
+    member.formation_place->falls_short =
+        context.tactics.answers_perches && glm::distance(floor->position, anchor) > world::Reach{}.sideways_m;
     const Vec2 forward = direction_or(flat(anchor - member.position()), member.facing);
     const Vec2 offset = turned(forward, formation_offset(role, context.tactics.formation_spacing));
     member.formation_place->point = context.terrain.move(agent, *floor, offset, member.areas).position;

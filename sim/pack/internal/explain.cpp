@@ -8,6 +8,12 @@ namespace packraid::pack {
 namespace {
 
 Action action_of(const Member& member, Ticks now) {
+  if (member.transit) {
+    const world::LinkKind kind = member.transit->kind;
+    return kind == world::LinkKind::drop   ? Action::dropping
+           : kind == world::LinkKind::leap ? Action::leaping
+                                           : Action::climbing;
+  }
   if (!member.enabled) return Action::disabled;
   if (member.script) return Action::scripted;
   if (member.stunned(now)) return Action::stunned;

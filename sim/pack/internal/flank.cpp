@@ -105,6 +105,12 @@ std::optional<world::NavPoint> ground(const FlankSlot& slot, const Member& membe
       context.terrain.project_reachable(member.type->agent, member.at, slot.point, reach, member.areas);
   const Target* target = context.player(*pack.target);
   if (!floor || target == nullptr) return std::nullopt;
+  // A slot down a one-way drop is of use only if the target is down there too.
+  const world::Agent agent = member.type->agent;
+  if (!context.terrain.leads_to(agent, *floor, member.at) &&
+      !context.terrain.project_reachable(agent, *floor, slot.around, {}, member.areas)) {
+    return std::nullopt;
+  }
   // From a slot with no view of the target, the pack would lose sight of it and stop dead.
   const Vec3 head = raised(slot.around, target->eye.y - target->body.feet.y);
   return context.terrain.line_of_sight(raised(floor->position, member.type->eye_height), head) ? floor

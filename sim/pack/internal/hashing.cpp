@@ -64,16 +64,28 @@ class EnemiesHash : public FieldHash<EnemiesHash> {
   }
   void add_one(const Guidance& value) { ADD_ALL_FIELDS(value, seat, centre); }
   void add_one(const Member& value) {
-    ADD_ALL_FIELDS(value, id, type, pack_index, alive, enabled, health, items, role, areas, at, facing,
-                   last_step, intent, knowledge, grace_until, stunned_until, script, retreat, flank, posted,
-                   formation_place, rally, objective, destination, route, halt, avoidance, active_attack,
-                   attack_ready, lunge_ready, sight);
+    const auto& [id, type, pack_index, alive, enabled, health, items, role, areas, at, transit, facing,
+                 last_step, intent, knowledge, grace_until, stunned_until, script, retreat, flank, posted,
+                 formation_place, rally, objective, destination, route, halt, avoidance, door_opens_at,
+                 landed_until, active_attack, attack_ready, lunge_ready, sight] = value;
+    add(id, type, pack_index, alive, enabled, health, items, role, areas, at, facing, last_step, intent,
+        knowledge, grace_until, stunned_until, script, retreat, flank, posted, formation_place, rally,
+        objective, destination, route, halt, avoidance, active_attack, attack_ready, lunge_ready, sight);
+    // Recordings of games with no links or doors were hashed without these.
+    if (transit || door_opens_at || landed_until != Ticks{}) add(transit, door_opens_at, landed_until);
+  }
+  void add_one(const Transit& value) {
+    ADD_ALL_FIELDS(value, kind, agent, from, to, offset, speed, covered, position);
   }
   void add_one(const ActiveScript& value) { ADD_ALL_FIELDS(value, walk_to, until); }
   void add_one(const Flank& value) { ADD_ALL_FIELDS(value, slot, done, failures, counted_for); }
   void add_one(const FlankSlot& value) { ADD_ALL_FIELDS(value, point, around, offset); }
   void add_one(const FlankCase& value) { ADD_ALL_FIELDS(value, life, target, type, areas, knowledge); }
-  void add_one(const FormationPlace& value) { ADD_ALL_FIELDS(value, anchor, role, point); }
+  void add_one(const FormationPlace& value) {
+    const auto& [anchor, role, point, falls_short] = value;
+    add(anchor, role, point);
+    if (falls_short) add(falls_short);  // Never so in the games that older recordings hold.
+  }
   void add_one(const Destination& value) { ADD_ALL_FIELDS(value, point, layer, purpose); }
   void add_one(const AvoidanceState& value) {
     ADD_ALL_FIELDS(value, neighbours, neighbour_count, side, side_until, steps, wanted, covered, gained,

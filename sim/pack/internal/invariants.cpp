@@ -39,6 +39,7 @@ class InvariantCheck : FirstFault {
             "enemy {} lives with health {} and {} items", id, member.health, member.items);
     require((member.sight.seen() & ~state_.target_seats) == 0, "enemy {} sees a player who is down or gone",
             id);
+    require(!member.transit || !member.active_attack, "enemy {} attacks from a link", id);
     // An attack on a player who has just gone down is cancelled in the next step.
     if (member.active_attack && state_.attacks_settled && state_.is_target(member.active_attack->victim)) {
       const Seat victim = member.active_attack->victim;

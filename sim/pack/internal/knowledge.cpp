@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cmath>
 
 namespace packraid::pack {
@@ -43,7 +44,9 @@ bool is_explored(std::span<const Member> members, Vec3 anchor) {
     if (!member.active() || member.intent != Intent::advance || member.script || member.type->speed == 0)
       continue;
     if (!member.formation_place || member.formation_place->anchor != anchor) return false;
-    if (member.formation_place->point && member.halt != Halt::unreachable)
+    // One that has come as near as it can leaves it to those who can climb or leap the rest.
+    const bool fell_short = member.formation_place->falls_short && member.halt == Halt::arrived;
+    if (member.formation_place->point && member.halt != Halt::unreachable && !fell_short)
       return member.halt == Halt::arrived;
     tried = true;
   }
@@ -60,13 +63,29 @@ const Target& player_after(std::optional<Seat> seat, std::span<const Target> pla
   return found == players.end() ? players.front() : *found;
 }
 
-/// Moves on to the first probe from `search.probe` that has floor which the scout can reach.
-void find_probe(Search& search, const Member& scout, const TickContext& context) {
+/// Floor near the point that the first active member can get to, or else any with other ways of getting
+/// about.
+std::optional<world::NavPoint> floor_for_pack(std::span<const Member> members, Vec3 point, world::Reach reach,
+                                              const TickContext& context) {
+  std::bitset<world::max_agent_sizes> tried;
+  for (const Member& member : members) {
+    const world::Agent agent = member.type->agent;
+    const Traversal& ways = member.type->traversal;
+    const bool takes_links = ways.drop > 0 || ways.leap > 0 || ways.climb_speed > 0;
+    if (!member.active() || tried[agent] || (tried.any() && !takes_links)) continue;
+    tried.set(agent);
+    if (const auto floor = context.terrain.project_reachable(agent, member.at, point, reach, member.areas))
+      return floor;
+  }
+  return std::nullopt;
+}
+
+/// Moves on to the first probe from `search.probe` that has floor which the pack can reach.
+void find_probe(Search& search, std::span<const Member> members, const TickContext& context) {
   const float cell = context.tactics.guidance_cell;
   for (std::size_t tried = 0; tried < probes.size(); ++tried, ++search.probe) {
     const Vec3 probe = moved(search.swept->centre, probes[search.probe % probes.size()] * cell);
-    const auto floor = context.terrain.project_reachable(scout.type->agent, scout.at, probe,
-                                                         {cell * probe_reach_cells, storey_m}, scout.areas);
+    const auto floor = floor_for_pack(members, probe, {cell * probe_reach_cells, storey_m}, context);
     if (!floor) continue;
     search.point = floor->position;
     return;
@@ -102,8 +121,8 @@ bool follow_guidance(Search& search, const TickContext& context) {
 
 void guide(Pack& pack, std::span<const Member> members, const TickContext& context) {
   Search& search = pack.search;
-  const auto scout = std::ranges::find_if(members, &Member::active);
-  if (pack.target || pack.memory || context.players.empty() || scout == members.end()) {
+  if (pack.target || pack.memory || context.players.empty() ||
+      std::ranges::none_of(members, &Member::active)) {
     search.guidance = search.swept = std::nullopt;
     search.point.reset();
     return;
@@ -112,10 +131,10 @@ void guide(Pack& pack, std::span<const Member> members, const TickContext& conte
   if (!search.guidance) return;
   if (follow_guidance(search, context)) {
     search.probe = 0;
-    find_probe(search, *scout, context);
+    find_probe(search, members, context);
   } else if (search.point && is_decision_tick(context.now) && is_explored(members, *search.point)) {
     ++search.probe;
-    find_probe(search, *scout, context);
+    find_probe(search, members, context);
   }
 }
 

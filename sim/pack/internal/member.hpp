@@ -62,8 +62,30 @@ struct Route {
     return state == RouteState::following_in_doubt || state == RouteState::finished_in_doubt;
   }
 
+  /// The first link that it has yet to take, or null.
+  const world::Crossing* next_link() const {
+    for (const world::Crossing& link : path.crossings) {
+      if (link.corner >= next) return &link;
+    }
+    return nullptr;
+  }
+  /// From a corner to the next. Seen from above, unless it is a link.
+  float stretch_after(std::size_t corner) const;
+
   /// Of a route that is under way.
   void finish() { state = in_doubt() ? RouteState::finished_in_doubt : RouteState::finished; }
+};
+
+/// A member's passage along a link.
+struct Transit {
+  world::LinkKind kind{};
+  world::Agent agent = 0;  ///< Whose link it is. The member's type may change on the way.
+  Vec3 from{};
+  Vec3 to{};
+  Vec3 offset{};  ///< From `from` to where the member stood.
+  float speed = 0;
+  float covered = 0;
+  Vec3 position{};
 };
 
 struct FlankSlot {
@@ -129,6 +151,7 @@ struct FormationPlace {
   Vec3 anchor{};
   int role = 0;
   std::optional<Vec3> point;  ///< Empty if there is no floor there that it could reach.
+  bool falls_short = false;   ///< The point is only the nearest that it can get.
 };
 
 struct Member {
@@ -141,7 +164,8 @@ struct Member {
   int items = 0;
   int role = 0;
   world::AreaMask areas = world::all_areas;
-  world::NavPoint at;
+  world::NavPoint at;  ///< On a link, where it will land, so that it plans from there.
+  std::optional<Transit> transit;
   Vec2 facing{0, 1};
   Vec2 last_step{};
 
@@ -163,6 +187,8 @@ struct Member {
   Route route;
   Halt halt = Halt::no_destination;
   AvoidanceState avoidance;
+  std::optional<Ticks> door_opens_at;
+  Ticks landed_until{};  ///< Until then it steps off any player that it came down on.
 
   std::optional<ActiveAttack> active_attack;
   Ticks attack_ready{};
@@ -170,8 +196,8 @@ struct Member {
 
   Sight sight;
 
-  Vec3 position() const { return at.position; }
-  Vec3 eye() const { return raised(at.position, type->eye_height); }
+  Vec3 position() const { return transit ? transit->position : at.position; }
+  Vec3 eye() const { return raised(position(), type->eye_height); }
   Viewpoint viewpoint() const { return {eye(), facing, type->sight_range, type->min_view_cosine}; }
   bool active() const { return alive && enabled; }
   bool stunned(Ticks now) const { return now < stunned_until; }

@@ -36,7 +36,7 @@ Status apply_order(const EnemiesState& state, Member& member, const SetType& ord
     return fail("BAD_ENEMY_TYPE", "there is no enemy type {}", order.type);
   const BakedType& type = state.types[order.type];
   const auto at =
-      state.terrain.project(type.agent, member.position(), {type.radius, refit_height_m}, member.areas);
+      state.terrain.project(type.agent, member.at.position, {type.radius, refit_height_m}, member.areas);
   if (!at) {
     // The same order may succeed where there is more room.
     return with_code(Code::failed_precondition,

@@ -4,6 +4,7 @@
 
 #include "sim/pack/internal/budget.hpp"
 #include "sim/pack/internal/flank.hpp"
+#include "sim/pack/internal/traversal.hpp"
 
 namespace packraid::pack {
 namespace {
@@ -23,18 +24,23 @@ constexpr float max_tracked_move_m = 4;
 /// Tracking has found the goal if it ends this near: sideways for rounding, and up or down for one step.
 constexpr world::Reach tracking_error{0.01F, 0.5F};
 
-void follow(Route& route, std::span<const Vec3> corners, const world::NavPoint& goal, Vec3 asked, Ticks now) {
+void follow(Route& route, std::span<const Vec3> corners, std::span<const world::Crossing> links,
+            const world::NavPoint& goal, Vec3 asked, Ticks now) {
+  route.path.crossings.assign(links.begin(), links.end());
   route.path.corners.assign(corners.begin(), corners.end());
   if (corners.size() < 2) route.path.corners.push_back(goal.position);
-  route.next = 1;
+  route.next = !links.empty() && links.front().corner == 0 ? 0 : 1;
   route.ahead = route.path.corners[route.next];
   route.beyond_next = 0;
-  for (std::size_t i = 2; i < corners.size(); ++i)
-    route.beyond_next += flat_distance(corners[i - 1], corners[i]);
+  for (std::size_t i = route.next; i + 1 < corners.size(); ++i) route.beyond_next += route.stretch_after(i);
   route.state = RouteState::following;
   route.asked = asked;
   route.goal = goal;
   route.search_after = now + search_gap;
+}
+
+void follow(Route& route, const world::Path& path, const world::NavPoint& goal, Vec3 asked, Ticks now) {
+  follow(route, path.corners, path.crossings, goal, asked, now);
 }
 
 void give_up(Member& member, Ticks now) {
@@ -66,7 +72,9 @@ std::optional<world::NavPoint> locate(const Member& member, const TickContext& c
       return tracked;
     }
   }
-  return context.terrain.project_reachable(agent, member.at, point, {}, member.areas);
+  return member.destination->layer == Layer::combat
+             ? floor_toward(member, point, context)
+             : context.terrain.project_reachable(agent, member.at, point, {}, member.areas);
 }
 
 bool walk_straight(Member& member, const world::NavPoint& goal, const TickContext& context) {
@@ -75,7 +83,7 @@ bool walk_straight(Member& member, const world::NavPoint& goal, const TickContex
     return false;
   }
   const Ticks search_after = member.route.search_after;
-  follow(member.route, std::array{member.position(), goal.position}, goal, member.destination->point,
+  follow(member.route, std::array{member.at.position, goal.position}, {}, goal, member.destination->point,
          context.now);
   member.route.search_after = search_after;
   return true;
@@ -83,12 +91,18 @@ bool walk_straight(Member& member, const world::NavPoint& goal, const TickContex
 
 void plan_direct(Member& member, const TickContext& context, PathCall& call) {
   const auto goal = locate(member, context);
+  // A target that is over a pit, or falling into one, is about to land.
+  if (!goal && context.tactics.answers_perches && member.bound_for(Purpose::direct) &&
+      member.route.under_way() && !member.route.in_doubt()) {
+    member.route.search_after = context.now + decision_interval;
+    return;
+  }
   if (!goal) return give_up(member, context.now);
   if (!member.route.in_doubt() && walk_straight(member, *goal, context)) return;
   const Answer answer = call.query(member, *goal);
   if (answer == Answer::failed) give_up(member, context.now);
   if (answer == Answer::found)
-    follow(member.route, call.found().corners, *goal, member.destination->point, context.now);
+    follow(member.route, call.found(), *goal, member.destination->point, context.now);
 }
 
 /// Between searches, a member on its last straight stretch still follows a goal that moves.
@@ -108,7 +122,7 @@ void plan(Member& member, const Roster& roster, const TickContext& context, Path
     world::NavPoint goal;
     const Answer answer = find_slot(member, roster, context, call, goal);
     if (answer == Answer::found) {
-      follow(route, call.found().corners, goal, goal.position, context.now);
+      follow(route, call.found(), goal, goal.position, context.now);
       route.purpose = Purpose::flank;
     }
     if (answer != Answer::failed) return;

@@ -72,8 +72,8 @@ squad::SquadStatus status_of(const squad::Squad& squad, const EnemiesState& stat
 }  // namespace
 
 void direct_squads(EnemiesState& state) {
-  const squad::SquadContext context{state.terrain, state.squad_settings, state.catalog, state.squads,
-                                    state.now};
+  const squad::SquadContext context{state.terrain, state.squad_settings,         state.catalog, state.squads,
+                                    state.now,     state.tactics.answers_perches};
   for (squad::Squad& squad : state.squads) {
     update_squad(squad, state.roster);
     if (const auto looting = squad::decide(squad, context)) loot(state, *looting);

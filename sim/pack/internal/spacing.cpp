@@ -1,6 +1,7 @@
 #include "sim/pack/internal/spacing.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace packraid::pack {
 namespace {
@@ -165,12 +166,13 @@ std::optional<Vec3> find_opening(const Member& member, const Roster& roster, con
 }
 
 void make_room(Member& member, const Roster& roster, const TickContext& context) {
-  if (member.avoidance.neighbour_count == 0) return;
+  const bool landed = context.now < member.landed_until;
+  if (member.avoidance.neighbour_count == 0 && !landed) return;
   const Crowd crowd(member, roster, context);
   for (const Neighbour& body : crowd.bodies()) {
     const float overlap = body.spacing - glm::length(body.offset);
-    if (body.member == nullptr || overlap < elbow_room_m) continue;
-    const Vec2 away = direction_or(-body.offset, Vec2{&member < body.member ? 1 : -1, 0});
+    if ((body.member == nullptr && !landed) || overlap < elbow_room_m) continue;
+    const Vec2 away = direction_or(-body.offset, Vec2{std::less{}(&member, body.member) ? 1 : -1, 0});
     Obstacle ignored;
     return step_apart(member, away * std::min(overlap, shuffle_step_m), crowd, context, ignored);
   }

@@ -10,12 +10,14 @@
 #include "sim/pack/internal/arguments.hpp"
 #include "sim/pack/internal/crowd.hpp"
 #include "sim/pack/internal/stashes.hpp"
+#include "sim/pack/internal/traversal.hpp"
 
 namespace packraid::pack {
 namespace {
 
 // What a busy fight needs. More is allocated when it is first needed.
 constexpr std::size_t usual_corners = 32;
+constexpr std::size_t usual_links = 8;
 constexpr std::size_t usual_projectiles_each = 3;
 constexpr std::size_t usual_events_each = 4;
 /// A facing this near to length 1 is kept as it is, since normalising it again could change its last bit.
@@ -135,6 +137,7 @@ void reserve_for(EnemiesState& state, std::size_t members) {
   state.roster.members.reserve(members);
   state.roster.projectiles.reserve(usual_projectiles_each * members);
   state.roster.found.corners.reserve(usual_corners);
+  state.roster.found.crossings.reserve(usual_links);
   state.spawn_slots.reserve(members);
   state.bodies.reserve(members);
   state.events.reserve(usual_events_each * members);
@@ -179,6 +182,7 @@ void begin_life(EnemiesState& state, std::size_t index) {
   Member& member = state.roster.members[index];
   world::Path path = std::move(member.route.path);
   path.corners.reserve(usual_corners);
+  path.crossings.reserve(usual_links);
   member = {.id = state.ids.next(),
             .type = &type,
             .pack = member.pack,
@@ -202,6 +206,7 @@ void start_script(EnemiesState& state, std::size_t index) {
 void end_life(EnemiesState& state, std::size_t index) {
   Member& member = state.roster.members[index];
   member.alive = false;
+  fall_off_link(member);
   member.sight.withdraw_all();
   assign_roles(state.roster, state.roster.packs[member.pack]);
   state.spawn_slots[index].respawn_at.reset();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/pack/internal/spacing.hpp"
+#include "sim/pack/internal/traversal.hpp"
 
 namespace packraid::pack {
 namespace {
@@ -43,6 +44,10 @@ constexpr float snag_ratio = 50;
 constexpr Vec2 unsnag_slant{0.2F, 0.6F};
 /// A lunge that gets less than this share of its step has run into something.
 constexpr float blocked_lunge_share = 0.5F;
+/// A link is taken from this near to its end, since a crowd cannot all step on one point.
+constexpr float link_reached_m = 0.2F;
+/// A corner that is this far above or below a member is on another storey.
+constexpr float other_storey_m = 1.5F;
 
 float distance_left(const Member& member) {
   const Route& route = member.route;
@@ -82,6 +87,7 @@ float speed_of(const Member& member, const FormationPace& formation, const Tacti
 /// How far short of its route's end the member stops.
 float stopping_distance(const Member& member, const Pack& pack) {
   if (!member.type->melee() || member.knowledge != Knowledge::contact || member.script) return 0;
+  if (member.route.next_link() != nullptr) return 0;
   const float offset = glm::distance(member.route.goal->position, pack.last_sighting);
   return std::max(0.0F, member.type->stopping_distance - offset);
 }
@@ -110,8 +116,31 @@ void pass_corner(Route& route) {
   const std::vector<Vec3>& corners = route.path.corners;
   route.ahead = corners[++route.next];
   const bool last = route.next + 1 == corners.size();
-  route.beyond_next =
-      last ? 0 : route.beyond_next - flat_distance(corners[route.next - 1], corners[route.next]);
+  route.beyond_next = last ? 0 : route.beyond_next - route.stretch_after(route.next - 1);
+}
+
+/// The link that starts at the corner ahead, or null.
+const world::Crossing* link_ahead(const Route& route) {
+  const world::Crossing* link = route.next_link();
+  return link != nullptr && link->corner == route.next ? link : nullptr;
+}
+
+/// Whether the member, pushed off its way, has come to stand above or below the corner ahead.
+bool is_on_wrong_storey(const Member& member, const TickContext& context) {
+  const Vec3 line = member.route.ahead - member.position();
+  return std::abs(line.y) > other_storey_m && glm::length(flat(line)) <= link_reached_m &&
+         (context.tactics.answers_perches || !member.route.path.crossings.empty());
+}
+
+/// Whether the member is at the link, or as near as a player who stands on its end lets it come.
+bool is_at_link(const Member& member, const TickContext& context) {
+  const Vec3 end = member.route.ahead;
+  if (flat_distance(member.position(), end) <= link_reached_m) return true;
+  return std::ranges::any_of(context.players, [&](const Target& player) {
+    const float spacing = player.body.radius + member.type->radius;
+    return glm::distance(player.body.feet, end) < spacing &&
+           glm::distance(player.body.feet, member.position()) < spacing + link_reached_m;
+  });
 }
 
 /// A crowd cannot all step on one corner, so a member near it goes on as soon as the way beyond is open.
@@ -148,7 +177,7 @@ void get_unstuck(Member& member, const Obstacle& obstacle, Ticks now) {
   AvoidanceState& avoidance = member.avoidance;
   avoidance.side = -avoidance.side;
   if (!member.bound_for(Purpose::direct) && distance_left(member) < near_enough_m &&
-      (obstacle.member != nullptr || obstacle.player)) {
+      member.route.next_link() == nullptr && (obstacle.member != nullptr || obstacle.player)) {
     member.route.finish();
   } else if (obstacle.member == nullptr) {
     member.route.state = RouteState::following_in_doubt;
@@ -188,14 +217,33 @@ Vec2 way_off_snag(const Member& member, Vec2 step, const TickContext& context) {
   return std::ranges::max({turned(step, unsnag_slant), turned(step, mirrored(unsnag_slant))}, {}, gain);
 }
 
+/// Passes the corners that the member has reached, and takes a link that starts at one. Returns whether there
+/// is a step to walk.
+bool find_next_corner(Member& member, const Roster& roster, const TickContext& context) {
+  Route& route = member.route;
+  const auto can_pass = [&] {
+    return route.next + 1 < route.path.corners.size() && link_ahead(route) == nullptr;
+  };
+  if (is_on_wrong_storey(member, context)) {
+    member.drop_route();
+    member.halt = Halt::no_route;
+    return false;
+  }
+  while (can_pass() && flat_distance(route.ahead, member.position()) < corner_reached_m) pass_corner(route);
+  if (can_pass() && is_decision_tick(context.now) && can_cut_corner(member, context)) pass_corner(route);
+  const world::Crossing* link = link_ahead(route);
+  if (link == nullptr || !is_at_link(member, context)) return true;
+  if (take_link(member, *link, roster, context)) {
+    pass_corner(route);
+    follow_link(member, context);
+  }
+  return false;
+}
+
 void walk(Member& member, Vec2 step_before, float speed, const Roster& roster, const TickContext& context) {
+  if (!find_next_corner(member, roster, context)) return;
   Route& route = member.route;
   const auto to_corner = [&] { return flat(route.ahead - member.position()); };
-  const auto on_last_stretch = [&] { return route.next + 1 == route.path.corners.size(); };
-  while (!on_last_stretch() && glm::length(to_corner()) < corner_reached_m) pass_corner(route);
-  if (!on_last_stretch() && is_decision_tick(context.now) && can_cut_corner(member, context))
-    pass_corner(route);
-
   const float stop = stopping_distance(member, roster.packs[member.pack]);
   const float left = distance_left(member) - stop;
   if (left <= (stop > 0 ? 0 : overshoot_m)) {
@@ -205,6 +253,7 @@ void walk(Member& member, Vec2 step_before, float speed, const Roster& roster, c
   }
   const Vec2 heading = direction_or(to_corner(), member.facing);
   const float open = std::min(glm::length(to_corner()), left + overshoot_m);
+  if (stop_at_door(member, heading, open, context)) return;
   const float length = std::min(speed * seconds_per_tick, open);
   const bool was_going_round = member.avoidance.side != 0;
   const Crowd crowd(member, roster, context);
@@ -241,7 +290,8 @@ Vec2 wanted_facing(const Member& member, const Pack& pack) {
   };
   if (member.active_attack) return toward(member.sight.contact(member.active_attack->victim)->feet());
   if (member.intent != Intent::advance && !member.script) return toward(pack.last_sighting);
-  if (member.halt == Halt::none) return toward(member.route.ahead);
+  if (member.transit) return toward(member.transit->to);
+  if (member.halt == Halt::none || member.halt == Halt::door) return toward(member.route.ahead);
   return pack.memory && !member.script ? toward(pack.memory->position) : member.facing;
 }
 
@@ -268,6 +318,12 @@ void move_members(Roster& roster, const TickContext& context) {
     const FormationPace formation = pace_of(roster.members_of(pack));
     for (Member& member : roster.members_of(pack)) {
       const Vec2 step_before = std::exchange(member.last_step, {});
+      if (member.transit) {
+        follow_link(member, context);
+        if (member.active() && !member.stunned(context.now) && member.transit)
+          turn(member, wanted_facing(member, pack));
+        continue;
+      }
       member.halt = gate(member, pack, context.now);
       if (!member.active() || member.halt == Halt::stunned) continue;
       if (member.active_attack && member.active_attack->step == Action::lunge) {

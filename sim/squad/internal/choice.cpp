@@ -31,9 +31,8 @@ double weight_of(const Objective& objective, const Squad& squad, const SquadCont
     return entry.id == objective.id && context.now < entry.until;
   });
   // Going to where it already stands would end at once, unless there is something to do there.
-  const bool pointless =
-      objective.kind != Kind::loot && objective.kind != Kind::hold &&
-      glm::distance(squad.leader()->at.position, objective.position) <= context.settings.reach;
+  const bool pointless = objective.kind != Kind::loot && objective.kind != Kind::hold &&
+                         is_near(*squad.leader(), objective, context);
   return shunned || pointless ? 0 : objective.priority * appetite(objective.kind, context.settings);
 }
 
@@ -57,6 +56,20 @@ std::optional<Objective> draw(Squad& squad, const SquadContext& context, bool on
 }
 
 }  // namespace
+
+bool would_strand(const SquadMember& member, const world::NavPoint& place, const SquadContext& context) {
+  const world::Terrain& terrain = context.terrain;
+  if (terrain.leads_to(member.agent, place, member.at)) return false;
+  const Objective* first = nullptr;
+  for (const Objective& objective : context.catalog.objectives()) {
+    if (objective.entity || objective.priority * appetite(objective.kind, context.settings) <= 0) continue;
+    const auto floor = terrain.project_reachable(member.agent, place, objective.position, {}, member.areas);
+    if (!floor || !terrain.leads_to(member.agent, *floor, place)) continue;
+    if (first == nullptr) first = &objective;
+    if (glm::distance(first->position, objective.position) > context.settings.reach) return false;
+  }
+  return true;
+}
 
 std::optional<Objective> choose_objective(Squad& squad, const SquadContext& context) {
   if (!context.settings.sharing) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/squad/internal/choice.hpp"
+
 namespace packraid::squad {
 namespace {
 
@@ -40,7 +42,7 @@ std::optional<Vec3> place_of(const SquadMember& member, Vec3 objective, Vec2 off
                              const SquadContext& context) {
   const world::Terrain& terrain = context.terrain;
   auto at = terrain.project_reachable(member.agent, member.at, objective, {}, member.areas);
-  if (!at) return std::nullopt;
+  if (!at || would_strand(member, *at, context)) return std::nullopt;
   const int strides = static_cast<int>(std::ceil(glm::length(offset) / longest_stride_m));
   for (int i = 0; i < strides; ++i) {
     const world::NavPoint next =

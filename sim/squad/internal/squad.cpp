@@ -13,13 +13,15 @@ namespace {
 constexpr float loot_reach_m = 1.5F;
 /// For which an objective that ended is not picked again, so that a squad does not shuttle between two.
 constexpr Ticks shun_time = std::chrono::seconds(20);
+/// Floors further apart than this are different storeys.
+constexpr float storey_gap_m = 2;
 
 bool is_reached(Squad& squad, const SquadMember& leader, const SquadContext& context) {
   const Objective& objective = *squad.objective;
   const float distance = glm::distance(leader.at.position, objective.position);
   const bool arrived = leader.trip == Trip::arrived;
   if (objective.kind == Kind::loot) return distance <= loot_reach_m * (arrived ? 2 : 1);
-  const bool there = distance <= context.settings.reach || arrived;
+  const bool there = is_near(leader, objective, context) || arrived;
   if (objective.kind != Kind::hold) return there;
   if (!there) squad.holding_since.reset();
   if (there && !squad.holding_since) squad.holding_since = context.now;
@@ -75,6 +77,12 @@ void refresh_places(Squad& squad, const SquadContext& context) {
 const SquadMember* Squad::leader() const {
   const auto found = std::ranges::find_if(members, &SquadMember::present);
   return found == members.end() ? nullptr : &*found;
+}
+
+bool is_near(const SquadMember& leader, const Objective& objective, const SquadContext& context) {
+  const Vec3 line = objective.position - leader.at.position;
+  return glm::length(line) <= context.settings.reach &&
+         (!context.tells_storeys_apart || std::abs(line.y) <= storey_gap_m);
 }
 
 std::optional<Looting> decide(Squad& squad, const SquadContext& context) {

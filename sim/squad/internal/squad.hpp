@@ -73,7 +73,11 @@ struct SquadContext {
   Catalog& catalog;
   std::span<const Squad> squads;
   Ticks now;
+  bool tells_storeys_apart = false;  ///< Off for games whose players keep to the floor.
 };
+
+/// Whether the leader is within `reach` of the objective, and not on a storey above or below it.
+bool is_near(const SquadMember& leader, const Objective& objective, const SquadContext& context);
 
 /// Ends the squad's objective if it is over, picks the next, and gives each member its place.
 std::optional<Looting> decide(Squad& squad, const SquadContext& context);
