@@ -1,0 +1,3 @@
+export { fits, step } from "./controller";
+export { IndexedMesh, trianglesOf } from "./mesh";
+export * from "./types";
