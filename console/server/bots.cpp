@@ -31,13 +31,21 @@ struct Bot {
       : peer(channel, {.ticket = order.ticket,
                        .content_hash = order.content_hash,
                        .name = fmt::format("Bot {}", number)}),
-        mind(order.rules, order.plan) {}
+        mind(order.rules, order.plan, number) {}
+
+  void poll() {
+    const std::vector<client::Update> updates = peer.poll();
+    if (peer.state() != PeerState::playing) return mind.forget_inputs();
+    if (!updates.empty()) mind.see(peer.view(), peer.seat(), updates.back().last_input);
+  }
+
+  void send(const session::Input& input) { mind.note_sent(peer.send(input), input); }
 
   void play(Seats people) {
     const auto& members = peer.party().members();
     const auto self = std::ranges::find(members, peer.seat().value, &v1::Party::Member::seat);
     if (self == members.end()) return peer.flush();
-    peer.send(mind.decide(peer.view(), *self, people));
+    send(mind.decide(peer.view(), *self, people));
 
     // A reset and a lost connection both take readiness back.
     const bool is_awaited =
@@ -63,7 +71,7 @@ class Party {
 
   /// Plays one tick, and returns how many bots have gone in it.
   std::size_t play(bool removed) {
-    for (Bot& bot : bots_) bot.peer.poll();
+    for (Bot& bot : bots_) bot.poll();
     const std::size_t gone = bots_.remove_if([](const Bot& bot) {
       if (bot.peer.state() == PeerState::ended)
         spdlog::debug("a bot is gone: {}", bot.peer.ending()->message);
@@ -80,7 +88,7 @@ class Party {
       if (leaving_) {
         bot.peer.leave();
       } else if (had_people_ && present.none()) {
-        bot.peer.send({});  // Or they would win an encounter for a person who has walked away.
+        bot.send({});  // Or they would win an encounter for a person who has walked away.
       } else {
         bot.play(present);
       }

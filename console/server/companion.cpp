@@ -16,12 +16,21 @@ constexpr Ticks burst{18};
 constexpr Ticks burst_period{48};
 
 constexpr float escort_distance_m = 2.5F;
-constexpr float corner_reached_m = 0.3F;
+constexpr float near_post_m = 1.5F;
+constexpr float sprints_beyond_m = 8;
+/// A path is found again whenever its goal changes, so a goal that moves is followed in jumps of this length.
+constexpr float goal_moved_m = 0.75F;
+/// For someone who stands where there is no navmesh, or where a bot cannot get to.
+constexpr world::Reach around_goal{4, 4};
 
-/// Each seat has its own side of the person that it follows.
-Vec3 escort_post(const Player& person, Seat seat) {
+/// Each seat has its own side of the person that it follows, on the same floor.
+Vec3 escort_post(const world::Terrain& terrain, const Player& person, Seat seat) {
+  const std::optional<world::NavPoint> floor = terrain.project(session::player_agent, person.position);
+  if (!floor) return person.position;
   const float angle = 2.1F * static_cast<float>(seat.value);
-  return person.position + Vec3(std::cos(angle), 0, std::sin(angle)) * escort_distance_m;
+  return terrain
+      .move(session::player_agent, *floor, Vec2(std::cos(angle), std::sin(angle)) * escort_distance_m)
+      .position;
 }
 
 }  // namespace
@@ -34,20 +43,27 @@ std::uint8_t Companion::choose_weapon(const v1::Party::Member& member) const {
   return member.weapons().empty() ? 0 : member.weapons(0);
 }
 
+void Companion::see(const wire::View& view, Seat seat, std::uint32_t last_input) {
+  if (view.player(seat) != nullptr) prediction_.reconcile(view, seat, last_input);
+}
+
+void Companion::note_sent(std::uint32_t sequence, const session::Input& input) {
+  if (sequence != 0 && prediction_.ready()) prediction_.step(sequence, input.move, input.buttons);
+}
+
 session::Input Companion::decide(const wire::View& view, const v1::Party::Member& member, Seats people) {
   const Seat seat{static_cast<std::uint8_t>(member.seat())};
   session::Input input{.weapon = choose_weapon(member), .viewed_tick = view.tick};
   const Player* self = view.player(seat);
-  if (self == nullptr || self->down || view.phase != session::Phase::playing) return input;
-  prediction_.reconcile(view, seat, 0);
-  if (!prediction_.ready()) return input;
+  if (self == nullptr || self->down || view.phase != session::Phase::playing || !prediction_.ready())
+    return input;
 
-  const Vec3 here = self->position;
+  const Vec3 here = prediction_.position();
   const netsim::Targeting targeting(rules_, prediction_.terrain(), here);
   const float range_m = std::min(firing_range_m, rules_.weapons.at(input.weapon).range);
   const pack::Enemy* target = targeting.nearest_to_hit(view.enemies, range_m);
   const auto go_and_use = [&](Vec3 thing) {
-    input.move = step_toward(here, thing, rules_.player.interact_reach / 2);
+    head_for(thing, rules_.player.interact_reach / 4, input);
     if (glm::distance(here, thing) < rules_.player.interact_reach) input.buttons |= session::button::interact;
   };
   const auto distance_m = [&](const Player& other) { return glm::distance(other.position, here); };
@@ -57,11 +73,15 @@ session::Input Companion::decide(const wire::View& view, const v1::Party::Member
   if (const Player* fallen = netsim::nearest_of(view.players, distance_m, is_fallen)) {
     go_and_use(fallen->position);
   } else if (const Player* person = netsim::nearest_of(view.players, distance_m, is_person)) {
-    input.move = step_toward(here, escort_post(*person, seat), 1.5F);
+    // Where someone in the air will come down is not known yet.
+    const bool waits = person->stance.airborne && goal_;
+    head_for(waits ? *goal_ : escort_post(prediction_.terrain(), *person, seat), near_post_m, input);
   } else if (target == nullptr && !view.enemies.empty()) {
-    input.move = step_toward(here, targeting.nearest(view.enemies)->position, 1);
+    head_for(targeting.nearest(view.enemies)->position, 1, input);
   } else if (target == nullptr && view.core) {
     go_and_use(*view.core);
+  } else if (navigator_.is_crossing()) {
+    head_for(here, 1, input);
   }
 
   input.aim = target != nullptr ? targeting.aim_at(*target) : Vec3(input.move.x, 0, input.move.y);
@@ -70,14 +90,20 @@ session::Input Companion::decide(const wire::View& view, const v1::Party::Member
   return input;
 }
 
-/// It steers from frames, which are a little old, so it cannot keep to corners as closely as a netsim::Route.
-Vec2 Companion::step_toward(Vec3 from, Vec3 goal, float near_enough_m) {
-  if (!netsim::find_player_path(prediction_.terrain(), from, goal, path_, {.sideways_m = 4})) return {};
-  if (path_.length_m <= near_enough_m) return {};
-  for (const Vec3 corner : path_.corners) {
-    if (flat_distance(corner, from) > corner_reached_m) return glm::normalize(flat(corner - from));
-  }
-  return {};
+void Companion::head_for(Vec3 goal, float near_enough_m, session::Input& input) {
+  const world::Terrain& terrain = prediction_.terrain();
+  const Vec3 here = prediction_.position();
+  if (!goal_ || glm::distance(goal, *goal_) > goal_moved_m) goal_ = goal;
+  const std::uint8_t gait = glm::distance(here, goal) > sprints_beyond_m ? session::button::sprint : 0;
+  const auto toward = [&](Vec3 place) {
+    return navigator_.toward(terrain, here, prediction_.motion(), place, near_enough_m, gait);
+  };
+  std::optional<netsim::Steering> steering = toward(*goal_);
+  if (world::Path path; !steering && netsim::find_player_path(terrain, here, *goal_, path, around_goal))
+    steering = toward(path.corners.back());
+  if (!steering) return;
+  input.move = steering->move;
+  input.buttons |= steering->buttons;
 }
 
 }  // namespace packraid::console

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <bitset>
+#include <optional>
 
 #include "client/prediction/prediction.hpp"
+#include "netsim/bots/skills/navigator.hpp"
 #include "packraid/v1/session.pb.h"
 #include "sim/session/input.hpp"
 #include "sim/session/plan.hpp"
@@ -16,8 +18,14 @@ using Seats = std::bitset<max_seats>;
 /// The mind of a bot. It knows the levels and what frames tell any player, and nothing more.
 class Companion {
  public:
-  Companion(session::Rules rules, const session::RunPlan& plan)
-      : rules_(std::move(rules)), prediction_(rules_, plan) {}
+  Companion(session::Rules rules, const session::RunPlan& plan, std::uint64_t seed)
+      : rules_(std::move(rules)), prediction_(rules_, plan), navigator_(rules_.player, Random(seed)) {}
+
+  // It steers by where it predicts itself to be, so tell it of each latest frame and of every input.
+  void see(const wire::View& view, Seat seat, std::uint32_t last_input);
+  void note_sent(std::uint32_t sequence, const session::Input& input);
+  /// The server has dropped those that were on their way.
+  void forget_inputs() { prediction_.forget_steps(); }
 
   /// It helps up whoever is down, else keeps near the closest of `people`, else heads for the stage's goal.
   /// All the while it shoots at what it sees.
@@ -25,11 +33,12 @@ class Companion {
 
  private:
   std::uint8_t choose_weapon(const v1::Party::Member& member) const;
-  Vec2 step_toward(Vec3 from, Vec3 goal, float near_enough_m);
+  void head_for(Vec3 goal, float near_enough_m, session::Input& input);
 
   session::Rules rules_;
-  client::Prediction prediction_;  ///< Only for its terrain, which has the cover that frames show.
-  world::Path path_;
+  client::Prediction prediction_;
+  netsim::Navigator navigator_;
+  std::optional<Vec3> goal_;
 };
 
 }  // namespace packraid::console
