@@ -11,7 +11,7 @@ Result<v1::Scenery> load_city(const std::filesystem::path& content) {
   const world::AgentSize walkers[] = {{}};
   const auto city = content::load_level(content / "city" / "city.toml", walkers, problems);
   TRY(problems.status());
-  return services::scenery_of(*city);
+  return services::city_scenery_of(*city);
 }
 
 }  // namespace

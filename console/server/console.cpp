@@ -95,6 +95,7 @@ std::shared_ptr<void> add_session_tools(services::Router& router, const services
   struct Threads {
     Worker drawing;
     Worker replaying;
+    Worker baking;
     std::shared_ptr<Bots> bots;
   };
   const auto threads = std::make_shared<Threads>();
@@ -103,6 +104,7 @@ std::shared_ptr<void> add_session_tools(services::Router& router, const services
   add_session_routes(router, *server.sessions(), threads->bots, threads->drawing.background());
   const auto games = [&server] { return server.games(); };
   add_replay_routes(router, {games, recordings, dev}, threads->replaying.background());
+  add_level_route(router, games, dev, threads->baking.background());
   return threads;
 }
 

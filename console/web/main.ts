@@ -5,6 +5,7 @@ import { tickCountdowns } from "./city/countdown";
 import { Hideout } from "./city/hideout";
 import { News } from "./city/news";
 import { pendingEncounter } from "./city/raid_facts";
+import { LevelView } from "./level/level_view";
 import { takeCodeFromAddress } from "./play/invitation";
 import { PlayView } from "./play/play_view";
 import { catalog } from "./session/catalog";
@@ -22,7 +23,12 @@ const city: CityView = new CityView(hideout, (encounter) => {
   play.offer(encounter);
   goTo("play");
 });
-const views: Record<ViewName, View> = { city, play, watch: new WatchView(), replay: new ReplayView() };
+const watch = new WatchView();
+const level = new LevelView({
+  play: (setup, title) => play.startSetup(setup, title).then(() => goTo("play")),
+  watchBots: (setup) => watch.startBots(setup).then(() => goTo("watch")),
+});
+const views: Record<ViewName, View> = { city, play, watch, replay: new ReplayView(), level };
 
 const tabs = Object.entries(views).map(([name, view]) => ({
   view,

@@ -7,19 +7,24 @@
 #include <cstring>
 #include <fstream>
 
+#include "content/files/held_files.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
+#include "sim/core/try.hpp"
 
 namespace packraid::content {
 
 Result<std::string> read_file(const std::filesystem::path& path, std::size_t max_bytes) {
   const std::string name = in_quotes(path.string());
+  const std::string* held = nullptr;
+  if (const HeldFiles* files = HeldFiles::in_force()) held = TRY(files->find(path));
   std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  const std::uintmax_t size = held != nullptr ? held->size() : std::filesystem::file_size(path, error);
   if (error) return fail("FILE_UNREADABLE", "cannot read {}: {}", name, error.message());
   if (size > max_bytes) {
     return fail("FILE_TOO_LARGE", "{} has {} bytes; the limit is {}", name, size, max_bytes);
   }
+  if (held != nullptr) return *held;
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
     return fail("FILE_UNREADABLE", "cannot read {}: {}", name, std::strerror(errno));

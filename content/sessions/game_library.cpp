@@ -13,6 +13,7 @@ namespace packraid::content {
 namespace {
 
 constexpr std::size_t max_kept_levels = 32;
+constexpr std::size_t max_added_levels = 4;
 
 }  // namespace
 
@@ -99,6 +100,19 @@ std::vector<std::string> GameLibrary::unready_encounters() const {
   return files;
 }
 
+void GameLibrary::add_level(const std::string& name, std::shared_ptr<const world::Level> level) {
+  const std::lock_guard lock(ready_mutex_);
+  added_.remove_if([&](const auto& entry) { return entry.first == name; });
+  added_.emplace_front(name, std::move(level));
+  if (added_.size() > max_added_levels) added_.pop_back();
+}
+
+std::shared_ptr<const world::Level> GameLibrary::added_level(const std::string& name) const {
+  const std::lock_guard lock(ready_mutex_);
+  const auto found = std::ranges::find_if(added_, [&](const auto& entry) { return entry.first == name; });
+  return found == added_.end() ? nullptr : found->second;
+}
+
 Result<std::string> GameLibrary::encounter_setup(const std::string& threat,
                                                  const std::string& difficulty) const {
   const std::string name = encounter_file(threat, difficulty);
@@ -133,6 +147,10 @@ std::vector<Problem> GameLibrary::level_warnings(const Game& game) {
 
 Result<std::shared_ptr<const world::Level>> GameLibrary::level(bool for_ready_game, const std::string& name,
                                                                std::span<const world::AgentSize> agents) {
+  if (const auto added = added_level(name)) {
+    if (std::ranges::equal(added->agents(), agents)) return added;
+    return world::Level::bake(added->source(), agents);
+  }
   std::error_code not_a_path;
   const auto changed = std::filesystem::last_write_time(name, not_a_path);  // A mesh may be exported again.
   const std::string key = not_a_path ? lower_case(name) : name;

@@ -39,6 +39,7 @@ class GameLibrary {
   GameLibrary(std::filesystem::path folder, SessionContent content, EncounterSetups encounters,
               std::vector<Problem> warnings);
 
+  const SessionContent& content() const { return content_; }
   const std::vector<Problem>& warnings() const { return warnings_; }
   /// The default one, then the others by id.
   const std::vector<Mission>& missions() const { return missions_; }
@@ -50,6 +51,10 @@ class GameLibrary {
   std::shared_ptr<const Game> ready_game(const std::string& setup) const;
   /// The files of the encounters that have no such game, sorted.
   std::vector<std::string> unready_encounters() const;
+
+  /// Lets a setup's stage name a level that is in no file. Only the newest few are kept. It never waits for a
+  /// bake.
+  void add_level(const std::string& name, std::shared_ptr<const world::Level> level);
 
   /// The setup in which an encounter is played live. Fails with NO_ENCOUNTER_PACK.
   Result<std::string> encounter_setup(const std::string& threat, const std::string& difficulty) const;
@@ -73,6 +78,7 @@ class GameLibrary {
   Result<std::shared_ptr<const world::Level>> level(bool for_ready_game, const std::string& name,
                                                     std::span<const world::AgentSize> agents);
   Status make_ready(const std::string& setup);
+  std::shared_ptr<const world::Level> added_level(const std::string& name) const;
 
   const std::filesystem::path folder_;
   const SessionContent content_;
@@ -84,6 +90,8 @@ class GameLibrary {
   std::list<Baked> baked_;  ///< Most recently used first.
   mutable std::mutex ready_mutex_;
   std::map<std::string, std::shared_ptr<const Game>> ready_;  ///< By setup.
+  /// By name, newest first. Under `ready_mutex_`.
+  std::list<std::pair<std::string, std::shared_ptr<const world::Level>>> added_;
 };
 
 }  // namespace packraid::content

@@ -11,8 +11,11 @@ class Session;
 
 namespace packraid::services {
 
-/// Slow for a large level: keep it off the session loop.
+/// With its storeys and links. Slow for a large level: keep it off the session loop.
 v1::Scenery scenery_of(const world::Level& level);
+
+/// With neither, and with its roofs on.
+v1::Scenery city_scenery_of(const world::Level& level);
 
 /// All but the scenery.
 v1::StageLayout layout_of(const session::Session& session, std::size_t stage);

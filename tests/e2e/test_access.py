@@ -80,6 +80,7 @@ TABLE = {
     "ConsoleService/OrderEnemy": ({"operator"}, None),
     "ConsoleService/ListRecordings": ({"operator"}, None),
     "ConsoleService/Replay": ({"operator"}, None),
+    "ConsoleService/OpenLevel": ({"operator"}, None),
 }
 OPEN_CALLS = {"Health/Check", "Health/Watch"}
 OPEN_ROUTES = {"/", "/main.js", "/style.css", "/raccoon.svg", "/healthz", "/readyz", "/livez", "/metrics"}

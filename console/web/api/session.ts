@@ -12,6 +12,8 @@ export type Admission = Pick<CreateSessionReply, "ticket" | "contentHash">;
 
 export const createSession = unary("SessionService/CreateSession");
 export const playEncounter = unary("SessionService/PlayEncounter");
+export const getStageInfo = unary("SessionService/GetStageInfo");
+export const getCollisionMesh = unary("SessionService/GetCollisionMesh");
 export const listMissions = unary("SessionService/ListMissions");
 export const findSessionByCode = unary("SessionService/FindSessionByCode");
 export const inspectSession = unary("SessionService/InspectSession");

@@ -13,7 +13,7 @@ interface Band {
 }
 
 /** All outlines are wound the same way, so that where two overlap they do not cancel out. */
-function addOutline(path: Path2D, corners: readonly Point[]): void {
+export function addOutline(path: Path2D, corners: readonly Point[]): void {
   const area = sides(corners).reduce((sum, [a, b]) => sum + cross(a, b), 0);
   (area < 0 ? [...corners].reverse() : corners).forEach(({ x, z }, i) =>
     i ? path.lineTo(x, z) : path.moveTo(x, z),
@@ -21,7 +21,7 @@ function addOutline(path: Path2D, corners: readonly Point[]): void {
   path.closePath();
 }
 
-/** A level from above: lighter as it rises, with shadows. */
+/** A level from above with its roofs on: lighter as it rises, with shadows. */
 export class Backdrop {
   readonly min: Vector3;
   readonly max: Vector3;
@@ -52,7 +52,7 @@ export class Backdrop {
     this.bands = [...bands.values()].sort((a, b) => a.height - b.height);
   }
 
-  draw({ context }: Surface): void {
+  draw({ context }: Pick<Surface, "context">): void {
     const highest = Math.max(6, this.bands[this.bands.length - 1]?.height ?? 0);
     for (const { height, tops, shadows } of this.bands) {
       context.fillStyle = "#05081059";

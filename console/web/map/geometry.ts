@@ -62,6 +62,21 @@ export function sides<T>(corners: readonly T[]): [T, T][] {
   return segments([...corners, ...corners.slice(0, 1)]);
 }
 
+/** Whether a point is inside a convex outline. */
+export function holds(corners: readonly Point[], at: Point): boolean {
+  const turns = sides(corners).map(([a, b]) => cross(minus(b, a), minus(at, a)));
+  return turns.every((turn) => turn >= 0) || turns.every((turn) => turn <= 0);
+}
+
+export function boundsOf(corners: readonly Vector3[]): { min: Vector3; max: Vector3 } {
+  const extreme = (pick: (...values: number[]) => number): Vector3 => ({
+    x: pick(...corners.map(({ x }) => x)),
+    y: pick(...corners.map(({ y }) => y)),
+    z: pick(...corners.map(({ z }) => z)),
+  });
+  return { min: extreme(Math.min), max: extreme(Math.max) };
+}
+
 /** The point a share of the way along a route. */
 export function along(route: readonly Point[], share: number): Point {
   const legs = segments(route);

@@ -57,6 +57,10 @@ export class LabelSpace {
     return box;
   }
 
+  isFree(box: Box): boolean {
+    return this.taken.every((other) => overlap(box, other) === 0);
+  }
+
   /** Takes the best free place beside `anchor`, or the one that covers least. */
   place(anchor: Box, width: number, height: number, side: Side): Box {
     const { bounds } = this;

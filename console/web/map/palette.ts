@@ -13,5 +13,7 @@ export const COLOUR = {
   amber: AMBER,
   objective: "#7ee08a",
   loot: "#c8955c",
+  door: "#e8a15c",
+  link: "#9ad7f5",
   ping: "#ff8fd8",
 } as const;

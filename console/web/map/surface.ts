@@ -1,6 +1,6 @@
 import { el } from "../ui/dom";
 import { between, type Point } from "./geometry";
-import { boxAround, LabelSpace } from "./labels";
+import { type Box, boxAround, LabelSpace } from "./labels";
 
 const LABEL_FONT = "600 11px system-ui, sans-serif";
 const LABEL_HEIGHT_PX = 12;
@@ -9,6 +9,13 @@ export interface Stroke {
   colour: string;
   px?: number;
   dash?: number[];
+}
+
+export interface Named {
+  at: Point;
+  radius: number;
+  text: string;
+  colour: string;
 }
 
 /** A canvas that is drawn on in metres. */
@@ -96,25 +103,35 @@ export class Surface {
     this.write(text, x, y + downPx, colour);
   }
 
-  /** Names round things, each on a side where it covers no other thing or name. */
-  nameAll(things: { at: Point; radius: number; text: string; colour: string }[]): void {
+  /**
+   * Names round things, each on a side where it covers no other thing or name. Each of the `lesser` is named
+   * below itself, and only if no other name is there.
+   */
+  nameAll(things: Named[], lesser: Named[]): void {
     const space = new LabelSpace();
-    const placed = things.map((thing) => {
-      const across = 2 * thing.radius * this.pxPerM + 4;
-      return { ...thing, body: space.reserve(boxAround(this.toScreen(thing.at), across, across)) };
-    });
+    const bodyOf = ({ at, radius }: Named): Box => {
+      const across = 2 * radius * this.pxPerM + 4;
+      return boxAround(this.toScreen(at), across, across);
+    };
+    const name = ({ text, colour }: Named, { left, top, width, height }: Box): void =>
+      this.write(text, left + width / 2, top + height / 2, colour);
+    const widthOf = ({ text }: Named): number => this.context.measureText(text).width;
     this.context.font = LABEL_FONT;
-    for (const { body, text, colour } of placed) {
-      const { width } = this.context.measureText(text);
-      const { left, top } = space.place(body, width, LABEL_HEIGHT_PX, "below");
-      this.write(text, left + width / 2, top + LABEL_HEIGHT_PX / 2, colour);
+    for (const thing of things) space.reserve(bodyOf(thing));
+    for (const thing of things) name(thing, space.place(bodyOf(thing), widthOf(thing), LABEL_HEIGHT_PX, "below"));
+    for (const thing of lesser) {
+      const { left, top, width, height } = bodyOf(thing);
+      const below: [number, number] = [left + width / 2, top + height + LABEL_HEIGHT_PX / 2];
+      const box = boxAround(below, widthOf(thing), LABEL_HEIGHT_PX);
+      if (space.isFree(box)) name(thing, space.reserve(box));
     }
   }
 
   faded(opacity: number, draw: () => void): void {
-    this.context.globalAlpha = opacity;
+    const before = this.context.globalAlpha;
+    this.context.globalAlpha = before * opacity;
     draw();
-    this.context.globalAlpha = 1;
+    this.context.globalAlpha = before;
   }
 
   /** Centred on a point of the screen. */

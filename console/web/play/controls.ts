@@ -1,4 +1,4 @@
-import { PlayerInput_Button } from "generated/api";
+import { type MovementRules, PlayerInput_Button } from "generated/api";
 import type { Point } from "../map/geometry";
 import { type Child, el, facts } from "../ui/dom";
 
@@ -16,16 +16,36 @@ const BUTTONS: Record<string, number> = {
   KeyQ: PlayerInput_Button.PLACE_COVER,
   KeyR: PlayerInput_Button.REMOVE_COVER,
 };
-const GAME_KEYS = new Set([...Object.values(DIRECTIONS).flat(), ...Object.keys(BUTTONS)]);
+/** In a game with [movement]. */
+const MOVEMENT_BUTTONS: Record<string, number> = {
+  ...BUTTONS,
+  Space: PlayerInput_Button.JUMP,
+  ShiftLeft: PlayerInput_Button.SPRINT,
+  ShiftRight: PlayerInput_Button.SPRINT,
+  KeyC: PlayerInput_Button.CROUCH,
+  KeyX: PlayerInput_Button.DASH,
+  RightMouse: PlayerInput_Button.DASH,
+};
+const RIGHT_BUTTON = 2;
+const GAME_KEYS = new Set([...Object.values(DIRECTIONS).flat(), ...Object.keys(MOVEMENT_BUTTONS)]);
 
-export function describeControls(): HTMLElement {
+/** It lists only the moves that the game has. */
+export function describeControls(movement?: MovementRules): HTMLElement {
   const keys = (...names: string[]): Child => el("span", {}, ...names.map((text) => el("kbd", { text })));
+  const moves: [number | undefined, Child, Child][] = [
+    [movement?.jumpSpeed, keys("Space"), "Jump"],
+    [movement?.sprintSpeed, keys("Shift"), "Hold to sprint"],
+    [movement?.crouchHeight, keys("C"), "Hold to crouch, out of sight"],
+    [movement?.dashSpeed, keys("X"), "Dash; so does the right button"],
+  ];
   return facts([
-    [keys("W", "A", "S", "D"), "Move"],
+    [keys("W", "A", "S", "D"), movement?.climbSpeed ? "Move; walk at a ladder to climb" : "Move"],
+    ...moves.filter(([amount]) => amount).map(([, key, does]): [Child, Child] => [key, does]),
     [keys("Mouse"), "Aim; hold the button to fire"],
-    [keys("E"), "Hold to revive, loot or take the core"],
+    [keys("E"), "Doors; hold to revive, loot or take the core"],
     [keys("Q", "R"), "Place cover, remove it"],
     [keys("1", "2", "3"), "Choose a weapon"],
+    [keys("PgUp", "PgDn"), "See another storey; Home for yours"],
     [keys("F"), "Ping where you point"],
     [keys("Enter"), "Chat; Esc to stop typing"],
   ]);
@@ -41,12 +61,14 @@ export class Controls {
   /** Among the weapons that the player carries. */
   slot = 0;
   pointer: { clientX: number; clientY: number } | undefined;
+  /** Whether the game has [movement]. In any other, Space fires. */
+  hasMovement = false;
   private readonly held = new Set<string>();
   /** A press that is shorter than a tick still counts. */
   private tapped = 0;
   /** The control that was last clicked. Nobody asked for its focus, so Space and Enter stay the game's. */
   private clicked: Element | null = null;
-  private readonly released = new AbortController();
+  readonly released = new AbortController();
 
   constructor(
     private readonly canvas: HTMLElement,
@@ -62,8 +84,12 @@ export class Controls {
       { signal },
     );
     addEventListener("pointerup", () => this.held.delete("Mouse"), { signal });
+    // Pointer events tell only of the first button down and the last up.
+    addEventListener("mouseup", ({ button }) => button === 0 && this.held.delete("Mouse"), { signal });
     addEventListener("blur", () => this.held.clear(), { signal });
-    canvas.onpointerdown = () => this.press("Mouse");
+    const dashes = ({ button }: MouseEvent): boolean => this.hasMovement && button === RIGHT_BUTTON;
+    canvas.onpointerdown = (event) => dashes(event) || this.press("Mouse");
+    canvas.onmousedown = (event) => (dashes(event) ? this.tap("RightMouse") : this.press("Mouse"));
     canvas.oncontextmenu = (event) => event.preventDefault();
   }
 
@@ -76,8 +102,12 @@ export class Controls {
     return { x: x / length, z: z / length };
   }
 
+  buttons(): number {
+    return [...this.held].reduce((sum, code) => sum | this.buttonOf(code), this.tapped);
+  }
+
   takeButtons(): number {
-    const buttons = [...this.held].reduce((sum, code) => sum | (BUTTONS[code] ?? 0), this.tapped);
+    const buttons = this.buttons();
     this.tapped = 0;
     return buttons;
   }
@@ -88,7 +118,15 @@ export class Controls {
 
   private press(code: string): void {
     this.held.add(code);
-    this.tapped |= BUTTONS[code] ?? 0;
+    this.tap(code);
+  }
+
+  private tap(code: string): void {
+    this.tapped |= this.buttonOf(code);
+  }
+
+  private buttonOf(code: string): number {
+    return (this.hasMovement ? MOVEMENT_BUTTONS : BUTTONS)[code] ?? 0;
   }
 
   /** Whether a key belongs to the element that has the focus, or to the browser. */

@@ -1,11 +1,11 @@
 import type { Vector3 } from "generated/api";
 import {
+  boundsOf,
   cheapest,
   cornersOf,
-  cross,
   distance,
   heading,
-  minus,
+  holds,
   moved,
   nearestOnSegment,
   type Point,
@@ -19,29 +19,15 @@ const STOREY_M = 1.2;
 const NEAR_M = 0.5;
 
 interface Piece {
-  sides: [Point, Point][];
+  corners: Vector3[];
   min: Vector3;
   max: Vector3;
-}
-
-function pieceFrom(corners: Vector3[]): Piece {
-  const extreme = (pick: (...values: number[]) => number): Vector3 => ({
-    x: pick(...corners.map(({ x }) => x)),
-    y: pick(...corners.map(({ y }) => y)),
-    z: pick(...corners.map(({ z }) => z)),
-  });
-  return { sides: sides(corners), min: extreme(Math.min), max: extreme(Math.max) };
 }
 
 function isNear({ min, max }: Piece, at: Vector3): boolean {
   const within = (axis: keyof Vector3, slack: number): boolean =>
     at[axis] > min[axis] - slack && at[axis] < max[axis] + slack;
   return within("x", NEAR_M) && within("z", NEAR_M) && within("y", STOREY_M);
-}
-
-function holds(piece: Piece, at: Point): boolean {
-  const turns = piece.sides.map(([a, b]) => cross(minus(b, a), minus(at, a)));
-  return turns.every((turn) => turn >= 0) || turns.every((turn) => turn <= 0);
 }
 
 /** Slides a step along a piece of cover. Someone who is inside may walk out, but no deeper in. */
@@ -57,12 +43,12 @@ function keepOut(cover: Entity, radius: number, from: Point, to: Point): Point {
   return moved(to, met.normal, Math.max(0, Math.min(0, met.before) - met.after));
 }
 
-/** Where a player can walk on a stage: a close copy, from above, of the server's movement. */
+/** Where a player can walk on a stage: a close copy, from above, of movement on the navmesh. */
 export class Ground {
   private readonly pieces: Piece[];
 
-  constructor(readonly stage: Stage) {
-    this.pieces = stage.scenery.floor.map(cornersOf).map(pieceFrom);
+  constructor(private readonly stage: Stage) {
+    this.pieces = stage.scenery.floor.map(cornersOf).map((corners) => ({ corners, ...boundsOf(corners) }));
   }
 
   /** One short step, sliding along walls and cover. The height stays as it is. */
@@ -73,8 +59,8 @@ export class Ground {
       moved(from, by),
     );
     const near = this.pieces.filter((piece) => isNear(piece, from));
-    if (near.some((piece) => holds(piece, goal))) return { ...goal, y: from.y };
-    const edges = near.flatMap((piece) => piece.sides.map(([a, b]) => nearestOnSegment(a, b, goal)));
+    if (near.some((piece) => holds(piece.corners, goal))) return { ...goal, y: from.y };
+    const edges = near.flatMap((piece) => sides(piece.corners).map(([a, b]) => nearestOnSegment(a, b, goal)));
     return { ...(cheapest(edges, (at) => distance(at, goal)) ?? goal), y: from.y };
   }
 }

@@ -1,4 +1,6 @@
-import type { Party_Member } from "generated/api";
+import type { Party_Member, StageInfo } from "generated/api";
+import type { State } from "../controller";
+import { cheapest, heading } from "../map/geometry";
 import { type Entity, memberOf, ofKind, type Snapshot } from "../session/frames";
 import type { Stage } from "../session/stages";
 import { type Child, el, setShare } from "../ui/dom";
@@ -18,12 +20,44 @@ export function describeGoal(stage: Stage, snapshot: Snapshot, self: Entity): st
   return stage.goal === "core" ? `${where} Reach the yellow core and press E. ${left}` : `Survive. ${left}`;
 }
 
+function distanceToBox(box: Entity, { x, y, z }: Entity, eyeHeight: number): number {
+  const beyond = (yaw: number, size: number): number => {
+    const axis = heading(yaw);
+    return Math.max(0, Math.abs((x - box.x) * axis.x + (z - box.z) * axis.z) - size / 2);
+  };
+  const above = Math.max(0, Math.abs(y + eyeHeight - box.y - box.size.y / 2) - box.size.y / 2);
+  return Math.hypot(beyond(box.yaw + Math.PI / 2, box.size.x), above, beyond(box.yaw, box.size.z));
+}
+
+/** What E would do to a door, if one is within reach. */
+export function doorPrompt(stage: Stage, snapshot: Snapshot, self: Entity): string {
+  const door = cheapest(ofKind(snapshot, "door"), (each) => {
+    const away = distanceToBox(each, self, stage.cast.playerEyeHeight);
+    return away <= stage.interactReach ? away : Infinity;
+  });
+  if (!door || self.down || snapshot.run.phase !== "PLAYING") return "";
+  return door.open ? "Shut the door" : "Open the door";
+}
+
+/** In percent. Undefined in a game in which nothing costs any. */
+export function staminaLeft(info: StageInfo | undefined, motion: State | undefined): number | undefined {
+  const rules = info?.movement;
+  if (!rules?.stamina || !motion || rules.sprintCost + rules.jumpCost + rules.dashCost === 0) return undefined;
+  return Math.floor(100 * (1 - motion.staminaSpent / rules.stamina));
+}
+
 /** As indexes into the session's weapons. */
 export function carriedWeapons(stage: Stage, member?: Party_Member): number[] {
   return member?.weapons.length ? member.weapons : [...stage.cast.weapons.keys()];
 }
 
-export function vitals(stage: Stage, self: Entity, member: Party_Member | undefined, slot: number): Child[] {
+export function vitals(
+  stage: Stage,
+  self: Entity,
+  member: Party_Member | undefined,
+  slot: number,
+  stamina: number | undefined,
+): Child[] {
   const gauge = (name: string, value: number, full: number): HTMLElement =>
     el(
       "div",
@@ -42,6 +76,7 @@ export function vitals(stage: Stage, self: Entity, member: Party_Member | undefi
   return [
     gauge("shield", self.shield, member?.maxShield ?? stage.playerShield),
     gauge("health", self.health, member?.maxHealth ?? stage.playerHealth),
+    stamina !== undefined && gauge("stamina", stamina, 100),
     ...weapons,
   ];
 }

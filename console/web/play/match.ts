@@ -1,13 +1,16 @@
 import type { Frame, LootStack, Party, RunState } from "generated/api";
 import { isReason } from "../api/retry";
 import type { Hideout } from "../city/hideout";
+import { drawLinks } from "../map/draw_links";
 import { clamp, moved, type Point } from "../map/geometry";
 import { COLOUR } from "../map/palette";
+import { StoreyPicker } from "../map/storey_picker";
 import { Surface } from "../map/surface";
 import { catalog } from "../session/catalog";
 import { drawEntities, drawSightLines } from "../session/draw_entities";
 import { Effects } from "../session/effects";
 import { type Entity, memberOf, ofKind, type Snapshot } from "../session/frames";
+import { Cutaway, describeHeight, describeMove, followed } from "../session/heights";
 import { type Stage, Stages } from "../session/stages";
 import { Timeline } from "../session/timeline";
 import { intentTag } from "../session/why";
@@ -17,7 +20,7 @@ import { checkbox, el, facts, note, refill, section, setText } from "../ui/dom";
 import { sentence } from "../ui/words";
 import { Chat } from "./chat";
 import { Controls, describeControls } from "./controls";
-import { describeGoal, vitals } from "./hud";
+import { describeGoal, doorPrompt, staminaLeft, vitals } from "./hud";
 import { partyStatus } from "./party_list";
 import { type Ending, Peer } from "./peer";
 import { Pilot } from "./pilot";
@@ -53,7 +56,8 @@ export class Match {
     chat: () => this.chat.focus(),
     ping: () => this.ping(),
   });
-  private readonly pilot = new Pilot(this.controls);
+  private readonly storeys = new StoreyPicker(this.controls.released.signal);
+  private readonly pilot: Pilot;
   private readonly effects = new Effects();
   private readonly stages: Stages;
   private readonly peer: Peer;
@@ -79,10 +83,17 @@ export class Match {
   private readonly pause = el("div", { id: "pause-notice", class: "overlay" });
   private readonly delay = el("span", { id: "delay" });
   private readonly place = el("span", { id: "place" });
+  private readonly height = el("span", { id: "height" });
+  private readonly stance = el("span", { id: "stance" });
+  private readonly correction = el("span", { id: "correction" });
+  private readonly prompt = el("div", { id: "prompt" });
+  private readonly help = el("div", { id: "help" }, describeControls());
   private readonly map = el(
     "div",
     { class: "map aiming" },
     this.surface.canvas,
+    this.storeys.root,
+    this.prompt,
     this.vitals,
     this.results,
     this.pause,
@@ -97,6 +108,7 @@ export class Match {
     private readonly listener: MatchListener,
   ) {
     this.stages = new Stages(seat.admission.ticket);
+    this.pilot = new Pilot(this.controls, seat.admission.ticket);
     this.peer = new Peer(seat, {
       frame: (frame, snapshot, fresh) => this.take(frame, snapshot, fresh),
       ended: (ending) => this.end(ending),
@@ -148,17 +160,32 @@ export class Match {
     const confirmed = latest.entities.get(peer.entityId);
     if (!seen || !stage || !confirmed || latest.run.stage !== stage.index) return "";
 
-    const self = this.pilot.steer(peer, stage, confirmed, seen, this.pointedAt(confirmed), nowMs);
+    const pointer = this.pointedAt(confirmed);
+    const self = this.pilot.steer(peer, { stage, latest, self: confirmed, seen, pointer }, nowMs);
+    this.storeys.update(stage.map, followed(self));
     this.paint(stage, { ...seen, entities: new Map(seen.entities).set(self.id, self) }, self, nowMs);
-    setText(this.delay, `${Math.round(this.pilot.delayMs)} ms`);
-    setText(this.place, `${self.x.toFixed(1)}, ${self.z.toFixed(1)}`);
-    const [member, { slot }] = [memberOf(latest, self), this.controls];
-    refill(this.vitals, [self.shield, self.health, member, slot], () => vitals(stage, self, member, slot));
+    this.describeSelf(stage, latest, self);
     const players = ofKind(latest, "player").map(({ health, shield, down }) => [health, shield, down]);
     refill(this.members, [latest.party, latest.run.owner, players, catalog.revision], () =>
       partyStatus(stage, latest, peer),
     );
     return describeGoal(stage, seen, self);
+  }
+
+  private describeSelf(stage: Stage, latest: Snapshot, self: Entity): void {
+    const { delayMs, worstCorrectionM, info, pose } = this.pilot;
+    setText(this.delay, `${Math.round(delayMs)} ms`);
+    setText(this.correction, `${Math.round(1000 * worstCorrectionM)} mm`);
+    setText(this.place, `${self.x.toFixed(1)}, ${self.z.toFixed(1)}`);
+    setText(this.height, describeHeight(stage.map, self.y));
+    setText(this.stance, describeMove(self) || "standing");
+    const [member, { slot }, stamina] = [memberOf(latest, self), this.controls, staminaLeft(info, pose?.motion)];
+    refill(this.vitals, [self.shield, self.health, member, slot, stamina], () =>
+      vitals(stage, self, member, slot, stamina),
+    );
+    const prompt = doorPrompt(stage, latest, self);
+    refill(this.prompt, prompt, () => (prompt ? [el("kbd", { text: "E" }), ` ${prompt}`] : []));
+    if (info) refill(this.help, info.movement ?? null, () => [describeControls(info.movement)]);
   }
 
   private drawResults(): void {
@@ -180,9 +207,11 @@ export class Match {
   private ping(): void {
     const self = this.peer.latest?.entities.get(this.peer.entityId);
     if (!self) return;
-    const { x, z } = this.pointedAt(self);
+    const at = this.pointedAt(self);
+    const map = this.stages.get(this.run?.stage ?? 0)?.map;
+    const position = map?.onFloor(at, this.storeys.shown) ?? { ...at, y: self.y };
     this.chat.showProblem("");
-    this.peer.command({ kind: "PING", position: { x, y: self.y, z } }, (why) => this.chat.showProblem(why));
+    this.peer.command({ kind: "PING", position }, (why) => this.chat.showProblem(why));
   }
 
   /** Why what is on the screen is not being played, or nothing. */
@@ -213,12 +242,14 @@ export class Match {
     surface.centre = self;
     surface.pxPerM = clamp(Math.min(surface.width, surface.height) / VIEW_M, 8, 40);
     surface.begin();
-    stage.backdrop.draw(surface);
+    const cutaway = new Cutaway(stage.map, this.storeys.shown);
+    stage.map.draw(surface, cutaway.storey);
+    drawLinks(surface, stage.map, cutaway.storey);
     if (this.sightLines) drawSightLines(surface, snapshot);
     for (const core of ofKind(snapshot, "core")) drawPointer(surface, self, core, COLOUR.amber);
-    drawEntities(surface, stage, snapshot, self.id);
-    this.effects.draw(surface, snapshot);
-    this.pings.draw(surface, self, nowMs);
+    drawEntities(surface, stage, snapshot, cutaway, self.id);
+    this.effects.draw(surface, snapshot, cutaway);
+    this.pings.draw(surface, self, cutaway, nowMs);
   }
 
   private take(frame: Frame, snapshot: Snapshot, fresh: boolean): void {
@@ -281,7 +312,7 @@ export class Match {
       ),
       this.partySection,
       section("Chat", this.chat.root),
-      section("Controls", describeControls()),
+      section("Controls", this.help),
       section(
         "Enemies",
         intents,
@@ -293,7 +324,10 @@ export class Match {
         link,
         facts([
           ["Input to frame", this.delay],
+          ["Largest correction", this.correction],
           ["Position", this.place],
+          ["Height", this.height],
+          ["Stance", this.stance],
         ]),
       ),
     );

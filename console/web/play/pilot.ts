@@ -1,67 +1,115 @@
-import type { Frame, PlayerInput } from "generated/api";
+import { type Frame, type PlayerInput, PlayerInput_Button, type StageInfo } from "generated/api";
 import { MS_PER_TICK } from "../api/session";
-import { moved, type Point } from "../map/geometry";
-import { type Entity, memberOf, ofKind, type Snapshot } from "../session/frames";
+import type { State } from "../controller";
+import { distance, minus, moved, type Point } from "../map/geometry";
+import { type Entity, memberOf, type Snapshot, type Stance } from "../session/frames";
 import type { Stage } from "../session/stages";
 import { aimAt } from "./aim";
 import type { Controls } from "./controls";
-import { Ground } from "./ground";
 import { carriedWeapons } from "./hud";
+import { type Movement, NavmeshMovement, type Pose, poseOf, type Steering } from "./movement";
 import type { Peer } from "./peer";
 import { Prediction } from "./prediction";
+import { RulesOfStages } from "./stage_rules";
 
 const STILL: Point = { x: 0, z: 0 };
 const MOST_FRAME_MS = 250;
 
+function confirmedPose({ ownMotion }: Snapshot, { x, y, z }: Entity): Pose {
+  return ownMotion ? poseOf(ownMotion) : { x, y, z };
+}
+
+function stanceOf({ crouched, airborne, sprinting, dashLeft, climbing }: State): Stance {
+  return { crouched, airborne, sprinting, dashing: dashLeft > 0, onLadder: climbing };
+}
+
+/** What the player has before it. */
+export interface Situation {
+  stage: Stage;
+  latest: Snapshot;
+  /** From `latest`. */
+  self: Entity;
+  /** What is on the screen. */
+  seen: Snapshot;
+  pointer: Point;
+}
+
 /** Turns the controls into one input a tick, and says where the own player is to be drawn. */
 export class Pilot {
+  /** Of the stage, in a game with [movement], once it has come. */
+  info: StageInfo | undefined;
+  /** As last drawn. */
+  pose: Pose | undefined;
   private prediction: Prediction | undefined;
+  private readonly rules: RulesOfStages;
+  private readonly navmeshes = new WeakMap<Stage, NavmeshMovement>();
   /** How much of the current tick has passed, and the movement in that part of it. */
   private tickShare = 0;
   private moveSoFar = STILL;
   private steeredAtMs = 0;
 
-  constructor(private readonly controls: Controls) {}
+  constructor(
+    private readonly controls: Controls,
+    ticket: string,
+  ) {
+    this.rules = new RulesOfStages(ticket);
+  }
 
   get delayMs(): number {
     return this.prediction?.delayMs ?? 0;
   }
 
+  get worstCorrectionM(): number {
+    return this.prediction?.worstCorrectionM ?? 0;
+  }
+
   /** The server has dropped the inputs that were on their way. */
   restart(): void {
-    this.prediction = undefined;
+    this.prediction = this.pose = undefined;
   }
 
   confirm(frame: Frame, snapshot: Snapshot, self: Entity): void {
-    this.prediction?.reconcile(self, frame.lastInput, ofKind(snapshot, "cover"), performance.now());
+    this.controls.hasMovement = snapshot.ownMotion !== undefined;
+    this.prediction?.reconcile(confirmedPose(snapshot, self), frame.lastInput, snapshot, performance.now());
   }
 
-  /** `self` is from the latest frame, and `seen` is what is on the screen. */
-  steer(peer: Peer, stage: Stage, self: Entity, seen: Snapshot, pointer: Point, nowMs: number): Entity {
-    const prediction = (this.prediction ??= new Prediction(new Ground(stage), self));
-    if (prediction.ground.stage !== stage) prediction.ground = new Ground(stage);
+  steer(peer: Peer, situation: Situation, nowMs: number): Entity {
+    const { controls } = this;
+    const { stage, latest, self, seen, pointer } = situation;
+    const prediction = (this.prediction ??= new Prediction(confirmedPose(latest, self), latest));
+    prediction.use(this.movementOn(stage, latest));
     const elapsedMs = Math.min(nowMs - this.steeredAtMs, MOST_FRAME_MS);
     this.steeredAtMs = nowMs;
 
-    const moves = this.finishTicks(
-      self.down || seen.run.results ? STILL : this.controls.direction(),
-      elapsedMs,
-    );
-    const aim = aimAt(pointer, prediction.shown(STILL, 0), ofKind(seen, "enemy"), stage.cast);
+    const from = this.pose ?? confirmedPose(latest, self);
+    const eyeHeight = (from.motion?.crouched && this.info?.player.crouchEyeHeight) || stage.cast.playerEyeHeight;
+    const aim = aimAt(pointer, { ...self, ...from }, eyeHeight, seen, stage);
     const carried = carriedWeapons(stage, memberOf(seen, self));
-    this.controls.slot = Math.min(this.controls.slot, carried.length - 1);
-    const inputs = moves.map((move): Omit<PlayerInput, "sequence"> => ({
-      ...{
-        moveX: move.x,
-        moveZ: move.z,
-        aim,
-        buttons: this.controls.takeButtons(),
-        weapon: carried[this.controls.slot] ?? 0,
-      },
-      ...{ viewedTick: Math.floor(seen.tick), viewedFraction: seen.tick % 1 },
-    }));
+    controls.slot = Math.min(controls.slot, carried.length - 1);
+    const inputs = this.finishTicks(controls.direction(), elapsedMs).map(
+      (move): Omit<PlayerInput, "sequence"> => ({
+        ...steeringOf(move, controls.takeButtons(), from, situation),
+        ...{ aim, weapon: carried[controls.slot] ?? 0 },
+        ...{ viewedTick: Math.floor(seen.tick), viewedFraction: seen.tick % 1 },
+      }),
+    );
     if (inputs.length > 0) for (const input of peer.send(inputs)) prediction.apply(input, nowMs);
-    return { ...self, ...prediction.shown(this.moveSoFar, elapsedMs), yaw: Math.atan2(aim.x, aim.z) };
+
+    const meanMove = moved(STILL, this.moveSoFar, 1 / (this.tickShare || 1));
+    const underWay = steeringOf(meanMove, controls.buttons(), from, situation);
+    const { x, y, z, motion } = (this.pose = prediction.shown(underWay, this.tickShare, elapsedMs));
+    return { ...self, x, y, z, yaw: Math.atan2(aim.x, aim.z), stance: motion ? stanceOf(motion) : self.stance };
+  }
+
+  private movementOn(stage: Stage, { ownMotion, run }: Snapshot): Movement | undefined {
+    if (run.results) return undefined; // The server moves nobody any more.
+    if (ownMotion) {
+      const { info, movement } = this.rules.get(stage.index);
+      this.info = info;
+      return movement;
+    }
+    if (!this.navmeshes.has(stage)) this.navmeshes.set(stage, new NavmeshMovement(stage));
+    return this.navmeshes.get(stage);
   }
 
   /** A tick's move is the mean of what was held during it, so what was drawn meanwhile is never taken back. */
@@ -77,4 +125,16 @@ export class Pilot {
     this.tickShare += left;
     return moves;
   }
+}
+
+/** A player who cannot act stays as low as it is, and lets go of a ladder. A dash with no move goes toward the pointer. */
+function steeringOf(move: Point, buttons: number, from: Pose, { self, seen, pointer }: Situation): Steering {
+  const { motion } = from;
+  const { CROUCH, JUMP, DASH } = PlayerInput_Button;
+  if (self.down || seen.run.results)
+    return { moveX: 0, moveZ: 0, buttons: (motion?.crouched ? CROUCH : 0) | (motion?.airborne ? JUMP : 0) };
+  const dashes = motion && buttons & DASH && move.x === 0 && move.z === 0;
+  // Only a move's direction counts for a dash. One this short is no walk, should the dash be refused.
+  const { x, z } = dashes ? moved(STILL, minus(pointer, from), 0.001 / (distance(pointer, from) || 1)) : move;
+  return { moveX: Math.fround(x), moveZ: Math.fround(z), buttons };
 }

@@ -32,7 +32,9 @@ import type { Player, Seat } from "./seat";
 /** A press of Start or Invite, until the server has answered it. */
 interface Order extends Pick<Choices, "offer" | "bots" | "laggy"> {
   request: Pick<CreateSessionRequest, "requestId" | "startPlayers" | "readyUp">;
-  mission: Partial<Pick<CreateSessionRequest, "missionId" | "difficulty">>;
+  mission: Partial<Pick<CreateSessionRequest, "missionId" | "difficulty" | "setup">>;
+  /** Of a setup. */
+  title?: string;
   player: Player;
 }
 
@@ -87,6 +89,14 @@ export class PlayView implements View {
   offer(offer: EncounterOffer): void {
     if (this.inEncounter) return showError("finish this encounter first");
     this.setOffer(offer);
+  }
+
+  /** Plays a setup alone, in place of any run. */
+  async startSetup(setup: string, title: string): Promise<void> {
+    if (this.inEncounter) throw new Error("finish this encounter first");
+    this.setOffer(undefined);
+    const order = this.newOrder(false);
+    await this.start({ ...order, request: { ...order.request, startPlayers: 1 }, mission: { setup }, bots: 0, title });
   }
 
   followLink(joinCode: string): void {
@@ -188,7 +198,7 @@ export class PlayView implements View {
       admission: { ticket: session.ticket, contentHash: session.contentHash },
       playerKey: newSecret(),
       player,
-      title: offer?.title ?? catalog.titleOf({ ...session, raidId: "" }),
+      title: offer?.title ?? order.title ?? catalog.titleOf({ ...session, raidId: "" }),
       laggy,
       encounter: Boolean(offer),
       botsToCome: bots > 0 ? { requestId: request.requestId, count: bots } : undefined,

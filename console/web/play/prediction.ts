@@ -1,8 +1,7 @@
-import type { PlayerInput, Vector3 } from "generated/api";
-import { TICKS_PER_SECOND } from "generated/constants";
-import { distance, minus, moved, type Point } from "../map/geometry";
-import type { Entity } from "../session/frames";
-import type { Ground } from "./ground";
+import type { PlayerInput } from "generated/api";
+import { between, distance, minus, moved, type Point } from "../map/geometry";
+import type { Snapshot } from "../session/frames";
+import type { Movement, Pose, Steering } from "./movement";
 
 const NOWHERE: Point = { x: 0, z: 0 };
 /** A correction larger than this is a change of place, and is not smoothed. */
@@ -13,50 +12,65 @@ const SMOOTHING_MS = 90;
 export class Prediction {
   /** From an input to the frame that shows it, smoothed. */
   delayMs = 0;
-  private position: Vector3;
+  /** The furthest that a frame has moved the player from where it was predicted, but for changes of place. */
+  worstCorrectionM = 0;
+  /** Without one, the player is shown where the server last had it. */
+  private movement: Movement | undefined;
+  private pose: Pose;
   private error = NOWHERE;
-  private cover: Entity[] = [];
   private unconfirmed: { input: PlayerInput; sentAtMs: number }[] = [];
 
   constructor(
-    public ground: Ground,
-    start: Vector3,
+    private confirmed: Pose,
+    private snapshot: Snapshot,
   ) {
-    this.position = start;
+    this.pose = confirmed;
+  }
+
+  /** For each frame, with that of the stage. */
+  use(movement: Movement | undefined): void {
+    if (movement === this.movement) return;
+    this.movement = movement;
+    this.replay();
   }
 
   apply(input: PlayerInput, nowMs: number): void {
     this.unconfirmed.push({ input, sentAtMs: nowMs });
-    this.position = this.after(this.position, { x: input.moveX, z: input.moveZ });
+    this.pose = this.after(this.pose, input);
   }
 
   /** Starts again from where the server has the player, with the inputs that it has not applied yet. */
-  reconcile(confirmed: Vector3, lastInput: number, cover: Entity[], nowMs: number): void {
+  reconcile(confirmed: Pose, lastInput: number, snapshot: Snapshot, nowMs: number): void {
     const answered = this.unconfirmed.find(({ input }) => input.sequence === lastInput);
     if (answered) this.delayMs += (nowMs - answered.sentAtMs - this.delayMs) * (this.delayMs ? 0.1 : 1);
     this.unconfirmed = this.unconfirmed.filter(({ input }) => input.sequence > lastInput);
-    this.cover = cover;
+    if (snapshot.run.stage !== this.snapshot.run.stage) this.movement = undefined;
+    [this.confirmed, this.snapshot] = [confirmed, snapshot];
 
-    const before = this.position;
-    this.position = this.unconfirmed.reduce(
-      (at, { input }) => this.after(at, { x: input.moveX, z: input.moveZ }),
-      confirmed,
-    );
+    const before = this.pose;
+    this.replay();
+    const correctionM = Math.hypot(distance(before, this.pose), before.y - this.pose.y);
+    if (this.movement && correctionM <= TELEPORT_M)
+      this.worstCorrectionM = Math.max(this.worstCorrectionM, correctionM);
     this.error =
-      distance(before, this.position) > TELEPORT_M
-        ? NOWHERE
-        : moved(this.error, minus(before, this.position));
+      distance(before, this.pose) > TELEPORT_M ? NOWHERE : moved(this.error, minus(before, this.pose));
   }
 
-  /** Where to draw the player, with the movement of the tick that is under way. */
-  shown(moveSoFar: Point, elapsedMs: number): Vector3 {
+  /** Where to draw the player, a share of the way through a tick in which it has been steered so. */
+  shown(steering: Steering, share: number, elapsedMs: number): Pose {
     this.error = moved(NOWHERE, this.error, Math.exp(-elapsedMs / SMOOTHING_MS));
-    const at = this.after(this.position, moveSoFar);
-    return { ...moved(at, this.error), y: at.y };
+    const { pose } = this;
+    const next = this.after(pose, steering);
+    const at = moved(between(pose, next, share), this.error);
+    return { ...at, y: pose.y + (next.y - pose.y) * share, motion: pose.motion };
   }
 
-  private after(from: Vector3, move: Point): Vector3 {
-    const stride = moved(NOWHERE, move, this.ground.stage.cast.playerSpeed / TICKS_PER_SECOND);
-    return move.x === 0 && move.z === 0 ? from : this.ground.step(from, stride, this.cover);
+  private replay(): void {
+    this.movement?.see(this.snapshot);
+    this.pose = this.unconfirmed.reduce((at, { input }) => this.after(at, input), this.confirmed);
+  }
+
+  private after(from: Pose, steering: Steering): Pose {
+    return this.movement?.step(from, steering) ?? from;
   }
 }

@@ -1,8 +1,9 @@
 import type { Party_Member } from "generated/api";
 import { heading, moved, type Point } from "../map/geometry";
 import { COLOUR } from "../map/palette";
-import type { Surface } from "../map/surface";
+import type { Named, Surface } from "../map/surface";
 import { type Entity, memberOf, ofKind, type Snapshot } from "./frames";
+import { type Cutaway, describeMove, isInTheAir } from "./heights";
 import type { Stage } from "./stages";
 
 const LEAST_BODY_PX = 7;
@@ -31,11 +32,22 @@ function drawGauge(surface: Surface, at: Point, upM: number, share: number, colo
   if (share > 0) surface.line([left, right(share)], { colour, px: 2 });
 }
 
+/** What is in the air casts a shadow, and what climbs has a dotted ring. */
+function drawLift(surface: Surface, entity: Entity, radius: number): void {
+  if (isInTheAir(entity)) {
+    surface.disc(moved(entity, { x: 0.7, z: 0.9 }, radius), 1.1 * radius, "#000000a0");
+    surface.ring(entity, 1.7 * radius, { colour: COLOUR.link, px: 1 });
+  } else if (entity.action === "climbing" || entity.stance.onLadder) {
+    surface.ring(entity, 1.7 * radius, { colour: COLOUR.link, px: 2, dash: [1, 4] });
+  }
+}
+
 function drawEnemy(surface: Surface, stage: Stage, enemy: Entity): void {
   const radius = bodyRadius(surface, stage, enemy);
   const colour = enemy.action === "stunned" ? COLOUR.faint : COLOUR[enemy.intent];
   const tip = (turn: number, length: number): Point =>
     moved(enemy, heading(enemy.yaw + turn), length * radius);
+  drawLift(surface, enemy, radius);
   surface.shape([tip(0, 1.6), tip(2.3, 1.35), tip(Math.PI, 0.45), tip(-2.3, 1.35)], colour);
   if (enemy.action === "windup" || enemy.action === "lunge")
     surface.ring(enemy, 1.9 * radius, { colour: COLOUR.text, px: 2 });
@@ -70,10 +82,13 @@ export function vitalShares(stage: Stage, player: Entity, member?: Party_Member)
 function drawPlayer(surface: Surface, stage: Stage, snapshot: Snapshot, player: Entity, own: boolean): void {
   const radius = bodyRadius(surface, stage, player);
   const colour = playerColour(player, own);
+  drawLift(surface, player, radius);
   if (!player.down)
     surface.line([player, moved(player, heading(player.yaw), 2.3 * radius)], { colour: COLOUR.text, px: 3 });
   surface.disc(player, radius + surface.metres(1.5), COLOUR.ink);
-  surface.disc(player, radius, colour);
+  surface.disc(player, player.stance.crouched ? 0.55 * radius : radius, colour);
+  if (player.stance.crouched) surface.ring(player, radius, { colour, px: 1 });
+  if (player.stance.dashing) surface.faded(0.3, () => surface.disc(player, 2 * radius, colour));
   if (player.down) {
     surface.ring(player, stage.interactReach, { colour: COLOUR.faint, dash: [3, 5] });
     surface.ring(
@@ -89,18 +104,30 @@ function drawPlayer(surface: Surface, stage: Stage, snapshot: Snapshot, player: 
   }
 }
 
+/** An open one leaves its outline, and a post at each end. */
+function drawDoor(surface: Surface, door: Entity): void {
+  const alongX = door.size.x >= door.size.z;
+  const thickness = Math.max(Math.min(door.size.x, door.size.z), surface.metres(5));
+  const [yaw, width] = alongX ? [door.yaw, door.size.x] : [door.yaw + Math.PI / 2, door.size.z];
+  if (!door.open) return surface.shape(box(door, yaw, width, thickness), COLOUR.door);
+  const ends = [-0.5, 0.5].map((side) => moved(door, heading(yaw + Math.PI / 2), side * width));
+  surface.line(ends, { colour: COLOUR.door, px: 1, dash: [2, 4] });
+  for (const end of ends) surface.shape(box(end, yaw, thickness, thickness), COLOUR.door);
+}
+
 function drawThing(surface: Surface, thing: Entity): void {
   switch (thing.kind) {
     case "cover":
       return surface.shape(box(thing, thing.yaw, thing.size.x, thing.size.z), "#9fb0cc");
+    case "door":
+      return drawDoor(surface, thing);
     case "container":
       return surface.faded(thing.items ? 1 : 0.3, () => surface.shape(box(thing, 0, 0.8, 0.6), COLOUR.loot));
     case "corpse":
       return surface.disc(thing, 0.22, thing.items ? COLOUR.loot : "#3a4354");
     case "core":
       surface.faded(0.18, () => surface.disc(thing, 1.4, COLOUR.amber));
-      surface.shape(box(thing, Math.PI / 4, 0.8, 0.8), COLOUR.amber);
-      return surface.label(thing, 1.4 * surface.pxPerM + 8, "core", COLOUR.amber);
+      return surface.shape(box(thing, Math.PI / 4, 0.8, 0.8), COLOUR.amber);
     case "projectile":
       surface.faded(0.3, () => surface.disc(thing, 0.36, COLOUR.engage));
       return surface.disc(thing, 0.16, "#ffe1d6");
@@ -117,17 +144,48 @@ export function drawSightLines(surface: Surface, snapshot: Snapshot): void {
   }
 }
 
-export function drawEntities(surface: Surface, stage: Stage, snapshot: Snapshot, ownId?: number): void {
-  for (const entity of snapshot.entities.values()) drawThing(surface, entity);
-  for (const enemy of ofKind(snapshot, "enemy")) drawEnemy(surface, stage, enemy);
-  const ownLast = ofKind(snapshot, "player").sort((a, b) => Number(a.id === ownId) - Number(b.id === ownId));
-  for (const player of ownLast) drawPlayer(surface, stage, snapshot, player, player.id === ownId);
+/** Players and the core are named, and whatever can be fought or looted tells its height. */
+function drawLabels(surface: Surface, stage: Stage, snapshot: Snapshot, cutaway: Cutaway, ownId?: number): void {
+  const named = (entity: Entity, name: string, colour: string, radius: number): Named => ({
+    ...{ at: entity, radius, colour },
+    text: [name, describeMove(entity), cutaway.height(entity)].filter(Boolean).join(" · "),
+  });
+  const players = ofKind(snapshot, "player")
+    .sort((a, b) => Number(b.id === ownId) - Number(a.id === ownId))
+    .map((player) => {
+      const colour = playerColour(player, player.id === ownId);
+      return named(player, playerName(snapshot, player, ownId), colour, bodyRadius(surface, stage, player));
+    });
+  const cores = ofKind(snapshot, "core").map((core) => named(core, "core", COLOUR.amber, 1.4));
+  const lesser = [...ofKind(snapshot, "enemy"), ...ofKind(snapshot, "container")].map((entity) => {
+    const colour = cutaway.opacity(entity) < 1 || entity.kind !== "enemy" ? COLOUR.faint : COLOUR.text;
+    return named(entity, "", colour, 1.4 * bodyRadius(surface, stage, entity));
+  });
   surface.nameAll(
-    ownLast.reverse().map((player) => ({
-      at: player,
-      radius: bodyRadius(surface, stage, player),
-      text: playerName(snapshot, player, ownId),
-      colour: playerColour(player, player.id === ownId),
-    })),
+    [...players, ...cores],
+    lesser.filter(({ text }) => text),
   );
+}
+
+/** Those on other storeys are faint, and lie under the rest. */
+export function drawEntities(
+  surface: Surface,
+  stage: Stage,
+  snapshot: Snapshot,
+  cutaway: Cutaway,
+  ownId?: number,
+): void {
+  const layer = ({ id, kind }: Entity): number =>
+    kind === "player" ? 2 + Number(id === ownId) : Number(kind === "enemy");
+  const opacity = (entity: Entity): number =>
+    entity.id === ownId && isInTheAir(entity) ? 1 : cutaway.opacity(entity);
+  const entities = [...snapshot.entities.values()];
+  for (const entity of entities.sort((a, b) => opacity(a) - opacity(b) || layer(a) - layer(b))) {
+    surface.faded(opacity(entity), () => {
+      if (entity.kind === "player") drawPlayer(surface, stage, snapshot, entity, entity.id === ownId);
+      else if (entity.kind === "enemy") drawEnemy(surface, stage, entity);
+      else drawThing(surface, entity);
+    });
+  }
+  drawLabels(surface, stage, snapshot, cutaway, ownId);
 }

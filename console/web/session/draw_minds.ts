@@ -1,17 +1,28 @@
 // What only an operator sees: where enemies mean to go, and for how long they will hold.
 import type { SessionStatus } from "generated/api";
 import { TICKS_PER_SECOND } from "generated/constants";
+import { segments } from "../map/geometry";
 import { COLOUR } from "../map/palette";
 import type { Surface } from "../map/surface";
 import type { Snapshot } from "./frames";
+import type { Cutaway } from "./heights";
 
-export function drawPaths(surface: Surface, { entities }: Snapshot, { enemies }: SessionStatus): void {
+export function drawPaths(
+  surface: Surface,
+  { entities }: Snapshot,
+  { enemies }: SessionStatus,
+  cutaway: Cutaway,
+): void {
   for (const { id, path, destination } of enemies) {
     const enemy = entities.get(id);
     if (!enemy) continue;
     const colour = `${COLOUR[enemy.intent]}aa`;
-    surface.line([enemy, ...path], { colour, dash: [4, 5] });
-    if (destination) surface.ring(destination, surface.metres(3.5), { colour });
+    for (const [from, to] of segments([enemy, ...path])) {
+      const opacity = Math.max(cutaway.opacity(from), cutaway.opacity(to));
+      surface.faded(opacity, () => surface.line([from, to], { colour, dash: [4, 5] }));
+    }
+    if (destination)
+      surface.faded(cutaway.opacity(destination), () => surface.ring(destination, surface.metres(3.5), { colour }));
   }
 }
 
@@ -34,6 +45,6 @@ export function drawGraceTimers(surface: Surface, { entities }: Snapshot, { enem
   for (const { id, graceLeftTicks } of enemies) {
     const enemy = entities.get(id);
     const seconds = graceLeftTicks / TICKS_PER_SECOND;
-    if (enemy && seconds > 0) surface.label(enemy, 20, `${seconds.toFixed(1)} s`, COLOUR.amber);
+    if (enemy && seconds > 0) surface.label(enemy, -24, `${seconds.toFixed(1)} s`, COLOUR.amber);
   }
 }

@@ -2,6 +2,7 @@ import type { Cue, Frame } from "generated/api";
 import { COLOUR } from "../map/palette";
 import type { Surface } from "../map/surface";
 import type { Snapshot } from "./frames";
+import type { Cutaway } from "./heights";
 
 const LIFE_TICKS: Partial<Record<Cue["kind"], number>> = {
   SHOT: 4,
@@ -11,8 +12,17 @@ const LIFE_TICKS: Partial<Record<Cue["kind"], number>> = {
   CANCEL: 24,
   REVIVE: 24,
   LOOT: 24,
+  DOOR_OPENED: 18,
+  DOOR_SHUT: 18,
+  FELL_OUT: 30,
 };
 const MOST_KEPT = 400;
+
+/** The height by which a cue is on a storey. Its own may be that of an eye, which can reach into the next. */
+function feetOf({ entities }: Snapshot, { kind, source, target, yCm }: Cue): number {
+  const about = kind === "SHOT" ? source : target;
+  return (about ? entities.get(about)?.y : undefined) ?? yCm / 100;
+}
 
 /** `age` runs from 0 to 1. */
 function drawCue(surface: Surface, snapshot: Snapshot, cue: Cue, age: number): void {
@@ -40,6 +50,13 @@ function drawCue(surface: Surface, snapshot: Snapshot, cue: Cue, age: number): v
       return float("revived", COLOUR.objective);
     case "LOOT":
       return float(`+${cue.amount} looted`, COLOUR.loot);
+    case "DOOR_OPENED":
+      return float("opened", COLOUR.door);
+    case "DOOR_SHUT":
+      return float("shut", COLOUR.door);
+    case "FELL_OUT":
+      // Beside the player, who is back at its spawn.
+      return surface.label(snapshot.entities.get(cue.target) ?? at, -32, "fell out of the level", COLOUR.amber);
   }
 }
 
@@ -54,10 +71,12 @@ export class Effects {
     this.cues = [...this.cues, ...cues.map((cue) => ({ tick: tick - cue.ticksAgo, cue }))].slice(-MOST_KEPT);
   }
 
-  draw(surface: Surface, snapshot: Snapshot): void {
+  draw(surface: Surface, snapshot: Snapshot, cutaway: Cutaway): void {
     for (const { tick, cue } of this.cues) {
       const age = (snapshot.tick - tick) / (LIFE_TICKS[cue.kind] ?? 0);
-      if (age >= 0 && age < 1) surface.faded(1 - age * age, () => drawCue(surface, snapshot, cue, age));
+      if (!(age >= 0 && age < 1)) continue;
+      const opacity = cue.kind === "FELL_OUT" ? 1 : cutaway.opacity({ y: feetOf(snapshot, cue) });
+      surface.faded(opacity * (1 - age * age), () => drawCue(surface, snapshot, cue, age));
     }
   }
 }

@@ -7,11 +7,12 @@ import {
   type Frame,
   type Party,
   type Party_Member,
+  type PlayerMotion,
   type RunState,
   type Vector3,
 } from "generated/api";
 
-const STEPS_PER_TURN = 1024;
+export const STEPS_PER_TURN = 1024;
 
 /** The names of an enum's values, in lower case, each at the index of its number. */
 function namesOf<Name extends string>(values: Record<Name, number>): Lowercase<Name>[] {
@@ -28,6 +29,8 @@ const ACTIONS = namesOf(Entity_Action);
 type Row = Record<(typeof FIELDS)[number], number>;
 const BLANK = Object.fromEntries(FIELDS.map((field) => [field, 0])) as Row;
 
+export type Stance = Record<"crouched" | "airborne" | "sprinting" | "dashing" | "onLadder", boolean>;
+
 export interface Entity extends Vector3 {
   id: number;
   kind: (typeof KINDS)[number];
@@ -41,6 +44,9 @@ export interface Entity extends Vector3 {
   shield: number;
   down: boolean;
   connected: boolean;
+  stance: Stance;
+  /** Of a door. */
+  open: boolean;
   reviveTicks: number;
   type: number;
   items: number;
@@ -53,11 +59,18 @@ export interface Snapshot {
   run: RunState;
   /** Recordings have none. */
   party?: Party;
+  /** Only a player is told it, and only in a game with [movement]. */
+  ownMotion?: PlayerMotion;
   entities: Map<number, Entity>;
 }
 
 export function ofKind({ entities }: Snapshot, kind: Entity["kind"]): Entity[] {
   return [...entities.values()].filter((entity) => entity.kind === kind);
+}
+
+/** The cover and the shut doors. */
+export function obstaclesIn({ entities }: Snapshot): Entity[] {
+  return [...entities.values()].filter(({ kind, open }) => kind === "cover" || (kind === "door" && !open));
 }
 
 export function memberOf({ party }: Snapshot, player: Entity): Party_Member | undefined {
@@ -66,6 +79,7 @@ export function memberOf({ party }: Snapshot, player: Entity): Party_Member | un
 
 function entityFrom(id: number, row: Row): Entity {
   const { contacts, health, shield, type, items } = row;
+  const is = (flag: keyof typeof Entity_Flag): boolean => (row.flags & Entity_Flag[flag]) !== 0;
   return {
     ...{ id, contacts, health, shield, type, items },
     ...{ x: row.x / 100, y: row.y / 100, z: row.z / 100 },
@@ -73,8 +87,16 @@ function entityFrom(id: number, row: Row): Entity {
     yaw: (row.yaw / STEPS_PER_TURN) * 2 * Math.PI,
     action: ACTIONS[row.action] ?? "none",
     intent: INTENTS[row.intent] ?? "advance",
-    down: (row.flags & Entity_Flag.DOWN) !== 0,
-    connected: (row.flags & Entity_Flag.DISCONNECTED) === 0,
+    down: is("DOWN"),
+    connected: !is("DISCONNECTED"),
+    stance: {
+      crouched: is("CROUCHED"),
+      airborne: is("AIRBORNE"),
+      sprinting: is("SPRINTING"),
+      dashing: is("DASHING"),
+      onLadder: is("ON_LADDER"),
+    },
+    open: is("OPEN"),
     reviveTicks: row.revive,
     size: { x: row.width / 100, y: row.height / 100, z: row.depth / 100 },
   };
@@ -85,10 +107,12 @@ export class FrameReader {
   private readonly rows = new Map<number, Row>();
   private run: RunState = { epoch: 0, phase: "WAITING", stage: 0, owner: 0 };
   private party: Party | undefined;
+  private ownMotion: PlayerMotion | undefined;
 
-  read({ tick, run, party, removed, changes }: Frame): Snapshot {
+  read({ tick, run, party, ownMotion, removed, changes }: Frame): Snapshot {
     this.run = run ?? this.run;
     this.party = party ?? this.party;
+    this.ownMotion = ownMotion ?? this.ownMotion;
     for (const id of removed) this.rows.delete(id);
     let read = 0;
     const next = (): number => changes[read++] ?? 0;
@@ -102,6 +126,6 @@ export class FrameReader {
       });
     }
     const entities = new Map([...this.rows].map(([id, row]) => [id, entityFrom(id, row)]));
-    return { tick, run: this.run, party: this.party, entities };
+    return { tick, run: this.run, party: this.party, ownMotion: this.ownMotion, entities };
   }
 }

@@ -1,18 +1,21 @@
 import type { SessionStatus } from "generated/api";
 import { TICKS_PER_SECOND } from "generated/constants";
-import { cheapest, clamp, distance, minus, moved } from "../map/geometry";
+import { drawLinks } from "../map/draw_links";
+import { cheapest, distance } from "../map/geometry";
 import { COLOUR } from "../map/palette";
+import { PanZoom } from "../map/pan_zoom";
+import { StoreyPicker } from "../map/storey_picker";
 import { Surface } from "../map/surface";
 import { button, checkbox, el, note, refill, section, setText } from "../ui/dom";
 import { minutes } from "../ui/words";
 import { bodyRadius, drawEntities, drawSightLines } from "./draw_entities";
 import { drawGraceTimers, drawObjectives, drawPaths } from "./draw_minds";
 import type { Effects } from "./effects";
-import { ofKind, type Snapshot } from "./frames";
+import { type Entity, memberOf, ofKind, type Snapshot } from "./frames";
+import { Cutaway, describeHeight, describeMove, followed } from "./heights";
 import type { Stage } from "./stages";
-import { explain, intentTag } from "./why";
+import { describePlayer, explain, intentTag } from "./why";
 
-const MARGIN_PX = 24;
 const PICK_PX = 24;
 const MOST_LISTED = 64;
 
@@ -31,48 +34,36 @@ export class Inspector {
   private readonly layers = { "Sight lines": true, Paths: true, Objectives: true };
   private scene: Scene | undefined;
   private chosenId: number | undefined;
-  /** Until the user zooms or pans, the whole level is kept in view. */
-  private steered = false;
+  private readonly panZoom = new PanZoom(this.surface);
+  private readonly storeys = new StoreyPicker();
+  private readonly players = el("div", { id: "players", class: "chips" });
 
   readonly caption = el("p", { id: "caption", class: "banner" });
   readonly map = el(
     "div",
     { class: "inspected" },
-    el("div", { class: "map" }, this.surface.canvas),
+    el("div", { class: "map" }, this.surface.canvas, this.storeys.root),
     this.legend(),
   );
-  readonly panel = section("Why", this.members, this.why);
+  readonly panel = section("Why", this.players, this.members, this.why);
 
   constructor() {
-    const { surface } = this;
-    surface.canvas.onclick = (event) => this.pick(event);
-    surface.canvas.ondblclick = () => (this.steered = false);
-    surface.canvas.onpointermove = ({ buttons, movementX, movementY }) => {
-      if (buttons !== 1) return;
-      surface.centre = moved(surface.centre, { x: movementX, z: movementY }, -surface.metres(1));
-      this.steered = true;
-    };
-    surface.canvas.onwheel = (event) => {
-      event.preventDefault();
-      const under = surface.toWorld(event);
-      surface.pxPerM = clamp(surface.pxPerM * 1.2 ** -Math.sign(event.deltaY), 0.1, 120);
-      surface.centre = moved(surface.centre, minus(under, surface.toWorld(event)));
-      this.steered = true;
-    };
+    this.surface.canvas.onclick = (event) => this.pick(event);
   }
 
   /** With no scene, it shows `otherwise`. */
   draw(scene: Scene | undefined, otherwise: string): void {
-    if (scene?.stage !== this.scene?.stage) this.steered = false;
+    if (scene?.stage !== this.scene?.stage) this.panZoom.steered = false;
     if (!scene) this.deselect();
     this.scene = scene;
-    if (scene && !this.steered)
-      this.surface.fit(scene.stage.backdrop.min, scene.stage.backdrop.max, MARGIN_PX);
+    if (scene) this.panZoom.fitUnlessSteered(scene.stage.map);
+    const subject = scene && this.subject(scene.snapshot);
+    this.storeys.update(scene?.stage.map, subject && followed(subject));
     this.surface.begin();
     if (scene) this.paint(scene);
     setText(this.caption, scene ? caption(scene) : otherwise);
     this.panel.hidden = !scene;
-    if (scene) this.describe(scene.status);
+    if (scene) this.describe(scene);
   }
 
   /** In another session, the same id is another enemy's. */
@@ -80,21 +71,49 @@ export class Inspector {
     this.chosenId = undefined;
   }
 
+  /** Whose storey matters. */
+  private subject(snapshot: Snapshot): Entity | undefined {
+    const firstPlayer = cheapest(ofKind(snapshot, "player"), ({ id }) => id);
+    return snapshot.entities.get(this.chosenId ?? -1) ?? firstPlayer ?? ofKind(snapshot, "enemy")[0];
+  }
+
   private paint({ stage, snapshot, status, effects }: Scene): void {
     const { surface, layers } = this;
-    stage.backdrop.draw(surface);
+    const cutaway = new Cutaway(stage.map, this.storeys.shown);
+    stage.map.draw(surface, cutaway.storey);
+    drawLinks(surface, stage.map, cutaway.storey);
     if (layers.Objectives) drawObjectives(surface, snapshot, status);
-    if (layers.Paths) drawPaths(surface, snapshot, status);
+    if (layers.Paths) drawPaths(surface, snapshot, status, cutaway);
     if (layers["Sight lines"]) drawSightLines(surface, snapshot);
-    drawEntities(surface, stage, snapshot);
+    drawEntities(surface, stage, snapshot, cutaway);
     drawGraceTimers(surface, snapshot, status);
-    effects.draw(surface, snapshot);
+    effects.draw(surface, snapshot, cutaway);
     const chosen = snapshot.entities.get(this.chosenId ?? -1);
     if (chosen)
       surface.ring(chosen, 2.4 * bodyRadius(surface, stage, chosen), { colour: COLOUR.crew, px: 2 });
   }
 
-  private describe({ enemies, squads }: SessionStatus): void {
+  private describe({ stage, snapshot, status }: Scene): void {
+    const players = ofKind(snapshot, "player").map((player) => {
+      const text = memberOf(snapshot, player)?.name ?? `seat ${player.id - 1}`;
+      return { id: player.id, text, player };
+    });
+    const chosen = players.find(({ id }) => id === this.chosenId);
+    if (chosen) {
+      const { text, player } = chosen;
+      const told = [text, describeHeight(stage.map, player.y), describeMove(player)] as const;
+      refill(this.why, told, () => describePlayer(...told));
+    } else {
+      this.explainEnemy(stage, status);
+    }
+    this.list(this.players, players);
+    this.list(
+      this.members,
+      status.enemies.slice(0, MOST_LISTED).map(({ id, type }) => ({ id, text: `${type} ${id}` })),
+    );
+  }
+
+  private explainEnemy({ map }: Stage, { enemies, squads }: SessionStatus): void {
     const chosen = enemies.find(({ id }) => id === this.chosenId);
     const hint = this.chosenId
       ? `Enemy ${this.chosenId} is not alive. Click another.`
@@ -103,23 +122,33 @@ export class Inspector {
     const squad =
       squads.find(({ leader }) => leader === chosen?.id) ?? squads.find(({ pack }) => pack === chosen?.pack);
     const objective = squad?.objective;
-    refill(this.why, [chosen ?? hint, objective], () => (chosen ? explain(chosen, objective) : [note(hint)]));
-    const listed = enemies.slice(0, MOST_LISTED).map(({ id, type }) => ({ id, text: `${type} ${id}` }));
-    refill(this.members, [listed, chosen?.id], () =>
+    refill(this.why, [chosen ?? hint, objective], () =>
+      chosen ? explain(chosen, objective, describeHeight(map, chosen.position?.y ?? 0)) : [note(hint)],
+    );
+  }
+
+  private list(chips: HTMLElement, listed: { id: number; text: string }[]): void {
+    refill(chips, [listed.map(({ id, text }) => [id, text]), this.chosenId], () =>
       listed.map(({ id, text }) =>
         button(
-          { text, "data-key": text, class: id === chosen?.id ? "chosen" : "" },
+          { text, "data-key": String(id), class: id === this.chosenId ? "chosen" : "" },
           () => (this.chosenId = id),
         ),
       ),
     );
   }
 
+  /** Of two that are drawn in one place, it takes the one on the storey that is shown. */
   private pick(click: MouseEvent): void {
-    const at = this.surface.toWorld(click);
-    const nearest =
-      this.scene && cheapest(ofKind(this.scene.snapshot, "enemy"), (enemy) => distance(enemy, at));
-    if (nearest && distance(nearest, at) < this.surface.metres(PICK_PX) + 1) this.chosenId = nearest.id;
+    if (!this.scene) return;
+    const { stage, snapshot } = this.scene;
+    const [at, reach] = [this.surface.toWorld(click), this.surface.metres(PICK_PX) + 1];
+    const cost = (entity: Entity): number => {
+      const away = distance(entity, at);
+      return away > reach ? Infinity : away + (stage.map.storeyAt(entity.y) === this.storeys.shown ? 0 : 1);
+    };
+    const nearest = cheapest([...ofKind(snapshot, "enemy"), ...ofKind(snapshot, "player")], cost);
+    this.chosenId = nearest?.id ?? this.chosenId;
   }
 
   private legend(): HTMLElement {

@@ -1,11 +1,11 @@
 import type { Observation, ReplayRequest } from "generated/api";
 import { Call, type CallError } from "../api/call";
+import { partsOf } from "../api/parts";
 import { Effects } from "./effects";
 import { FrameReader } from "./frames";
 import type { Scene } from "./inspector";
 import { stageFrom } from "./stages";
 
-const PART_BYTES = 180_000; // Within the limit on a message, once in base64.
 const MOST_UPLOAD_BYTES = 32 << 20;
 const CHECK_POLL_MS = 250;
 
@@ -13,14 +13,10 @@ const CHECK_POLL_MS = 250;
 export type Findings = Omit<Observation, "frame" | "status" | "stage">;
 
 /** The requests that upload a file. */
-export async function partsOf(file: File): Promise<ReplayRequest[]> {
+export async function uploadOf(file: File): Promise<ReplayRequest[]> {
   if (file.size > MOST_UPLOAD_BYTES)
     throw new Error("an upload may have 32 MiB; put this file in the folder of --record");
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  return Array.from({ length: Math.ceil(bytes.length / PART_BYTES) }, (_, i) => {
-    const part = bytes.subarray(i * PART_BYTES, (i + 1) * PART_BYTES);
-    return { part: btoa(Array.from(part, (byte) => String.fromCharCode(byte)).join("")) };
-  });
+  return partsOf(await file.arrayBuffer());
 }
 
 /** A recording that the server reads. It asks for one tick at a time, however fast the user scrubs. */

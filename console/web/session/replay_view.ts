@@ -5,7 +5,7 @@ import { button, type Child, el, note, refill, section, setText } from "../ui/do
 import type { View } from "../ui/view";
 import { sentence } from "../ui/words";
 import { Inspector } from "./inspector";
-import { type Findings, partsOf, Replay } from "./replay";
+import { type Findings, Replay, uploadOf } from "./replay";
 import { Scrubber } from "./scrubber";
 
 const MOST_FRAME_MS = 250;
@@ -39,7 +39,7 @@ export class ReplayView implements View {
     const chooser = el("input", { id: "upload", type: "file", "aria-label": "A recording on this computer" });
     chooser.onchange = () => {
       const [file] = chooser.files ?? [];
-      if (file) partsOf(file).then((parts) => this.open(file.name, parts), showError);
+      if (file) uploadOf(file).then((parts) => this.open(file.name, parts), showError);
     };
     const { caption, map, panel } = this.inspector;
     const sources = section(

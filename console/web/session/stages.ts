@@ -1,14 +1,14 @@
 import type { StageLayout } from "generated/api";
 import { getStage } from "../api/console";
-import { Backdrop } from "../map/backdrop";
+import { LevelMap } from "../map/level_map";
 import { showError } from "../ui/alerts";
 
 export interface Stage extends StageLayout {
-  backdrop: Backdrop;
+  map: LevelMap;
 }
 
 export function stageFrom(layout: StageLayout): Stage {
-  return { ...layout, backdrop: new Backdrop(layout.scenery) };
+  return { ...layout, map: new LevelMap(layout.scenery) };
 }
 
 /** The stages of a running session, each fetched when it is first wanted. */

@@ -11,7 +11,8 @@ const LATENESS_SAMPLES = 120;
 function blend(from: Entity, to: Entity | undefined, share: number): Entity {
   if (!to) return from;
   const turn = Math.atan2(Math.sin(to.yaw - from.yaw), Math.cos(to.yaw - from.yaw));
-  return { ...from, ...between(from, to, share), yaw: from.yaw + turn * share };
+  const y = from.y + (to.y - from.y) * share;
+  return { ...from, ...between(from, to, share), y, yaw: from.yaw + turn * share };
 }
 
 /** Shows a stream of snapshots a little late, so that there are two to blend: later when they come unevenly. */

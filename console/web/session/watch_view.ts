@@ -187,9 +187,10 @@ export class WatchView implements View {
     if (wanted && this.feed?.ended !== false) this.watch(wanted.ticket);
   }
 
-  private async startBots(): Promise<void> {
+  /** With a setup, they play that instead of the default run. */
+  async startBots(setup?: string): Promise<void> {
     const requestId = newSecret();
-    const { ticket, contentHash } = await createSession({ requestId, startPlayers: DEMO_BOTS });
+    const { ticket, contentHash } = await createSession({ requestId, startPlayers: DEMO_BOTS, setup });
     await addBots({ ticket, contentHash, requestId, count: DEMO_BOTS });
     this.watch(ticket);
     await this.refresh();

@@ -11,14 +11,24 @@ function place({ x, z }: Vector3): string {
   return `${x.toFixed(1)}, ${z.toFixed(1)}`;
 }
 
+/** What the inspector says of a player. */
+export function describePlayer(name: string, height: string, move: string): Child[] {
+  const rows: [Child, Child][] = [
+    ["Height", height],
+    ["Stance", move || "standing"],
+  ];
+  return [el("article", { class: "card" }, el("h3", { text: name }), facts(rows))];
+}
+
 /** Why one enemy does what it does. `objective` is its squad's, if it has one. */
-export function explain(enemy: EnemyStatus, objective: SquadObjective | undefined): Child[] {
+export function explain(enemy: EnemyStatus, objective: SquadObjective | undefined, height: string): Child[] {
   const { destination, targetSeat } = enemy;
   const aim = objective && `${objective.kind} at ${place(objective.position)}`;
   const pursued =
     aim && ["objective", "squad"].includes(enemy.layer) ? ` Its squad's objective is ${aim}.` : "";
   const rows: [Child, Child][] = [
     ["Pack", String(enemy.pack)],
+    ["Height", height],
     ["Target", targetSeat === undefined ? "none" : `seat ${targetSeat}`],
     ["Goes by", enemy.knowledge],
     ...enemy.looks.map(({ seat, outcome, distance }): [Child, Child] => [

@@ -1,4 +1,4 @@
-export type ViewName = "city" | "play" | "watch" | "replay";
+export type ViewName = "city" | "play" | "watch" | "replay" | "level";
 
 /** One tab of the console. */
 export interface View {

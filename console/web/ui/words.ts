@@ -22,6 +22,12 @@ export function minutes(seconds: number): string {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
+/** "−2.5 m" */
+export function metres(value: number): string {
+  const digits = Math.abs(value).toFixed(1);
+  return `${value < 0 && digits !== "0.0" ? "−" : ""}${digits} m`;
+}
+
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
