@@ -17,7 +17,7 @@ constexpr float max_link_m = 100;
 constexpr float min_link_m = 0.3F;
 constexpr float max_rise_of_drop_m = 0.1F;
 constexpr float min_ladder_height_m = 0.5F;
-constexpr float min_ladder_depth_m = 0.1F;
+constexpr float min_ladder_depth_m = 0.05F;
 constexpr float max_ladder_depth_m = 5;
 /// An end is moved in steps of this length, and by at most so many of them.
 constexpr float nudge_m = 0.1F;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "content/levels/advice.hpp"
 #include "content/levels/doorways.hpp"
 #include "content/levels/level_file.hpp"
 #include "content/levels/link_ends.hpp"
@@ -40,15 +41,18 @@ class Loader {
     if (triangles().empty()) return fail("BAD_MESH", "it has only markers, and nothing to stand on");
     TRY(drop_non_finite());
     if (!file_.source.bounds) leave_out_strays();
-    const bool z_up = file_.up.value_or(mesh.up) == UpAxis::z;
-    TRY(check_conventions(z_up));
+    read_as_ = {file_.scale.value_or(1), file_.up.value_or(mesh.up) == UpAxis::z,
+                file_.flip_winding.value_or(false)};
+    const world::AgentSize narrowest =
+        agents.empty() ? world::AgentSize{} : std::ranges::min(agents, {}, &world::AgentSize::radius_m);
+    TRY(check_conventions(narrowest));
     if (!file_.source.bounds) crop_if_too_wide();
 
     if (!agents.empty()) TRY(fit_doors_and_links(agents.front()));
     SharedLevel level = TRY(bake(agents));
     if (likely_causes_.empty() && !(file_.up && file_.flip_winding)) {
-      if (const auto suspicion = suspect_by_trial(*level, narrowest_agent(*level), z_up))
-        warn(suspicion->message);
+      if (const auto advice = advise_by_floor(level, narrowest_agent(*level), read_as_))
+        warn(advice->message);
     }
     level = level->with_markers(markers_on_floor(level));
     if (!is_map_of_places(level->markers())) level = level->with_markers(place_missing(level));
@@ -153,21 +157,17 @@ class Loader {
                     strays.size(), at.x, at.y, at.z));
   }
 
-  /// A strong suspicion stops the load, unless the author has made that setting and so knows better.
-  Status check_conventions(bool z_up) {
-    const std::optional<Suspicion> up = suspect_up_axis(triangles(), z_up);
-    // On its side, a level's winding and height say nothing.
-    const std::pair<std::optional<Suspicion>, bool> signs[] = {
-        {up, file_.up.has_value()},
-        {up ? std::nullopt : suspect_winding(triangles()), file_.flip_winding.has_value()},
-        {up || file_.scale == 1.0 ? std::nullopt : suspect_units(triangles()),
-         file_.scale || file_.source.bounds}};
-    for (const auto& [suspicion, overruled] : signs) {
-      if (!suspicion) continue;
-      if (suspicion->strong && !overruled) return fail("BAD_MESH", "{}", suspicion->message);
-      warn(suspicion->message);
-      likely_causes_ += "; " + suspicion->message;
+  /// A ruinous mistake stops the load, unless the author has made that setting and so knows better.
+  Status check_conventions(const world::AgentSize& agent) {
+    const std::optional<Advice> advice = advise_by_faces(triangles(), agent, read_as_, file_.scale == 1.0);
+    if (!advice) return {};
+    const Doubts& ruinous = advice->ruinous;
+    if ((ruinous.up && !file_.up) || (ruinous.winding && !file_.flip_winding) ||
+        (ruinous.scale && !file_.scale && !file_.source.bounds)) {
+      return fail("BAD_MESH", "{}", advice->message);
     }
+    warn(advice->message);
+    likely_causes_ = "; " + advice->message;
     return {};
   }
 
@@ -232,11 +232,13 @@ class Loader {
     const world::Level& level = **baked;
     const world::Agent agent = narrowest_agent(level);
     if (level.island_areas_m2(agent).empty()) {
+      if (likely_causes_.empty()) {
+        const auto advice = advise_without_floor(level.triangles(), agents[agent], read_as_);
+        likely_causes_ =
+            advice ? "; " + advice->message : ", and no other up axis, winding or usual scale gives one";
+      }
       return fail("NO_FLOOR", "there is no floor for an agent of radius {} m and height {} m{}",
-                  agents[agent].radius_m, agents[agent].height_m,
-                  !likely_causes_.empty() ? likely_causes_
-                                          : "; the faces' winding may be reversed (`--flip-winding`), Z may "
-                                            "be up (`--up z`), or the units may not be metres (`--scale`)");
+                  agents[agent].radius_m, agents[agent].height_m, likely_causes_);
     }
     if (!chose_cell && level.cell_size_m() > coarse_cell_m) {
       warn(
@@ -280,6 +282,7 @@ class Loader {
 
   LevelFile file_;
   Problems& problems_;
+  Conventions read_as_;
   std::string likely_causes_;
   int warnings_of_nodes_ = 0;
 };

@@ -15,10 +15,6 @@ using world::Triangle;
 
 constexpr float stray_gap_m = 100;
 constexpr float longest_town_wall_m = 200;
-constexpr std::size_t max_triangles_in_trial = 300'000;
-constexpr std::string_view winding_cure =
-    "the winding is probably reversed: flip the normals, or use `--flip-winding`, or `flip_winding = true` "
-    "in the level's TOML";
 
 /// Triangles with no wide gap between them along one axis.
 struct Group {
@@ -86,29 +82,6 @@ Facings facings_of(std::span<const Triangle> triangles) {
   return facings;
 }
 
-std::string up_axis_cure(bool read_as_z_up) {
-  return fmt::format(R"({0} is probably up in the file: use `--up {1}`, or `up = "{1}"` in the level's TOML)",
-                     read_as_z_up ? 'Y' : 'Z', read_as_z_up ? 'y' : 'z');
-}
-
-/// The largest floor of a coarse bake, after a change to every triangle.
-template <class Change>
-float largest_floor_if(const world::Level& level, world::Agent agent, Change change) {
-  world::LevelSource trial;
-  std::ranges::transform(level.triangles(), std::back_inserter(trial.triangles), change);
-  trial.cell_size_m = std::max(0.2F, world::width_of(world::bounds_of(trial.triangles)) / 500);
-  const auto baked = world::Level::bake(std::move(trial), level.agents().subspan(agent, 1));
-  if (!baked) return 0;
-  const Bounds bounds = (*baked)->bounds();
-  std::vector<float> areas((*baked)->island_areas_m2(0).size() + 1);
-  for (const world::FloorPolygon& polygon : (*baked)->floor(0)) {
-    // The flat outside of a level's enclosing box makes a fine floor whichever way it is turned.
-    if (polygon.centre.y > bounds.min.y + 0.1F && polygon.centre.y < bounds.max.y - 0.1F)
-      areas[polygon.island] += polygon.area_m2;
-  }
-  return std::ranges::max(areas);
-}
-
 }  // namespace
 
 std::vector<Triangle> remove_strays(std::vector<Triangle>& triangles) {
@@ -152,7 +125,7 @@ Bounds built_up_part(std::span<const Triangle> triangles) {
   return part;
 }
 
-std::optional<Suspicion> suspect_up_axis(std::span<const Triangle> triangles, bool read_as_z_up) {
+std::optional<Suspicion> suspect_up_axis(std::span<const Triangle> triangles) {
   const Facings facings = facings_of(triangles);
   const glm::dvec3 area = facings.along + facings.against;
   const Bounds bounds = world::bounds_of(triangles);
@@ -162,28 +135,22 @@ std::optional<Suspicion> suspect_up_axis(std::span<const Triangle> triangles, bo
   const glm::dvec3 net = glm::abs(facings.along - facings.against);
   const bool flat_on_z = area.z > 1.5 * std::max(area.x, area.y) || net.z > std::max(4 * net.y, area.z / 5);
   if (!flat_on_z || size.z > 0.75F * std::min(size.x, size.y)) return {};
-  return Suspicion{fmt::format("the level seems to lie on its side ({:.0f} m tall, {:.0f} m deep), so {}",
-                               size.y, size.z, up_axis_cure(read_as_z_up)),
-                   true};
+  return Suspicion{
+      fmt::format("the level seems to lie on its side ({:.0f} m tall, {:.0f} m deep)", size.y, size.z), true};
 }
 
 std::optional<Suspicion> suspect_winding(std::span<const Triangle> triangles) {
   const Facings facings = facings_of(triangles);
   if (facings.against.y <= 1.5 * facings.along.y) return {};
-  return Suspicion{fmt::format("{:.0f} m² of faces point down and only {:.0f} m² up, so {}",
-                               facings.against.y, facings.along.y, winding_cure),
-                   facings.against.y > 3 * facings.along.y};
+  return Suspicion{
+      fmt::format("{:.0f} m² of faces point down and only {:.0f} m² up", facings.against.y, facings.along.y),
+      facings.against.y > 3 * facings.along.y};
 }
 
 std::optional<Suspicion> suspect_units(std::span<const Triangle> triangles) {
   const Bounds bounds = world::bounds_of(triangles);
   const float width = world::width_of(bounds);
-  if (width < 2) {
-    return Suspicion{
-        fmt::format("the level is only {:.2g} m across, so its units are probably larger than it is read "
-                    "with: raise `--scale`, or `scale` in the level's TOML",
-                    width)};
-  }
+  if (width < 2) return Suspicion{fmt::format("the level is only {:.2g} m across", width)};
   std::vector<float> wall_sizes;
   for (const Triangle& triangle : triangles) {
     const Bounds wall = world::bounds_of(triangle);
@@ -194,29 +161,8 @@ std::optional<Suspicion> suspect_units(std::span<const Triangle> triangles) {
                                         : height >= 95 && width >= 200 &&
                                               percentile(wall_sizes, 0.5) > (height >= 400 ? 20 : 80);
   if (!giant) return {};
-  return Suspicion{
-      fmt::format("the level is {:.0f} m across and {:.0f} m tall, so its units are probably centimetres: "
-                  "use `--scale 0.01`, or `scale = 0.01` in the level's TOML",
-                  width, height),
-      !wall_sizes.empty() && width > world::widest_level_m};
-}
-
-std::optional<Suspicion> suspect_by_trial(const world::Level& level, world::Agent agent, bool read_as_z_up) {
-  const float floor_m2 = level.island_areas_m2(agent).front();
-  double surface_m2 = 0;
-  for (const Triangle& triangle : level.triangles()) surface_m2 += area_of(triangle);
-  if (floor_m2 > surface_m2 / 10 || level.triangles().size() > max_triangles_in_trial) return {};
-
-  const auto turn = [&](Vec3 v) { return read_as_z_up ? Vec3(v.x, -v.z, v.y) : Vec3(v.x, v.z, -v.y); };
-  const float turned_m2 = largest_floor_if(
-      level, agent, [&](const Triangle& t) { return Triangle{turn(t.a), turn(t.b), turn(t.c)}; });
-  const float flipped_m2 =
-      largest_floor_if(level, agent, [](const Triangle& t) { return Triangle{t.a, t.c, t.b}; });
-  const float better_m2 = std::max(turned_m2, flipped_m2);
-  if (better_m2 < 2 * floor_m2) return {};
-  return Suspicion{
-      fmt::format("the largest floor is {:.0f} m² but could be {:.0f} m², so {}", floor_m2, better_m2,
-                  turned_m2 > flipped_m2 ? up_axis_cure(read_as_z_up) : std::string(winding_cure))};
+  return Suspicion{fmt::format("the level is {:.0f} m across and {:.0f} m tall", width, height),
+                   !wall_sizes.empty() && width > world::widest_level_m};
 }
 
 }  // namespace packraid::content
