@@ -8,6 +8,7 @@
 
 #include "content/files/files.hpp"
 #include "content/levels/load.hpp"
+#include "content/sessions/game_library.hpp"
 #include "content/sessions/mission_files.hpp"
 #include "content/sessions/party_file.hpp"
 #include "content/sessions/stage_check.hpp"
@@ -105,6 +106,15 @@ CheckedSessions check_sessions(const fs::path& folder, content::Problems& proble
   for (const fs::path& file : content::toml_files_in(folder / "levels")) levels.load(file, agents);
   if (is_sound) check_all_stages(folder, game, checked.encounters, missions, levels, problems);
   for (content::LoadedMission& loaded : missions) checked.missions.push_back(std::move(loaded.mission));
+  const auto add_hash = [&](const std::string& setup) {
+    if (problems.error_count() > 0) return;
+    if (const auto made = content::make_game(game, setup, std::ref(levels)))
+      checked.content_hashes[setup] = (*made)->content_hash;
+  };
+  add_hash({});
+  for (const content::Mission& mission : checked.missions) {
+    for (const content::MissionDifficulty& difficulty : mission.difficulties) add_hash(difficulty.setup);
+  }
   return checked;
 }
 

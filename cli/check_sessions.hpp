@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "content/sessions/encounters.hpp"
@@ -14,6 +16,8 @@ struct CheckedSessions {
   content::EncounterSetups encounters;
   std::vector<content::Mission> missions;
   content::PartyRules party;
+  /// By setup: the empty one, and each mission's. None after an error.
+  std::map<std::string, std::string> content_hashes;
 };
 
 /// Checks the rules and levels of a game, and lays out every stage of its missions and encounters.

@@ -8,6 +8,8 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
+#include "sim/session/movement.hpp"
+#include "sim/session/plan.hpp"
 #include "sim/world/terrain.hpp"
 
 namespace packraid::cli {
@@ -26,20 +28,20 @@ struct Route {
 
 /// Scripts give points at eye height, or at one height for a whole hilly level; but a point that is far to
 /// the side of any floor is not on the level.
-std::optional<world::NavPoint> floor_at(const world::Terrain& terrain, Vec3 point) {
-  const float sideways_m = 1.6F + terrain.level().agents()[0].radius_m;
+std::optional<world::NavPoint> floor_at(const world::Terrain& terrain, world::Agent agent, Vec3 point) {
+  const float sideways_m = 1.6F + terrain.level().agents()[agent].radius_m;
   for (const float vertical_m : {2.5F, 10.0F}) {
-    if (const auto floor = terrain.project(0, point, {sideways_m, vertical_m})) return floor;
+    if (const auto floor = terrain.project(agent, point, {sideways_m, vertical_m})) return floor;
   }
   return {};
 }
 
-Route route_between(const world::Terrain& terrain, Vec3 start, Vec3 goal) {
-  const auto from = floor_at(terrain, start);
-  const auto to = floor_at(terrain, goal);
+Route route_between(const world::Terrain& terrain, world::Agent agent, Vec3 start, Vec3 goal) {
+  const auto from = floor_at(terrain, agent, start);
+  const auto to = floor_at(terrain, agent, goal);
   if (!from || !to) return {from ? "goal_off_floor" : "start_off_floor"};
   Route route;
-  route.outcome = name_of(terrain.find_path(0, *from, *to, route.path,
+  route.outcome = name_of(terrain.find_path(agent, *from, *to, route.path,
                                             {.most_nodes = world::max_search_nodes, .thorough = true}));
   return route;
 }
@@ -48,16 +50,26 @@ void print_route(const Route& route, bool as_json) {
   if (as_json) {
     Json corners = Json::array();
     for (const Vec3 at : route.path.corners) corners.push_back({rounded(at.x), rounded(at.y), rounded(at.z)});
+    Json crossings = Json::array();
+    for (const world::Crossing& crossing : route.path.crossings) {
+      crossings.push_back({{"kind", name_of_link(crossing.kind)},
+                           {"from", corners[crossing.corner]},
+                           {"to", corners[crossing.corner + 1]}});
+    }
     const Json length = route.reachable() ? Json(rounded(route.path.length_m)) : Json();
     fmt::print("{}\n", Json{{"reachable", route.reachable()},
                             {"length_m", length},
                             {"outcome", route.outcome},
-                            {"corners", corners}}
+                            {"corners", corners},
+                            {"crossings", crossings}}
                            .dump());
   } else if (route.reachable()) {
     fmt::print("{:.2f} m:", route.path.length_m);
-    for (const Vec3 at : route.path.corners)
+    for (std::size_t corner = 0; const Vec3 at : route.path.corners) {
       fmt::print(" ({} {} {})", rounded(at.x), rounded(at.y), rounded(at.z));
+      const auto crossing = std::ranges::find(route.path.crossings, corner++, &world::Crossing::corner);
+      if (crossing != route.path.crossings.end()) fmt::print(" {}", name_of_link(crossing->kind));
+    }
     fmt::print("\n");
   } else {
     fmt::print("no path: {}\n", route.outcome);
@@ -65,7 +77,7 @@ void print_route(const Route& route, bool as_json) {
   std::fflush(stdout);  // The caller may wait for this answer before it asks again.
 }
 
-Result<Exit> answer_lines(const world::Terrain& terrain, bool as_json) {
+Result<Exit> answer_lines(const world::Terrain& terrain, world::Agent agent, bool as_json) {
   std::array<char, longest_line + 1> buffer{};
   int number = 1;
   for (; std::cin.getline(buffer.data(), buffer.size()); ++number) {
@@ -80,10 +92,21 @@ Result<Exit> answer_lines(const world::Terrain& terrain, bool as_json) {
       return fail("BAD_LINE", "line {} is {}; expected six numbers with spaces between: x y z x y z", number,
                   in_quotes(line));
     }
-    print_route(route_between(terrain, start, goal), as_json);
+    print_route(route_between(terrain, agent, start, goal), as_json);
   }
   if (!std::cin.eof()) return fail("BAD_LINE", "line {} is longer than {} bytes", number, longest_line);
   return Exit::fine;
+}
+
+Result<world::Agent> agent_called(const JudgedLevel& judged, const std::string& name) {
+  std::vector<std::string> known{"player"};
+  if (name.empty() || lower_case(name) == known.front()) return session::player_agent;
+  for (const pack::EnemyType& type : judged.rules->enemies) {
+    if (lower_case(type.name) == lower_case(name))
+      return judged.level->agent_of(session::agent_size(type)).value();
+    known.push_back(type.name);
+  }
+  return fail("BAD_CALL", "--as: the game has no enemy type {}{}", in_quotes(name), suggest(name, known));
 }
 
 }  // namespace
@@ -93,12 +116,13 @@ void add_level_path(const Command& level) {
   const Command command =
       level.subcommand("path", "Read `x y z x y z` lines, in metres with Y up, and print a path for each");
   arguments->add_to(command);
-  command.on_run([arguments]() -> Result<Exit> {
-    content::Problems problems;
-    const world::Terrain terrain(TRY(arguments->load(problems)));
-    for (const content::Problem& problem : problems.all())
-      fmt::print(stderr, "{}\n", content::describe(problem));
-    return answer_lines(terrain, arguments->json);
+  const auto who = std::make_shared<std::string>();
+  command.option("--as", *who, "`player` or an enemy type: take the game's drops, leaps, ladders and doors");
+  command.on_run([arguments, who]() -> Result<Exit> {
+    const JudgedLevel judged = TRY(arguments->load(!who->empty() || arguments->names_content()));
+    const world::Agent agent = TRY(agent_called(judged, *who));
+    for (const std::string& warning : judged.warnings) fmt::print(stderr, "{}\n", warning);
+    return answer_lines(world::Terrain(judged.level), agent, arguments->json);
   });
 }
 

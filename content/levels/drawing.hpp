@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <optional>
 #include <string>
 
@@ -7,12 +9,21 @@
 
 namespace packraid::content {
 
+/// From the first up to, but not including, the second.
+struct Heights {
+  float low_m = -INFINITY;
+  float high_m = INFINITY;
+
+  bool contain(Vec3 point) const { return point.y >= low_m && point.y < high_m; }
+};
+
 struct DrawingOptions {
   float size_px = 900;  ///< Of the longer side.
   /// The part to show. By default, the floor around the markers, without the rest of a vast ground plane.
   std::optional<world::Bounds> view;
   world::Agent agent = 0;
-  bool markers = true;  ///< With the level's own cover.
+  bool markers = true;             ///< With the level's own cover and doors.
+  std::optional<Heights> heights;  ///< Of the floor to show. By default, upper floors are translucent.
 };
 
 /// A level from above, with X to the right and Z down the picture.
@@ -31,7 +42,7 @@ struct LevelDrawing {
 
 LevelDrawing draw_level(const world::Level& level, const DrawingOptions& options = {});
 
-/// A whole picture of a level, with a key to its markers and a scale bar.
-std::string svg_with_legend(const world::Level& level);
+/// In order round a piece of cover or a door.
+std::array<Vec3, 4> base_corners(const world::Cover& box);
 
 }  // namespace packraid::content

@@ -33,6 +33,15 @@ std::optional<int> Islands::island_at(Vec3 point, world::Reach reach) const {
   return floor ? std::optional(terrain_.island(agent_, *floor)) : std::nullopt;
 }
 
+std::vector<int> Islands::islands_of(std::span<const world::Marker> markers) const {
+  std::vector<int> found;
+  for (const world::Marker& marker : markers) {
+    const std::optional<int> island = island_at(marker.position);
+    if (island && std::ranges::count(found, *island) == 0) found.push_back(*island);
+  }
+  return found;
+}
+
 bool Islands::leads(int from, int to) const {
   return from == to || (points_[from].polygon != 0 && points_[to].polygon != 0 &&
                         terrain_.leads_to(agent_, points_[from], points_[to]));
@@ -41,6 +50,14 @@ bool Islands::leads(int from, int to) const {
 IslandSet Islands::reached_from(int island) const {
   IslandSet reached(points_.size());
   for (int other = 0; other < count(); ++other) reached[other] = leads(island, other);
+  return reached;
+}
+
+IslandSet Islands::reached_from(std::span<const world::Marker> markers) const {
+  IslandSet reached(points_.size());
+  for (const int island : islands_of(markers)) {
+    for (int other = 0; other < count(); ++other) reached[other] = reached[other] || leads(island, other);
+  }
   return reached;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "sim/world/terrain.hpp"
@@ -23,9 +24,12 @@ class Islands {
   /// In the middle of its largest polygon.
   Vec3 point_on(int island) const { return points_[island].position; }
   std::optional<int> island_at(Vec3 point, world::Reach reach = {}) const;
+  /// Each once.
+  std::vector<int> islands_of(std::span<const world::Marker> markers) const;
 
   bool leads(int from, int to) const;
   IslandSet reached_from(int island) const;
+  IslandSet reached_from(std::span<const world::Marker> markers) const;
   /// The islands that it leads to, and that lead back.
   IslandSet region_of(int island) const;
   /// Where play that starts on `island` goes on: there, unless that is a small place from which one drops

@@ -24,8 +24,4 @@ struct Placement {
 /// start at `start` if there is one; it fails if that has no floor. The level must have some floor.
 Result<Placement> place_markers(const std::shared_ptr<const world::Level>& level, std::optional<Vec3> start);
 
-/// The level's markers, with player spawns, pack spawns, waypoints and a core where it has none. They stand
-/// on floor that every agent size can reach, if there is any. The level must have some floor.
-world::Markers place_missing_markers(const std::shared_ptr<const world::Level>& level);
-
 }  // namespace packraid::content

@@ -31,12 +31,18 @@ Slices slices_of(const world::Level& level, std::span<const world::FloorPolygon>
   Slices slices;
   for (const world::FloorPolygon& polygon : floor) {
     const auto [low, high] = std::ranges::minmax(polygon.corners, {}, [](Vec3 corner) { return corner.y; });
-    Slice& slice = slices[static_cast<int>(std::lround(polygon.centre.y / slice_m))];
-    slice.area_m2 += polygon.area_m2;
-    slice.height_times_area += double{polygon.centre.y} * polygon.area_m2;
-    if (high.y - low.y < level_within_m ||
-        bare.ray_distance({polygon.centre.x, high.y + 0.5F, polygon.centre.z}, {0, 1, 0}, 30)) {
-      slice.built_m2 += polygon.area_m2;
+    const bool is_level = high.y - low.y < level_within_m;
+    const bool is_built =
+        is_level || bare.ray_distance({polygon.centre.x, high.y + 0.5F, polygon.centre.z}, {0, 1, 0}, 30);
+    // A slope's area is shared among its heights, or a long ramp would count as a floor half way up.
+    const int parts = 1 + static_cast<int>((high.y - low.y) / slice_m);
+    const double part_m2 = double{polygon.area_m2} / parts;
+    for (int part = 0; part < parts; ++part) {
+      const float height = std::lerp(low.y, high.y, (part + 0.5F) / parts);
+      Slice& slice = slices[static_cast<int>(std::lround(height / slice_m))];
+      slice.area_m2 += part_m2;
+      slice.built_m2 += is_built ? part_m2 : 0;
+      slice.height_times_area += height * part_m2;
     }
   }
   return slices;

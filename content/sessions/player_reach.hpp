@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <span>
 #include <tuple>
 #include <vector>
 
@@ -9,18 +11,29 @@
 
 namespace packraid::content {
 
-/// What the players of a laid-out stage can get at, from any seat's spawn. Cover that they can take away is
-/// ignored. Sight is tried from a sample of their floor, so a very narrow view may be missed.
+/// The level baked again: for a crouching player, and then for `others`. Null if players cannot crouch.
+std::shared_ptr<const world::Level> bake_for_crouching(const session::PlayerRules& player,
+                                                       const world::Level& level,
+                                                       std::span<const world::AgentSize> others);
+
+/// What the players of a laid-out stage can get at, from any seat's spawn. Doors, and cover that they can
+/// take away, are ignored. Sight is tried from a sample of their floor, so a very narrow view may be missed.
 class PlayerReach {
  public:
   /// `rules` must outlive it.
   PlayerReach(const session::Rules& rules, const session::StagePlan& stage);
 
-  bool can_touch(Vec3 point) const;
-  /// Whether they can shoot an enemy that starts at `feet`, there or somewhere that it can walk to.
+  bool can_touch(Vec3 point);
+  /// Whether they can shoot an enemy that starts at `feet`, there or somewhere that it can get to.
   bool can_shoot(const pack::EnemyType& type, Vec3 feet);
 
  private:
+  PlayerReach(const session::Rules& rules, const world::Level& level, std::vector<Vec3> spawns,
+              bool crouched);
+
+  /// The same for players who crawl, or null. It takes a bake, so it is asked only when upright ones fail.
+  PlayerReach* crawling();
+  bool can_shoot_on_its_floor(const pack::EnemyType& type, Vec3 feet);
   bool can_walk(const world::NavPoint& from, const world::NavPoint& to) const;
   void add_foothold(const world::NavPoint& start, Vec3 point, float radius_m,
                     std::vector<Vec3>& footholds) const;
@@ -30,7 +43,11 @@ class PlayerReach {
 
   const session::Rules& rules_;
   world::Terrain terrain_;
-  std::vector<world::NavPoint> starts_;  ///< The spawns that are not joined to each other.
+  std::vector<Vec3> spawns_;
+  float eye_height_m_;
+  bool may_crawl_;
+  std::unique_ptr<PlayerReach> crawling_;
+  std::vector<world::NavPoint> starts_;  ///< The spawns that no earlier one leads to.
   std::vector<Vec3> viewpoints_;         ///< Feet.
   float weapon_range_m_ = 0;
   std::map<std::tuple<world::Agent, int>, bool> exposed_islands_;

@@ -181,3 +181,33 @@ def test_files_that_are_never_used_are_named_with_the_nearest_name(check, arena_
         '^session: .* did you mean "sessions"',
         '^sessions/my_enemies.toml: .* did you mean "enemies.toml"',
     )
+
+
+@pytest.mark.parametrize(
+    "height, core, start, wins",
+    [
+        (1.1, "[20, 1.1, 0]", "[10, 0, 0]", True),  # By a jump.
+        (3, "[20, 3, 0]", "[10, 0, 0]", False),
+        (3, "[10, 0, 0]", "[20, 3, 0]", True),  # By a drop.
+    ],
+)
+def test_a_core_can_be_won_by_a_jump_or_a_drop_but_not_against_one(
+    check, arena_game, height, core, start, wins
+):
+    with (arena_game / "levels/arena.obj").open("a") as mesh:
+        mesh.write("".join(f"v {x} {height} {z}\n" for x, z in [(16, -4), (16, 4), (24, 4), (24, -4)]))
+        mesh.write("f -4 -3 -2 -1\n")
+    write_stages(arena_game, f"core = {core}, player_spawns = [{start}]")
+    assert_lines(check(0 if wins else 1), *([] if wins else ["no player can get to the core"]))
+
+
+def test_a_core_in_a_crawl_space_can_be_won_by_players_who_crouch(check, arena_game):
+    with (arena_game / "levels/arena.obj").open("a") as mesh:  # A low ceiling all round the core.
+        for x, z, width, depth in [(15, -5, 10, 3), (15, 2, 10, 3), (15, -2, 3, 4), (22, -2, 3, 4)]:
+            for y in (1.5, 3, 4.5):
+                corners = [(x, z), (x + width, z), (x + width, z + depth), (x, z + depth)]
+                mesh.write("".join(f"v {a} {y} {b}\n" for a, b in corners) + "f -4 -3 -2 -1\n")
+    write_stages(arena_game, "core = [20, 0, 0]")
+    assert check(0) == []
+    edit(arena_game / "sessions/players.toml", "crouch_height = 1.1", "crouch_height = 0")
+    assert "no player can get to the core" in check(1)[-1]
