@@ -188,6 +188,8 @@ def test_each_call_admits_only_its_callers(port, web, annas_things, method):
         ),
         **{role: (token(role, "anna"), "let in" if role in roles else "WRONG_ROLE") for role in ROLES},
     }
+    if method == "ConsoleService/OpenLevel":
+        cases["operator"] = (token("operator", "anna"), "DEV_ONLY")
     routes = [(over_websocket, port)]
     if not method.startswith("ConsoleService"):
         routes += [(over_grpc, port), (over_websocket, web)]
