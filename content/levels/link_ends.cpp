@@ -22,6 +22,8 @@ constexpr float max_ladder_depth_m = 5;
 /// An end is moved in steps of this length, and by at most so many of them.
 constexpr float nudge_m = 0.1F;
 constexpr int max_nudges = 15;
+/// In all the tries of one ladder. The tallest takes 1,000.
+constexpr int max_climbing_steps = 20'000;
 /// From the edge that a ladder leans on, to where a climber stands at either end.
 constexpr float ladder_clearance_m = 0.5F;
 
@@ -69,7 +71,7 @@ class Climber {
     const movement::Ladder ladder{session::to_millimetres(foot), session::to_millimetres(top)};
     movement::State state{ladder.foot};
     Vec3 nearest = foot;
-    for (int idle = 0; idle < max_steps_without_gain; ++idle) {
+    for (int idle = 0; idle < max_steps_without_gain && ++steps_ <= max_climbing_steps; ++idle) {
       const Vec3 at = session::to_metres(state.position);
       if (glm::distance(at, top) < arrived_m && !state.airborne) return std::nullopt;
       if (glm::distance(at, top) < glm::distance(nearest, top) - 0.01F) {
@@ -85,6 +87,7 @@ class Climber {
  private:
   const Solids& solids_;
   movement::Rules rules_;
+  mutable int steps_ = 0;
 };
 
 /// The first floor on the way from the written top that is well above the foot.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 
+#include "content/files/files.hpp"
 #include "tests/support/results.hpp"
 #include "wire/recording.hpp"
 #include "wire/recording_reader.hpp"
@@ -43,6 +44,21 @@ TEST_F(RecordedLevel, BakesAgainWithItsDoorsAndLinks) {
   EXPECT_EQ(again->hash(), level_->hash());
   EXPECT_TRUE(again->markers().doors.at(0).open);
   EXPECT_EQ(again->links().back().name, "tower");
+}
+
+// Never write the file again.
+TEST_F(RecordedLevel, AStoredOneBakesToTheHashThatItHad) {
+  const auto reader = testing::must(RecordingReader::open(
+      testing::must(content::read_file("tests/wire/doors-v2.recording", max_recording_bytes))));
+  v1::RecordedLevel stored;
+  ASSERT_TRUE(reader.parse(RecordKind::level, 0, stored));
+  const std::string mesh = testing::must(reader.payload(RecordKind::mesh, 0, max_description_bytes));
+  const auto level = bake(testing::must(read_level(stored, mesh)));
+  EXPECT_EQ(level->hash(), stored.hash());
+  EXPECT_NEAR(level->markers().doors.at(0).box.size.x, 2, 0.05);
+  ASSERT_EQ(level->links().size(), 2);
+  EXPECT_EQ(level->links()[0].kind, world::LinkKind::drop);
+  EXPECT_EQ(level->links()[1].kind, world::LinkKind::ladder);
 }
 
 TEST_F(RecordedLevel, DamagedDoorsAndLinksAreRefused) {
