@@ -12,11 +12,13 @@ namespace {
 
 /// Bodies stop a little short of touching.
 constexpr float min_reach_to_spare_m = 0.005F;
+/// It may still get a blow in while it passes a player.
+constexpr std::string_view from_its_distance = " from the distance that it seeks";
 
 struct Hindrance {
   std::vector<std::string_view> keys;  ///< Those of the type that can mend it, the likeliest first.
   std::string reason;
-  bool certain = true;  ///< Otherwise it may get a blow in while it passes a player.
+  std::string_view when{};  ///< Empty if it can never hit.
 
   friend bool operator==(const Hindrance&, const Hindrance&) = default;
 };
@@ -27,7 +29,8 @@ std::optional<Hindrance> hindrance_of(const pack::EnemyType& type, const session
     return Hindrance{{"reach", "radius"},
                      fmt::format("its reach of {:g} m counts from its middle, and its radius and a player's "
                                  "keep them {:g} m apart",
-                                 type.attack.reach, nearest)};
+                                 type.attack.reach, nearest),
+                     " without touching it"};
   }
   const float eye_gap = type.eye_height - player.eye_height;
   if (type.sight_range < std::hypot(nearest, eye_gap)) {
@@ -40,7 +43,7 @@ std::optional<Hindrance> hindrance_of(const pack::EnemyType& type, const session
     return Hindrance{{"stopping_distance", "sight_range"},
                      fmt::format("its stopping_distance of {:g} m is beyond its sight_range of {:g} m",
                                  type.stopping_distance, type.sight_range),
-                     false};
+                     from_its_distance};
   }
   const float farthest = std::min(type.attack.reach, type.sight_range);
   if (type.speed > 0 && !type.melee() && type.retreat_distance > farthest) {
@@ -48,7 +51,7 @@ std::optional<Hindrance> hindrance_of(const pack::EnemyType& type, const session
                      fmt::format("its retreat_distance of {:g} m is beyond the {:g} m at which it can see "
                                  "and reach a player",
                                  type.retreat_distance, farthest),
-                     false};
+                     from_its_distance};
   }
   return std::nullopt;
 }
@@ -63,10 +66,9 @@ void warn_of_harmless_enemies(const Table& root, const session::Rules& rules, co
       continue;
     const Table written = root.table("enemies").table(type.name);
     const auto key = std::ranges::find_if(hindrance->keys, [&](auto name) { return written.has(name); });
-    written.warn(
-        key != hindrance->keys.end() ? *key : hindrance->keys.front(),
-        fmt::format("{} cannot hit a player{}: {}", in_quotes(type.name),
-                    hindrance->certain ? "" : " from the distance that it seeks", hindrance->reason));
+    written.warn(key != hindrance->keys.end() ? *key : hindrance->keys.front(),
+                 fmt::format("{} cannot hit a player{}: {}", in_quotes(type.name), hindrance->when,
+                             hindrance->reason));
   }
 }
 

@@ -18,6 +18,7 @@
 #include "sim/pack/internal/patrols.hpp"
 #include "sim/pack/internal/projectiles.hpp"
 #include "sim/pack/internal/spawning.hpp"
+#include "sim/pack/internal/stalls.hpp"
 #include "sim/pack/internal/stashes.hpp"
 #include "sim/pack/internal/walking.hpp"
 
@@ -121,6 +122,7 @@ void Enemies::step() {
   if (std::exchange(state.decision_missed, false)) renew_contacts(roster, context);
   if (deciding) sample_sight(roster, context);  // Every member looks before any acts.
   resolve_intents(roster, context);
+  if (deciding) review_stalls(roster, context);
   if (deciding) direct_squads(state);
   choose_destinations(roster, context);
   plan_paths(roster, context);
@@ -288,7 +290,7 @@ const world::Path* Enemies::find_way_to_attack(EntityId member, Seat seat, const
   const Target* target = state.context().player(seat);
   if (!index || target == nullptr || &terrain.level() != &state.terrain.level()) return nullptr;
   const Member& attacker = state.roster.members[*index];
-  const auto place = place_to_attack_from(attacker, *target, terrain);
+  const auto place = place_to_attack_from(attacker, *target, terrain, state.tactics);
   if (!place) return nullptr;
   if (state.tick_begun && state.audit.path_queries < state.tactics.queries_per_tick)
     ++state.audit.path_queries;

@@ -4,6 +4,8 @@
 #include <limits>
 
 #include "sim/pack/internal/projectiles.hpp"
+#include "sim/pack/internal/reach.hpp"
+#include "sim/pack/internal/stalls.hpp"
 
 namespace packraid::pack {
 namespace {
@@ -23,6 +25,16 @@ void announce(EventKind kind, const Member& member, int amount, const TickContex
 
 float distance_to(const Member& member, const Contact& contact) {
   return glm::distance(member.position(), contact.feet());
+}
+
+/// The player where the member saw it.
+Target as_seen(const Contact& contact, const TickContext& context) {
+  const Cylinder& body = context.player(contact.seat())->body;
+  return {contact.seat(), {contact.feet(), body.radius, body.height}, contact.eye()};
+}
+
+bool is_in_reach(const Member& member, const Contact& contact, const TickContext& context) {
+  return reaches(*member.type, member.position(), as_seen(contact, context).body, context.tactics);
 }
 
 void start(Member& member, const Contact& contact, AttackKind kind, const TickContext& context) {
@@ -54,7 +66,7 @@ bool can_lunge(const Member& member, const Contact& contact, const TickContext& 
 void attack_target(Member& member, Seat target, const TickContext& context) {
   if (!may_attack(member, context.now, target)) return;
   const Contact contact = *member.sight.contact(target);
-  if (distance_to(member, contact) <= member.type->attack.reach) {
+  if (is_in_reach(member, contact, context)) {
     start(member, contact, member.type->attack.kind, context);
   } else if (member.type->melee() && can_lunge(member, contact, context)) {
     start(member, contact, AttackKind::lunge, context);
@@ -71,19 +83,16 @@ void strike_nearest_in_reach(Member& member, const TickContext& context) {
     const Contact contact = *member.sight.contact(player.seat);
     if (!nearest || distance_to(member, contact) < distance_to(member, *nearest)) nearest = contact;
   }
-  if (nearest && distance_to(member, *nearest) <= member.type->attack.reach) {
+  if (nearest && is_in_reach(member, *nearest, context)) {
     start(member, *nearest, AttackKind::strike, context);
   }
 }
 
-bool is_in_range(const Member& member, Seat victim, float distance, const TickContext& context) {
-  const Target* player = context.player(victim);
-  return player != nullptr && glm::distance(member.position(), player->body.feet) <= distance;
-}
-
 void strike(Member& member, const Contact& contact, const TickContext& context) {
   const Attack& blow = member.type->attack;
-  const bool lands = is_in_range(member, contact.seat(), blow.reach, context);
+  const bool lands =
+      reaches(*member.type, member.position(), context.player(contact.seat())->body, context.tactics);
+  if (lands) note_success(member);
   announce(EventKind::strike, member, lands ? blow.damage : 0, context);
   if (lands) announce(EventKind::hit, member, blow.damage, context);
   member.active_attack.reset();
@@ -97,6 +106,21 @@ void leap(Member& member, const Contact& contact, const TickContext& context) {
   attack.due =
       context.now + std::max(Ticks{1}, from_seconds<Ticks>((lunge.range + lunge_overrun_m) / lunge.speed));
   announce(EventKind::launch, member, 0, context);
+}
+
+/// Sends a bolt or shell to where the player was seen. From then on it owes nothing to its shooter.
+void launch(Roster& roster, Member& member, const Contact& contact, const TickContext& context) {
+  const Attack& attack = member.type->attack;
+  const Target target = as_seen(contact, context);
+  std::optional<Projectile> shot;
+  if (context.tactics.breaks_stalls) {
+    shot = clear_shot(attack, member.eye(), target, aim_of(member, context.tactics), context);
+    shot ? note_success(member) : note_blocked_shot(member, context);
+  }
+  if (!shot) shot = plain_shot(attack, member.eye(), target, context.now);
+  shot->id = context.ids.next();
+  shot->source = member.id;
+  roster.projectiles.push_back(*shot);
 }
 
 void shoot(Roster& roster, Member& member, const Contact& contact, const TickContext& context) {
@@ -158,10 +182,10 @@ std::optional<Event> sum_attacks_on(const Roster& roster, const TickContext& con
 }
 
 std::optional<world::NavPoint> place_to_attack_from(const Member& member, const Target& player,
-                                                    const world::Terrain& terrain) {
+                                                    const world::Terrain& terrain, const Tactics& tactics) {
   const BakedType& type = *member.type;
   const auto place = terrain.project_reachable(type.agent, member.at, player.body.feet, {}, member.areas);
-  const bool serves = place && glm::distance(place->position, player.body.feet) <= type.attack.reach &&
+  const bool serves = place && reaches(type, place->position, player.body, tactics) &&
                       terrain.line_of_sight(raised(place->position, type.eye_height), player.eye);
   return serves ? place : std::nullopt;
 }

@@ -16,7 +16,7 @@ std::optional<Event> sum_attacks_on(const Roster& roster, const TickContext& con
 
 /// Floor that is joined to the member's, from which it would have the player in reach and in sight.
 std::optional<world::NavPoint> place_to_attack_from(const Member& member, const Target& player,
-                                                    const world::Terrain& terrain);
+                                                    const world::Terrain& terrain, const Tactics& tactics);
 
 /// Starts attacks, and carries on those that are under way.
 void run_attacks(Roster& roster, const TickContext& context);

@@ -29,11 +29,16 @@ class PathCall {
     return can_query();
   }
 
+  /// Pays for a query that was allowed, or for other work that is as dear.
+  void spend() {
+    ++context_.audit.path_queries;
+    context_.audit.most_queries_in_a_call = std::max(context_.audit.most_queries_in_a_call, ++spent_);
+  }
+
   /// Looks for a complete path, which `found` then holds.
   Answer query(const Member& member, const world::NavPoint& goal, std::optional<world::Zone> avoid = {}) {
     if (!request()) return Answer::denied;
-    ++context_.audit.path_queries;
-    context_.audit.most_queries_in_a_call = std::max(context_.audit.most_queries_in_a_call, ++spent_);
+    spend();
     const world::PathOutcome outcome = context_.terrain.find_path(member.type->agent, member.at, goal, found_,
                                                                   {.avoid = avoid, .areas = member.areas});
     return outcome == world::PathOutcome::found ? Answer::found : Answer::failed;

@@ -10,6 +10,8 @@ namespace {
 /// Bodies further apart in height than this are on different floors: it is more than a ramp rises between
 /// them.
 constexpr float same_floor_m = 1.5F;
+/// A member whose turn it is goes through its packmates from this far beyond its reach of the target.
+constexpr float changing_places_m = 2.5F;
 
 /// Neighbours, nearest first. Each is a squared distance, widened from a float; the bits that this leaves
 /// free hold the neighbour's place from west to east, which settles ties.
@@ -69,6 +71,14 @@ void pair_eastward(Roster& roster, std::size_t west, std::size_t end, float rang
   }
 }
 
+/// Going round those in the ring would lead off a ramp or ledge as often as to the place.
+bool is_changing_places(const Member& member) {
+  return (member.bound_for(Purpose::vantage) || member.bound_for(Purpose::give_way)) &&
+         member.type->melee() && member.route.under_way() &&
+         glm::distance(member.position(), member.stall.anchor) <
+             member.type->attack.reach + changing_places_m;
+}
+
 }  // namespace
 
 void find_neighbours(Roster& roster) {
@@ -97,8 +107,8 @@ void find_neighbours(Roster& roster) {
 
 bool queues_behind(const Member& member, const Member& other) {
   const auto charges = [](const Member& one) { return one.type->melee() && one.bound_for(Purpose::direct); };
-  return charges(member) && charges(other) && (other.halt == Halt::arrived || other.halt == Halt::crowded) &&
-         member.route.next_link() == nullptr;
+  return charges(member) && (charges(other) || (other.type->melee() && other.bound_for(Purpose::vantage))) &&
+         (other.halt == Halt::arrived || other.halt == Halt::crowded) && member.route.next_link() == nullptr;
 }
 
 Crowd::Crowd(const Member& member, const Roster& roster, const TickContext& context) {
@@ -118,7 +128,7 @@ Crowd::Crowd(const Member& member, const Roster& roster, const TickContext& cont
   };
   for (const Target& player : context.players)
     add(player.body.feet, player.body.radius, player.body.height, nullptr);
-  const bool squeezing = context.now < member.avoidance.squeeze_until;
+  const bool squeezing = context.now < member.avoidance.squeeze_until || is_changing_places(member);
   for (const std::uint16_t index :
        std::span(member.avoidance.neighbours).first(member.avoidance.neighbour_count)) {
     const Member& other = roster.members[index];

@@ -78,6 +78,13 @@ Vec2 formation_offset(int role, float spacing) {
   return {-widest_formation_m - spacing * rank, offset.y / row * (row % files_each_side + 0.5F)};
 }
 
+/// Whether the nearest floor to the anchor is far from it, or on the other side of a wall.
+bool falls_short(const Member& member, Vec3 floor, Vec3 anchor, const TickContext& context) {
+  const float eye = member.type->eye_height;
+  return glm::distance(floor, anchor) > world::Reach{}.sideways_m ||
+         !context.terrain.line_of_sight(raised(floor, eye), raised(anchor, eye));
+}
+
 /// The member's own place around `anchor`, on the same side of any wall.
 std::optional<Vec3> place_in_formation(Member& member, Vec3 anchor, int role, const TickContext& context) {
   if (member.formation_place && member.formation_place->anchor == anchor &&
@@ -87,7 +94,7 @@ std::optional<Vec3> place_in_formation(Member& member, Vec3 anchor, int role, co
   const world::Agent agent = member.type->agent;
   if (const auto floor = floor_toward(member, anchor, context)) {
     member.formation_place->falls_short =
-        context.tactics.answers_perches && glm::distance(floor->position, anchor) > world::Reach{}.sideways_m;
+        context.tactics.answers_perches && falls_short(member, floor->position, anchor, context);
     const Vec2 forward = direction_or(flat(anchor - member.position()), member.facing);
     const Vec2 offset = turned(forward, formation_offset(role, context.tactics.formation_spacing));
     member.formation_place->point = context.terrain.move(agent, *floor, offset, member.areas).position;
@@ -107,6 +114,13 @@ std::optional<Destination> cascade(Member& member, const Pack& pack, const TickC
   if (!member.enabled) return std::nullopt;
   if (member.script) {
     return Destination{member.script->walk_to.value_or(member.position()), Layer::self, Purpose::script};
+  }
+  if (member.remedy && member.remedy->place && member.intent != Intent::cover_grace) {
+    member.retreat.reset();
+    member.flank.slot.reset();
+    member.flank.done = true;
+    member.posted = false;
+    return member.remedy->place;
   }
   if (const auto point = keep_distance(member, pack, context))
     return Destination{*point, Layer::self, Purpose::retreat};

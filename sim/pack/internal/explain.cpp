@@ -38,7 +38,21 @@ std::string why_advancing(const Member& member, const Pack& pack) {
   return "The pack knows of nobody, and has no guidance or objective.";
 }
 
+std::string why_remedy(const Member& member) {
+  const int seat = member.stall.target.value().seat.value;
+  if (member.goes_to(Purpose::hide))
+    return fmt::format("It cannot get at seat {}; it waits out of sight for it to come within reach.", seat);
+  if (member.goes_to(Purpose::give_way))
+    return fmt::format("It makes way for one that has waited for its turn at seat {}.", seat);
+  return fmt::format("{} seat {}; it {} a place from which it can attack.",
+                     member.remedy->perched ? "It cannot walk to" : "Its usual approach did not hurt", seat,
+                     member.remedy->place ? "has chosen" : "looks for");
+}
+
 std::string why(const Member& member, const Pack& pack, Ticks now) {
+  if (member.remedy && (member.remedy->place || member.remedy->seeking) &&
+      member.intent != Intent::cover_grace)
+    return why_remedy(member);
   if (member.intent == Intent::advance) return why_advancing(member, pack);
   const int seat = pack.target.value().value;
   if (member.intent == Intent::cover_grace) {

@@ -141,7 +141,7 @@ void review_flank(Member& member, const Pack& pack, const TickContext& context) 
 
 bool wants_slot(const Member& member, const TickContext& context) {
   return (member.bound_for(Purpose::direct) || member.bound_for(Purpose::post)) && member.role > 0 &&
-         context.tactics.flank_radius > 0 && !member.flank.done;
+         context.tactics.flank_radius > 0 && !member.flank.done && !member.remedy;
 }
 
 Answer find_slot(Member& member, const Roster& roster, const TickContext& context, PathCall& call,

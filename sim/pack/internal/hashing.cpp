@@ -60,19 +60,33 @@ class EnemiesHash : public FieldHash<EnemiesHash> {
   }
   void add_one(const Memory& value) { ADD_ALL_FIELDS(value, seat, position, source, at, until); }
   void add_one(const Search& value) {
-    ADD_ALL_FIELDS(value, guidance, seat, refresh_at, rotate_at, swept, patient_until, probe, point);
+    const auto& [guidance, seat, refresh_at, rotate_at, swept, patient_until, probe, point, visited, visits] =
+        value;
+    add(guidance, seat, refresh_at, rotate_at, swept, patient_until, probe, point);
+    if (visits > 0) add(visited, visits);  // Older recordings hold no wider search.
   }
   void add_one(const Guidance& value) { ADD_ALL_FIELDS(value, seat, centre); }
   void add_one(const Member& value) {
     const auto& [id, type, pack_index, alive, enabled, health, items, role, areas, at, transit, facing,
                  last_step, intent, knowledge, grace_until, stunned_until, script, retreat, flank, posted,
                  formation_place, rally, objective, destination, route, halt, avoidance, door_opens_at,
-                 landed_until, active_attack, attack_ready, lunge_ready, sight] = value;
+                 landed_until, active_attack, attack_ready, lunge_ready, sight, stall, remedy] = value;
     add(id, type, pack_index, alive, enabled, health, items, role, areas, at, facing, last_step, intent,
         knowledge, grace_until, stunned_until, script, retreat, flank, posted, formation_place, rally,
         objective, destination, route, halt, avoidance, active_attack, attack_ready, lunge_ready, sight);
     // Recordings of games with no links or doors were hashed without these.
     if (transit || door_opens_at || landed_until != Ticks{}) add(transit, door_opens_at, landed_until);
+    // Evidence of a stall grows in every fight, and changes nothing until it starts a remedy. It is hashed
+    // only from then on, so that a game without stalls ends on the hash that its recordings hold.
+    if (remedy) add(stall, remedy);
+  }
+  void add_one(const StallEvidence& value) {
+    ADD_ALL_FIELDS(value, target, anchor, stuck, fruitless, blocked_shots, lost_track, perch_checks,
+                   checked_height);
+  }
+  void add_one(const Remedy& value) {
+    ADD_ALL_FIELDS(value, place, seeking, seek_at, perched, shut_out, has_attacked, hidden_at, searches,
+                   failed_searches, sought_for, cover_revision, candidate, failed_paths, met_others);
   }
   void add_one(const Transit& value) {
     ADD_ALL_FIELDS(value, kind, agent, from, to, offset, speed, covered, position);

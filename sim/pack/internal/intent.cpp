@@ -37,7 +37,10 @@ void choose_target(Pack& pack, std::span<Member> members, const TickContext& con
   if (!choice || choice == pack.target) return;
   pack.target = choice;
   pack.committed_until = context.now + context.tactics.commitment;
-  for (Member& member : members) member.drop_combat_plans();
+  for (Member& member : members) {
+    member.drop_combat_plans();
+    member.remedy.reset();
+  }
 }
 
 void start_grace(Pack& pack, std::span<Member> members, const TickContext& context) {
@@ -75,7 +78,8 @@ void resolve_intent(Member& member, const Pack& pack, const TickContext& context
     member.script.reset();
     member.drop_route();
   }
-  if (pack.engaged) member.grace_until = {};
+  // One that hides means to lose sight, and must not stop halfway for it.
+  if (pack.engaged || member.goes_to(Purpose::hide)) member.grace_until = {};
   const Intent intent = pack.engaged                       ? Intent::engage
                         : context.now < member.grace_until ? Intent::cover_grace
                                                            : Intent::advance;

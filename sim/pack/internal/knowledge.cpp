@@ -4,6 +4,7 @@
 #include <array>
 #include <bitset>
 #include <cmath>
+#include <glm/common.hpp>
 
 namespace packraid::pack {
 namespace {
@@ -17,6 +18,17 @@ constexpr std::array probes{Vec2{0, 0}, Vec2{0.25, 0.25}, Vec2{-0.25, 0.25}, Vec
                             Vec2{0.25, -0.25}};
 /// Just over half the diagonal of a quarter of the cell, so that a probe finds floor anywhere in its quarter.
 constexpr float probe_reach_cells = 0.36F;
+/// Games whose players keep to the floor sweep a cell this often in vain before they search more widely.
+constexpr std::size_t plain_sweeps = 3;
+/// Each further probe is this much of the cell along from the last, which spreads any number of them evenly.
+constexpr Vec2 nook_stride{0.7548777F, 0.5698403F};
+/// One in this many lies this many cells from the centre instead, for a view onto a perch. Each is this far
+/// round from the last.
+constexpr std::size_t probes_to_outlook = 24;
+constexpr std::array outlook_cells{1.3F, 1.9F};
+constexpr float outlook_turn_degrees = 137.5F;
+constexpr float outlook_height_m = 12;
+constexpr Ticks probe_retry_gap{30};
 
 void remember(Pack& pack, const TickContext& context, Seat player, Vec3 position, Knowledge source) {
   Ticks until = context.now + context.tactics.memory;
@@ -39,6 +51,8 @@ bool is_guided_to(const Pack& pack, Seat player) {
 
 /// Whether those who set out for `anchor` are there, or have all found that they cannot get there.
 bool is_explored(std::span<const Member> members, Vec3 anchor) {
+  const auto has_own_way = [](const Member& member) { return member.active() && member.remedy; };
+  if (std::ranges::any_of(members, has_own_way)) return false;
   bool tried = false;
   for (const Member& member : members) {
     if (!member.active() || member.intent != Intent::advance || member.script || member.type->speed == 0)
@@ -80,12 +94,45 @@ std::optional<world::NavPoint> floor_for_pack(std::span<const Member> members, V
   return std::nullopt;
 }
 
+bool searches_widely(const Search& search, const Tactics& tactics) {
+  if (tactics.answers_perches) return search.probe >= probes.size();
+  return tactics.breaks_stalls && search.probe >= plain_sweeps * probes.size();
+}
+
+/// A probe of the wider search: a nook of the cell that the pack has had no line to, or an outlook on the
+/// cell.
+std::optional<world::NavPoint> wide_probe(const Search& search, std::span<const Member> members,
+                                          const TickContext& context) {
+  const float cell = context.tactics.guidance_cell;
+  if (search.probe % probes_to_outlook == 0) {
+    const std::size_t outlook = search.probe / probes_to_outlook;
+    const Vec2 offset =
+        turn_of(outlook_turn_degrees * outlook) * outlook_cells[outlook % outlook_cells.size()];
+    return floor_for_pack(members, moved(search.swept->centre, offset * cell),
+                          {cell * probe_reach_cells, outlook_height_m}, context);
+  }
+  const Vec2 offset = glm::fract(nook_stride * static_cast<float>(search.probe)) - 0.5F;
+  const auto floor = floor_for_pack(members, moved(search.swept->centre, offset * cell), {}, context);
+  if (!floor) return std::nullopt;
+  const BakedType& scout = *std::ranges::find_if(members, &Member::active)->type;
+  const auto has_line = [&](Vec3 from) {
+    return glm::distance(from, floor->position) < scout.sight_range &&
+           context.terrain.line_of_sight(raised(from, scout.eye_height),
+                                         raised(floor->position, scout.eye_height));
+  };
+  const auto visited = std::span(search.visited).first(std::min(search.visits, search.visited.size()));
+  return std::ranges::none_of(visited, has_line) ? floor : std::nullopt;
+}
+
 /// Moves on to the first probe from `search.probe` that has floor which the pack can reach.
 void find_probe(Search& search, std::span<const Member> members, const TickContext& context) {
   const float cell = context.tactics.guidance_cell;
-  for (std::size_t tried = 0; tried < probes.size(); ++tried, ++search.probe) {
-    const Vec3 probe = moved(search.swept->centre, probes[search.probe % probes.size()] * cell);
-    const auto floor = floor_for_pack(members, probe, {cell * probe_reach_cells, storey_m}, context);
+  const std::size_t tries = searches_widely(search, context.tactics) ? probes_to_outlook : probes.size();
+  for (std::size_t tried = 0; tried < tries; ++tried, ++search.probe) {
+    const Vec3 plain = moved(search.swept->centre, probes[search.probe % probes.size()] * cell);
+    const auto floor = searches_widely(search, context.tactics)
+                           ? wide_probe(search, members, context)
+                           : floor_for_pack(members, plain, {cell * probe_reach_cells, storey_m}, context);
     if (!floor) continue;
     search.point = floor->position;
     return;
@@ -130,10 +177,15 @@ void guide(Pack& pack, std::span<const Member> members, const TickContext& conte
   refresh_guidance(search, context);
   if (!search.guidance) return;
   if (follow_guidance(search, context)) {
-    search.probe = 0;
+    search.probe = search.visits = 0;
     find_probe(search, members, context);
   } else if (search.point && is_decision_tick(context.now) && is_explored(members, *search.point)) {
     ++search.probe;
+    if (searches_widely(search, context.tactics))
+      search.visited[search.visits++ % search.visited.size()] = *search.point;
+    find_probe(search, members, context);
+  } else if (!search.point && searches_widely(search, context.tactics) &&
+             context.now % probe_retry_gap == Ticks{1}) {
     find_probe(search, members, context);
   }
 }
@@ -208,6 +260,7 @@ void withdraw_player(Roster& roster, Seat player) {
     for (Member& member : roster.members_of(pack)) {
       member.sight.withdraw(player);
       if (was_target || was_remembered || was_guidance) member.drop_combat_plans();
+      if (was_target || was_remembered) member.remedy.reset();
       if (!was_target) continue;
       member.grace_until = {};
       member.intent = Intent::advance;

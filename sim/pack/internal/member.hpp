@@ -23,7 +23,19 @@ struct BakedType : EnemyType {
 };
 
 /// What a destination is for.
-enum class Purpose : std::uint8_t { script, retreat, direct, flank, post, advance, pursue, patrol };
+enum class Purpose : std::uint8_t {
+  script,
+  retreat,
+  direct,
+  flank,
+  post,
+  advance,
+  pursue,
+  patrol,
+  vantage,   ///< A place from which its attack gets through.
+  hide,      ///< A place that a perched target cannot see.
+  give_way,  ///< Out of the place of one whose turn it is.
+};
 
 struct Destination {
   Vec3 point{};
@@ -154,6 +166,37 @@ struct FormationPlace {
   bool falls_short = false;   ///< The point is only the nearest that it can get.
 };
 
+/// How long a member has tried in vain to hurt a target that stays in one place.
+struct StallEvidence {
+  std::optional<Target> target;  ///< As its pack last saw or heard it.
+  Vec3 anchor{};                 ///< Where the target was when the counts began.
+  Ticks stuck{};
+  Ticks fruitless{};
+  int blocked_shots = 0;
+  bool lost_track = false;  ///< The pack has forgotten the target since.
+  int perch_checks = 0;     ///< In a row, that found no way to the target.
+  float checked_height = 0;
+};
+
+/// What a member does instead of its usual approach, since that gets nowhere.
+struct Remedy {
+  std::optional<Destination> place;
+  std::optional<Purpose> seeking;  ///< The kind of place that it searches for,
+  Ticks seek_at{};                 ///< from when. One that gives way does so until then.
+  bool perched = false;       ///< It cannot walk to the target, so the remedy outlasts the target's moves.
+  bool shut_out = false;      ///< That is for a door or cover, and not for want of floor.
+  bool has_attacked = false;  ///< From its place, which it must therefore give up to one who has not.
+  Ticks hidden_at{};
+  int searches = 0;
+  int failed_searches = 0;
+  // Of the latest search:
+  Vec3 sought_for{};
+  std::uint32_t cover_revision = 0;
+  int candidate = 0;
+  int failed_paths = 0;
+  bool met_others = false;  ///< A place would have served, but was taken.
+};
+
 struct Member {
   EntityId id;  ///< New for each life.
   const BakedType* type = nullptr;
@@ -195,6 +238,8 @@ struct Member {
   Ticks lunge_ready{};
 
   Sight sight;
+  StallEvidence stall;
+  std::optional<Remedy> remedy;
 
   Vec3 position() const { return transit ? transit->position : at.position; }
   Vec3 eye() const { return raised(position(), type->eye_height); }
@@ -202,6 +247,8 @@ struct Member {
   bool active() const { return alive && enabled; }
   bool stunned(Ticks now) const { return now < stunned_until; }
   bool bound_for(Purpose purpose) const { return destination && destination->purpose == purpose; }
+  /// Whether its remedy is a place of that kind. A script or grace may keep it from being bound for it.
+  bool goes_to(Purpose purpose) const { return remedy && remedy->place && remedy->place->purpose == purpose; }
 
   /// Forgets the path and whatever was learnt in searching for it.
   void drop_route();

@@ -65,6 +65,8 @@ Status obey(EnemiesState& state, std::size_t index, const Order& order) {
   member.drop_combat_plans();
   member.drop_route();
   member.route.goal.reset();
+  member.remedy.reset();
+  member.stall = {};
   member.formation_place.reset();
   assign_roles(state.roster, state.roster.packs[member.pack]);
   state.publish_body(index);

@@ -5,6 +5,7 @@
 #include "sim/pack/internal/budget.hpp"
 #include "sim/pack/internal/flank.hpp"
 #include "sim/pack/internal/traversal.hpp"
+#include "sim/pack/internal/vantage.hpp"
 
 namespace packraid::pack {
 namespace {
@@ -131,6 +132,13 @@ void plan(Member& member, const Roster& roster, const TickContext& context, Path
   if (!member.posted || !member.bound_for(Purpose::post)) plan_direct(member, context, call);
 }
 
+void plan_remedy(Member& member, Roster& roster, const TickContext& context, PathCall& call) {
+  const auto place = search_for_place(member, roster, context, call);
+  if (!place || member.intent == Intent::cover_grace) return;
+  follow(member.route, call.found(), *place, place->position, context.now);
+  member.route.purpose = member.remedy->place->purpose;
+}
+
 bool needs_plan(const Member& member, const TickContext& context) {
   if (!member.active() || !member.destination || member.type->speed == 0 || member.stunned(context.now))
     return false;
@@ -155,9 +163,12 @@ void plan_paths(Roster& roster, const TickContext& context) {
   for (std::size_t turn = 0, index = roster.next_to_plan; turn < count; ++turn) {
     Member& member = roster.members[index];
     const std::size_t after = index + 1 == count ? 0 : index + 1;
-    if (needs_plan(member, context)) {
+    const bool needs_route = needs_plan(member, context);
+    const bool needs_place = wants_place(member, context.now) && member.active();
+    if (needs_route || needs_place) {
       PathCall call(context, roster.found);
-      plan(member, roster, context, call);
+      if (needs_route) plan(member, roster, context, call);
+      if (needs_place) plan_remedy(member, roster, context, call);
       if (call.tick_is_spent()) {
         roster.next_to_plan = call.cut_short() && turn > 0 ? index : after;
         return;

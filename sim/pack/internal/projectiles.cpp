@@ -5,9 +5,8 @@
 namespace packraid::pack {
 namespace {
 
-constexpr float gravity_m_per_s2 = 9.8F;
-/// A projectile flies for this many times as long as its weapon's reach takes.
-constexpr float reach_overshoot = 1.5F;
+/// Bounds the rays of one forecast. A shot that is still in the air by then is taken to hit.
+constexpr Ticks max_foreseen_flight{150};
 /// A blast starts this far short of what the shell hit, so that the same surface does not hide everyone.
 constexpr float blast_clearance_m = 0.1F;
 
@@ -22,50 +21,59 @@ bool is_in_blast(const Target& player, const Projectile& shell, Vec3 centre, con
          context.terrain.line_of_sight(centre, middle);
 }
 
-/// Returns whether it flies on.
-bool fly(Projectile& shot, const TickContext& context) {
+struct Impact {
+  std::optional<Seat> struck;
+  Vec3 blast_centre{};
+};
+
+/// Moves the projectile on by a tick, or as far as what it meets.
+std::optional<Impact> move_on(Projectile& shot, std::span<const Target> players,
+                              const world::Terrain& terrain) {
   Vec3 step = shot.velocity * seconds_per_tick;
   if (shot.kind == AttackKind::shell) {
-    step.y -= gravity_m_per_s2 * squared(seconds_per_tick) / 2;
-    shot.velocity.y -= gravity_m_per_s2 * seconds_per_tick;
+    step.y -= shell_gravity_m_per_s2 * squared(seconds_per_tick) / 2;
+    shot.velocity.y -= shell_gravity_m_per_s2 * seconds_per_tick;
   }
   const Vec3 direction = direction_or(step, Vec3{0, -1, 0});
-  const std::optional<float> wall = context.terrain.ray_distance(shot.position, direction, glm::length(step));
+  const std::optional<float> wall = terrain.ray_distance(shot.position, direction, glm::length(step));
   float distance = wall.value_or(glm::length(step));
   std::optional<Seat> struck;
-  for (const Target& player : context.players) {
+  for (const Target& player : players) {
     if (const auto to_player = ray_distance(shot.position, direction, distance, player.body)) {
       distance = *to_player;
       struck = player.seat;
     }
   }
   shot.position += direction * distance;
-  if (!wall && !struck) return context.now < shot.expires;
+  if (!wall && !struck) return std::nullopt;
+  return Impact{struck, shot.position - direction * blast_clearance_m};
+}
 
-  report(EventKind::impact, shot, struck, context);
-  const Vec3 centre = shot.position - direction * blast_clearance_m;
+bool hurts(const Projectile& shot, const Impact& impact, const Target& player, const TickContext& context) {
+  return player.seat == impact.struck ||
+         (shot.kind == AttackKind::shell && is_in_blast(player, shot, impact.blast_centre, context));
+}
+
+/// Returns whether it flies on.
+bool fly(Projectile& shot, const TickContext& context) {
+  const std::optional<Impact> impact = move_on(shot, context.players, context.terrain);
+  if (!impact) return context.now < shot.expires;
+  report(EventKind::impact, shot, impact->struck, context);
   for (const Target& player : context.players) {
-    if (player.seat == struck ||
-        (shot.kind == AttackKind::shell && is_in_blast(player, shot, centre, context))) {
-      report(EventKind::hit, shot, player.seat, context);
-    }
+    if (hurts(shot, *impact, player, context)) report(EventKind::hit, shot, player.seat, context);
   }
   return false;
 }
 
 }  // namespace
 
-void launch(Roster& roster, const Member& shooter, const Contact& contact, const TickContext& context) {
-  const Attack& attack = shooter.type->attack;
-  const Vec3 from = shooter.eye();
-  Vec3 velocity = direction_or(contact.eye() - from, Vec3{0, 1, 0}) * attack.shot_speed;
-  if (attack.kind == AttackKind::shell) {
-    const float flight = std::max(seconds_per_tick, glm::distance(from, contact.feet()) / attack.shot_speed);
-    velocity = raised((contact.feet() - from) / flight, gravity_m_per_s2 * flight / 2);
+bool would_hurt(Projectile shot, const Target& player, const TickContext& context) {
+  for (Ticks now = context.now; now < context.now + max_foreseen_flight; ++now) {
+    if (const auto impact = move_on(shot, {&player, 1}, context.terrain))
+      return hurts(shot, *impact, player, context);
+    if (now >= shot.expires) return false;
   }
-  const Ticks life = from_seconds<Ticks>(reach_overshoot * attack.reach / attack.shot_speed);
-  roster.projectiles.push_back({context.ids.next(), shooter.id, attack.kind, from, velocity, attack.damage,
-                                attack.splash, context.now + life});
+  return true;
 }
 
 int damage_due(Projectile shot, Seat player, const TickContext& context) {

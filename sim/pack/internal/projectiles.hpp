@@ -4,8 +4,10 @@
 
 namespace packraid::pack {
 
-/// Sends a bolt or shell to where the player was seen. From then on it owes nothing to its shooter.
-void launch(Roster& roster, const Member& shooter, const Contact& contact, const TickContext& context);
+constexpr float shell_gravity_m_per_s2 = 9.8F;
+
+/// Whether a projectile that leaves in this tick would hurt the player, if it stood still and alone.
+bool would_hurt(Projectile shot, const Target& player, const TickContext& context);
 
 void fly_projectiles(Roster& roster, const TickContext& context);
 

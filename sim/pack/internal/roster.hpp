@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -28,7 +29,9 @@ struct Search {
   std::optional<Guidance> swept;  ///< The guidance, or an earlier one that the pack is seeing through.
   Ticks patient_until{};
   std::size_t probe = 0;
-  std::optional<Vec3> point;  ///< Of that probe, on the floor.
+  std::optional<Vec3> point;       ///< Of that probe, on the floor.
+  std::array<Vec3, 12> visited{};  ///< The latest points of the wider search, in a ring.
+  std::size_t visits = 0;
 };
 
 struct Pack {

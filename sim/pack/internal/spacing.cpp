@@ -1,7 +1,6 @@
 #include "sim/pack/internal/spacing.hpp"
 
 #include <algorithm>
-#include <functional>
 
 namespace packraid::pack {
 namespace {
@@ -62,6 +61,25 @@ bool must_give_way(const Member& member, Vec2 heading, const Neighbour& body) {
   const float lead = glm::dot(body.offset, course + heading) +
                      (body.member < &member ? body.spacing : -body.spacing) / head_starts_in_spacing;
   return crosses && lead > 0;
+}
+
+/// Returns whether the member overlaps a player. A link ends at an edge, so straight back may be no way out.
+bool step_off_player(Member& member, const Crowd& crowd, const TickContext& context) {
+  for (const Neighbour& body : crowd.bodies()) {
+    if (body.member != nullptr || body.spacing - glm::length(body.offset) < elbow_room_m) continue;
+    const auto moved_by = [&](Vec2 step) {
+      return context.terrain.move(member.type->agent, member.at, step, member.areas);
+    };
+    const auto room = [&](Vec2 way) {
+      const Vec2 end = flat(moved_by(way * body.spacing).position - member.position());
+      return std::min(body.spacing, glm::distance(end, body.offset));
+    };
+    const Vec2 away = direction_or(-body.offset, member.facing);
+    const Vec2 aside{-away.y, away.x};
+    member.at = moved_by(std::ranges::max({away, aside, -aside}, {}, room) * (2 * shuffle_step_m));
+    return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -166,13 +184,14 @@ std::optional<Vec3> find_opening(const Member& member, const Roster& roster, con
 }
 
 void make_room(Member& member, const Roster& roster, const TickContext& context) {
-  const bool landed = context.now < member.landed_until;
-  if (member.avoidance.neighbour_count == 0 && !landed) return;
+  if (context.now < member.landed_until && step_off_player(member, Crowd(member, roster, context), context))
+    return;
+  if (member.avoidance.neighbour_count == 0) return;
   const Crowd crowd(member, roster, context);
   for (const Neighbour& body : crowd.bodies()) {
     const float overlap = body.spacing - glm::length(body.offset);
-    if ((body.member == nullptr && !landed) || overlap < elbow_room_m) continue;
-    const Vec2 away = direction_or(-body.offset, Vec2{std::less{}(&member, body.member) ? 1 : -1, 0});
+    if (body.member == nullptr || overlap < elbow_room_m) continue;
+    const Vec2 away = direction_or(-body.offset, Vec2{&member < body.member ? 1 : -1, 0});
     Obstacle ignored;
     return step_apart(member, away * std::min(overlap, shuffle_step_m), crowd, context, ignored);
   }

@@ -13,6 +13,7 @@ constexpr float min_flight_speed = 6;
 constexpr float merge_m = 0.5F;
 /// After landing, a member walks through packmates for this long, and so clears the spot for the next.
 constexpr Ticks clearing_time{15};
+constexpr Ticks stepping_off_time{60};
 constexpr Ticks door_time{15};
 /// A door is opened from this far, which is more than a step.
 constexpr float door_reach_m = 0.5F;
@@ -65,7 +66,7 @@ void follow_link(Member& member, const TickContext& context) {
   }
   member.transit.reset();
   member.avoidance = {.squeeze_until = context.now + clearing_time};
-  member.landed_until = context.now + clearing_time;
+  member.landed_until = context.now + stepping_off_time;
 }
 
 void fall_off_link(Member& member) {

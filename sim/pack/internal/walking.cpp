@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "sim/pack/internal/reach.hpp"
 #include "sim/pack/internal/spacing.hpp"
 #include "sim/pack/internal/traversal.hpp"
 
@@ -85,29 +86,43 @@ float speed_of(const Member& member, const FormationPace& formation, const Tacti
 }
 
 /// How far short of its route's end the member stops.
-float stopping_distance(const Member& member, const Pack& pack) {
+float stopping_distance(const Member& member, const Pack& pack, const Tactics& tactics) {
   if (!member.type->melee() || member.knowledge != Knowledge::contact || member.script) return 0;
-  if (member.route.next_link() != nullptr) return 0;
+  if (member.route.next_link() != nullptr || (member.remedy && member.remedy->place)) return 0;
+  // A route is measured from above, so on a slope it would end out of reach.
+  if (tactics.answers_perches && member.bound_for(Purpose::direct) &&
+      glm::distance(member.position(), pack.last_sighting) > member.type->attack.reach) {
+    return 0;
+  }
   const float offset = glm::distance(member.route.goal->position, pack.last_sighting);
   return std::max(0.0F, member.type->stopping_distance - offset);
 }
 
-bool is_at_target(const Member& member, const Pack& pack) {
-  return member.type->melee() && member.knowledge == Knowledge::contact && !member.script &&
-         glm::distance(member.position(), pack.last_sighting) <= member.type->stopping_distance;
+bool is_at_target(const Member& member, const Pack& pack, const TickContext& context) {
+  const BakedType& type = *member.type;
+  if (!type.melee() || member.knowledge != Knowledge::contact || member.script ||
+      member.bound_for(Purpose::give_way)) {
+    return false;
+  }
+  if (glm::distance(member.position(), pack.last_sighting) <= type.stopping_distance) return true;
+  const Cylinder body{pack.last_sighting, context.player(*pack.target)->body.radius};
+  return is_too_wide_to_reach(type, body, context.tactics) &&
+         reaches(type, member.position(), body, context.tactics, touching_gap_m / 2);
 }
 
 /// The first gate that keeps the member from walking.
-Halt gate(const Member& member, const Pack& pack, Ticks now) {
+Halt gate(const Member& member, const Pack& pack, const TickContext& context) {
+  const Ticks now = context.now;
   if (member.stunned(now)) return Halt::stunned;
   if (!member.destination) return member.intent == Intent::cover_grace ? Halt::grace : Halt::no_destination;
   if (member.active_attack && member.active_attack->kind != AttackKind::strike) return Halt::attacking;
-  if (member.bound_for(Purpose::post) || is_at_target(member, pack)) return Halt::arrived;
+  if (member.bound_for(Purpose::post) || is_at_target(member, pack, context)) return Halt::arrived;
   if (member.script && !member.script->walk_to) return Halt::arrived;
   const Route& route = member.route;
   const bool current = route.asked == member.destination->point;
   if (route.unreachable() && (current || member.intent == Intent::engage)) return Halt::unreachable;
   if (!route.has_path()) return Halt::no_route;
+  if (route.finished() && current && member.bound_for(Purpose::hide)) return Halt::hiding;
   if (route.finished()) return current ? Halt::arrived : Halt::no_route;
   return now < member.avoidance.wait_until ? Halt::crowded : Halt::none;
 }
@@ -176,8 +191,10 @@ bool queue_up(Member& member, const Roster& roster, const TickContext& context) 
 void get_unstuck(Member& member, const Obstacle& obstacle, Ticks now) {
   AvoidanceState& avoidance = member.avoidance;
   avoidance.side = -avoidance.side;
-  if (!member.bound_for(Purpose::direct) && distance_left(member) < near_enough_m &&
-      member.route.next_link() == nullptr && (obstacle.member != nullptr || obstacle.player)) {
+  const bool must_get_there =
+      member.bound_for(Purpose::direct) || (member.remedy && member.remedy->place && !obstacle.player);
+  if (!must_get_there && distance_left(member) < near_enough_m && member.route.next_link() == nullptr &&
+      (obstacle.member != nullptr || obstacle.player)) {
     member.route.finish();
   } else if (obstacle.member == nullptr) {
     member.route.state = RouteState::following_in_doubt;
@@ -244,7 +261,7 @@ void walk(Member& member, Vec2 step_before, float speed, const Roster& roster, c
   if (!find_next_corner(member, roster, context)) return;
   Route& route = member.route;
   const auto to_corner = [&] { return flat(route.ahead - member.position()); };
-  const float stop = stopping_distance(member, roster.packs[member.pack]);
+  const float stop = stopping_distance(member, roster.packs[member.pack], context.tactics);
   const float left = distance_left(member) - stop;
   if (left <= (stop > 0 ? 0 : overshoot_m)) {
     if (stop == 0 || member.bound_for(Purpose::flank)) route.finish();
@@ -324,7 +341,7 @@ void move_members(Roster& roster, const TickContext& context) {
           turn(member, wanted_facing(member, pack));
         continue;
       }
-      member.halt = gate(member, pack, context.now);
+      member.halt = gate(member, pack, context);
       if (!member.active() || member.halt == Halt::stunned) continue;
       if (member.active_attack && member.active_attack->step == Action::lunge) {
         lunge(member, roster, context);

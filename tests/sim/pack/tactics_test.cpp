@@ -250,10 +250,10 @@ TEST(Paths, FitEachTypesSizeAndAreaMask) {
   LevelBuilder level = open_field().box({-20, 0, 8}, {-0.8F, 0.9F, 9}).box({0.8F, 0, 8}, {20, 0.9F, 9});
   level.source.areas.push_back({{{-2, -1, 7}, {2, 2, 10}}, 3});
   const auto walk_of = [&](const std::string& member) {
-    Fight fight(
-        {.level = level,
-         .packs = "{members = [{at = [0, 0, 14], " + member + "}]}",
-         .tuning = "enemies.matriarch.radius = 1\nenemies.small = {base = 'matriarch', radius = 0.3}"});
+    Fight fight({.level = level,
+                 .packs = "{members = [{at = [0, 0, 14], " + member + "}]}",
+                 .tuning = "enemies.matriarch = {radius = 1, leap = 0}\nenemies.small = {base = 'matriarch', "
+                           "radius = 0.3}"});
     EXPECT_TRUE(fight.run_until_cue(CueKind::hit, 15));
     return fight.walked(0);
   };
