@@ -3,7 +3,8 @@ const ARGUMENTS = 6000;
 
 function base64Of(bytes: Uint8Array): string {
   let text = "";
-  for (let i = 0; i < bytes.length; i += ARGUMENTS) text += String.fromCharCode(...bytes.subarray(i, i + ARGUMENTS));
+  for (let i = 0; i < bytes.length; i += ARGUMENTS)
+    text += String.fromCharCode(...bytes.subarray(i, i + ARGUMENTS));
   return btoa(text);
 }
 

@@ -1,6 +1,6 @@
 // The body against triangles. It is an upright cylinder that begins a step's height above the feet, on a cone
-// that tapers down to them. Walls push the cylinder sideways, and floors lift the cone. The order of every sum
-// and product here is part of the specification.
+// that tapers down to them. Walls push the cylinder sideways, and floors lift the cone. The order of every
+// sum and product here is part of the specification.
 import type { Box, Point, Surroundings, Triangle } from "./types";
 
 /** Corners are whole numbers, so none lies on a plane that is this far from a whole number. */
@@ -121,7 +121,8 @@ function facesOf(box: Box): Triangle[] {
 /** How far the box is from the cylinder's axis, squared. Infinite if it is wholly above or below. */
 export function squaredDistanceTo(box: Box, body: Body, feet: Point): number {
   const bottom = 10 * box.baseCm.y;
-  if (bottom >= feet.y + body.height || bottom + 10 * box.sizeCm.y <= feet.y + body.stepHeight) return Infinity;
+  if (bottom >= feet.y + body.height || bottom + 10 * box.sizeCm.y <= feet.y + body.stepHeight)
+    return Infinity;
   return nearestOn(baseOf(box), feet.x, feet.z).squared;
 }
 

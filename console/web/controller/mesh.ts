@@ -49,7 +49,7 @@ function split(node: Node): void {
   node.triangles = [];
 }
 
-/** A tree of boxes. A box is split when it is first asked about, so only the parts that are visited cost time. */
+/** A tree of boxes. Each is split when it is first asked about, so only what is visited costs time. */
 export class IndexedMesh implements Mesh {
   private readonly root: Node;
 

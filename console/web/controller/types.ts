@@ -56,7 +56,7 @@ export interface Rules {
   recoveryDelay: number;
 }
 
-/** All that one step leaves for the next, as the message PlayerMotion has it in JSON. The point is the feet. */
+/** All that one step leaves for the next, as PlayerMotion has it in JSON. The point is the feet. */
 export interface State extends Point {
   riseSpeed: number;
   airborne: boolean;

@@ -60,7 +60,8 @@ export function withAdded(before: Source[], chosen: Source[]): Source[] {
   if (oldMesh && newMesh && oldMesh.toLowerCase() !== newMesh.toLowerCase()) return added;
   const isReplaced = (old: string): boolean =>
     added.some(
-      ({ name }) => name.toLowerCase() === old.toLowerCase() || (LEVEL_FILE.test(name) && LEVEL_FILE.test(old)),
+      ({ name }) =>
+        name.toLowerCase() === old.toLowerCase() || (LEVEL_FILE.test(name) && LEVEL_FILE.test(old)),
     );
   return [...before.filter(({ name }) => !isReplaced(name)), ...added];
 }

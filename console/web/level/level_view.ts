@@ -12,7 +12,15 @@ import { describeError, showError } from "../ui/alerts";
 import { button, type Child, dropDown, el, note, refill, section, setText } from "../ui/dom";
 import type { View } from "../ui/view";
 import { counted } from "../ui/words";
-import { droppedSources, fromFile, meshName, pickHandles, readAll, type Source, withAdded } from "./level_files";
+import {
+  droppedSources,
+  fromFile,
+  meshName,
+  pickHandles,
+  readAll,
+  type Source,
+  withAdded,
+} from "./level_files";
 import { openLevel, setupFor } from "./open_level";
 import { SettingsForm } from "./settings_form";
 
@@ -47,7 +55,12 @@ export class LevelView implements View {
   constructor(private readonly listener: LevelListener) {
     const { surface, chooser } = this;
     const map = el("div", { class: "map" }, surface.canvas, this.storeys.root);
-    this.root = el("div", { class: "view" }, el("div", { class: "stage" }, this.caption, map), this.sidebar());
+    this.root = el(
+      "div",
+      { class: "view" },
+      el("div", { class: "stage" }, this.caption, map),
+      this.sidebar(),
+    );
     chooser.onchange = () => {
       this.add([...(chooser.files ?? [])].map(fromFile));
       chooser.value = ""; // Or choosing the same file again would be no change.
@@ -81,7 +94,9 @@ export class LevelView implements View {
       ...warnings.map((text) => el("p", { class: "warning", text })),
       map && warnings.length === 0 && note("No warnings."),
     ]);
-    refill(this.game, [opened?.level, opened?.packs, this.pack], () => (opened?.level ? this.gameForm(opened) : []));
+    refill(this.game, [opened?.level, opened?.packs, this.pack], () =>
+      opened?.level ? this.gameForm(opened) : [],
+    );
   }
 
   private describe(): string {
@@ -169,7 +184,12 @@ export class LevelView implements View {
     const { listener } = this;
     const packs = opened.packs.map((name): [string, string] => [name, name]);
     const choose = (name: string): void => void (this.pack = name);
-    const pack = dropDown({ id: "level-pack" }, [...packs, ["", "no enemies"]], this.chosenPack(opened), choose);
+    const pack = dropDown(
+      { id: "level-pack" },
+      [...packs, ["", "no enemies"]],
+      this.chosenPack(opened),
+      choose,
+    );
     const play = (setup: string): Promise<void> => listener.play(setup, meshName(this.sources) ?? "");
     const buttons = el(
       "div",

@@ -44,7 +44,12 @@ export function drawLinks(surface: Surface, map: LevelMap, storey: number): void
       if (bothWays) drawArrowHead(surface, end, start);
     });
     const say = (at: Vector3, other: Vector3): void =>
-      surface.label(at, -16, `${kind.toLowerCase()} to ${metres(other.y)}`, COLOUR.link);
+      surface.label(
+        at,
+        other.z < at.z ? 18 : -18,
+        `${kind.toLowerCase()} to ${metres(other.y)}`,
+        COLOUR.link,
+      );
     if (from === storey) say(start, end);
     else if (to === storey && (bothWays || kind === "LADDER")) say(end, start);
   }

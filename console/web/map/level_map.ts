@@ -28,7 +28,9 @@ export class LevelMap {
     this.tops = scenery.tops.map(cornersOf).map(shapeFrom);
     this.floor = scenery.floor.map(cornersOf).map(shapeFrom);
     const height = this.floor[0]?.middleY ?? 0;
-    this.flatHeight = this.floor.every(({ middleY }) => Math.abs(middleY - height) < FLAT_M) ? height : undefined;
+    this.flatHeight = this.floor.every(({ middleY }) => Math.abs(middleY - height) < FLAT_M)
+      ? height
+      : undefined;
     this.roofed = this.storeys.length === 0 ? new Backdrop(scenery) : undefined;
   }
 

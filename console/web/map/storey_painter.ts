@@ -4,6 +4,8 @@ import type { Scenery_Storey, Vector3 } from "generated/api";
 import { addOutline } from "./backdrop";
 import { boundsOf, clamp, type Point } from "./geometry";
 
+/** A landing this near to where two storeys meet is shown on both: feet on one floor differ in height. */
+export const OVERLAP_M = 0.3;
 const BAND_M = 0.25;
 /** The navmesh keeps a player's radius from every wall, and some more. */
 const FLOOR_MARGIN_M = 0.55;
@@ -81,13 +83,13 @@ function paintTops({ context }: Area, tops: Shape[], floor: number, bottom: numb
   context.globalCompositeOperation = "destination-over";
   for (const [rise, shapes] of [...bands].sort(([a], [b]) => b - a)) {
     const depth = bottom - floor - rise;
-    const lightness = depth > 0 ? Math.max(7, 12 - depth / 2) : 22 + clamp(7 * Math.asinh(rise), -7, 20);
+    const lightness = depth > 0 ? Math.max(8, 13 - depth / 2) : 21 + clamp(7 * Math.asinh(rise), -3, 20);
     context.fillStyle = `hsl(218 24% ${lightness}%)`;
     context.fill(outlineOf(shapes));
   }
 }
 
-function paintWalls(area: Area, { walls }: Scenery_Storey, colour: string): void {
+function paintWalls(area: Area, { walls }: Scenery_Storey): void {
   const { context } = area;
   context.beginPath();
   for (let i = 0; i < walls.length; i += 4) {
@@ -96,7 +98,7 @@ function paintWalls(area: Area, { walls }: Scenery_Storey, colour: string): void
     context.moveTo(x1, z1);
     context.lineTo(x2, z2);
   }
-  Object.assign(context, { strokeStyle: colour, lineWidth: 1.5 * area.metresPerPx, lineCap: "round" });
+  Object.assign(context, { strokeStyle: "#93a3c2", lineWidth: 1.5 * area.metresPerPx, lineCap: "round" });
   context.stroke();
 }
 
@@ -104,11 +106,12 @@ export function paintStorey(area: Area, level: Level, index: number): void {
   const { context } = area;
   const storey = level.storeys[index];
   if (!storey) return;
-  const bottom = level.storeys[index - 1]?.top ?? -Infinity;
+  const bottom = (level.storeys[index - 1]?.top ?? -Infinity) - OVERLAP_M;
+  const cut = storey.cut + OVERLAP_M;
   const isInArea = ({ min, max }: Shape): boolean => reaches(area, min.x, min.z, max.x, max.z);
-  const isCutAway = ({ min }: Shape): boolean => min.y >= storey.cut;
+  const isCutAway = ({ min }: Shape): boolean => min.y >= cut;
   const tops = level.tops.filter(isInArea);
-  const floor = level.floor.filter((piece) => isInArea(piece) && !isCutAway(piece));
+  const floor = level.floor.filter((piece) => isInArea(piece) && piece.middleY < cut);
 
   paintSolids(area, tops.filter(isCutAway), floor);
   paintTops(
@@ -117,8 +120,9 @@ export function paintStorey(area: Area, level: Level, index: number): void {
     storey.floor,
     bottom,
   );
-  context.globalCompositeOperation = "source-over";
-  context.fillStyle = "#7fd8c814";
+  context.globalCompositeOperation = "source-atop";
+  context.fillStyle = "#7fd8c812";
   context.fill(outlineOf(floor.filter(({ middleY }) => middleY >= bottom)));
-  paintWalls(area, storey, "#93a3c2");
+  context.globalCompositeOperation = "source-over";
+  paintWalls(area, storey);
 }

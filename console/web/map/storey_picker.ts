@@ -1,6 +1,7 @@
 import { button, el, refill } from "../ui/dom";
 import { metres } from "../ui/words";
 import type { LevelMap } from "./level_map";
+import { OVERLAP_M } from "./storey_painter";
 
 const KEY_STEPS: Record<string, number> = { PageUp: 1, BracketRight: 1, PageDown: -1, BracketLeft: -1 };
 
@@ -34,8 +35,14 @@ export class StoreyPicker {
     const isSame = map === this.map && followed?.id === this.followedId;
     const storey = map && followed ? map.storeyAt(followed.y) : 0;
     if (!isSame) this.picked = undefined;
-    // The top of a jump is no change of storey.
-    if (!isSame || !followed?.jumping || storey < this.followedStorey) this.followedStorey = storey;
+    // Neither the top of a jump nor a step on a landing is a change of storey.
+    const stays =
+      isSame &&
+      map &&
+      followed &&
+      map.storeyAt(followed.y + OVERLAP_M) >= this.followedStorey &&
+      (followed.jumping || map.storeyAt(followed.y - OVERLAP_M) <= this.followedStorey);
+    if (!stays) this.followedStorey = storey;
     [this.map, this.followedId] = [map, followed?.id];
 
     const floors = map?.storeys.map(({ floor }) => floor) ?? [];

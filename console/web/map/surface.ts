@@ -118,7 +118,8 @@ export class Surface {
     const widthOf = ({ text }: Named): number => this.context.measureText(text).width;
     this.context.font = LABEL_FONT;
     for (const thing of things) space.reserve(bodyOf(thing));
-    for (const thing of things) name(thing, space.place(bodyOf(thing), widthOf(thing), LABEL_HEIGHT_PX, "below"));
+    for (const thing of things)
+      name(thing, space.place(bodyOf(thing), widthOf(thing), LABEL_HEIGHT_PX, "below"));
     for (const thing of lesser) {
       const { left, top, width, height } = bodyOf(thing);
       const below: [number, number] = [left + width / 2, top + height + LABEL_HEIGHT_PX / 2];

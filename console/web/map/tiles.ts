@@ -6,7 +6,12 @@ const TILE_PX = 512;
 const SPARE_TILES = 32;
 
 /** Paints the part of a picture between two corners, on a context that is set up for metres. */
-export type Painter = (context: CanvasRenderingContext2D, min: Point, max: Point, metresPerPx: number) => void;
+export type Painter = (
+  context: CanvasRenderingContext2D,
+  min: Point,
+  max: Point,
+  metresPerPx: number,
+) => void;
 
 /** Keeps pictures that never change as squares of pixels, so that a frame costs the same on any level. */
 export class Tiles {
@@ -23,7 +28,11 @@ export class Tiles {
     context.save();
     context.resetTransform();
     for (let row = Math.floor(-top / TILE_PX); top + row * TILE_PX < canvas.height; row++) {
-      for (let column = Math.floor(-left / TILE_PX); left + column * TILE_PX < canvas.width; column++, used++) {
+      for (
+        let column = Math.floor(-left / TILE_PX);
+        left + column * TILE_PX < canvas.width;
+        column++, used++
+      ) {
         const key = `${name} ${scale} ${column} ${row}`;
         const tile = this.kept.get(key) ?? paintTile(column, row, scale, paint);
         this.kept.delete(key);

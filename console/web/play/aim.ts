@@ -9,10 +9,16 @@ const UNSEEN_M = 2;
 const OTHER_STOREY_M = 100;
 
 /**
- * A view from above cannot aim up or down, so the pitch is that of the enemy in line nearest the pointer. One on
- * another storey comes last, unless it sees the player or is pointed at.
+ * A view from above cannot aim up or down, so the pitch is that of the enemy in line nearest the pointer.
+ * One on another storey comes last, unless it sees the player or is pointed at.
  */
-export function aimAt(pointer: Point, self: Entity, eyeHeight: number, seen: Snapshot, stage: Stage): Vector3 {
+export function aimAt(
+  pointer: Point,
+  self: Entity,
+  eyeHeight: number,
+  seen: Snapshot,
+  stage: Stage,
+): Vector3 {
   const flat = minus(pointer, self);
   const length = distance(pointer, self);
   const cost = (enemy: Entity): number => {

@@ -42,7 +42,8 @@ export function doorPrompt(stage: Stage, snapshot: Snapshot, self: Entity): stri
 /** In percent. Undefined in a game in which nothing costs any. */
 export function staminaLeft(info: StageInfo | undefined, motion: State | undefined): number | undefined {
   const rules = info?.movement;
-  if (!rules?.stamina || !motion || rules.sprintCost + rules.jumpCost + rules.dashCost === 0) return undefined;
+  if (!rules?.stamina || !motion || rules.sprintCost + rules.jumpCost + rules.dashCost === 0)
+    return undefined;
   return Math.floor(100 * (1 - motion.staminaSpent / rules.stamina));
 }
 

@@ -179,7 +179,11 @@ export class Match {
     setText(this.place, `${self.x.toFixed(1)}, ${self.z.toFixed(1)}`);
     setText(this.height, describeHeight(stage.map, self.y));
     setText(this.stance, describeMove(self) || "standing");
-    const [member, { slot }, stamina] = [memberOf(latest, self), this.controls, staminaLeft(info, pose?.motion)];
+    const [member, { slot }, stamina] = [
+      memberOf(latest, self),
+      this.controls,
+      staminaLeft(info, pose?.motion),
+    ];
     refill(this.vitals, [self.shield, self.health, member, slot, stamina], () =>
       vitals(stage, self, member, slot, stamina),
     );

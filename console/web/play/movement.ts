@@ -76,7 +76,12 @@ export class ControllerMovement implements Movement {
     const { rules, mesh, boxes, ladders } = this;
     const holds = (button: keyof typeof PlayerInput_Button): boolean =>
       (buttons & PlayerInput_Button[button]) !== 0;
-    const held = { jump: holds("JUMP"), sprint: holds("SPRINT"), crouch: holds("CROUCH"), dash: holds("DASH") };
+    const held = {
+      jump: holds("JUMP"),
+      sprint: holds("SPRINT"),
+      crouch: holds("CROUCH"),
+      dash: holds("DASH"),
+    };
     return poseOf(step(rules, { mesh, boxes, ladders }, from.motion, { moveX, moveZ, ...held }));
   }
 }

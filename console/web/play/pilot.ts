@@ -82,7 +82,8 @@ export class Pilot {
     this.steeredAtMs = nowMs;
 
     const from = this.pose ?? confirmedPose(latest, self);
-    const eyeHeight = (from.motion?.crouched && this.info?.player.crouchEyeHeight) || stage.cast.playerEyeHeight;
+    const eyeHeight =
+      (from.motion?.crouched && this.info?.player.crouchEyeHeight) || stage.cast.playerEyeHeight;
     const aim = aimAt(pointer, { ...self, ...from }, eyeHeight, seen, stage);
     const carried = carriedWeapons(stage, memberOf(seen, self));
     controls.slot = Math.min(controls.slot, carried.length - 1);
@@ -98,7 +99,14 @@ export class Pilot {
     const meanMove = moved(STILL, this.moveSoFar, 1 / (this.tickShare || 1));
     const underWay = steeringOf(meanMove, controls.buttons(), from, situation);
     const { x, y, z, motion } = (this.pose = prediction.shown(underWay, this.tickShare, elapsedMs));
-    return { ...self, x, y, z, yaw: Math.atan2(aim.x, aim.z), stance: motion ? stanceOf(motion) : self.stance };
+    return {
+      ...self,
+      x,
+      y,
+      z,
+      yaw: Math.atan2(aim.x, aim.z),
+      stance: motion ? stanceOf(motion) : self.stance,
+    };
   }
 
   private movementOn(stage: Stage, { ownMotion, run }: Snapshot): Movement | undefined {
@@ -127,14 +135,14 @@ export class Pilot {
   }
 }
 
-/** A player who cannot act stays as low as it is, and lets go of a ladder. A dash with no move goes toward the pointer. */
+/** A player who cannot act stays as low as it is, and lets go of a ladder. */
 function steeringOf(move: Point, buttons: number, from: Pose, { self, seen, pointer }: Situation): Steering {
   const { motion } = from;
   const { CROUCH, JUMP, DASH } = PlayerInput_Button;
   if (self.down || seen.run.results)
     return { moveX: 0, moveZ: 0, buttons: (motion?.crouched ? CROUCH : 0) | (motion?.airborne ? JUMP : 0) };
   const dashes = motion && buttons & DASH && move.x === 0 && move.z === 0;
-  // Only a move's direction counts for a dash. One this short is no walk, should the dash be refused.
+  // A dash with no move goes toward the pointer. A move this short is no walk, should the dash be refused.
   const { x, z } = dashes ? moved(STILL, minus(pointer, from), 0.001 / (distance(pointer, from) || 1)) : move;
   return { moveX: Math.fround(x), moveZ: Math.fround(z), buttons };
 }

@@ -96,7 +96,13 @@ export class PlayView implements View {
     if (this.inEncounter) throw new Error("finish this encounter first");
     this.setOffer(undefined);
     const order = this.newOrder(false);
-    await this.start({ ...order, request: { ...order.request, startPlayers: 1 }, mission: { setup }, bots: 0, title });
+    await this.start({
+      ...order,
+      request: { ...order.request, startPlayers: 1 },
+      mission: { setup },
+      bots: 0,
+      title,
+    });
   }
 
   followLink(joinCode: string): void {

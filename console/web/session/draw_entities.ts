@@ -145,7 +145,13 @@ export function drawSightLines(surface: Surface, snapshot: Snapshot): void {
 }
 
 /** Players and the core are named, and whatever can be fought or looted tells its height. */
-function drawLabels(surface: Surface, stage: Stage, snapshot: Snapshot, cutaway: Cutaway, ownId?: number): void {
+function drawLabels(
+  surface: Surface,
+  stage: Stage,
+  snapshot: Snapshot,
+  cutaway: Cutaway,
+  ownId?: number,
+): void {
   const named = (entity: Entity, name: string, colour: string, radius: number): Named => ({
     ...{ at: entity, radius, colour },
     text: [name, describeMove(entity), cutaway.height(entity)].filter(Boolean).join(" · "),

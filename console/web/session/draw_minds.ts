@@ -22,7 +22,9 @@ export function drawPaths(
       surface.faded(opacity, () => surface.line([from, to], { colour, dash: [4, 5] }));
     }
     if (destination)
-      surface.faded(cutaway.opacity(destination), () => surface.ring(destination, surface.metres(3.5), { colour }));
+      surface.faded(cutaway.opacity(destination), () =>
+        surface.ring(destination, surface.metres(3.5), { colour }),
+      );
   }
 }
 
@@ -30,14 +32,18 @@ export function drawObjectives(
   surface: Surface,
   { entities }: Snapshot,
   { catalog, squads }: SessionStatus,
+  cutaway: Cutaway,
 ): void {
-  for (const { position } of catalog) surface.disc(position, surface.metres(2), `${COLOUR.objective}55`);
+  for (const { position } of catalog) {
+    if (cutaway.opacity(position) === 1) surface.disc(position, surface.metres(2), `${COLOUR.objective}55`);
+  }
   for (const { objective, leader, pack } of squads) {
     const from = entities.get(leader);
     if (!objective || !from) continue;
     surface.line([from, objective.position], { colour: `${COLOUR.objective}66`, px: 1, dash: [1, 5] });
     surface.ring(objective.position, surface.metres(9), { colour: COLOUR.objective, px: 2 });
-    surface.label(objective.position, 20, `pack ${pack}: ${objective.kind}`, COLOUR.objective);
+    const height = cutaway.opacity(objective.position) < 1 ? ` ${cutaway.height(objective.position)}` : "";
+    surface.label(objective.position, 20, `pack ${pack}: ${objective.kind}${height}`, COLOUR.objective);
   }
 }
 

@@ -56,7 +56,12 @@ function drawCue(surface: Surface, snapshot: Snapshot, cue: Cue, age: number): v
       return float("shut", COLOUR.door);
     case "FELL_OUT":
       // Beside the player, who is back at its spawn.
-      return surface.label(snapshot.entities.get(cue.target) ?? at, -32, "fell out of the level", COLOUR.amber);
+      return surface.label(
+        snapshot.entities.get(cue.target) ?? at,
+        -32,
+        "fell out of the level",
+        COLOUR.amber,
+      );
   }
 }
 

@@ -1,6 +1,7 @@
 // How the picture tells of height, which a view from above does not show.
 import type { Vector3 } from "generated/api";
 import type { LevelMap } from "../map/level_map";
+import { OVERLAP_M } from "../map/storey_painter";
 import type { Followed } from "../map/storey_picker";
 import { metres } from "../ui/words";
 import type { Entity } from "./frames";
@@ -16,13 +17,19 @@ export class Cutaway {
 
   /** What is on another storey is faint. */
   opacity({ y }: Pick<Vector3, "y">): number {
-    return this.map.storeyAt(y) === this.storey ? 1 : OTHER_STOREY_OPACITY;
+    return this.side(y) === 0 ? 1 : OTHER_STOREY_OPACITY;
   }
 
   /** "▲ 4.0 m" for what is on a higher storey. Empty for what stands on a flat level. */
   height({ y }: Pick<Vector3, "y">): string {
-    const above = this.map.storeyAt(y) - this.storey;
+    const above = this.side(y);
     return this.map.isWorthTelling(y) ? (above > 0 ? "▲ " : above < 0 ? "▼ " : "") + metres(y) : "";
+  }
+
+  /** 1 above the storey, -1 below it, and 0 on it. */
+  private side(y: number): number {
+    const { map, storey } = this;
+    return map.storeyAt(y - OVERLAP_M) > storey ? 1 : map.storeyAt(y + OVERLAP_M) < storey ? -1 : 0;
   }
 }
 

@@ -82,7 +82,7 @@ export class Inspector {
     const cutaway = new Cutaway(stage.map, this.storeys.shown);
     stage.map.draw(surface, cutaway.storey);
     drawLinks(surface, stage.map, cutaway.storey);
-    if (layers.Objectives) drawObjectives(surface, snapshot, status);
+    if (layers.Objectives) drawObjectives(surface, snapshot, status, cutaway);
     if (layers.Paths) drawPaths(surface, snapshot, status, cutaway);
     if (layers["Sight lines"]) drawSightLines(surface, snapshot);
     drawEntities(surface, stage, snapshot, cutaway);
@@ -117,7 +117,7 @@ export class Inspector {
     const chosen = enemies.find(({ id }) => id === this.chosenId);
     const hint = this.chosenId
       ? `Enemy ${this.chosenId} is not alive. Click another.`
-      : "Click an enemy, here or on the map.";
+      : "Click an enemy or a player, here or on the map.";
     // Where members choose alone, each leads a squad of its own.
     const squad =
       squads.find(({ leader }) => leader === chosen?.id) ?? squads.find(({ pack }) => pack === chosen?.pack);

@@ -16,10 +16,13 @@ const MARK_TITLES: Record<string, string> = {
 };
 
 function describeCheck({ checking, checkedTick, lastTick, unchecked, marks }: Findings): string {
-  if (unchecked) return sentence(`not checked${checkedTick ? ` after tick ${checkedTick}` : ""}: ${unchecked}`);
+  if (unchecked)
+    return sentence(`not checked${checkedTick ? ` after tick ${checkedTick}` : ""}: ${unchecked}`);
   const diverged = marks.find(({ kind }) => kind === "diverged");
   if (diverged) return `The state hashes differ from tick ${diverged.tick}.`;
-  return checking ? `Checking state hashes: ${checkedTick} of ${lastTick} ticks.` : "Every state hash matches.";
+  return checking
+    ? `Checking state hashes: ${checkedTick} of ${lastTick} ticks.`
+    : "Every state hash matches.";
 }
 
 export class ReplayView implements View {
