@@ -60,6 +60,7 @@ def test_the_server_sends_each_field_that_is_marked_always_set(program, game, tm
         inspected = port.call("SessionService/InspectSession", {"sessionId": session["sessionId"]})
         checked(inspected, session_pb2.InspectSessionReply)
         ticket = {"ticket": session["ticket"]}
+        checked(port.call("SessionService/GetStageInfo", ticket), session_pb2.StageInfo)
         checked(port.call("ConsoleService/GetStage", ticket), console_pb2.StageLayout)
         checked(port.call("ConsoleService/WatchSession", ticket), console_pb2.Observation)
 
