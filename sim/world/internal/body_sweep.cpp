@@ -124,14 +124,15 @@ bool BodySweep::is_clear(const LinkCurve& curve, ExtraRoom extra) {
     all.max.y = std::max(all.max.y, stretches[i].high);
   }
 
-  all = grown(all, {radius_m_, 0, radius_m_});
+  const float radius_m = radius_m_ + extra.sideways_m;
+  all = grown(all, {radius_m, 0, radius_m});
   for (int layer = 0; all.min.y + layer * lookup_height_m < all.max.y; ++layer) {
     Bounds part = all;
     part.min.y += layer * lookup_height_m;
     part.max.y = std::min(part.min.y + lookup_height_m, all.max.y);
     scene_.triangles_in(part, near_);
     const auto is_in_the_way = [&](const Triangle* t) {
-      return reaches_into_any({local(t->a), local(t->b), local(t->c)}, stretches, radius_m_);
+      return reaches_into_any({local(t->a), local(t->b), local(t->c)}, stretches, radius_m);
     };
     if (std::ranges::any_of(near_, is_in_the_way)) return false;
   }

@@ -8,9 +8,10 @@
 
 namespace packraid::world {
 
-/// Heights that a body takes up wherever its curve has its feet. A player steers itself, and so needs more
-/// room than one curve does.
+/// Room that a body needs wherever its curve has its feet. A player steers itself, and so keeps to no one
+/// curve.
 struct ExtraRoom {
+  float sideways_m = 0;
   float up_to_y = -INFINITY;
   float down_to_y = INFINITY;
 };

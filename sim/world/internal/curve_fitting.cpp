@@ -17,6 +17,8 @@ constexpr float vault_step_m = 0.4F;
 constexpr float max_written_vault_m = 3;
 /// A player's `leap_height_m` leaves a margin, so it really goes up to this much higher.
 constexpr float jump_margin_m = 0.1F;
+/// The controller comes to rest on anything that the rim of a body touches on its way down.
+constexpr float player_berth_m = 0.06F;
 
 Vec3 ahead_of(Vec3 point, Vec2 heading, float distance_m) {
   return point + Vec3(heading.x, 0, heading.y) * distance_m;
@@ -56,9 +58,9 @@ float CurveFitter::max_drift_m(float fall_m) const {
 bool CurveFitter::faces_wall(Vec3 from, Vec2 heading) const {
   // One of these rays goes through any opening that the body does.
   const float trunk_m = 0.95F * (size_.height_m - sweep_.knee_m());
-  const float last_m = std::max(0.0F, max_rise_m() + min_lift_m) + trunk_m;
-  for (int ray = 0; ray * trunk_m < last_m; ++ray) {
-    const Vec3 eye = from + Vec3(0, sweep_.knee_m() + (ray + 1) * trunk_m, 0);
+  const float highest_m = std::max(trunk_m, max_rise_m() + min_lift_m);
+  for (int ray = 0; ray * trunk_m < highest_m; ++ray) {
+    const Vec3 eye = from + Vec3(0, sweep_.knee_m() + std::min((ray + 1) * trunk_m, highest_m), 0);
     if (!scene_.blocks(eye, ahead_of(eye, heading, size_.radius_m + 2 * cell_m_ + 0.2F))) return false;
   }
   return true;
@@ -120,7 +122,7 @@ std::optional<LinkCurve> CurveFitter::written(LinkKind kind, Vec3 from, Vec3 to)
 std::optional<LinkCurve> CurveFitter::drop(Vec3 from, Vec3 to, float run_off_m) {
   const LinkCurve curve{LinkKind::drop, from, to, from.y, 0, 1 - run_off_m / flat_distance(from, to)};
   // A player may be over the landing before it has fallen far.
-  const ExtraRoom room = jumps_ ? ExtraRoom{.up_to_y = from.y + size_.height_m} : ExtraRoom{};
+  const ExtraRoom room = jumps_ ? ExtraRoom{player_berth_m, from.y + size_.height_m} : ExtraRoom{};
   return sweep_.is_clear(curve, room) ? std::optional(curve) : std::nullopt;
 }
 
@@ -146,8 +148,8 @@ std::optional<LinkCurve> CurveFitter::jump(const Ends& ends) {
   const float highest_y = ends.from_floor_y + size_.leap_height_m;
   const float to_apex_m = size_.leap_m / 2;
   const auto is_clear = [&](const LinkCurve& curve) {
-    return sweep_.is_clear(curve,
-                           {curve.top_y + jump_margin_m + size_.height_m, highest_y + jump_margin_m / 2});
+    return sweep_.is_clear(
+        curve, {player_berth_m, curve.top_y + jump_margin_m + size_.height_m, highest_y + jump_margin_m / 2});
   };
   if (apex_y > ends.higher_y() &&
       ends.distance_m() <= to_apex_m * (1 + std::sqrt(1 - ends.rise_m() / jump_m))) {

@@ -7,6 +7,8 @@ namespace {
 
 /// Each closes the blocked links of a tile or more, or the way of one walk.
 constexpr int max_link_searches = 12;
+/// A walk that fails has made several searches of its own.
+constexpr int max_failed_walks = 4;
 
 bool blocks_link(const Obstacle& obstacle, const LinkCurve& curve) {
   for (int side = 0; side < obstacle.sides(); ++side) {
@@ -34,7 +36,8 @@ PathOutcome LinkSearch::run(const Job& job, WalkSearch& walk, std::span<const st
   filter_.setIncludeFlags(job.walk.options.areas);
   closed_.assign(job.walk.doorways.begin(), job.walk.doorways.end());
   closed_.insert(closed_.end(), choke_points.begin(), choke_points.end());
-  for (int attempt = 0; attempt < max_link_searches; ++attempt) {
+  int failed_walks = 0;
+  for (int attempt = 0; attempt < max_link_searches && failed_walks < max_failed_walks; ++attempt) {
     const PathOutcome chose =
         search_.run({job.graph.detour(), filter_, job.walk.options.most_nodes, closed_}, job.from, job.to);
     if (chose == PathOutcome::unreachable && !closed_.empty()) break;
@@ -48,6 +51,7 @@ PathOutcome LinkSearch::run(const Job& job, WalkSearch& walk, std::span<const st
     const PathOutcome joined = join_by_walks(job, walk);
     if (joined == PathOutcome::out_of_nodes) return joined;
     if (joined == PathOutcome::found) return cost_m_ < job.max_cost_m ? joined : PathOutcome::blocked;
+    ++failed_walks;
   }
   return PathOutcome::blocked;
 }

@@ -16,6 +16,7 @@ struct Workspace {
   }
 
   WalkSearch walk;
+  LinkSearch link_search;
   std::vector<Obstacle> obstacles;
   std::vector<std::uint32_t> doorways;
 };
@@ -67,7 +68,7 @@ PathOutcome Terrain::find_path(Agent agent, const NavPoint& from, const NavPoint
     return PathOutcome::unreachable;
 
   thread_local Workspace workspace;
-  auto& [walk, obstacles, doorways] = workspace;
+  auto& [walk, link_search, obstacles, doorways] = workspace;
   const Surface surface(*level_, agent, options.areas);
   const std::size_t opened = surface.size.opens_doors ? shut_doors_ : 0;
   obstacles.clear();
@@ -90,7 +91,6 @@ PathOutcome Terrain::find_path(Agent agent, const NavPoint& from, const NavPoint
   const bool has_walk = walked == PathOutcome::found;
   if (links == nullptr || (has_walk && is_direct(path))) return walked;
 
-  thread_local LinkSearch link_search;
   const PathOutcome linked =
       link_search.run({job, *links, obstacles, from, to, has_walk ? path.length_m : INFINITY}, walk,
                       walkable ? walk.choke_points() : std::span<const std::uint32_t>());
