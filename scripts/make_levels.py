@@ -1,28 +1,36 @@
 #!/usr/bin/env python3
-"""Writes the meshes of the default game. Their markers are in the TOML files beside them."""
+"""Writes the default game's meshes. Markers are in the TOML files beside them, or are named nodes."""
 
+import base64
+import json
+import struct
 from pathlib import Path
+from typing import Any
 
 GAME = Path(__file__).resolve().parent.parent / "content" / "game"
 
 Point = tuple[float, float, float]
 Span = tuple[float, float]
+Face = tuple[int, ...]
+
+WRITTEN_BY = "Written by scripts/make_levels.py."
+GLTF_UNSIGNED_SHORT = 5123
+GLTF_FLOAT = 5126
 
 
 class Mesh:
-    """An OBJ file of named parts, in metres with Y up."""
+    """Named parts and named points, in metres with Y up."""
 
     def __init__(self) -> None:
-        self.lines = ["# Written by scripts/make_levels.py."]
-        self.vertex_count = 0
+        self.parts: list[tuple[str, list[Point], list[Face]]] = []
+        self.nodes: list[dict[str, Any]] = []
 
-    def part(self, name: str, vertices: list[Point], faces: list[tuple[int, ...]]) -> None:
-        self.lines.append(f"o {name}")
-        self.lines += [f"v {x:g} {y:g} {z:g}" for x, y, z in vertices]
-        self.lines += [
-            "f " + " ".join(str(self.vertex_count + 1 + corner) for corner in face) for face in faces
-        ]
-        self.vertex_count += len(vertices)
+    def part(self, name: str, vertices: list[Point], faces: list[Face]) -> None:
+        self.parts.append((name, vertices, faces))
+
+    def node(self, name: str, at: Point, **extras: Any) -> None:
+        """An empty, which only glTF can hold."""
+        self.nodes.append({"name": name, "translation": at, **({"extras": extras} if extras else {})})
 
     def ground(self, name: str, x: Span, z: Span) -> None:
         self.part(name, rectangle(x, z, (0, 0, 0, 0)), [(0, 1, 2, 3)])
@@ -50,8 +58,46 @@ class Mesh:
         self.box(f"{name}_west", (wide[0], x[0]), z, top)
         self.box(f"{name}_east", (x[1], wide[1]), z, top)
 
-    def write(self, path: str) -> None:
-        (GAME / path).write_text("\n".join(self.lines) + "\n")
+
+def as_obj(mesh: Mesh) -> str:
+    lines = [f"# {WRITTEN_BY}"]
+    first = 1
+    for name, vertices, faces in mesh.parts:
+        lines.append(f"o {name}")
+        lines += [f"v {x:g} {y:g} {z:g}" for x, y, z in vertices]
+        lines += ["f " + " ".join(str(first + corner) for corner in face) for face in faces]
+        first += len(vertices)
+    return "\n".join(lines) + "\n"
+
+
+def as_gltf(mesh: Mesh) -> str:
+    """With an entry on each line, so that a change to the level reads as one."""
+    data = bytearray()
+    lists: dict[str, list[Any]] = {"nodes": [], "meshes": [], "accessors": [], "bufferViews": []}
+
+    def accessor(packed: bytes, **keys: Any) -> int:
+        lists["accessors"].append({"bufferView": len(lists["bufferViews"]), **keys})
+        lists["bufferViews"].append({"buffer": 0, "byteOffset": len(data), "byteLength": len(packed)})
+        data.extend(packed)
+        return len(lists["accessors"]) - 1
+
+    for name, vertices, faces in mesh.parts:
+        packed = b"".join(struct.pack("<3f", *vertex) for vertex in vertices)
+        axes = list(zip(*struct.iter_unpack("<3f", packed)))
+        bounds = {"min": [min(axis) for axis in axes], "max": [max(axis) for axis in axes]}
+        positions = accessor(packed, componentType=GLTF_FLOAT, type="VEC3", count=len(vertices), **bounds)
+        corners = [face[i] for face in faces for i in (0, 1, 2, 0, 2, 3)]
+        packed = struct.pack(f"<{len(corners)}H", *corners)
+        indices = accessor(packed, componentType=GLTF_UNSIGNED_SHORT, type="SCALAR", count=len(corners))
+        lists["nodes"].append({"name": name, "mesh": len(lists["meshes"])})
+        lists["meshes"].append({"primitives": [{"attributes": {"POSITION": positions}, "indices": indices}]})
+    lists["nodes"] += mesh.nodes
+    lists["scenes"] = [{"nodes": list(range(len(lists["nodes"])))}]
+    uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+    lists["buffers"] = [{"byteLength": len(data), "uri": uri}]
+    entries = [f'"asset": {json.dumps({"version": "2.0", "generator": WRITTEN_BY})}', '"scene": 0']
+    entries += [f'"{key}": [\n' + ",\n".join(map(json.dumps, items)) + "\n]" for key, items in lists.items()]
+    return "{\n" + ",\n".join(entries) + "\n}\n"
 
 
 def rectangle(x: Span, z: Span, heights: tuple[float, ...]) -> list[Point]:
@@ -88,7 +134,7 @@ def arena() -> Mesh:
 
 
 def yard() -> Mesh:
-    mesh = walled_ground((-28, 28), (-28, 28), 5)
+    mesh = walled_ground((-28, 28), (-28, 28), 7)
     mesh.box("shed", (-20, -10), (4, 12), 4)
     mesh.box("garage", (10, 21), (2, 11), 4)
     mesh.box("fence_west", (-28, -14), (-6.5, -6), 3)
@@ -146,6 +192,65 @@ def rooftops() -> Mesh:
     return mesh
 
 
+def depot_ground_floor(mesh: Mesh) -> None:
+    front = (-4.4, -4)
+    for x in ((-22, -17), (-14, -11), (-9.4, 1), (4, 12), (16, 22)):
+        mesh.box("front_wall", x, front, 3.7)
+    mesh.box("over_crawl_space", (-11, -9.4), front, 3.7, base=1.3)
+    for name, x in (("store", (-17, -14)), ("workshop", (1, 4))):
+        mesh.box("lintel", x, front, 3.7, base=2.6)
+        mesh.box(f"Marker_Door_{name}", x, (-4.3, -4.1), 2.6)
+    mesh.box("store_wall", (-8, -7.6), (-16, -4.4), 3.7)
+    mesh.box("bench", (5, 11), (-11, -10), 1.1)
+    mesh.box("counter", (-4, 4), (6, 6.5), 1.25)
+    mesh.box("dock", (7, 15), (11, 16), 1.2)
+    mesh.box("tank", (-18, -12), (2, 8), 2)
+    mesh.box("pillar", around(-7, 1.2), around(10, 1.2), 12)
+    mesh.box("pillar", around(9, 1.2), around(4, 1.2), 12)
+
+
+def depot_upper_floors(mesh: Mesh) -> None:
+    mesh.box("gallery", (-22, 22), (-16, -4), 4, base=3.7)
+    mesh.box("railing", (-22, -4), (-4.3, -4), 5, base=4)
+    mesh.ramp_along_z("gallery_ramp", (18, 22), (-4, 8), (4, 0))
+    mesh.box("boiler", (8, 12), (-13, -10), 7, base=4)
+    mesh.box("loft_west", (-22, -8), (-16, -9), 8, base=7.7)
+    mesh.box("loft_east", (-6.6, 1), (-16, -9), 8, base=7.7)
+    mesh.box("loft_post", around(-10, 1.2), (-9.4, -9), 7.7, base=4)
+    mesh.ramp_along_z("catwalk_ramp", (-20, -17), (-9, -4), (8, 9))
+    mesh.box("catwalk", (-20, -17), (-4, 6), 9, base=8.7)
+
+
+def depot_markers(mesh: Mesh) -> None:
+    for seat, x in enumerate((-3, -1, 1, 3)):
+        mesh.node(f"PlayerSpawn_{seat + 1}", (x, 0, 13))
+    mesh.node("PackSpawn_gallery", (4, 4, -7))
+    mesh.node("PackSpawn_workshop", (14, 0, -12))
+    mesh.node("Waypoint_hall", (0, 0, 1), priority=2)
+    mesh.node("Waypoint_west_gallery", (-14, 4, -7))
+    mesh.node("Waypoint_east_gallery", (17, 4, -12), priority=2)
+    mesh.node("Waypoint_workshop", (-2, 0, -12))
+    mesh.node("HoldPost_edge", (6, 4, -5.5))
+    mesh.node("Container_stock", (-20, 0, -14), items=["battery", "scrap", "scrap"])
+    mesh.node("Container_first_aid", (-20, 8, -14), items=["bandage"])
+    mesh.node("Core", (-2, 8, -13))
+    mesh.node("Ladder_gallery_Foot", (-2, 0, -3.4))
+    mesh.node("Ladder_gallery_Top", (-2, 4, -4.8))
+    mesh.node("Ladder_loft_Foot", (-10, 4, -8.4))
+    mesh.node("Ladder_loft_Top", (-10, 8, -9.8))
+    mesh.node("Drop_chute_From", (7, 4, -5))
+    mesh.node("Drop_chute_To", (7, 0, -2.5))
+
+
+def depot() -> Mesh:
+    mesh = walled_ground((-22, 22), (-16, 16), 12)
+    mesh.box("roof", (-22.5, 22.5), (-16.5, 16.5), 12.3, base=12)
+    depot_ground_floor(mesh)
+    depot_upper_floors(mesh)
+    depot_markers(mesh)
+    return mesh
+
+
 # A letter for each 48 m square, with 12 m streets between: Block, Park, Houses, Market stalls, or ~ canal.
 CITY_PLAN = ["BBH~BB", "BPB~MB", "HBB~BP", "BBP~BB", "HBB~MB"]
 BRIDGE_STREETS = (1, 4)
@@ -180,5 +285,6 @@ def city() -> Mesh:
 
 if __name__ == "__main__":
     for make in (arena, yard, warehouse, rooftops):
-        make().write(f"levels/{make.__name__}.obj")
-    city().write("city/city.obj")
+        (GAME / f"levels/{make.__name__}.obj").write_text(as_obj(make()))
+    (GAME / "levels/depot.gltf").write_text(as_gltf(depot()))
+    (GAME / "city/city.obj").write_text(as_obj(city()))
