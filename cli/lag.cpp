@@ -17,6 +17,7 @@ namespace {
 struct LagOptions {
   std::string link = "packet";
   std::string lane = "stream";
+  std::string level;
   ProfileOptions profile;
   int peers = 4;
   double seconds = 60;
@@ -27,8 +28,8 @@ struct LagOptions {
 void print_lag(const netsim::LagReport& seen) {
   fmt::print("own movement  {} of {} starts showed on the next frame\n", seen.starts_shown_at_once,
              seen.starts);
-  fmt::print("correction    p99 {:.1f} cm, most {:.1f} cm\n", seen.correction_p99_m * 100,
-             seen.correction_max_m * 100);
+  fmt::print("correction    p99 {:.1f} cm, most {:.1f} cm, with {} jumps and {} dashes\n",
+             seen.correction_p99_m * 100, seen.correction_max_m * 100, seen.jumps, seen.dashes);
   fmt::print("frozen        {:.2f}% of {} frames, with {:.0f} ms of interpolation delay\n",
              seen.frozen_percent(), seen.drawn_frames, seen.delay_ms);
   fmt::print("hits          {:.1f}% of {} shots at running enemies\n", seen.hit_percent(), seen.shots);
@@ -56,8 +57,9 @@ Result<Exit> measure_lag(const LagOptions& options) {
                                                                        .content = content::shipped("content"),
                                                                        .scratch = scratch.path()}));
   TRY(test_host->start_host());
-  const netsim::LagReport seen = TRY(netsim::probe_lag(*test_host, *library, options.peers,
-                                                       from_seconds<Micros>(options.seconds), options.seed));
+  const std::string level = options.level.empty() ? "" : std::filesystem::absolute(options.level).string();
+  const netsim::LagReport seen = TRY(netsim::probe_lag(
+      *test_host, *library, options.peers, from_seconds<Micros>(options.seconds), options.seed, level));
   const netsim::Measured measured = test_host->link().measured();
   if (options.json) {
     const nlohmann::json report{{"passed", seen.passed()},
@@ -71,6 +73,9 @@ Result<Exit> measure_lag(const LagOptions& options) {
                                 {"starts", seen.starts},
                                 {"starts_shown_at_once", seen.starts_shown_at_once},
                                 {"correction_p99_m", seen.correction_p99_m},
+                                {"correction_max_m", seen.correction_max_m},
+                                {"jumps", seen.jumps},
+                                {"dashes", seen.dashes},
                                 {"frozen_percent", seen.frozen_percent()},
                                 {"interpolation_delay_ms", seen.delay_ms},
                                 {"shots", seen.shots},
@@ -91,6 +96,7 @@ void add_lag(const Command& program) {
   command.option("--link", options->link, "The link to play over").one_of({"packet", "proxy", "virtual"});
   add_lane_option(command, options->lane);
   options->profile.add_to(command);
+  command.option("--level", options->level, "A mesh or level file to play on. Default: the game's yard");
   command.option("--peers", options->peers, "Players in the session").range(1, 4);
   command.option("--seconds", options->seconds, "How long they play").range(5, 3600);
   command.option("--seed", options->seed, "Of the link, the session and the bots");

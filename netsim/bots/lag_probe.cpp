@@ -5,6 +5,7 @@
 
 #include "client/core/session_client.hpp"
 #include "client/prediction/play_loop.hpp"
+#include "content/files/toml_draft.hpp"
 #include "content/sessions/game_library.hpp"
 #include "netsim/bots/skills/random_choices.hpp"
 #include "netsim/bots/skills/targeting.hpp"
@@ -52,6 +53,7 @@ class ProbePlayer {
     if (shown_ && now >= next_turn_) turn(now);
     controls_.buttons = shown_ && may_fire && aim() ? session::button::fire : 0;
     const bool starts = was_still && controls_.move != Vec2{} && has_room();
+    if (rules_.player.movement && !was_still && now >= next_stunt_) jump_or_dash(now);
 
     std::optional<client::Scene> scene = loop_.poll(controls_);
     if (!scene) return;
@@ -70,12 +72,27 @@ class ProbePlayer {
       seen.starts_shown_at_once +=
           glm::dot(flat(feet(scene->world) - feet(*shown_)), controls_.move) > 0.01F ? 1 : 0;
     }
+    if (shown_) count_stunts(own(*shown_), own(scene->world), seen);
     before_ = std::exchange(shown_, std::move(scene->world));
     before_at_ = std::exchange(shown_at_, now);
   }
 
  private:
-  Vec3 feet(const wire::View& world) const { return world.player(loop_.peer().seat())->position; }
+  const session::Player& own(const wire::View& world) const { return *world.player(loop_.peer().seat()); }
+  Vec3 feet(const wire::View& world) const { return own(world).position; }
+
+  void jump_or_dash(Micros now) {
+    controls_.buttons |= random_.chance(0.5) ? session::button::jump : session::button::dash;
+    next_stunt_ = now + from_seconds<Micros>(random_.between(0.3, 2));
+  }
+
+  static void count_stunts(const session::Player& before, const session::Player& now, LagReport& seen) {
+    const auto is_rising = [](const session::Player& player) {
+      return player.motion && player.motion->rise_speed > 0 && !player.stance.climbing;
+    };
+    seen.jumps += is_rising(now) && !is_rising(before) ? 1 : 0;
+    seen.dashes += now.stance.dashing && !before.stance.dashing ? 1 : 0;
+  }
 
   void turn(Micros now) {
     const Vec2 heading = random_heading(random_);
@@ -84,6 +101,14 @@ class ProbePlayer {
   }
 
   bool has_room() const {
+    if (const std::optional<movement::State>& motion = own(*shown_).motion) {
+      const movement::State after = session::step_player(
+          loop_.terrain(), session::controller_rules(rules_.player).value(), *motion, controls_.move, 0);
+      const Vec2 step = flat(session::to_metres(after.position) - session::to_metres(motion->position));
+      // In a dash it is not standing still, whatever its controls say.
+      return motion->dash_left == 0 &&
+             glm::dot(step, controls_.move) > 0.98F * rules_.player.speed * seconds_per_tick;
+    }
     const auto from = loop_.terrain().project(session::player_agent, feet(*shown_));
     const Vec2 step = controls_.move / 2.0F;
     return from &&
@@ -114,6 +139,7 @@ class ProbePlayer {
   Random random_;
   client::Controls controls_;
   Micros next_turn_{};
+  Micros next_stunt_{};
   std::optional<wire::View> shown_;
   std::optional<wire::View> before_;
   Micros shown_at_{};
@@ -123,10 +149,14 @@ class ProbePlayer {
 }  // namespace
 
 Result<LagReport> probe_lag(TestHost& test_host, content::GameLibrary& library, int peers, Micros duration,
-                            std::uint64_t seed) {
-  const std::shared_ptr<const content::Game> game = TRY(library.game(endless_fight));
+                            std::uint64_t seed, const std::string& level) {
+  content::TomlDraft draft(endless_fight);
+  draft.merge("");
+  if (!level.empty()) draft.set("stages[0]", "level", level);
+  const std::string setup = draft.text();
+  const std::shared_ptr<const content::Game> game = TRY(library.game(setup));
   v1::CreateSessionRequest request;
-  request.set_setup(endless_fight);
+  request.set_setup(setup);
   request.set_seed(seed);
   const auto session =
       TRY(client::SessionClient(test_host.connect_directly()).create_session(request).wait());

@@ -12,6 +12,8 @@ constexpr double max_lane_delay_ms = 130;
 struct LagReport {
   int starts = 0;  ///< Times that a player set off from standing still, with room to move.
   int starts_shown_at_once = 0;
+  int jumps = 0;
+  int dashes = 0;
   double correction_p99_m = 0;  ///< Of the predicted position, by each frame from the server.
   double correction_max_m = 0;
   int drawn_frames = 0;
@@ -33,8 +35,9 @@ struct LagReport {
   }
 };
 
-/// Bots that draw 60 frames a second through `client::PlayLoop` run about a level and shoot at a pack.
+/// Bots that draw 60 frames a second through `client::PlayLoop` run, jump and dash about a level, and shoot
+/// at a pack. `level` is a path, or empty for the yard.
 Result<LagReport> probe_lag(TestHost& test_host, content::GameLibrary& library, int peers, Micros duration,
-                            std::uint64_t seed);
+                            std::uint64_t seed, const std::string& level = {});
 
 }  // namespace packraid::netsim

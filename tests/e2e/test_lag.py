@@ -13,8 +13,16 @@ def test_the_client_library_hides_the_standard_link(packraid, peers):
     assert seen["measured"]["round_trip_p50_ms"] > 140
     assert seen["starts_shown_at_once"] == seen["starts"] > 5
     assert seen["correction_p99_m"] < 0.05
+    assert seen["jumps"] > 10 * peers and seen["dashes"] > 10 * peers
     assert seen["frozen_percent"] < 1
     assert seen["shots"] > 50 and seen["hit_percent"] >= 95
+
+
+def test_jumps_and_dashes_are_predicted_on_the_lane_and_on_a_level_of_ones_own(packraid, game):
+    seen = lag(
+        packraid, "--peers", 2, "--seconds", 40, "--lane", "datagram", "--level", game / "levels/depot.toml"
+    )
+    assert seen["correction_p99_m"] < 0.05 and min(seen["jumps"], seen["dashes"]) > 10
 
 
 def test_the_delay_follows_the_stalls(packraid):
