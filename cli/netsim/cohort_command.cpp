@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/connection_options.hpp"
+#include "cli/levels/level_commands.hpp"
 #include "cli/netsim/profile_options.hpp"
 #include "netsim/cohort/suite.hpp"
 #include "netsim/cohort/worker.hpp"
@@ -23,6 +24,7 @@ struct CohortOptions {
   ProfileOptions profile;
   ConnectionOptions connection;
   std::string level;
+  std::string start;
   std::string content;
   std::string out;
   std::string worker;
@@ -61,6 +63,8 @@ Result<Exit> run_cohort(CohortOptions& options) {
   }
   options.suite.profile = TRY(options.profile.profile());
   if (!options.suite.server.empty()) options.suite.connection = TRY(options.connection.settings());
+  if (!options.start.empty() && options.level.empty()) return fail("BAD_CALL", "--start needs --level");
+  if (!options.start.empty()) options.suite.start = TRY(parse_point(options.start));
   options.suite.level = options.level;
   options.suite.content = options.content;
   options.suite.out = options.out;
@@ -87,6 +91,7 @@ void add_cohort(const Command& program) {
                  "A shipped name or a file; may be repeated. Default: all shipped");
   command.option("--level", options->level,
                  "A mesh or level file, for the scenarios that play on any, such as hunt");
+  command.option("--start", options->start, "X,Y,Z in that level: play starts on the floor there");
   command.option("--seed", suite.seed, "For the link, the bots and the session");
   command.option("--seeds", suite.seeds, "How many seeds, counting up from --seed").range(1, max_seeds);
   command.option("--out", options->out, "A folder for report.html, report.json, junit.xml and bundles");

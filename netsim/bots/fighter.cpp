@@ -26,6 +26,9 @@ constexpr float useful_range = 0.5F;
 constexpr float melee_danger_m = 7;
 constexpr int escapes_considered = 3;
 constexpr float escape_step_m = 2.5F;
+constexpr float escape_margin_m = 0.2F;
+/// That it answers a windup with a dash or a hop.
+constexpr double dodging_chance = 0.25;
 /// A goal that has moved less than this keeps its path.
 constexpr float same_goal_m = 2;
 
@@ -43,15 +46,20 @@ Fighter::Fighter(const session::Rules& rules, const session::Loadout& loadout, R
     : rules_(rules),
       loadout_(loadout),
       random_(random),
-      route_(rules.player.speed * seconds_per_tick),
+      navigator_(rules.player, random.fork()),
+      controller_(session::controller_rules(rules.player)),
       clumsiness_(static_cast<float>(random_.between(min_clumsiness, max_clumsiness))),
       reach_m_(longest_range(rules, loadout)) {}
 
-session::Input Fighter::decide(const wire::View& view, Seat seat, const world::Terrain& terrain, Vec3 feet) {
+session::Input Fighter::decide(const wire::View& view, Seat seat, const client::Prediction& prediction) {
   session::Input input{.viewed_tick = view.tick};
   const session::Player* self = view.player(seat);
   if (self == nullptr || self->down || view.phase != session::Phase::playing) return input;
-  const Situation now{view, *self, terrain, feet, {rules_, terrain, feet}};
+  const world::Terrain& terrain = prediction.terrain();
+  const Vec3 feet = prediction.position();
+  const std::optional<movement::State> motion = prediction.motion();
+  const Situation now{view, *self,  terrain,
+                      feet, motion, {rules_, terrain, feet, motion && motion->crouched}};
   const pack::Enemy* target = follow_target(now);
   move(now, target, input);
   if (target != nullptr) shoot(now, *target, input);
@@ -110,28 +118,62 @@ void Fighter::move(const Situation& now, const pack::Enemy* target, session::Inp
   const int full_shield = rules_.player.shield_per_second > 0 ? max_shield(rules_.player, loadout_) : 0;
   is_resting_ = now.self.shield < (is_resting_ ? full_shield : full_shield / 2);
 
-  if (fallen != nullptr && !is_pressed) {
+  if (navigator_.is_crossing()) {
+    steer(now, now.feet, 0, input);
+  } else if (fallen != nullptr && !is_pressed) {
     go_and_use(now, fallen->position, input);
   } else if (target != nullptr) {
     const bool is_far = target_m > std::min(fighting_distance_m, useful_range * reach_m_);
-    if (is_far && !is_pressed) input.move = toward(now, target->position);
-    if (is_pressed || (!is_far && !is_melee)) input.move = evade(now, *target);
+    if (is_far && !is_pressed) approach(now, target->position, input);
+    if (is_pressed || (!is_far && !is_melee)) dodge(now, *target, input);
   } else if (!is_resting_ && now.view.core) {
     go_and_use(now, *now.view.core, input);
   } else if (!is_resting_ && !now.view.enemies.empty()) {
-    input.move = toward(now, now.targeting.nearest(now.view.enemies)->position);
+    approach(now, now.targeting.nearest(now.view.enemies)->position, input);
+  } else if (is_resting_ && now.motion) {
+    input.buttons |= session::button::crouch;
   }
 }
 
 void Fighter::go_and_use(const Situation& now, Vec3 thing, session::Input& input) {
   const float reach_m = rules_.player.interact_reach;
-  input.move = route_.toward(now.terrain, now.feet, thing, reach_m / 4).value_or(Vec2());
+  steer(now, thing, reach_m / 4, input);
   if (glm::distance(now.feet, thing) < reach_m) input.buttons |= session::button::interact;
 }
 
-Vec2 Fighter::toward(const Situation& now, Vec3 goal) {
+void Fighter::approach(const Situation& now, Vec3 goal, session::Input& input) {
   if (!heading_for_ || glm::distance(*heading_for_, goal) > same_goal_m) heading_for_ = goal;
-  return route_.toward(now.terrain, now.feet, *heading_for_, 0).value_or(Vec2());
+  steer(now, *heading_for_, 0, input);
+}
+
+void Fighter::steer(const Situation& now, Vec3 goal, float within_m, session::Input& input) {
+  // It keeps the stamina for a dash.
+  const bool sprints = now.motion && target_ == EntityId{} &&
+                       now.motion->stamina_spent + 2 * controller_->dash_cost < controller_->stamina;
+  const std::uint8_t gait = sprints ? session::button::sprint : 0;
+  const Steering steering =
+      navigator_.toward(now.terrain, now.feet, now.motion, goal, within_m, gait).value_or(Steering{});
+  input.move = steering.move;
+  input.buttons |= steering.buttons | (navigator_.is_crossing() ? 0 : gait);
+}
+
+void Fighter::dodge(const Situation& now, const pack::Enemy& enemy, session::Input& input) {
+  input.move = evade(now, enemy);
+  const auto here = now.motion ? now.terrain.project(session::player_agent, now.feet) : std::nullopt;
+  if (!here) return;
+  const auto way_of = [&](float metres) {
+    return flat(now.terrain.move(session::player_agent, *here, input.move * metres).position -
+                here->position);
+  };
+  const bool is_winding_up = enemy.action == pack::Action::windup;
+  const bool reacts = !std::exchange(saw_windup_, is_winding_up) && is_winding_up &&
+                      random_.chance(dodging_chance / clumsiness_);
+  const float dash_m =
+      static_cast<float>(controller_->dash_speed * controller_->dash_steps) / 1000 * seconds_per_tick;
+  if (reacts && glm::length(way_of(dash_m)) > dash_m - escape_margin_m)
+    input.buttons |= rules_.enemies.at(enemy.type).melee() ? session::button::dash : session::button::jump;
+  // It keeps to its floor, since it does not look where a fall would end.
+  input.move = way_of(escape_margin_m) / escape_margin_m;
 }
 
 /// Away from a melee enemy and across the fire of any other: the best of a few ways, not of all.

@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "netsim/bots/skills/route.hpp"
+#include "client/prediction/prediction.hpp"
+#include "netsim/bots/skills/navigator.hpp"
 #include "netsim/bots/skills/targeting.hpp"
 #include "sim/core/random.hpp"
 #include "sim/session/input.hpp"
@@ -13,14 +14,15 @@ namespace packraid::netsim {
 /// Plays a run to its end as a decent person would, for measuring how hard it is. It is slow to react and
 /// misses, by amounts that differ from one fighter to the next. It gives ground to melee enemies, sidesteps
 /// under fire, picks the weapon that suits the range, revives, and lets its shield recharge. It places no
-/// cover.
+/// cover. With the controller it sprints between fights, dashes from some blows, hops as it sidesteps, and
+/// rests in a crouch.
 class Fighter {
  public:
   /// `rules` must outlive it.
   Fighter(const session::Rules& rules, const session::Loadout& loadout, Random random);
 
-  /// The input for one tick. `feet` is the player's predicted position.
-  session::Input decide(const wire::View& view, Seat seat, const world::Terrain& terrain, Vec3 feet);
+  /// The input for one tick.
+  session::Input decide(const wire::View& view, Seat seat, const client::Prediction& prediction);
 
  private:
   struct Situation {
@@ -28,6 +30,7 @@ class Fighter {
     const session::Player& self;
     const world::Terrain& terrain;
     Vec3 feet;
+    std::optional<movement::State> motion;
     Targeting targeting;
   };
 
@@ -36,13 +39,16 @@ class Fighter {
   std::uint8_t best_weapon(const pack::EnemyType& type, float distance_m) const;
   void move(const Situation& now, const pack::Enemy* target, session::Input& input);
   void go_and_use(const Situation& now, Vec3 thing, session::Input& input);
-  Vec2 toward(const Situation& now, Vec3 goal);
+  void approach(const Situation& now, Vec3 goal, session::Input& input);
+  void steer(const Situation& now, Vec3 goal, float within_m, session::Input& input);
+  void dodge(const Situation& now, const pack::Enemy& enemy, session::Input& input);
   Vec2 evade(const Situation& now, const pack::Enemy& enemy);
 
   const session::Rules& rules_;
   session::Loadout loadout_;
   Random random_;
-  Route route_;
+  Navigator navigator_;
+  std::optional<movement::Rules> controller_;
   float clumsiness_;  ///< Scales its misses and its reaction time.
   float reach_m_;     ///< Of its weapon with the longest range.
 
@@ -53,6 +59,7 @@ class Fighter {
   Ticks until_turn_{};
   std::optional<Vec3> heading_for_;
   bool is_resting_ = false;
+  bool saw_windup_ = false;
 };
 
 }  // namespace packraid::netsim

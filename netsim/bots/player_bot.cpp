@@ -50,7 +50,7 @@ PlayerBot::PlayerBot(std::shared_ptr<client::Channel> channel, client::JoinOptio
       rules_(rules),
       random_(random),
       prediction_(rules, plan),
-      route_(rules.player.speed * seconds_per_tick),
+      navigator_(rules.player, random.fork()),
       began_(channel_->now() - random_phase(random_, Ticks(1))) {
   log_.asked_for_datagrams = join_.datagrams && channel_->carries_datagrams();
 }
@@ -104,9 +104,10 @@ void PlayerBot::forget_inputs() {
 }
 
 session::Input PlayerBot::choose_input() {
-  if (fighter_)
-    return fighter_->decide(peer_->view(), peer_->seat(), prediction_.terrain(), prediction_.position());
-  session::Input input{.move = choose_move(), .viewed_tick = peer_->view().tick};
+  if (fighter_) return fighter_->decide(peer_->view(), peer_->seat(), prediction_);
+  const Steering steering = choose_steering();
+  session::Input input{.move = steering.move, .buttons = steering.buttons, .viewed_tick = peer_->view().tick};
+  if (!navigator_.is_crossing()) input.buttons |= gait_;
   input.aim = {input.move.x, 0, input.move.y};
   aim_and_press(input);
   return input;
@@ -115,9 +116,12 @@ session::Input PlayerBot::choose_input() {
 void PlayerBot::send_input() {
   if (unconfirmed_.is_full()) return;
   const session::Input input = choose_input();
-  if (input.move == Vec2() && input.buttons == 0 && unconfirmed_.size() >= max_unconfirmed_when_idle) return;
+  const bool is_idle =
+      input.move == Vec2() && input.buttons == sent_gait_ && gait_ == sent_gait_ && !is_in_motion();
+  if (is_idle && unconfirmed_.size() >= max_unconfirmed_when_idle) return;
+  sent_gait_ = gait_;
   const std::uint32_t sequence = peer_->queue(input);
-  prediction_.step(sequence, input.move);
+  prediction_.step(sequence, input.move, input.buttons);
   unconfirmed_.add(sequence, channel_->now(), input);
 }
 
@@ -134,6 +138,7 @@ void PlayerBot::roam() {
 
 void PlayerBot::stand() {
   goal_.reset();
+  near_end_.reset();
   roaming_to_.reset();
   is_lost_ = false;
 }
@@ -144,49 +149,52 @@ void PlayerBot::press(std::uint8_t button, Ticks duration, std::optional<Vec3> f
   facing_ = facing;
 }
 
-bool PlayerBot::is_pressing() const { return press_left_ > Ticks{} || unconfirmed_.any_presses(button_); }
+bool PlayerBot::is_pressing() const {
+  const bool is_dashing = button_ == session::button::dash && is_playing() && is_in_motion();
+  return press_left_ > Ticks{} || unconfirmed_.any_presses(button_) || is_dashing;
+}
+
+bool PlayerBot::is_changing_gait() const {
+  if (!is_playing()) return false;
+  const session::Player* self = peer_->view().player(peer_->seat());
+  const bool should_crouch = gait_ == session::button::crouch;
+  return self != nullptr && !self->down && self->stance.crouched != should_crouch;
+}
 
 std::optional<v1::Answer> PlayerBot::answer_to(std::uint32_t command) const {
   const auto found = std::ranges::find(answers_, command, &v1::Answer::command);
   return found == answers_.end() ? std::nullopt : std::optional(*found);
 }
 
-std::optional<Vec2> PlayerBot::toward(Vec3 goal, float within_m) {
-  return route_.toward(prediction_.terrain(), prediction_.position(), goal, within_m);
-}
-
-Vec2 PlayerBot::choose_move() {
-  if (goal_) {
-    std::optional<Vec3> place = goal_->kind == Goal::core ? peer_->view().core : goal_->position;
-    if (goal_->kind == Goal::member) {
-      const pack::Enemy* member = targeting().nearest(peer_->view().enemies, goal_->type);
-      place = member != nullptr ? std::optional(member->position) : std::nullopt;
-    }
-    const std::optional<Vec2> move = place ? toward(*place, goal_->within_m) : std::nullopt;
-    is_lost_ = !move && (place || !lacks_entities_);
-    if (move == Vec2() && !unconfirmed_.any_moves()) goal_.reset();
-    return move.value_or(Vec2());
-  }
+Steering PlayerBot::choose_steering() {
+  if (goal_) return pursue_goal();
+  if (navigator_.is_crossing()) return toward(prediction_.position(), 1).value_or(Steering{});
   if (fire_ && fire_->chase && target_within(chasing_range) == nullptr) {
     if (const pack::Enemy* member = targeting().nearest(peer_->view().enemies, fire_->type))
-      return toward(member->position, 1).value_or(Vec2());
+      return toward(member->position, 1).value_or(Steering{});
   }
-  return roaming_to_ ? choose_roaming_move() : Vec2();
+  return roaming_to_ ? choose_roaming_steering() : Steering{};
 }
 
-Vec2 PlayerBot::choose_roaming_move() {
+Steering PlayerBot::choose_roaming_steering() {
   if (rest_left_ > Ticks{}) {
     --rest_left_;
     return {};
   }
-  const Vec2 move = toward(*roaming_to_, roaming_arrival_m).value_or(Vec2());
-  if (move != Vec2()) return move * roaming_pace;
+  Steering steering = toward(*roaming_to_, roaming_arrival_m).value_or(Steering{});
+  if (!navigator_.is_crossing()) steering.move *= roaming_pace;
+  if (steering != Steering{} || is_in_motion()) return steering;
   const world::Terrain& terrain = prediction_.terrain();
   if (const auto here = terrain.project(session::player_agent, prediction_.position())) {
     roaming_to_ = terrain.random_point(session::player_agent, *here, roaming_radius_m, random_).position;
   }
   if (flat_distance(*roaming_to_, prediction_.position()) > 2 * roaming_arrival_m) rest_left_ = roaming_rest;
   return {};
+}
+
+Targeting PlayerBot::targeting() const {
+  const std::optional<movement::State> motion = prediction_.motion();
+  return {rules_, prediction_.terrain(), prediction_.position(), motion && motion->crouched};
 }
 
 void PlayerBot::aim_and_press(session::Input& input) {
@@ -201,6 +209,8 @@ void PlayerBot::aim_and_press(session::Input& input) {
     --press_left_;
     input.buttons |= button_;
     if (facing_) input.aim = *facing_ - prediction_.position();
+    if (facing_ && button_ == session::button::dash && flat(input.aim) != Vec2())
+      input.move = glm::normalize(flat(input.aim));
   }
 }
 

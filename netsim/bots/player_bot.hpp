@@ -7,7 +7,7 @@
 #include "client/core/peer.hpp"
 #include "client/prediction/prediction.hpp"
 #include "netsim/bots/fighter.hpp"
-#include "netsim/bots/skills/route.hpp"
+#include "netsim/bots/skills/navigator.hpp"
 #include "netsim/bots/skills/targeting.hpp"
 #include "netsim/bots/skills/unconfirmed_inputs.hpp"
 #include "netsim/scenario/scenario.hpp"
@@ -47,6 +47,8 @@ class PlayerBot {
   void walk(const Goal& goal);
   void roam();
   void stand();
+  /// Holds the sprint or the crouch button from now on, or with 0 neither.
+  void hold_gait(std::uint8_t button) { gait_ = button; }
   void shoot(const std::optional<FireOrder>& order) { fire_ = order; }
   void press(std::uint8_t button, Ticks duration, std::optional<Vec3> facing);
   /// From now on it decides for itself, and ignores orders. Its log gets no frames, since it may play long.
@@ -55,6 +57,7 @@ class PlayerBot {
   // Each is true until the server has confirmed that the order was carried out.
   bool is_walking() const { return goal_.has_value(); }
   bool is_pressing() const;
+  bool is_changing_gait() const;
   bool owes_a_shot() const { return fire_ && fire_->once; }
   /// Whether its last try found no path to its goal.
   bool is_lost() const { return is_lost_; }
@@ -71,13 +74,22 @@ class PlayerBot {
   void forget_inputs();
   void send_input();
   session::Input choose_input();
-  std::optional<Vec2> toward(Vec3 goal, float within_m);
-  Vec2 choose_move();
-  Vec2 choose_roaming_move();
+  Steering choose_steering();
+  Steering choose_roaming_steering();
   void aim_and_press(session::Input& input);
-  Targeting targeting() const { return {rules_, prediction_.terrain(), prediction_.position()}; }
+  Targeting targeting() const;
   /// The nearest that the fire order names and that can be hit within this part of its weapon's range.
   const pack::Enemy* target_within(float part_of_range) const;
+
+  // In player_bot_goals.cpp.
+  std::optional<Steering> toward(Vec3 goal, float within_m);
+  /// In the air or in a dash, as predicted.
+  bool is_in_motion() const;
+  bool has_come_to_rest() const;
+  Steering pursue_goal();
+  Steering go_straight();
+  Steering take_ladder();
+  Steering swing_door();
 
   std::shared_ptr<client::Channel> channel_;
   client::JoinOptions join_;
@@ -85,7 +97,7 @@ class PlayerBot {
   Random random_;
   std::unique_ptr<client::Peer> peer_;
   client::Prediction prediction_;
-  Route route_;
+  Navigator navigator_;
   PeerLog log_;
   bool follows_on_ = false;
   // Of the latest frame.
@@ -99,7 +111,10 @@ class PlayerBot {
 
   std::optional<Fighter> fighter_;
   std::optional<Goal> goal_;
+  std::optional<Vec3> near_end_;  ///< Where it goes first, for a ladder or a door.
   bool is_lost_ = false;
+  std::uint8_t gait_ = 0;
+  std::uint8_t sent_gait_ = 0;
   std::optional<Vec3> roaming_to_;
   Ticks rest_left_{};
   std::optional<FireOrder> fire_;

@@ -35,6 +35,11 @@ std::string fault_in_cues(const client::Update& got, std::deque<session::Cue>& o
   return fault;
 }
 
+std::string fault_in_own_motion(const client::Update& got, const session::Player* player) {
+  const bool is_same = player == nullptr || got.own_motion == player->motion;
+  return is_same ? "" : "its own motion is not the server's";
+}
+
 }  // namespace
 
 FrameChecker::FrameChecker(const SessionEvidence& evidence)
@@ -74,6 +79,8 @@ void FrameChecker::check_frame(int peer, const session::Session& session, wire::
 
   findings_.note(truth.tick, peer, difference_in_run(got.snapshot, truth));
   findings_.note(truth.tick, peer, fault_in_entities(got, truth));
+  findings_.note(truth.tick, peer,
+                 fault_in_own_motion(got, session.player(Seat{static_cast<std::uint8_t>(peer)})));
   if (follows_on) {
     findings_.note(truth.tick, peer, fault_in_cues(got, owed, hold));
   } else {

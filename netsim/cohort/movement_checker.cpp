@@ -142,7 +142,8 @@ bool MovementChecker::is_supported(const Player& player, const world::Terrain& t
   // Only the controller can tell whether an edge or a ladder holds a body.
   const movement::State dropped{.position = session::to_millimetres(player.position),
                                 .airborne = true,
-                                .crouched = player.stance.crouched};
+                                .crouched = player.stance.crouched,
+                                .climbing = player.stance.climbing};
   const movement::State after = session::step_player(terrain, *controller_, dropped, {}, 0);
   return !after.airborne || after.climbing;
 }

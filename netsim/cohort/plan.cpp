@@ -138,8 +138,10 @@ struct Entry {
 
 std::vector<std::string> names_to_play(const SuiteOptions& options) {
   if (!options.scenarios.empty()) return options.scenarios;
-  return shipped_names("scenarios",
-                       lane_named(options.lane) == wire::Lane::datagram ? Subfolders::yes : Subfolders::no);
+  std::vector<std::string> names = shipped_names("scenarios");
+  if (lane_named(options.lane) == wire::Lane::datagram)
+    std::ranges::move(shipped_names("scenarios/datagram"), std::back_inserter(names));
+  return names;
 }
 
 Result<std::vector<Entry>> load_entries(const SuiteOptions& options) {
@@ -164,10 +166,7 @@ Result<std::vector<Entry>> load_entries(const SuiteOptions& options) {
 /// Not those of shipped scenarios, some of which have blind enemies on purpose.
 void note_warnings(const Scenario& scenario, SuiteReport& report) {
   if (scenario.file.parent_path() == content::shipped("scenarios")) return;
-  for (const content::Problem& warning : scenario.warnings) {
-    const std::string line = describe(warning);
-    if (std::ranges::find(report.warnings, line) == report.warnings.end()) report.warnings.push_back(line);
-  }
+  for (const content::Problem& warning : scenario.warnings) add_warning(describe(warning), report.warnings);
 }
 
 void add_jobs(const Scenario& scenario, int peers, const SuiteOptions& options, const std::string& link,

@@ -2,33 +2,15 @@
 
 #include <algorithm>
 
+#include "netsim/cohort/claim_watcher.hpp"
 #include "netsim/cohort/hosting.hpp"
 #include "netsim/cohort/raiding.hpp"
+#include "netsim/scenario/level_storeys.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 
 namespace packraid::netsim {
 namespace {
-
-/// Follows a claim through one peer's frames as they arrive.
-struct ClaimWatcher {
-  const Trace* trace;
-  ClaimEvaluator evaluator;
-  std::size_t next;
-  Ticks from;
-  bool has_levels;
-
-  bool sees_it() {
-    for (; next < trace->size(); ++next) {
-      if ((*trace)[next].tick < from) continue;
-      evaluator.add((*trace)[next == 0 ? 0 : next - 1], (*trace)[next]);
-      // A deferred entity may show what was true before the wait began, or be missing from a count.
-      const bool is_stale = has_levels && (*trace)[next].oldest_deferred.value_or(from) < from;
-      if (!is_stale && evaluator.holds()) return true;
-    }
-    return false;
-  }
-};
 
 class ScenarioRunner {
  public:
@@ -118,17 +100,30 @@ class ScenarioRunner {
   Status apply(const ScenarioStep& step) {
     switch (step.verb) {
       case Verb::walk:
-        return walk(step);
+      case Verb::jump:
+      case Verb::climb:
+      case Verb::open_door:
+      case Verb::shut_door:
+        return walk(step, step.goal);
+      case Verb::tour:
+        return tour(step);
       case Verb::roam:
         return order(step, [](PlayerBot& bot) { bot.roam(); });
       case Verb::stand:
-        return order(step, [](PlayerBot& bot) { bot.stand(); });
+        TRY(order(step, [](PlayerBot& bot) { bot.stand(); }));
+        [[fallthrough]];
+      case Verb::crouch:
+      case Verb::sprint:
+        TRY(order(step, [&](PlayerBot& bot) { bot.hold_gait(step.button); }));
+        return await_each(step, "changes its stance",
+                          [&](int peer) { return !bot(peer).is_changing_gait(); });
       case Verb::shoot:
         TRY(order(step, [&](PlayerBot& bot) { bot.shoot(step.fire); }));
         return await_each(step, "fires a shot", [&](int peer) { return !bot(peer).owes_a_shot(); });
       case Verb::hold_fire:
         return order(step, [](PlayerBot& bot) { bot.shoot(std::nullopt); });
       case Verb::press:
+      case Verb::dash:
         TRY(order(step, [&](PlayerBot& bot) { bot.press(step.button, step.duration, step.facing); }));
         return await_each(step, "presses the button", [&](int peer) { return !bot(peer).is_pressing(); });
       case Verb::pause:
@@ -206,8 +201,25 @@ class ScenarioRunner {
                        me->position.y, me->position.z);
   }
 
-  Status walk(const ScenarioStep& step) {
-    TRY(order(step, [&](PlayerBot& bot) { bot.walk(step.goal); }));
+  const std::shared_ptr<const world::Level>& level() {
+    const auto latest = [&](int peer) { return bot(peer).log().trace.back().tick; };
+    const int peer = std::ranges::max(cohort_.named({}), {}, latest);
+    return evidence().game->plan.stages.at(bot(peer).log().trace.back().stage).level;
+  }
+
+  Status tour(const ScenarioStep& step) {
+    for (const Vec3 place : places_on_each_storey(level())) {
+      TRY(walk(step, {.position = place}));
+      Mark unused;
+      if (!step.claim.bounds.empty()) TRY(wait(step, unused));
+    }
+    return {};
+  }
+
+  Status walk(const ScenarioStep& step, const Goal& written) {
+    const Result<Goal> goal = find_in_level(written, *level());
+    if (!goal) return failure(step, "the level has it", goal.error().message, std::nullopt);
+    TRY(order(step, [&](PlayerBot& bot) { bot.walk(*goal); }));
     if (step.background) return {};
     TRY(await_each(step, "arrives",
                    [&](int peer) { return !bot(peer).is_walking() || bot(peer).is_lost(); }));

@@ -7,6 +7,7 @@
 
 #include "content/files/files.hpp"
 #include "content/files/scratch.hpp"
+#include "netsim/cohort/level_start.hpp"
 #include "netsim/cohort/plan.hpp"
 #include "netsim/link/child.hpp"
 #include "netsim/link/link.hpp"
@@ -96,6 +97,7 @@ class WorkerPool {
       now.will_retry = again;
       on_progress(now);
       if (again) waiting_.push_back({worker.job, worker.attempt + 1});
+      for (const std::string& warning : run.warnings) add_warning(warning, report_.warnings);
       if (!again) report_.runs.push_back(std::move(run));
     }
     return {};
@@ -170,9 +172,11 @@ SuiteOptions settled(SuiteOptions options) {
   return options;
 }
 
-Result<SuiteReport> run_in(const fs::path& scratch, const SuiteOptions& options,
+Result<SuiteReport> run_in(const fs::path& scratch, SuiteOptions options,
                            const std::function<void(const Progress&)>& on_progress) {
   const Micros began = steady_now();
+  if (options.start)
+    options.level = TRY(write_level_with_start(options.level, *options.start, scratch / "with-start"));
   SuiteReport report;
   std::deque<Job> jobs = TRY(plan_suite(options, scratch, report));
   // Reports from an earlier suite must not outlive one that is killed.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "content/files/files.hpp"
 #include "netsim/link/profile.hpp"
 #include "netsim/report/report.hpp"
+#include "sim/core/vec.hpp"
 
 namespace packraid::netsim {
 
@@ -21,6 +23,7 @@ struct SuiteOptions {
   std::string lane = "stream";  ///< Or "datagram".
   Profile profile;
   std::filesystem::path level;    ///< For the scenarios that play on any.
+  std::optional<Vec3> start;      ///< Where play starts in that level.
   std::filesystem::path content;  ///< Empty for the shipped game.
   std::uint64_t seed = 1;
   int seeds = 1;

@@ -15,7 +15,7 @@ namespace packraid::netsim {
 namespace {
 
 constexpr std::size_t max_plotted_points = 400;
-constexpr std::size_t max_maps = 8;
+constexpr std::size_t max_maps = 12;
 
 using Library = std::shared_ptr<content::GameLibrary>;
 
@@ -63,8 +63,18 @@ void draw_maps(const SessionEvidence& evidence, const Trace& trace, RunReport& r
   for (auto first = trace.begin(); first != trace.end() && run.maps.size() < max_maps;) {
     const auto last =
         std::find_if(first, trace.end(), [&](const Snapshot& one) { return one.stage != first->stage; });
-    run.maps.push_back(draw_tracks(*evidence.game->plan.stages.at(first->stage).level, {first, last}));
+    const world::Level& level = *evidence.game->plan.stages.at(first->stage).level;
+    std::ranges::move(draw_tracks(level, {first, last}, max_maps - run.maps.size()),
+                      std::back_inserter(run.maps));
     first = last;
+  }
+}
+
+void note_level_warnings(content::GameLibrary& library, const RunConfig& config, RunReport& run) {
+  for (const std::shared_ptr<const content::Game>& game : config.games) {
+    if (!game) continue;
+    for (const content::Problem& warning : library.level_warnings(*game))
+      add_warning(describe(warning), run.warnings);
   }
 }
 
@@ -87,6 +97,8 @@ Result<RunReport> play_once(const Job& job, const Scenario& scenario, const Libr
   TestHost& test_host = **opened;
   for (const Case& one : scenario.cases)
     config.games.push_back(scenario.has_session() ? TRY(library->game(one.setup)) : nullptr);
+
+  note_level_warnings(*library, config, run);
 
   const Micros began = test_host.now();
   RunResult result = run_scenario(config, test_host);

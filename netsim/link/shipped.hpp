@@ -12,8 +12,8 @@ namespace packraid::netsim {
 
 enum class Subfolders : std::uint8_t { no, yes };
 
-/// The names of the shipped "profiles" or "scenarios", sorted. The scenarios that need the datagram lane are
-/// in a subfolder.
+/// The names of the shipped "profiles" or "scenarios", sorted. The scenarios that need the datagram lane, and
+/// those that are played only on request, are in subfolders.
 std::vector<std::string> shipped_names(std::string_view folder, Subfolders subfolders = Subfolders::no);
 
 /// Whether this content folder is the default game, and not a copy or a studio's own.

@@ -192,6 +192,12 @@ std::string passed_over_table(const SuiteReport& suite) {
       rows);
 }
 
+std::string warnings_list(const SuiteReport& suite) {
+  std::string items;
+  for (const std::string& warning : suite.warnings) items += fmt::format("<li>{}</li>", escaped(warning));
+  return items.empty() ? "" : fmt::format("<h2>Warnings</h2><ul>{}</ul>", items);
+}
+
 }  // namespace
 
 std::string as_html(const SuiteReport& suite) {
@@ -222,7 +228,7 @@ std::string as_html(const SuiteReport& suite) {
                      style, suite.passed() ? badge("good", "passed") : badge("bad", "failed"), suite.reason(),
                      suite.link, escaped(suite.profile), suite.lane, escaped(suite.build), suite.content_hash,
                      suite.runs.size(), suite.took_s, suite.cleanup_errors(),
-                     failures_table(suite) + passed_over_table(suite), rows, sections);
+                     warnings_list(suite) + failures_table(suite) + passed_over_table(suite), rows, sections);
 }
 
 }  // namespace packraid::netsim

@@ -49,7 +49,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunReport, scenario, about, peers, link, seed
                                    outcome, reason, attempts, checks, passed_over, left_behind, bundle,
                                    recording, replay, play_again, measured, input_to_frame_p50_ms,
                                    input_to_frame_p95_ms, input_to_frame_p99_ms, played_s, took_s,
-                                   final_hashes, latency, maps, lane, datagram_frames_percent)
+                                   final_hashes, latency, maps, lane, datagram_frames_percent, warnings)
 
 namespace {
 

@@ -79,9 +79,11 @@ struct RunReport {
   double took_s = 0;
   std::vector<std::string> final_hashes;  ///< Of each session.
 
+  std::vector<std::string> warnings;  ///< About its levels.
+
   // For the page alone.
   std::vector<std::vector<LatencyPoint>> latency;  ///< For each peer.
-  std::vector<std::string> maps;                   ///< SVG, for each level played.
+  std::vector<std::string> maps;                   ///< SVG, for each storey of each level played.
 
   /// It passed; or it is meant to fail, and did so by what its own expectations measured and nothing else.
   bool as_intended() const;
@@ -101,7 +103,8 @@ struct SuiteReport {
   double took_s = 0;
   std::vector<RunReport> runs;
   std::vector<RunReport> skipped;
-  std::vector<std::string> warnings;  ///< About the user's own scenario files.
+  std::vector<std::string>
+      warnings;  ///< About the user's own scenario files, and the levels that were played.
 
   /// Every run went as intended, and at least one really passed.
   bool passed() const;
@@ -109,6 +112,9 @@ struct SuiteReport {
   std::string reason() const;
   int cleanup_errors() const;
 };
+
+/// Unless it is there already.
+void add_warning(const std::string& warning, std::vector<std::string>& warnings);
 
 const char* name_of(Outcome outcome);
 /// "cover-loss, 2 peers, seed 1"

@@ -92,6 +92,10 @@ int SuiteReport::cleanup_errors() const {
   return count;
 }
 
+void add_warning(const std::string& warning, std::vector<std::string>& warnings) {
+  if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(warning);
+}
+
 const char* name_of(Outcome outcome) {
   constexpr std::array names{"passed", "failed", "invalid", "aborted", "skipped"};
   return names.at(static_cast<std::size_t>(outcome));
@@ -147,6 +151,12 @@ std::string as_text(const SuiteReport& suite) {
   }
   for (const RunReport& run : suite.skipped) text += as_line(run) + "\n";
   text += passed_over_lines(suite) + failures_in(suite);
+  std::vector<std::string> of_levels;
+  for (const RunReport& run : suite.runs) {
+    for (const std::string& warning : run.warnings) add_warning(warning, of_levels);
+  }
+  if (!of_levels.empty()) text += "\nWarnings about the levels:\n";
+  for (const std::string& warning : of_levels) text += fmt::format("  {}\n", printable(warning));
 
   const std::string verdict =
       suite.passed() ? fmt::format("PASSED: {0} of {0} runs went as intended.", suite.runs.size())

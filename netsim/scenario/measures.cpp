@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "netsim/scenario/movement_measures.hpp"
 #include "sim/world/terrain.hpp"
 
 namespace packraid::netsim {
@@ -92,7 +93,8 @@ Value distance(const Sample& at) {
   return nearest;
 }
 
-/// Whether floor that the member fits on leads to one of the peers. Cover comes and goes, and does not count.
+/// Whether floor that the member fits on, and its links, lead to one of the peers. Cover and doors come and
+/// go, and do not count.
 Value can_reach(const Sample& at) {
   const pack::Enemy* enemy = at.now.enemy(at.subject);
   if (enemy == nullptr) return std::nullopt;
@@ -102,7 +104,10 @@ Value can_reach(const Sample& at) {
   const std::optional<world::NavPoint> feet = agent ? terrain.project(*agent, enemy->position) : std::nullopt;
   if (!agent || !feet) return 0;
   // A wider member cannot stand as near to a wall as a player can.
-  const world::Reach beside{0.1F + 2 * std::max(0.0F, type.radius - at.game.rules.player.radius), 1};
+  const session::PlayerRules& rules = at.game.rules.player;
+  // Nor does the controller keep a player to its navmesh.
+  const float off_navmesh_m = rules.movement ? rules.radius : 0.1F;
+  const world::Reach beside{off_navmesh_m + 2 * std::max(0.0F, type.radius - rules.radius), 1};
   return value_of(std::ranges::any_of(at.now.players, [&](const Player& player) {
     return at.peers.has(player.seat.value) &&
            terrain.project_reachable(*agent, *feet, player.position, beside);
@@ -291,6 +296,9 @@ std::vector<Measure> list_measures() {
       {"stuns", about_member | about_session, total, count<stun, &Cue::target>},
       {"deaths", about_member | about_session, total, count<death, &Cue::target>},
       {"lootings", about_any, total, count<loot>},
+      {"doors_opened", about_any, total, count<door_opened>},
+      {"doors_shut", about_peer | about_session, total, count<door_shut>},
+      {"falls_out", about_peer | about_session, total, count<fell_out, &Cue::target>},
 
       {"guided_to", about_member, word, guided_to, server_only, peer_words()},
       {"guided_for", about_member, number, guided_for, server_only, {}, may_be_unset},
@@ -334,7 +342,11 @@ std::vector<Measure> list_measures() {
 }  // namespace
 
 std::span<const Measure> all_measures() {
-  static const std::vector<Measure> measures = list_measures();
+  static const std::vector<Measure> measures = [] {
+    std::vector<Measure> all = list_measures();
+    std::ranges::move(movement_measures(), std::back_inserter(all));
+    return all;
+  }();
   return measures;
 }
 

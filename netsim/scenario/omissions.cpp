@@ -69,7 +69,7 @@ bool is_a_check(const ScenarioStep& step, int peers) {
     return bound.measure->name == "seconds" || holds_at_once(bound, peers);
   };
   if (!step.omission.leaves_a_verdict()) return false;
-  return step.verb == Verb::raid ||
+  return step.verb == Verb::raid || step.verb == Verb::tour ||
          (step.verb == Verb::wait && !std::ranges::all_of(step.claim.bounds, comes_with_time));
 }
 

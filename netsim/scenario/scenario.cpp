@@ -7,6 +7,7 @@
 #include "content/files/files.hpp"
 #include "content/files/toml_draft.hpp"
 #include "netsim/link/shipped.hpp"
+#include "netsim/scenario/movement_steps.hpp"
 #include "netsim/scenario/omissions.hpp"
 #include "netsim/scenario/read_claim.hpp"
 #include "sim/core/fail.hpp"
@@ -28,11 +29,17 @@ constexpr double max_seconds = 600;
 constexpr PeerSet only_a{1};
 
 const std::vector<std::string>& verb_names() {
-  static const std::vector<std::string> names{"walk",   "roam",  "stand",      "shoot",         "hold_fire",
-                                              "press",  "wait",  "pause",      "link",          "disconnect",
-                                              "rejoin", "leave", "reset",      "end",           "kill_host",
-                                              "rehost", "raid",  "await_raid", "play_encounter"};
+  static const std::vector<std::string> names{
+      "walk",      "roam",   "stand",      "shoot",      "hold_fire",      "press", "wait",
+      "pause",     "link",   "disconnect", "rejoin",     "leave",          "reset", "end",
+      "kill_host", "rehost", "raid",       "await_raid", "play_encounter", "jump",  "dash",
+      "crouch",    "sprint", "climb",      "open_door",  "shut_door",      "tour"};
   return names;
+}
+
+bool is_for_one_peer(Verb verb) {
+  return verb == Verb::reset || verb == Verb::end || verb == Verb::play_encounter ||
+         verb == Verb::open_door || verb == Verb::shut_door;
 }
 
 std::vector<Table> read_list(const Table& root, std::string_view key) {
@@ -51,11 +58,9 @@ class ScriptReader {
     ScenarioStep step{.verb = static_cast<Verb>(table.choice("do", verb_names())), .place = table.place()};
     step.timeout = from_seconds<Micros>(table.number("timeout", {0.1, max_seconds}, 60));
     if (step.verb != Verb::wait)
-      step.peers = read_peers(
-          table, step.verb == Verb::reset || step.verb == Verb::end || step.verb == Verb::play_encounter
-                     ? only_a
-                     : PeerSet{});
+      step.peers = read_peers(table, is_for_one_peer(step.verb) ? only_a : PeerSet{});
     read_details(table, step);
+    read_movement_step(table, rules_, step);
     if (step.verb == Verb::rehost || step.verb == Verb::play_encounter) ++session_;
     step.mark = lower_case(table.text("mark", ""));
     if (step.mark.find_first_of("+ ") != std::string::npos)
@@ -92,8 +97,9 @@ class ScriptReader {
         step.fire = read_fire_order(table);
         break;
       case Verb::press:
-        step.button = session::button::interact
-                      << table.choice("button", {"interact", "place_cover", "remove_cover"});
+        step.button =
+            session::button::interact << table.choice(
+                "button", {"interact", "place_cover", "remove_cover", "jump", "sprint", "crouch", "dash"});
         step.duration = from_seconds<Ticks>(table.number("seconds", {0.04, max_seconds}, 0.2));
         if (table.has("facing")) step.facing = table.point("facing");
         break;
@@ -267,7 +273,8 @@ bool needs_session(const ScenarioStep& step) {
 /// Mistakes that no one step or key shows.
 void check_whole(const Scenario& scenario, const Table& root) {
   if (scenario.steps.empty()) root.error("steps", "a scenario needs at least one step");
-  if (!scenario.uses(Verb::raid) && scenario.expectations.empty() && !scenario.uses(Verb::wait)) {
+  if (!scenario.uses(Verb::raid) && scenario.expectations.empty() && !scenario.uses(Verb::wait) &&
+      !scenario.uses(Verb::tour)) {
     root.error("expect", "a scenario needs something that must hold: an expectation, a wait or a raid");
   }
   if (scenario.any_level && !root.table("setup").has("stages"))

@@ -8,6 +8,7 @@
 #include "content/sessions/load.hpp"
 #include "netsim/link/profile.hpp"
 #include "netsim/scenario/claim.hpp"
+#include "netsim/scenario/goal.hpp"
 
 namespace packraid::netsim {
 
@@ -38,16 +39,14 @@ enum class Verb : std::uint8_t {
   raid,
   await_raid,
   play_encounter,
-};
-
-/// Where to walk: a point, the core, or the nearest member.
-struct Goal {
-  enum Kind : std::uint8_t { point, core, member };
-
-  Kind kind = point;
-  Vec3 position{};
-  std::string type;  ///< Of the member. Empty for any.
-  float within_m = 0.3F;
+  jump,
+  dash,
+  crouch,
+  sprint,
+  climb,
+  open_door,
+  shut_door,
+  tour,
 };
 
 struct FireOrder {

@@ -101,7 +101,7 @@ def test_nothing_to_measure_is_not_the_intended_failure(packraid, write):
     assert {run["scenario"] for run in runs if run["as_intended"]} == {"fine", "real"}
 
 
-def test_hunt_fails_where_the_pack_cannot_walk_to_the_peers(packraid, tmp_path):
+def test_hunt_fails_where_the_pack_cannot_walk_to_the_peers(packraid, game, tmp_path):
     (tmp_path / "step.obj").write_text(
         "v -20 0 -20\nv -20 0 20\nv 0 0 20\nv 0 0 -20\nf 1 2 3 4\n"
         "v 0 0.7 -20\nv 0 0.7 20\nv 20 0.7 20\nv 20 0.7 -20\nf 5 6 7 8\nf 4 3 6 5\n"
@@ -110,7 +110,10 @@ def test_hunt_fails_where_the_pack_cannot_walk_to_the_peers(packraid, tmp_path):
         'mesh = "step.obj"\nplayer_spawns = [{ position = [-10, 0, 0] }]\n'
         "pack_spawns = [{ position = [10, 0.7, 0] }]\n"
     )
-    (run,) = virtual(packraid, "--scenario", "hunt", "--level", "climb.toml", status=1)["runs"]
+    options = ["--scenario", "hunt", "--level", "climb.toml"]
+    assert virtual(packraid, *options)["passed"]
+    replace_in(game / "sessions/enemies.toml", "drop = 4.5", "")
+    (run,) = virtual(packraid, *options, "--content", game, status=1)["runs"]
     assert [check["name"] for check in failed_checks(run)] == ["Every member has a way to walk to the peers"]
 
 

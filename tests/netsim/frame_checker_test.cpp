@@ -112,6 +112,11 @@ TEST_F(LaneEvidence, EntitiesAndCuesMayBeLeftForLater) {
   expect_verdicts("", "");
 }
 
+TEST_F(LaneEvidence, AnOwnMotionThatIsAMillimetreOffIsCaught) {
+  ++frame(early).own_motion.value().position.y;
+  EXPECT_THAT(violations(evidence), HasSubstr("its own motion"));
+}
+
 TEST_F(LaneEvidence, EachFaultInAnEntityIsCaught) {
   ++crawler(early).fields[0];
   expect_fault("differs");

@@ -20,6 +20,11 @@ struct Steering {
 /// The move that goes straight toward a point, and stops `within_m` of it. `buttons` decide its speed.
 Vec2 move_toward(const movement::Rules& rules, Vec3 from, Vec3 to, std::uint8_t buttons, float within_m = 0);
 
+/// How far from a ladder's foot a climb begins: a player who walks any nearer takes hold of it.
+inline float before_ladder_m(const movement::Rules& rules) {
+  return static_cast<float>(2 * rules.radius) / 1000 + 0.3F;
+}
+
 /// A short way to a point that a plain walk does not get to. Each is tried out with the controller before it
 /// is given out, so it works unless the level changes or the server corrects the player.
 class Manoeuvre {

@@ -50,8 +50,7 @@ std::optional<Steering> Navigator::toward(const world::Terrain& terrain, Vec3 fe
   const bool has_landed = std::exchange(was_airborne_, motion->airborne) && !motion->airborne;
   if (motion->airborne) {
     if (path_.corners.empty()) return Steering{{}, let_go};
-    return Steering{move_toward(*rules_, feet, path_.corners[next_corner_], gait),
-                    std::uint8_t(gait | let_go)};
+    return Steering{move_toward(*rules_, feet, path_.corners[next_corner_], gait), let_go};
   }
   if (steps_avoiding_ > 0 && --steps_avoiding_ == 0) dead_end_.reset();
   const bool is_stale = has_landed || path_.corners.empty() || goal != goal_ || ++age_ >= max_path_age;
@@ -91,9 +90,14 @@ std::optional<Steering> Navigator::follow_path(const world::Terrain& terrain, co
   }
   const bool is_snagged = steps_without_progress_ >= max_steps_without_progress;
   const float passed_m = is_snagged ? beside_navmesh_m : corner_passed_m;
-  for (; !is_last_corner() && flat_distance(feet, path_.corners[next_corner_]) < passed_m; ++next_corner_) {
-    if (const world::Crossing* crossing = crossing_at(next_corner_))
-      return take_link(terrain, motion, *crossing);
+  for (; !is_last_corner(); ++next_corner_) {
+    const world::Crossing* crossing = crossing_at(next_corner_);
+    const bool goes_up_ladder = crossing != nullptr && crossing->kind == world::LinkKind::ladder &&
+                                crossing->landing.position.y > feet.y;
+    if (flat_distance(feet, path_.corners[next_corner_]) >=
+        (goes_up_ladder ? before_ladder_m(*rules_) : passed_m))
+      break;
+    if (crossing != nullptr) return take_link(terrain, motion, *crossing);
   }
   const Vec3 corner = path_.corners[next_corner_];
   const Vec2 move = move_toward(*rules_, feet, corner, gait, is_last_corner() ? within_m : 0);
@@ -104,12 +108,12 @@ std::optional<Steering> Navigator::follow_path(const world::Terrain& terrain, co
   const Vec2 ahead = glm::normalize(move) * std::min(door_ahead_m, flat_distance(feet, corner));
   if (terrain.door_in_the_way(session::player_agent, feet, feet + Vec3(ahead.x, 0, ahead.y))) {
     steps_without_progress_ = 0;
-    return Steering{move, std::uint8_t(gait | press_at_door())};
+    return Steering{move, press_at_door()};
   }
   steps_until_press_.reset();
   if (is_snagged) return free_from_snag(terrain, motion);
   ++steps_without_progress_;
-  return Steering{move, gait};
+  return Steering{move};
 }
 
 bool Navigator::cross(const world::Terrain& terrain, const movement::State& motion, world::LinkKind kind,

@@ -16,7 +16,8 @@ class Navigator {
   Navigator(const session::PlayerRules& rules, Random random);
 
   /// One input toward a goal: zero once within `within_m`. Empty if no path leads there. `feet` and `motion`
-  /// must be predicted, and not a frame's. `gait` is sprint or crouch, which it holds while it only walks.
+  /// must be predicted, and not a frame's. `gait` is the sprint or crouch button, if the caller holds one
+  /// while `is_crossing` is false.
   std::optional<Steering> toward(const world::Terrain& terrain, Vec3 feet,
                                  const std::optional<movement::State>& motion, Vec3 goal, float within_m,
                                  std::uint8_t gait = 0);
