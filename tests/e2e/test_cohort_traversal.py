@@ -37,10 +37,10 @@ TWO_FLOORS = mesh_of(((0, 15), (0, 15), [0] * 4), ((40, 55), (0, 15), [5] * 4))
     "file, old, new, check",
     [
         ("enemies", "climb_speed = 2.0\nopens_doors = true", "climb_speed = 2.0", "Step 1, wait"),
-        ("enemies", "climb_speed = 2.0", "", "Step 20, wait"),
+        ("enemies", "climb_speed = 2.0", "", "Step 21, wait"),
         ("enemies", "drop = 4.5", "", "The pack drops after them"),
         ("players", "crouch_eye_height = 0.9", "crouch_eye_height = 1.6", None),
-        ("players", "jump_height = 0.9", "jump_height = 0.5", "Step 15, jump"),
+        ("players", "jump_height = 0.9", "jump_height = 0.5", "Step 16, jump"),
     ],
 )
 def test_traversal_fails_when_an_ability_is_taken_away(packraid, game, file, old, new, check):
@@ -69,13 +69,14 @@ def test_peers_swing_doors_and_climb_down(packraid, tmp_path):
         steps = [
           { do = "climb", ladder = "gallery" },
           { do = "jump", mark = "down" },
+          { do = "dash", facing = [-20, 0, 0] },
           { do = "open_door", door = "store" },
           { do = "shut_door", door = "Store", mark = "shut" },
           { do = "walk", to = [-15, 0, -12] },
         ]
         expect = [
           { that = "down", peers = "all", to = "down", climbed = "> 3.4", fell = "< 1.5", jumps = 1 },
-          { that = "swung", peers = "A", to = "shut + 0.1", doors_opened = 1, doors_shut = 1 },
+          { that = "swung", peers = "A", to = "shut + 0.1", dashes = 1, doors_opened = 1, doors_shut = 1 },
           { that = "opened on the way", from = "shut", doors_opened = ">= 1" },
         ]
         """
