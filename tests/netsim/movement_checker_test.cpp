@@ -28,15 +28,15 @@ class MovementFaults : public ::testing::Test {
     return checker.fault_of(now.players[0], {before, now, terrain, terrain});
   }
 
-  std::string member_goes(std::size_t type, Vec3 from, Vec3 to, pack::Action action = {}) {
+  std::string member_goes(std::uint16_t type, Vec3 from, Vec3 to, pack::Action action = {}) {
     const Snapshot before{.phase = session::Phase::playing, .enemies = {{.type = type, .position = from}}};
     const Snapshot now{.phase = session::Phase::playing,
                        .enemies = {{.type = type, .position = to, .action = action}}};
     return checker.fault_of(now.enemies[0], {before, now, terrain, terrain});
   }
 
-  static constexpr std::size_t walker = 0;
-  static constexpr std::size_t dropper = 1;
+  static constexpr std::uint16_t walker = 0;
+  static constexpr std::uint16_t dropper = 1;
   const session::Rules rules{.player = {.radius = 0.4F,
                                         .height = 1.8F,
                                         .speed = 5,
