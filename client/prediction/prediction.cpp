@@ -40,8 +40,9 @@ std::optional<float> Prediction::reconcile(const wire::View& view, Seat seat, st
   }
   stage_ = view.stage;
   phase_ = view.phase;
+  down_ = player->down;
   mirror_terrain(view, afresh);
-  const bool could_move = std::exchange(can_move_, !player->down && view.phase <= session::Phase::playing);
+  const bool could_move = std::exchange(can_move_, !down_ && view.phase <= session::Phase::playing);
   refused_ =
       controller_ && player->motion && !afresh && could_move && were_refused(last_input, *player->motion);
 
@@ -98,7 +99,9 @@ void Prediction::adopt_motion(const session::Player& player) {
 }
 
 movement::State Prediction::rested(const movement::State& motion) const {
-  return session::step_player(*terrain_, *controller_, motion, {}, resting_buttons(motion));
+  const std::uint8_t lets_go_of_ladder = down_ && motion.airborne ? session::button::jump : 0;
+  return session::step_player(*terrain_, *controller_, motion, {},
+                              resting_buttons(motion) | lets_go_of_ladder);
 }
 
 Prediction::Body Prediction::moved(Body body, Vec2 move, std::uint8_t buttons) const {

@@ -87,6 +87,7 @@ class Prediction {
   std::vector<EntityId> cover_;
   std::vector<session::Door> doors_;  ///< As in the last frame.
   std::vector<Vec3> before_doors_;    ///< What INTERACT goes to rather than to a door.
+  bool down_ = false;
   bool can_move_ = true;
   bool refused_ = false;  ///< The server is not acting on inputs, as in a rejoin delay.
   Body confirmed_;

@@ -57,5 +57,23 @@ TEST(DatagramFixture, TheReaderAgreesWithVersion1) {
   }
 }
 
+nlohmann::json as_in_fixture(const movement::State& s) {
+  return {s.position.x, s.position.y,    s.position.z,    s.rise_speed, s.airborne,  s.crouched, s.sprinting,
+          s.climbing,   s.stamina_spent, s.recovery_wait, s.dash_left,  s.dash_wait, s.dash_x,   s.dash_z};
+}
+
+TEST(DatagramFixture, TheReaderAgreesOnOwnMotion) {
+  const auto fixture = nlohmann::json::parse(
+      testing::must(content::read_file("tests/wire/datagrams-own-motion-v1.json", 1 << 20)));
+  ASSERT_GT(fixture.at("datagrams").size(), 20);
+  DatagramReader reader;
+  for (const nlohmann::json& datagram : fixture.at("datagrams")) {
+    const DatagramHeader header = testing::must(reader.read(bytes_of_hex(datagram.at("hex")))).header;
+    EXPECT_EQ(header.last_input, datagram.at("last_input"));
+    EXPECT_EQ((header.own_motion ? as_in_fixture(*header.own_motion) : nlohmann::json()).dump(),
+              datagram.at("own_motion").dump());
+  }
+}
+
 }  // namespace
 }  // namespace packraid::wire

@@ -48,7 +48,10 @@ TEST(DatagramFrames, BothEndsHoldTheSameWhateverIsLostAndHoweverLittleFits) {
   for (Ticks tick{1}; tick < Ticks{1500}; tick += Ticks(1 + random.below(2))) {
     rows = scrambled(rows, random);
     if (tick - acknowledged->tick > max_baseline_age) acknowledged = no_baseline();
-    const DatagramHeader header{tick, 3, 2, true, true, 70'000, 70'002, 9};
+    DatagramHeader header{tick, 3, 2, true, true, 70'000, 70'002, 9};
+    if (tick.count() % 2 == 0)
+      header.own_motion = {
+          {-49'000'000, tick.count(), 7}, -30'000, true, true, true, true, 1, 2, 3, 4, -5, 6};
     WrittenDatagram written;
     ASSERT_TRUE(writer.write({header, rows}, acknowledged, random.below(1500), shared, written));
     ASSERT_LE(written.bytes.size(), max_datagram_payload);

@@ -7,7 +7,7 @@ namespace packraid::wire {
 namespace {
 
 TEST(UnknownValues, OfAnEntityReadAsTheFirstValue) {
-  for (const int unknown : {-1, 7, 200, 257}) {
+  for (const int unknown : {-1, int{v1::Entity::Action_ARRAYSIZE}, 200, 257}) {
     EntityRow enemy{17};
     enemy.fields.fill(unknown);
     EntityRow projectile{18, enemy.fields};

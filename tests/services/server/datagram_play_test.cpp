@@ -21,7 +21,7 @@ constexpr const char* quiet_arena = R"(
   goal = "none"
   packs = [{ members = [{ type = "crawler", at = [-32, 0, -32], scripted = 600.0 }] }]
 )";
-constexpr float share_of_full_speed = 0.1F;
+constexpr float share_of_full_speed = 0.12F;  // A step is then a whole number of millimetres.
 
 /// A real channel, whose datagrams go through a relay.
 class ChannelWithRelay final : public client::Channel {
