@@ -1,5 +1,6 @@
 #include "services/transport/http/json_codec.hpp"
 
+#include <fmt/format.h>
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/type_resolver_util.h>
 
@@ -52,6 +53,18 @@ pb::util::TypeResolver* resolver() {
   return types.get();
 }
 
+/// Protobuf would keep the port's thread for a tenth of a second with a full part's numbers.
+std::string mesh_part_json(const v1::CollisionMeshPart& part) {
+  std::string json = R"({"corners":[)";
+  json.reserve(std::size_t{8} * part.corners_size());
+  for (const std::int32_t number : part.corners()) {
+    const fmt::format_int digits(number);
+    json.append(digits.data(), digits.size()).push_back(',');
+  }
+  if (json.back() == ',') json.pop_back();
+  return std::move(json) + "]}";
+}
+
 }  // namespace
 
 Result<JsonCodec> JsonCodec::for_method(const std::string& method) {
@@ -75,6 +88,9 @@ Result<std::string> JsonCodec::read_request(const std::string& json) const {
 }
 
 Result<std::string> JsonCodec::write_reply(const std::string& bytes) const {
+  if (reply_type_ == v1::CollisionMeshPart::descriptor()->full_name()) {
+    if (v1::CollisionMeshPart part; part.ParseFromString(bytes)) return mesh_part_json(part);
+  }
   pb::util::JsonPrintOptions options;
   options.always_print_primitive_fields = true;
   std::string json;
