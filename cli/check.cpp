@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "cli/check_sessions.hpp"
@@ -35,20 +36,65 @@ std::vector<fs::path> wanted_encounter_files(const fs::path& folder, const raid:
   return wanted;
 }
 
-/// Prints each problem once, however many stages or sizes of enemy met it. Returns the number of errors.
-int print_problems(const content::Problems& problems) {
-  std::set<std::string> printed;
+struct ProblemLines {
+  std::vector<std::string> lines;
   int errors = 0;
+  int warnings = 0;
+};
+
+/// Each problem once, however many stages or sizes of enemy met it.
+ProblemLines lines_of_problems(const content::Problems& problems) {
+  std::set<std::string> listed;
+  ProblemLines found;
   for (const content::Problem& problem : problems.all()) {
-    const auto [line, is_new] = printed.insert(describe(problem));
+    const auto [line, is_new] = listed.insert(describe(problem));
     if (!is_new) continue;
-    fmt::print("{}\n", *line);
-    if (problem.severity == content::Severity::error) ++errors;
+    found.lines.push_back(*line);
+    ++(problem.severity == content::Severity::error ? found.errors : found.warnings);
   }
-  const auto warnings = std::ssize(printed) - errors;
-  fmt::print("{} error{}, {} warning{}\n", errors, errors == 1 ? "" : "s", warnings,
-             warnings == 1 ? "" : "s");
-  return errors;
+  return found;
+}
+
+void print_problems(const ProblemLines& found) {
+  for (const std::string& line : found.lines) fmt::print("{}\n", line);
+  fmt::print("{} error{}, {} warning{}\n", found.errors, found.errors == 1 ? "" : "s", found.warnings,
+             found.warnings == 1 ? "" : "s");
+}
+
+struct MissionHash {
+  std::string mission;
+  std::string difficulty;
+  std::string hash;
+  bool is_default = false;  ///< Of a request that names no mission, and so what GetHostStatus reports.
+};
+
+std::vector<MissionHash> hashes_of_missions(const CheckedSessions& sessions) {
+  std::vector<MissionHash> hashes;
+  for (const content::Mission& mission : sessions.missions) {
+    const auto usual = content::find_difficulty(mission, {});
+    for (const content::MissionDifficulty& difficulty : mission.difficulties) {
+      const auto hash = sessions.content_hashes.find(difficulty.setup);
+      if (hash == sessions.content_hashes.end()) continue;
+      const bool is_default = &mission == &sessions.missions.front() && usual && *usual == &difficulty;
+      hashes.push_back({mission.id, difficulty.id, hash->second, is_default});
+    }
+  }
+  return hashes;
+}
+
+void print_check_json(const ProblemLines& found, const CheckedSessions& sessions) {
+  using Json = nlohmann::ordered_json;
+  Json report{{"errors", found.errors},
+              {"warnings", found.warnings},
+              {"problems", found.lines},
+              {"content_hash", nullptr},
+              {"missions", Json::array()}};
+  for (const auto& [mission, difficulty, hash, is_default] : hashes_of_missions(sessions)) {
+    if (is_default) report["content_hash"] = hash;
+    report["missions"].push_back(
+        {{"mission_id", mission}, {"difficulty", difficulty}, {"content_hash", hash}});
+  }
+  fmt::print("{}\n", report.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 void warn_of_unplayable_encounters(const fs::path& folder, const raid::GameRules& game,
@@ -86,9 +132,14 @@ void print_summary(const raid::GameRules& game, const CheckedSessions& sessions)
              "missions: {} (difficulties: {}), loadouts: {}, live encounters: {}, targets: {}, offers: {}\n",
              sessions.missions.size(), difficulties, sessions.party.loadouts.size(),
              sessions.encounters.size(), game.targets.size(), game.offers.size());
+  const std::vector<MissionHash> hashes = hashes_of_missions(sessions);
+  if (const auto usual = std::ranges::find_if(hashes, &MissionHash::is_default); usual != hashes.end())
+    fmt::print(stderr, "content hash: {}\n", usual->hash);
+  for (const MissionHash& one : hashes)
+    fmt::print(stderr, "  {}  {} at {}\n", one.hash, one.mission, one.difficulty);
 }
 
-Result<Exit> check(const fs::path& folder) {
+Result<Exit> check(const fs::path& folder, bool json) {
   if (std::error_code error; !fs::is_directory(folder, error)) {
     return fail("NOT_A_FOLDER", "{} is not a folder", in_quotes(folder.string()));
   }
@@ -98,21 +149,25 @@ Result<Exit> check(const fs::path& folder) {
   if (problems.error_count() == 0) {
     warn_of_unplayable_encounters(folder, game, sessions.encounters, problems);
     compare_offers_with_loadouts(folder, game, sessions.party, problems);
-    print_summary(game, sessions);
+    if (!json) print_summary(game, sessions);
   }
   std::vector<fs::path> wanted = wanted_encounter_files(folder, game);
   wanted.push_back(folder / "city/city.toml");  // It is not opened after some errors in the raid files.
   content::warn_of_unread_files(folder, wanted, problems);
-  return print_problems(problems) == 0 ? Exit::fine : Exit::check_failed;
+  const ProblemLines found = lines_of_problems(problems);
+  json ? print_check_json(found, sessions) : print_problems(found);
+  return found.errors == 0 ? Exit::fine : Exit::check_failed;
 }
 
 }  // namespace
 
 void add_check(const Command& program) {
   const auto folder = std::make_shared<std::string>(content::shipped("content"));
-  const Command command = program.subcommand("check", "Report every error and warning in a game's content");
+  const Command command = program.subcommand("check", "Report a game's errors, warnings and content hashes");
   command.option("folder", *folder, "The game's folder");
-  command.on_run([folder] { return check(*folder); });
+  const auto json = std::make_shared<bool>();
+  command.flag("--json", *json, "Print JSON");
+  command.on_run([folder, json] { return check(*folder, *json); });
 }
 
 }  // namespace packraid::cli

@@ -4,6 +4,7 @@
 #include "cli/raids/client_command.hpp"
 #include "cli/raids/wording.hpp"
 #include "cli/sessions/session_wording.hpp"
+#include "cli/sessions/stage_command.hpp"
 #include "sim/core/entity.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -168,6 +169,7 @@ void add_session(const Command& program) {
       });
   add_session_create(session);
   add_session_views(session);
+  add_session_stage(session);
   add_session_kick(session);
   add_session_end(session);
   ClientCommand(session, "reload", "Make the server read its content again")

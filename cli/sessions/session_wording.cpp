@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "cli/raids/table.hpp"
@@ -125,6 +126,35 @@ std::string session_report(const v1::InspectSessionReply& reply) {
               {"status", run_state_text(info)},
               {"enemies", std::to_string(reply.status().enemies_size())}}) +
          '\n' + party_table(info);
+}
+
+std::string stage_report(const v1::StageInfo& info) {
+  std::set<std::string> items;
+  for (const v1::StageInfo::Container& container : info.containers())
+    items.insert(container.items().begin(), container.items().end());
+  std::vector<Row> weapons{{"weapon", "damage", "pellets", "range", "cooldown ticks"}};
+  for (const v1::StageInfo::Weapon& weapon : info.weapons()) {
+    weapons.push_back({plain_text(weapon.name()), std::to_string(weapon.damage()),
+                       std::to_string(weapon.pellets()), fmt::to_string(weapon.range()),
+                       std::to_string(weapon.cooldown_ticks())});
+  }
+  const v1::StageInfo::Player& player = info.player();
+  return labelled_lines(
+             {{"stage", fmt::format("{} of {}", info.stage() + 1, info.stages())},
+              {"level", plain_text(info.level())},
+              {"content hash", plain_text(info.content_hash())},
+              {"goal", lower_case(v1::StageInfo::Goal_Name(info.goal()))},
+              {"pays", info.reward_item().empty()
+                           ? ""
+                           : fmt::format("{} {}", info.reward(), plain_text(info.reward_item()))},
+              {"mesh hash", plain_text(info.mesh().hash())},
+              {"triangles", std::to_string(info.mesh().triangles())},
+              {"doors", std::to_string(info.doors_size())},
+              {"ladders", std::to_string(info.ladders_size())},
+              {"items", plain_text(fmt::to_string(fmt::join(items, ", ")))},
+              {"players", fmt::format("{} health and {} shield, {}", player.max_health(), player.max_shield(),
+                                      info.has_movement() ? "moved by the controller" : "on the navmesh")}}) +
+         '\n' + as_table(weapons);
 }
 
 }  // namespace packraid::cli

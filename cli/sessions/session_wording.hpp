@@ -14,5 +14,6 @@ std::string mission_tables(const v1::ListMissionsReply& reply);
 std::string invitation_text(const v1::CreateSessionReply& session);
 std::string session_table(const wire::Repeated<v1::LiveSessionInfo>& sessions, const std::string& if_empty);
 std::string session_report(const v1::InspectSessionReply& reply);
+std::string stage_report(const v1::StageInfo& info);
 
 }  // namespace packraid::cli
