@@ -1,5 +1,5 @@
 // Sends a crew on a raid and waits for it to arrive, then joins a session and walks for a second.
-// Usage: first_client HOST:PORT CONTENT_FOLDER
+// Usage: first_client HOST:PORT [CONTENT_FOLDER]
 
 #include <iostream>
 #include <span>
@@ -9,6 +9,8 @@
 #include "client/core/session_client.hpp"
 #include "client/grpc/connect.hpp"
 #include "client/prediction/play_loop.hpp"
+#include "client/prediction/served_game.hpp"
+#include "client/stages/stage_download.hpp"
 #include "content/sessions/game_library.hpp"
 
 using namespace packraid;
@@ -39,12 +41,25 @@ void raid(const std::shared_ptr<client::Channel>& channel) {
   std::cout << "raid " << event->raid_id() << " is now " << v1::RaidPhase_Name(event->raid().phase()) << '\n';
 }
 
-void play(const std::shared_ptr<client::Channel>& channel, content::GameLibrary& library) {
+/// The server has all that prediction needs.
+client::PlayLoop join_with_no_content(const std::shared_ptr<client::Channel>& host,
+                                      const v1::CreateSessionReply& session) {
+  client::MeshCache meshes;  // A game keeps one, and gives it a folder.
+  const auto stages = need(client::StageDownload(host, session.ticket(), meshes).wait());
+  return {host, {.ticket = session.ticket()}, need(client::bake_served_game(stages))};
+}
+
+client::PlayLoop join_with_content(const std::shared_ptr<client::Channel>& host,
+                                   const v1::CreateSessionReply& session, const std::string& folder) {
+  const auto game = need(need(content::GameLibrary::open(folder))->game(session.setup()));
+  return {host, {.ticket = session.ticket(), .content_hash = game->content_hash}, game->rules, game->plan};
+}
+
+void play(const std::shared_ptr<client::Channel>& channel, const std::string& content) {
   const auto session = need(client::SessionClient(channel).create_session().wait());
-  const auto game = need(library.game(session.setup()));
-  client::PlayLoop loop(session.address().empty() ? channel : client::connect(session.address()),
-                        {.ticket = session.ticket(), .content_hash = game->content_hash}, game->rules,
-                        game->plan);
+  const auto host = session.address().empty() ? channel : client::connect(session.address());
+  client::PlayLoop loop =
+      content.empty() ? join_with_no_content(host, session) : join_with_content(host, session, content);
 
   std::vector<Vec3> track;
   while (loop.peer().state() != client::PeerState::ended) {
@@ -64,10 +79,10 @@ void play(const std::shared_ptr<client::Channel>& channel, content::GameLibrary&
 
 int main(int argc, char** argv) try {
   const std::span arguments(argv, argc);
-  if (arguments.size() != 3) throw std::runtime_error("usage: first_client HOST:PORT CONTENT_FOLDER");
+  if (arguments.size() < 2) throw std::runtime_error("usage: first_client HOST:PORT [CONTENT_FOLDER]");
   const std::shared_ptr<client::Channel> channel = client::connect(arguments[1]);
   raid(channel);
-  play(channel, *need(content::GameLibrary::open(arguments[2])));
+  play(channel, arguments.size() > 2 ? arguments[2] : "");
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

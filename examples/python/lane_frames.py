@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from packraid.v1.session_pb2 import Cue, Entity
+from google.protobuf.message import DecodeError
+from packraid.v1.session_pb2 import Cue, Entity, Frame, PlayerMotion
 
 HELLO, KEEPALIVE, INPUTS, FRAME = 1, 2, 3, 4
 KEPT_TICKS = 60
@@ -62,6 +63,7 @@ class LaneFrame:
     last_cue: int
     cues: list[Cue]
     world: LaneWorld
+    own_motion: PlayerMotion | None
 
 
 def wrap(value: int) -> int:
@@ -130,6 +132,14 @@ def read_world(bits: Bits, baseline: LaneWorld, tick: int) -> LaneWorld:
     return world
 
 
+def read_own_motion(rest: bytes) -> PlayerMotion | None:
+    try:
+        own = Frame.FromString(rest)
+    except DecodeError:
+        return None
+    return own.own_motion if own.HasField("own_motion") else None
+
+
 class FrameDecoder:
     """The baselines of one lane."""
 
@@ -150,10 +160,21 @@ class FrameDecoder:
         last_cue = bits.number(10)
         cues = read_cues(bits, last_cue)
         world = read_world(bits, self.worlds[tick - age] if age else {}, tick)
+        motion = read_own_motion(datagram[len(datagram) - bits.left // 8 :])
 
         self.worlds = {at: kept for at, kept in self.worlds.items() if at >= tick - KEPT_TICKS}
         self.worlds[tick] = world
         self.last_tick = tick
         return LaneFrame(
-            tick, epoch, stage, playing, proven, last_input, last_received_input, last_cue, cues, world
+            tick,
+            epoch,
+            stage,
+            playing,
+            proven,
+            last_input,
+            last_received_input,
+            last_cue,
+            cues,
+            world,
+            motion,
         )

@@ -2,7 +2,7 @@
 
 from first_client import World, apply_frame
 from lane_frames import EntityState, LaneFrame, LaneWorld
-from packraid.v1.session_pb2 import Cue, Frame, RunState
+from packraid.v1.session_pb2 import Cue, Frame, PlayerMotion, RunState
 
 
 class View:
@@ -12,10 +12,12 @@ class View:
         self.tick = 0
         self.shown: LaneWorld = {}
         self.run = RunState()
+        self.own_motion: PlayerMotion | None = None  # What prediction starts from.
         self.cues: list[tuple[int, Cue]] = []
 
         self.stream_world: World = {}
         self.stream_run = RunState()
+        self.stream_motion: PlayerMotion | None = None
         self.stream_tick = 0
         self.lane_tick = 0  # Of the last frame that was shown from the lane.
         self.newest = (0, 0)
@@ -28,6 +30,8 @@ class View:
             if frame.run.epoch != self.stream_run.epoch:
                 self.have = 0
             self.stream_run = frame.run
+        if frame.HasField("own_motion"):
+            self.stream_motion = frame.own_motion
         for cue in frame.cues:
             if (frame.tick - cue.ticks_ago, cue.number) > self.newest:
                 self.take_cue(frame.tick, cue)
@@ -36,6 +40,7 @@ class View:
         if frame.tick > self.lane_tick or (frame.tick == self.lane_tick and stands_still):
             self.tick = frame.tick
             self.run.CopyFrom(self.stream_run)
+            self.own_motion = self.stream_motion
             self.shown = {
                 id: EntityState(dict(fields), frame.tick) for id, fields in self.stream_world.items()
             }
@@ -48,6 +53,7 @@ class View:
         self.run.phase = RunState.PLAYING if frame.playing else RunState.WAITING
         self.run.stage = frame.stage
         self.run.ClearField("notice")
+        self.own_motion = frame.own_motion
         newer = {
             id: max(state, self.shown.get(id, state), key=lambda state: state.as_of)
             for id, state in frame.world.items()

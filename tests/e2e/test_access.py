@@ -63,6 +63,8 @@ TABLE = {
     "SessionService/PlayEncounter": (PLAYERS, OWN),
     "SessionService/Play": (PLAYERS, ANY),
     "SessionService/GetSessionStatus": (PLAYERS, OWN),
+    "SessionService/GetStageInfo": (PLAYERS, ANY),
+    "SessionService/GetCollisionMesh": (PLAYERS, ANY),
     "SessionService/GetHostStatus": (ROLES, ANY),
     "SessionService/FindSessionByCode": (PLAYERS, ANY),
     "SessionService/ListPlayerSessions": (PLAYERS, OWN),

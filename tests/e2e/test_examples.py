@@ -16,7 +16,11 @@ def test_the_python_example(serve, tmp_path):
 
 
 def test_the_cpp_example_builds_against_the_installed_package(serve, installed, tmp_path):
-    assert_raided_and_walked(run_cpp_example(ROOT, serve("--dev", "--time-scale", 200), tmp_path, installed))
+    server = serve("--dev", "--time-scale", 200)
+    assert_raided_and_walked(run_cpp_example(ROOT, server, tmp_path, installed))
+    assert_raided_and_walked(
+        run(tmp_path / "example/first_client", server.address).stdout
+    )  # With no content.
 
 
 def test_the_backends_guests_are_paid_once_across_a_kill_and_can_spend_it(program, tmp_path):

@@ -16,6 +16,7 @@ from packraid.v1 import session_pb2 as pb
 from packraid.v1.fleet_pb2_grpc import FleetHostServiceStub, FleetServiceStub
 from player import Player
 from postgres import pgbouncer, query, run_tool
+from served_meshes import corners_of, hash_of
 from waiting import eventually
 
 PLACES = 4  # On each host.
@@ -51,6 +52,17 @@ def on_hosts(fleet):
 
 def as_player(fleet, name):
     return [Sessions(replica, "player", name) for replica in fleet.replicas]
+
+
+def test_a_stage_and_its_mesh_come_through_any_replica(fleet):
+    anna, anna_elsewhere = as_player(fleet, "anna")
+    ticket = anna.CreateSession().ticket
+    mesh = anna_elsewhere.GetStageInfo(ticket=ticket).mesh
+    parts = [
+        anna_elsewhere.GetCollisionMesh(ticket=ticket, hash=mesh.hash, part=n) for n in range(mesh.parts)
+    ]
+    assert hash_of(corners_of(part.corners for part in parts)) == mesh.hash
+    assert refusal(anna.GetStageInfo, ticket="other") == ("NOT_FOUND", "BAD_TICKET")
 
 
 def test_a_session_is_played_at_its_host_and_found_at_once_at_the_other_replica(fleet):

@@ -22,6 +22,7 @@ from first_client import apply_frame, join_for  # noqa: E402
 from lane_frames import FrameDecoder, UnusableFrame  # noqa: E402
 
 FIXTURE = json.loads((ROOT / "tests/wire/datagrams-v1.json").read_text())
+MOTION_FIXTURE = json.loads((ROOT / "tests/wire/datagrams-own-motion-v1.json").read_text())
 CROWD = """
 run.start_players = 2
 player.health = 100000
@@ -131,6 +132,9 @@ def test_a_lossy_lane_tells_what_the_stream_does_of_a_fight_that_does_not_fit(se
     for world in [*(frame.world for frame in frames), *shown.values()]:
         for id, state in world.items():
             assert state.as_of not in truth or nonzero(state.fields) == truth[state.as_of][id]
+    for frame in frames:
+        own = frame.world[peer.welcome.seat + 1].fields
+        assert abs(frame.own_motion.x - 10 * own.get(pb.Entity.X, 0)) <= 5
     cues = [cue_row(*each) for each in peer.view.cues]
     assert cues == witness.cues[cues[0][0] - witness.cues[0][0] :][: len(cues)]
     assert {cue.number for frame in frames for cue in frame.cues} & {cue[0] for cue in cues}
@@ -139,6 +143,7 @@ def test_a_lossy_lane_tells_what_the_stream_does_of_a_fight_that_does_not_fit(se
 def as_in_fixture(frame):
     """See "A fixture to test against" in docs/datagram-format.md."""
     header = {each.name: getattr(frame, each.name) for each in dataclasses.fields(frame)}
+    assert header.pop("own_motion") is None
     entities = [
         [
             id,
@@ -167,3 +172,11 @@ def test_the_decoder_agrees_with_the_fixture(lane):
     assert [decode(decoder, each["hex"]) for each in lane["datagrams"]] == [
         each["frame"] for each in lane["datagrams"]
     ]
+
+
+def test_the_decoder_agrees_with_the_fixture_of_own_motion():
+    decoder = FrameDecoder()
+    for each in MOTION_FIXTURE["datagrams"]:
+        frame = decoder.decode(bytes.fromhex(each["hex"]))
+        motion = frame.own_motion and [getattr(frame.own_motion, name) for name in MOTION_FIXTURE["fields"]]
+        assert (frame.last_input, motion) == (each["last_input"], each["own_motion"])

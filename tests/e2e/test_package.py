@@ -115,6 +115,7 @@ def linking(component):
     "component, hidden",
     [
         ("client_core", [*SIMULATION, *CONTENT, "gRPC", "OpenSSL", "ZLIB"]),
+        ("client_stages", [*SIMULATION, *CONTENT, "gRPC"]),
         ("client_prediction", [*CONTENT, "gRPC"]),
         ("pack", [*CONTENT, "gRPC", "Protobuf"]),
     ],
