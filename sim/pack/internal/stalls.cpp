@@ -201,12 +201,13 @@ void note_success(Member& member) {
 }
 
 void note_blocked_shot(Member& member, const TickContext& context) {
+  if (!member.stall.target) return;  // An order has cleared it, until the next decision.
   const Aim aim = aim_of(member, context.tactics);
   ++member.stall.blocked_shots;
   if (aim_of(member, context.tactics) == Aim::plain) return;
   // The count steers its aim from here on, so it needs a remedy, with which the count is hashed.
   if (!member.remedy) member.remedy.emplace();
-  if (aim != Aim::plain && member.stall.target) start_remedy(member, member.remedy->perched, context);
+  if (aim != Aim::plain) start_remedy(member, member.remedy->perched, context);
 }
 
 }  // namespace packraid::pack

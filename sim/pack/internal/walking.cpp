@@ -105,6 +105,7 @@ bool is_at_target(const Member& member, const Pack& pack, const TickContext& con
     return false;
   }
   if (glm::distance(member.position(), pack.last_sighting) <= type.stopping_distance) return true;
+  if (!member.alive) return false;  // What it knew is out of date, and the target may be gone.
   const Cylinder body{pack.last_sighting, context.player(*pack.target)->body.radius};
   return is_too_wide_to_reach(type, body, context.tactics) &&
          reaches(type, member.position(), body, context.tactics, touching_gap_m / 2);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "tests/sim/pack/arena/arena.hpp"
+#include "tests/support/results.hpp"
 
 // On any level, each member that can reach or see a player who stands still and silent hurts that player.
 namespace packraid::testing {
@@ -147,16 +148,39 @@ void expect_every_blow(Arena& arena, Vec3 player, Random& random) {
   }
 }
 
+/// Nine plots. `places` gets the place in each.
+LevelBuilder level_of_plots(Random& random, std::vector<Vec3>& places) {
+  LevelBuilder builder;
+  builder.floor({-16, -18}, {16, 18});
+  for (const float x : {-plot_m, 0.0F, plot_m}) {
+    for (const float z : {-plot_m, 0.0F, plot_m}) places.push_back(Plot(builder, {x, 0, z}, random).build());
+  }
+  return builder;
+}
+
+/// Any call that a game might make. Some are refused.
+void meddle(Arena& arena, std::span<const Vec3> places, Random& random) {
+  const Vec3 place = places[random.below(places.size())];
+  if (random.chance(0.004)) arena.stand_at(place);
+  if (random.chance(0.001)) arena.crouch_at(place);
+  if (random.chance(0.001)) std::ignore = arena.enemies.set_targets({});
+  if (random.chance(0.003)) std::ignore = arena.enemies.alert(0, Seat{0}, place);
+  const EntityId id = arena.enemies.bodies()[random.below(arena.enemies.bodies().size())].id;
+  if (random.chance(0.005)) std::ignore = arena.enemies.damage(id, {1000});
+  if (random.chance(0.01)) std::ignore = arena.enemies.stun(id, Ticks{20});
+  if (random.chance(0.01)) std::ignore = arena.enemies.order({id, pack::SetType{random.below(4)}});
+  if (random.chance(0.005)) std::ignore = arena.enemies.order({id, pack::Script{place, Ticks{60}}});
+  if (random.chance(0.005)) std::ignore = arena.enemies.order({id, pack::SetEnabled{random.chance(0.8)}});
+  std::ignore = arena.enemies.explain(id);
+  arena.enemies.respawn_due();
+}
+
 class EveryBlow : public ::testing::TestWithParam<int> {};
 
 TEST_P(EveryBlow, LandsInBoundedTime) {
   Random random(GetParam());
-  LevelBuilder builder;
-  builder.floor({-16, -18}, {16, 18});
   std::vector<Vec3> places;
-  for (const float x : {-plot_m, 0.0F, plot_m}) {
-    for (const float z : {-plot_m, 0.0F, plot_m}) places.push_back(Plot(builder, {x, 0, z}, random).build());
-  }
+  const LevelBuilder builder = level_of_plots(random, places);
   const pack::Config config = GetParam() % 2 == 0 ? shipped_enemies() : floor_bound_enemies();
   const auto level = bake_for(builder, config);
   for (int fight = 0; fight < fights_on_each_level; ++fight) {
@@ -164,6 +188,20 @@ TEST_P(EveryBlow, LandsInBoundedTime) {
     Arena arena(level, config);
     expect_every_blow(arena, places.at(fight), random);
   }
+}
+
+TEST_P(EveryBlow, NoCallAtAnyMomentLeavesAMemberOrCorpseOffTheFloor) {
+  Random random(GetParam());
+  std::vector<Vec3> places;
+  Arena arena(level_of_plots(random, places));
+  pack::PackSpawn request{.respawn = Ticks{300}};
+  for (std::size_t i = 0; i < 10; ++i) request.members.push_back({i % 4, {i, 0, 16}});
+  must(arena.enemies.spawn(request));
+  arena.after_tick = [&] { meddle(arena, places, random); };
+  arena.run(120);
+  EXPECT_FALSE(arena.damage.empty());
+  for (const squad::Stash& corpse : arena.enemies.stashes())
+    EXPECT_TRUE(arena.terrain.ray_distance(pack::raised(corpse.position, 0.5F), {0, -1, 0}, 1.2F));
 }
 
 /// PACKRAID_LEVEL_SEEDS asks for a longer run.
