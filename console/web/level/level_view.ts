@@ -1,6 +1,6 @@
 import type { OpenedLevel, Vector3 } from "generated/api";
 import { hasReason } from "../api/retry";
-import { drawLinks } from "../map/draw_links";
+import { drawLinks, linkLabels } from "../map/draw_links";
 import { LevelMap } from "../map/level_map";
 import { COLOUR } from "../map/palette";
 import { PanZoom } from "../map/pan_zoom";
@@ -116,6 +116,7 @@ export class LevelView implements View {
     const { surface } = this;
     cutaway.map.draw(surface, cutaway.storey);
     drawLinks(surface, cutaway.map, cutaway.storey);
+    surface.nameAll([], linkLabels(cutaway.map, cutaway.storey));
     const mark = (at: Vector3, text: string, colour: string): void =>
       surface.faded(cutaway.opacity(at), () => {
         surface.disc(at, Math.max(0.4, surface.metres(4)), colour);

@@ -3,9 +3,10 @@ import { metres } from "../ui/words";
 import { distance, minus, moved, type Point } from "./geometry";
 import type { LevelMap } from "./level_map";
 import { COLOUR } from "./palette";
-import type { Surface } from "./surface";
+import type { Named, Surface } from "./surface";
 
 const OTHER_STOREY_OPACITY = 0.2;
+const LABEL_GAP_M = 0.9;
 
 /** Of length 1: along the way from one point to another, and across it. */
 function axesOf(from: Point, to: Point): [Point, Point] {
@@ -31,7 +32,7 @@ function drawArrowHead(surface: Surface, from: Point, tip: Point): void {
   surface.shape([tip, barb(1), barb(-1)], COLOUR.link);
 }
 
-/** The level's own ladders, drops and leaps. Those that touch the storey say to what height they lead. */
+/** The level's own ladders, drops and leaps. */
 export function drawLinks(surface: Surface, map: LevelMap, storey: number): void {
   for (const { kind, start, end, bothWays } of map.links) {
     if (!start || !end) continue;
@@ -43,14 +44,17 @@ export function drawLinks(surface: Surface, map: LevelMap, storey: number): void
       drawArrowHead(surface, start, end);
       if (bothWays) drawArrowHead(surface, end, start);
     });
-    const say = (at: Vector3, other: Vector3): void =>
-      surface.label(
-        at,
-        other.z < at.z ? 18 : -18,
-        `${kind.toLowerCase()} to ${metres(other.y)}`,
-        COLOUR.link,
-      );
-    if (from === storey) say(start, end);
-    else if (to === storey && (bothWays || kind === "LADDER")) say(end, start);
   }
+}
+
+/** To what height each link leads that can be entered on the storey. */
+export function linkLabels(map: LevelMap, storey: number): Named[] {
+  return map.links.flatMap(({ kind, start, end, bothWays }) => {
+    if (!start || !end) return [];
+    const label = (at: Vector3, other: Vector3): Named[] => [
+      { at, radius: LABEL_GAP_M, text: `${kind.toLowerCase()} to ${metres(other.y)}`, colour: COLOUR.link },
+    ];
+    if (map.storeyAt(start.y) === storey) return label(start, end);
+    return map.storeyAt(end.y) === storey && (bothWays || kind === "LADDER") ? label(end, start) : [];
+  });
 }

@@ -1,4 +1,5 @@
 import type { Party_Member } from "generated/api";
+import { linkLabels } from "../map/draw_links";
 import { heading, moved, type Point } from "../map/geometry";
 import { COLOUR } from "../map/palette";
 import type { Named, Surface } from "../map/surface";
@@ -169,7 +170,7 @@ function drawLabels(
   });
   surface.nameAll(
     [...players, ...cores],
-    lesser.filter(({ text }) => text),
+    [...lesser.filter(({ text }) => text), ...linkLabels(cutaway.map, cutaway.storey)],
   );
 }
 
