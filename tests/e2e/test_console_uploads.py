@@ -4,6 +4,7 @@ import contextlib
 import json
 import math
 import struct
+import subprocess
 
 import pytest
 from admin_port import Refused, serving
@@ -15,7 +16,7 @@ FLOOR = boxes_obj(HALL[0])
 
 @pytest.fixture(scope="module")
 def dev(program, tmp_path_factory):
-    with serving(program, tmp_path_factory.mktemp("dev"), "--dev") as port:
+    with serving(program, tmp_path_factory.mktemp("dev"), "--dev", "--record", "kept") as port:
         yield port
 
 
@@ -66,6 +67,18 @@ def test_a_roof_of_many_faces_does_not_crowd_out_the_room(dev):
     assert (len(heights), heights.count(0.7), heights.count(0)) == (20_000, 2, 2)
 
 
+def test_a_session_on_an_uploaded_level_is_replayed_from_its_recording_alone(program, dev):
+    session = session_on(dev, upload(dev, HALL_FILES)["level"])
+    with contextlib.closing(dev.join(session)):
+        eventually(lambda: dev.status(session)["tick"] > 3)
+        dev.change("SessionService/EndSession", sessionId=session["sessionId"])
+
+    def replays(file):
+        return subprocess.run([program, "replay", file], capture_output=True).returncode == 0
+
+    eventually(lambda: any(map(replays, dev.folder.glob(f"kept/*{session['sessionId']}*.recording"))))
+
+
 def test_the_settings_win(dev):
     lying = "v -500 -500 0\nv 500 -500 0\nv 500 500 0\nv -500 500 0\nf 4 3 2 1\n"
     opened = upload(dev, {"a.OBJ": lying}, scale=0.04, up="Z", flipWinding=True, start={"x": 15, "z": -15})
@@ -77,7 +90,6 @@ def test_an_upload_reads_its_own_files_and_none_of_the_servers(dev):
     gltf, buffer = floor_gltf(str(dev.folder / "floor.bin"))
     (dev.folder / "floor.bin").write_bytes(buffer)
     (dev.folder / "floor.obj").write_text(FLOOR)
-    before = sorted(dev.folder.rglob("*"))
     for files in [
         {"a.gltf": gltf},
         {"a.gltf": floor_gltf("floor.bin")[0]},
@@ -88,7 +100,7 @@ def test_an_upload_reads_its_own_files_and_none_of_the_servers(dev):
         assert opened["level"] == "" and "is not among the files" in opened["errors"][0]
 
     assert upload(dev, {"a.gltf": gltf, "Floor.BIN": buffer})["triangles"] == 2
-    assert sorted(dev.folder.rglob("*")) == before
+    assert list(dev.folder.rglob("a.*")) == []
 
 
 @pytest.mark.parametrize(

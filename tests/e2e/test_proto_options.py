@@ -66,4 +66,5 @@ def test_the_server_sends_each_field_that_is_marked_always_set(program, game, tm
 
     files = [module.DESCRIPTOR for module in (raid_pb2, session_pb2, console_pb2)]
     types = [message_type for file in files for message_type in file.message_types_by_name.values()]
+    types += [nested for message_type in types for nested in message_type.nested_types]
     assert seen == {field.full_name for message_type in types for field in marked(message_type)}
