@@ -93,16 +93,21 @@ TEST(SessionContent, AnyOneSpoiltValueOrKeyIsOneProblemAtItsLine) {
 }
 
 TEST(Setup, AnEnemyIsReportedAsHarmlessOnlyIfItIs) {
-  for (const std::string radius : {"1.0", "1.2"}) {
-    const std::string setup = "enemies.crawler.radius = " + radius +
+  for (const auto& [key, warning] : {std::pair<std::string, std::string>{"radius = 1.0", ""},
+                                     {"radius = 1.2", "cannot hit a player without touching it:"},
+                                     {"damage = 0", "cannot hit a player:"}}) {
+    const std::string setup = "enemies.crawler." + key +
                               "\nstages = [{level = 'arena', packs = [{spawn = 'north', members = [{type = "
                               "'crawler'}]}]}]";
     content::Problems problems;
     const content::SessionContent game =
         content::read_setup(content::TomlFile(setup, "setup", problems).root(), shipped_content());
     Fight fight(session::Session(game.rules, must(plan(setup)), 1), 1);
-    EXPECT_EQ(fight.run_until_cue(session::CueKind::hit, 20), problems.all().empty()) << radius;
-    EXPECT_EQ(problems.all().empty(), radius == "1.0");
+    const int shield = fight.player(0).shield;
+    EXPECT_EQ(fight.run_until([&] { return fight.player(0).shield < shield; }, 20), key != "damage = 0")
+        << key;
+    ASSERT_EQ(problems.all().size(), warning.empty() ? 0 : 1) << key;
+    for (const auto& problem : problems.all()) EXPECT_THAT(problem.message, ::testing::HasSubstr(warning));
   }
 }
 

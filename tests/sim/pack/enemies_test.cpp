@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstddef>
+#include <cstring>
 #include <limits>
 
 #include "tests/sim/session/fight/fight.hpp"
@@ -312,10 +314,17 @@ TEST(Enemies, ABadConfigIsRefusedByName) {
 }
 
 TEST(Enemies, TheDefaultsAreWhatTheShippedGamePlaysWith) {
-  // Tactics are all four-byte numbers, with no padding between.
+  // Tactics are four-byte numbers with no padding between, and then two flags.
   const pack::Tactics tactics = pack::default_tactics();
-  using Words = std::array<std::uint32_t, sizeof(tactics) / sizeof(std::uint32_t)>;
-  EXPECT_EQ(std::bit_cast<Words>(tactics), std::bit_cast<Words>(shipped_content().rules.tactics));
+  using Words = std::array<std::uint32_t, offsetof(pack::Tactics, answers_perches) / sizeof(std::uint32_t)>;
+  const auto numbers = [](const pack::Tactics& of) {
+    Words words{};
+    std::memcpy(words.data(), &of, sizeof(words));
+    return words;
+  };
+  EXPECT_EQ(numbers(tactics), numbers(shipped_content().rules.tactics));
+  EXPECT_EQ(tactics.breaks_stalls, shipped_content().rules.tactics.breaks_stalls);
+  EXPECT_FALSE(tactics.answers_perches);  // It goes with players who jump, which a game must say it has.
   const auto fields = [](const squad::Settings& settings) {
     const auto& [objectives, loot, poi, hold, hunt, sharing, leash, splinter, reach, hold_time, timeout,
                  greed, alone] = settings;

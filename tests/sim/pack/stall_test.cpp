@@ -75,7 +75,7 @@ TEST_P(Stall, AQueueInADeadEndTakesTurns) {
 }
 
 TEST_P(Stall, AThrongInTheOpenTakesTurns) {
-  expect_mended(ground, std::vector(18, kind::crawler), {0, 0, -11}, {0, 0, 4}, 50);
+  expect_mended(ground, std::vector(18, kind::crawler), {0, 0, -11}, {0, 0, 4}, GetParam() ? 50 : 75);
 }
 
 INSTANTIATE_TEST_SUITE_P(Games, Stall, ::testing::Bool(),
