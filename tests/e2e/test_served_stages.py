@@ -13,7 +13,7 @@ FLOOR = "v -6.0004 0 -6\nv -6 0 6\nv 6 0 6\nv 6 0 -6.2507\nf 1 2 3\nf 1 3 4\n"
 FLOOR_MM = [-6000, 0, -6000, -6000, 0, 6000, 6000, 0, 6000, -6000, 0, -6000, 6000, 0, 6000, 6000, 0, -6251]
 GIFT = """
 mission = { name = "A Gift", reward_item = "fish" }
-stages = [{ level = "floor", goal = "none" }, { level = "floor", goal = "cleared", reward = 7 }]
+stages = [{ level = "floor", goal = "cleared" }, { level = "floor", goal = "cleared", reward = 7 }]
 difficulties.small = {}
 difficulties.large.reward_percent = 300
 """
