@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError  # type: ignore[import]
 from packraid.v1.session_pb2 import Cue, Entity, Frame, PlayerMotion
 
 HELLO, KEEPALIVE, INPUTS, FRAME = 1, 2, 3, 4
