@@ -3,6 +3,7 @@
 #include <DetourNavMeshQuery.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstring>
 #include <new>
 #include <set>
@@ -27,17 +28,21 @@ auto ends_of_link(const NavLink* link) { return ends_of(link->curve.kind, link->
 /// Sorted by tile, and no more than each has room for.
 std::vector<NavLink> within_limits(const NavMesh& mesh, std::vector<NavLink> links) {
   const dtNavMesh& floor = mesh.detour();
-  std::vector<std::tuple<unsigned, bool, std::size_t>> order;
+  std::vector<std::tuple<unsigned, int, std::size_t>> order;
   std::set<std::pair<int, int>> joined;
+  std::vector<int> ways_out(mesh.island_areas_m2().size());
   for (std::size_t i = 0; i < links.size(); ++i) {
     const NavLink& link = links[i];
-    const bool is_first = joined.emplace(mesh.island(link.from_polygon), mesh.island(link.to_polygon)).second;
-    order.emplace_back(floor.decodePolyIdTile(link.from_polygon), !is_first && link.written == nullptr, i);
+    const int island = mesh.island(link.from_polygon);
+    const bool is_first = joined.emplace(island, mesh.island(link.to_polygon)).second;
+    // Islands take turns, so that none is left with no way out.
+    const int rank = is_first ? ++ways_out[island] : INT_MAX;
+    order.emplace_back(floor.decodePolyIdTile(link.from_polygon), link.written != nullptr ? 0 : rank, i);
   }
   std::ranges::sort(order);
   std::vector<NavLink> kept;
   std::vector<int> counts(floor.getMaxTiles());
-  for (const auto& [tile, is_spare, index] : order) {
+  for (const auto& [tile, rank, index] : order) {
     const dtMeshHeader& header = *floor.getTile(static_cast<int>(tile))->header;
     const int room =
         std::min({static_cast<int>(max_links_per_tile), floor.getParams()->maxPolys - header.polyCount,

@@ -19,7 +19,7 @@ constexpr std::size_t max_links_per_tile = 1024;
 /// The copy serves only to choose links. Walks are found on the navmesh itself, which agents share.
 class LinkGraph {
  public:
-  /// Where a tile has too many, it keeps the level's own, and then one for each two islands.
+  /// Where a tile has too many, it keeps the level's own, and then a way off each island in turn.
   LinkGraph(const NavMesh& mesh, std::vector<NavLink> links);
   ~LinkGraph();
 

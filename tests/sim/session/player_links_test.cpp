@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include "sim/session/input.hpp"
 #include "sim/session/movement.hpp"
 #include "sim/session/plan.hpp"
 #include "tests/sim/world/builder/random_boxes.hpp"

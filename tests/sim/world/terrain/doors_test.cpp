@@ -21,16 +21,28 @@ LevelBuilder passage() {
   return builder;
 }
 
-/// Four by four rooms, with a door between each two neighbours.
+/// Four by four rooms, with a door between each two neighbours. The building stands at any angle.
 struct RoomGrid {
   static constexpr int side = 4;
 
-  explicit RoomGrid(Random& random) : room_m(random.between(4, 6)) {
+  explicit RoomGrid(Random& random)
+      : room_m(random.between(4, 6)), yaw_rad(random.chance(0.5) ? 0 : random.between(0, 6)) {
     builder.floor({0, 0}, Vec2(side * room_m));
     for (int room = 0; room < side * side; ++room) {
       if (room % side > 0) add_wall(random, room, room - 1, {0, 0, 1});
       if (room / side > 0) add_wall(random, room, room - side, {1, 0, 0});
     }
+    for (Triangle& t : builder.source.triangles) t = {turned(t.a), turned(t.b), turned(t.c)};
+    for (Door& door : builder.source.markers.doors) {
+      door.box.position = turned(door.box.position);
+      door.box.yaw_rad += yaw_rad;
+    }
+  }
+
+  Vec3 turned(Vec3 point) const {
+    const float cosine = std::cos(yaw_rad);
+    const float sine = std::sin(yaw_rad);
+    return {point.x * cosine + point.z * sine, point.y, point.z * cosine - point.x * sine};
   }
 
   Vec3 corner_of(int room) const {
@@ -39,8 +51,8 @@ struct RoomGrid {
   }
 
   Vec3 somewhere_in(int room, Random& random) const {
-    return corner_of(room) +
-           Vec3{random.between(0.55, room_m - 0.55), 0, random.between(0.55, room_m - 0.55)};
+    return turned(corner_of(room) +
+                  Vec3{random.between(0.55, room_m - 0.55), 0, random.between(0.55, room_m - 0.55)});
   }
 
   void add_wall(Random& random, int room, int other, Vec3 along) {
@@ -67,6 +79,7 @@ struct RoomGrid {
   }
 
   float room_m;
+  float yaw_rad;
   LevelBuilder builder;
   std::vector<std::pair<int, int>> joins;  ///< By door.
 };

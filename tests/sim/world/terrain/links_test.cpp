@@ -118,6 +118,21 @@ TEST(Links, TheyAreSpacedAlongAnEdge) {
   EXPECT_LE(links.size(), 6U);
 }
 
+TEST(Links, ATileWithTooManyKeepsAWayOffEveryIsland) {
+  LevelBuilder builder;
+  std::vector<Vec3> platforms;
+  for (int x = 0; x < 6; ++x) {
+    for (int z = 0; z < 6; ++z) {
+      const Vec2 corner = Vec2(x, z) * 2.6F + 0.2F;
+      builder.floor(corner, corner + 2.2F);
+      platforms.emplace_back(corner.x + 1, 0, corner.y + 1);
+    }
+  }
+  const Terrain terrain(builder.bake({{.leap_m = max_leap_m}}));
+  EXPECT_EQ(terrain.level().links(0).size(), 1024U);
+  for (const Vec3 platform : platforms) EXPECT_TRUE(Trip(terrain, platform, platforms[14]).found());
+}
+
 TEST(Links, ADropWithinOneIslandIsTakenOnlyWhereItSavesAWalk) {
   const Terrain terrain(balcony().bake({dropper}));
   ASSERT_TRUE(terrain.same_island(0, stand(terrain, {-4, 3, 0}), stand(terrain, below_ledge)));
