@@ -138,11 +138,16 @@ void draw_floor(LevelDrawing& drawing, const Islands& islands, const IslandSet& 
         (is_shown(polygon.centre) || std::ranges::any_of(polygon.corners, is_shown)))
       (reached[polygon.island] ? floor : cut_off).push_back(&polygon);
   }
-  if (!cut_off.empty()) draw_layer(drawing, cut_off, cut_off_colour, "#9aa1ab", false);
   const auto band_of = [](const FloorPolygon* polygon) {
     return std::round(polygon->centre.y / height_band_m);
   };
   std::ranges::stable_sort(floor, {}, band_of);
+  if (!heights && !floor.empty()) {
+    std::erase_if(cut_off, [&](const FloorPolygon* polygon) {
+      return band_of(polygon) >= band_of(floor.back()) + bands_of_headroom;
+    });
+  }
+  if (!cut_off.empty()) draw_layer(drawing, cut_off, cut_off_colour, "#9aa1ab", false);
   for (auto first = floor.begin(); first != floor.end();) {
     const auto end = std::ranges::upper_bound(floor, band_of(*first), {}, band_of);
     const float bands_up = band_of(*first) - band_of(floor.front());

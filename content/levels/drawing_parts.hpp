@@ -39,7 +39,7 @@ world::Bounds default_view(const world::Level& level);
 LevelDrawing blank_drawing(const world::Bounds& view, float size_px);
 
 /// Floor that is not `reached` goes underneath, in grey, so that roofs hide nothing. The rest is darker as it
-/// rises. With no `heights`, upper floors let those below show through.
+/// rises. With no `heights`, upper floors let those below show through, and roofs over them all are left out.
 void draw_floor(LevelDrawing& drawing, const Islands& islands, const IslandSet& reached,
                 std::optional<Heights> heights);
 /// With cover and doors.

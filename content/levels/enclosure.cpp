@@ -9,6 +9,7 @@ constexpr float wall_range_m = 60;
 constexpr float max_ceiling_m = 200;
 constexpr float min_sky_box_m = 12;
 constexpr float touching_m = 0.02F;
+constexpr Vec3 overhead{0, 1, 0};
 /// A room may have windows.
 constexpr int max_open_sides = 2;
 
@@ -39,6 +40,11 @@ int facing_at(const world::Level& level, Vec3 point, Vec3 direction) {
   return static_cast<int>(front) - static_cast<int>(back);
 }
 
+bool is_under_sky_box(const world::Terrain& terrain, Vec3 point) {
+  const std::optional<float> height = terrain.ray_distance(point, overhead, max_ceiling_m);
+  return height && *height > min_sky_box_m && point.y + *height > terrain.level().bounds().max.y - 1;
+}
+
 }  // namespace
 
 Setting Enclosure::setting() const {
@@ -50,20 +56,24 @@ Setting Enclosure::setting() const {
 }
 
 Enclosure enclosure_at(const world::Terrain& terrain, Vec3 eye) {
-  Enclosure found;
+  Enclosure found{.under_sky_box = is_under_sky_box(terrain, eye)};
+  const world::Bounds within_edges = world::grown(terrain.level().bounds(), Vec3(-1, 0, -1));
   for (const Vec2 side : side_directions) {
     const Vec3 direction{side.x, 0, side.y};
     const std::optional<float> distance = terrain.ray_distance(eye, direction, wall_range_m);
-    const int facing = distance ? facing_at(terrain.level(), eye + direction * *distance, direction) : 0;
-    found.open_sides += distance ? 0 : 1;
-    found.front_sides += facing > 0 ? 1 : 0;
-    found.back_sides += facing < 0 ? 1 : 0;
+    const Vec3 hit = eye + direction * distance.value_or(0);
+    const int facing = distance ? facing_at(terrain.level(), hit, direction) : 0;
+    const bool is_sky = facing > 0 && !world::contains(within_edges, hit) &&
+                        is_under_sky_box(terrain, hit - direction / 2.0F);
+    if (!distance || is_sky) {
+      ++found.open_sides;
+    } else if (facing != 0) {
+      ++(facing > 0 ? found.front_sides : found.back_sides);
+    }
   }
-  const Vec3 up{0, 1, 0};
-  if (const std::optional<float> height = terrain.ray_distance(eye, up, max_ceiling_m)) {
+  if (const std::optional<float> height = terrain.ray_distance(eye, overhead, max_ceiling_m)) {
     found.has_ceiling = true;
-    found.ceiling_is_back = facing_at(terrain.level(), eye + up * *height, up) < 0;
-    found.under_sky_box = *height > min_sky_box_m && eye.y + *height > terrain.level().bounds().max.y - 1;
+    found.ceiling_is_back = facing_at(terrain.level(), eye + overhead * *height, overhead) < 0;
   }
   return found;
 }

@@ -11,7 +11,7 @@ enum class Setting : std::uint8_t { outdoors, room, roof, underside, inside_bloc
 
 /// What rays meet from an eye: one upward, and eight to the sides.
 struct Enclosure {
-  int open_sides = 0;
+  int open_sides = 0;   ///< They meet nothing, or a sky box.
   int front_sides = 0;  ///< They meet the front of a face.
   int back_sides = 0;
   bool has_ceiling = false;

@@ -20,8 +20,10 @@ constexpr double min_rival_m2 = 20;
 constexpr double min_sealed_map_m2 = 200;
 /// By how much another floor must outscore the largest.
 constexpr double winning_margin = 1.25;
-/// What is left of the score of a floor that is the outside of another.
-constexpr double shell_weight = 0.2;
+/// Of open floor with no wall in sight, where a room has 1.
+constexpr double bare_ground_weight = 0.02;
+/// What is left of the score of a floor that is the outside of another, or lies under it.
+constexpr double outside_weight = 0.2;
 
 constexpr std::array setting_names = {"outdoors", "indoors", "on a roof", "under other floor or a roof",
                                       "inside what seems a closed block"};
@@ -89,17 +91,18 @@ std::vector<Candidate> find_candidates(const Islands& islands, const world::Boun
 std::pair<Setting, double> judge_point(const Islands& islands, Vec3 feet, const IslandSet& region) {
   const float height = islands.terrain().level().agents()[islands.agent()].height_m;
   const Enclosure around = enclosure_at(islands.terrain(), feet + Vec3(0, std::min(1.5F, 0.85F * height), 0));
-  const double walled = std::min(1.0, around.front_sides * around.front_sides / 25.0);
+  // Up to four rays meet the outside of a lone building; more, the two sides of a street.
+  const double sides = std::min(1.0, around.front_sides / 6.0);
+  const double walled = sides * sides * sides;
   const Setting setting = around.setting();
   // The back of a face overhead may be a floor with no thickness, seen from the space under a map.
   if (setting == Setting::room) return {setting, around.ceiling_is_back ? 0.4 : 1};
   if (setting == Setting::inside_block) return {setting, 0.015 + 0.5 * walled};
   if (setting == Setting::underside) return {setting, 0.02 + 0.5 * walled};
 
-  const double built = walled * (around.under_sky_box ? 0.25 : 1);
   const std::optional<int> below = islands.island_at(feet - Vec3(0, 31, 0), {0.5F, 30});
-  if (below && !region[*below]) return {built < 0.2 ? Setting::roof : Setting::outdoors, 0.005 + built};
-  return {Setting::outdoors, 0.02 + built};
+  if (below && !region[*below]) return {walled < 0.1 ? Setting::roof : Setting::outdoors, 0.005 + walled};
+  return {Setting::outdoors, bare_ground_weight + walled};
 }
 
 /// Fills in its score and setting, from points spread evenly over its area.
@@ -136,12 +139,36 @@ bool is_outside_of(const Candidate& upper, const Candidate& lower) {
          lower.area_m2 >= upper.area_m2 / 3 && lies_over(upper, lower);
 }
 
-/// Open ground is left only for a whole map that stands on it or hangs over it.
-bool displaces(const Candidate& other, const Candidate& largest) {
+/// A bare plane, such as a sea, with a map that has walls hanging over it.
+bool is_plane_under(const Candidate& lower, const Candidate& upper) {
+  return lower.score < 1.1 * bare_ground_weight * lower.area_m2 && lower.samples_in(Setting::outdoors) > 0 &&
+         upper.score > bare_ground_weight * upper.area_m2 && upper.area_m2 >= min_sealed_map_m2 &&
+         lies_over(upper, lower);
+}
+
+/// Marks down the floors that are only what surrounds another.
+void compare(std::vector<Candidate>& candidates) {
+  for (Candidate& one : candidates) {
+    if (std::ranges::any_of(candidates, [&](const Candidate& other) { return is_outside_of(one, other); })) {
+      one.setting = Setting::roof;
+      one.score *= outside_weight;
+    } else if (std::ranges::any_of(candidates,
+                                   [&](const Candidate& other) { return is_plane_under(one, other); })) {
+      one.setting = Setting::underside;
+      one.score *= outside_weight * outside_weight;
+    }
+  }
+}
+
+/// Open ground is left only for a whole map that stands on it or hangs over it, and not for one house of
+/// several.
+bool displaces(const Candidate& other, const Candidate& largest, double indoors_m2) {
   if (other.score < winning_margin * largest.score) return false;
   if (largest.setting != Setting::outdoors && largest.setting != Setting::room) return true;
-  if (other.setting == Setting::room)
-    return other.area_m2 >= std::min(min_sealed_map_m2, largest.area_m2 / 2);
+  if (other.setting == Setting::room) {
+    return other.area_m2 >= std::min(min_sealed_map_m2, largest.area_m2 / 2) &&
+           (largest.setting == Setting::room || other.area_m2 > 0.6 * indoors_m2);
+  }
   return other.setting == Setting::outdoors && other.area_m2 >= min_sealed_map_m2 &&
          lies_over(other, largest);
 }
@@ -190,15 +217,13 @@ StartChoice choose_start(const Islands& islands, const world::Bounds& played) {
     // A much smaller one can neither win nor raise a doubt.
     if (candidate.area_m2 > largest.score / 16) judge(islands, played, candidate);
   }
-  for (Candidate& upper : candidates) {
-    if (std::ranges::none_of(candidates, [&](const Candidate& lower) { return is_outside_of(upper, lower); }))
-      continue;
-    upper.setting = Setting::roof;
-    upper.score *= shell_weight;
-  }
+  compare(candidates);
+  double indoors_m2 = 0;
+  for (const Candidate& candidate : candidates)
+    indoors_m2 += candidate.setting == Setting::room ? candidate.area_m2 : 0;
   const Candidate* chosen = &largest;
   for (const Candidate& candidate : candidates) {
-    if (candidate.score > chosen->score && displaces(candidate, largest)) chosen = &candidate;
+    if (candidate.score > chosen->score && displaces(candidate, largest, indoors_m2)) chosen = &candidate;
   }
   return {chosen->region, chosen == &largest, doubt_about(*chosen, candidates)};
 }

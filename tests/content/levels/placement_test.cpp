@@ -93,6 +93,36 @@ TEST_P(WherePlayStarts, IsNotOnAPlaneUnderTheMap) {
   EXPECT_NEAR(placed(add_shell(builder, {0, 0, 0}, {30, 4, 20}), agents()).start().y, 0, 0.1);
 }
 
+TEST_P(WherePlayStarts, IsOnAnOpenMapAndNotOnTheSeaBelowIt) {
+  LevelBuilder builder = LevelBuilder().floor({-30, -30}, {60, 60}, -20).box({0, -1, 0}, {30, 0, 30});
+  builder.box({5, 0, 5}, {12, 4, 12}).box({18, 0, 16}, {25, 4, 24});
+  EXPECT_NEAR(placed(builder, agents()).start().y, 0, 0.1);
+}
+
+TEST_P(WherePlayStarts, IsNotOnTheBottomOfASkyBox) {
+  LevelBuilder builder = LevelBuilder().box({-15, -10, -15}, {45, 40, 35});
+  for (world::Triangle& face : builder.source.triangles) std::swap(face.b, face.c);
+  builder.box({0, -0.5F, 0}, {30, 0, 20});
+  EXPECT_NEAR(placed(add_shell(builder, {0, 0, 0}, {30, 4, 20}), agents()).start().y, 0, 0.1);
+}
+
+TEST_P(WherePlayStarts, IsInsideALoneSealedBuildingWithAWarningOfTheGround) {
+  LevelBuilder builder = LevelBuilder().floor({-20, -20}, {50, 40});
+  const Placed inside = placed(add_shell(builder, {0, 0, 0}, {30, 4, 20}), agents());
+  EXPECT_TRUE(world::Terrain(inside.level).ray_distance(inside.start() + Vec3(0, 1, 0), {0, 1, 0}, 5));
+  EXPECT_THAT(inside.warnings, ElementsAre(HasSubstr("outdoors")));
+}
+
+TEST(PackSpawns, AreNotBehindADoorThatOneTypeCannotOpen) {
+  LevelBuilder rooms =
+      LevelBuilder().floor({0, 0}, {60, 12}).box({20, 0, 0}, {20.4F, 4, 5}).box({20, 0, 7}, {20.4F, 4, 12});
+  rooms.source.markers.doors = {{{{20.2F, 0, 6}, {0.3F, 3, 2}}}};
+  const Placed shut = placed(rooms, game, Vec3(28, 0, 6));
+  for (const world::Marker& pack : shut.markers().pack_spawns) EXPECT_GT(pack.position.x, 21);
+  EXPECT_TRUE(std::ranges::any_of(shut.markers().waypoints,
+                                  [](const world::Marker& at) { return at.position.x < 20; }));
+}
+
 TEST_P(WherePlayStarts, IsNotInsideAClosedBlockThoughThatIsTheLargestFloor) {
   const Placed around =
       placed(LevelBuilder().floor({-20, -20}, {20, 20}).box({-16, -1, -16}, {16, 8, 16}), agents());
