@@ -83,6 +83,17 @@ void check_all_stages(const fs::path& folder, const content::SessionContent& gam
   }
 }
 
+/// For the levels of a game whose rules have errors. If its players may jump, a plain walker would find
+/// markers cut off that are not.
+world::AgentSize stand_in_for_agents(const content::SessionContent& game) {
+  world::AgentSize size;
+  if (game.all_files_parsed && !game.rules.player.movement) return size;
+  size = session::agent_size(session::PlayerRules{
+      .radius = size.radius_m, .height = size.height_m, .speed = 5, .movement = session::MovementRules{}});
+  size.takes_level_links = true;
+  return size;
+}
+
 }  // namespace
 
 CheckedSessions check_sessions(const fs::path& folder, content::Problems& problems) {
@@ -102,7 +113,7 @@ CheckedSessions check_sessions(const fs::path& folder, content::Problems& proble
 
   CheckedLevels levels(folder, problems);
   const std::vector<world::AgentSize> agents =
-      is_sound ? session::agent_sizes(game.rules) : std::vector{world::AgentSize{}};
+      is_sound ? session::agent_sizes(game.rules) : std::vector{stand_in_for_agents(game)};
   for (const fs::path& file : content::toml_files_in(folder / "levels")) levels.load(file, agents);
   if (is_sound) check_all_stages(folder, game, checked.encounters, missions, levels, problems);
   for (content::LoadedMission& loaded : missions) checked.missions.push_back(std::move(loaded.mission));
