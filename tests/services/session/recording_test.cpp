@@ -40,6 +40,7 @@ class Recordings : public ::testing::Test {
     header.set_content_hash(game->content_hash);
     header.set_setup(setup);
     header.set_seed(7);
+    header.set_breaks_stalls(game->rules.tactics.breaks_stalls);
     services::carry_rules(*game, header);
     if (!sink) sink = [this](std::string_view bytes) { recording += bytes; };
     RecordedSession live(game->start(header.seed()), header, std::move(sink));
