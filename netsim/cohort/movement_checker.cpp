@@ -128,8 +128,10 @@ std::string MovementChecker::fault_in_step(const Player& before, const Player& n
 
   const float step_m = static_cast<float>(controller_->step_height) / 1000;
   const Vec3 trunk(0, (step_m + session::body_height(rules, true)) / 2, 0);
+  const float hop_m = std::min(jump_speed_of(moves) * seconds, moves.jump_height + step_m);
+  const float up_and_down_m = std::abs(now.position.y - before.position.y) + 2 * hop_m;
   // The lattice's points lie up to a radius from the way that was taken.
-  const float way_m = steps == 1 ? 0 : across_m + moves.max_fall_speed * seconds + 2 * rules.radius;
+  const float way_m = steps == 1 ? 0 : across_m + up_and_down_m + 2 * rules.radius;
   const auto is_clear = [&](const world::Terrain& terrain) {
     return has_clear_way(terrain, before.position + trunk, now.position + trunk, way_m, rules.radius);
   };

@@ -158,6 +158,8 @@ def test_the_suite_runs_on_a_game_with_other_enemies_and_lists_what_it_skips(pac
 
 def test_scenarios_on_a_level_that_the_game_lacks_are_skipped(packraid, game):
     (game / "levels/arena.toml").unlink()
+    (game / "levels/depot.toml").unlink()
+    (game / "missions/night_shift.toml").unlink()
     rename(game, {"rifle": "sling", "mixed": "motley"})  # So that only `smoke` takes any time.
     report = virtual(packraid, "--content", game)
     assert [run["scenario"] for run in report["runs"]] == ["smoke"]
