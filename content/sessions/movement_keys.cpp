@@ -51,8 +51,10 @@ void warn_of_unusable_moves(const Table& root, const session::PlayerRules& playe
                   "a step is at most half the player's height");
   warn_if_changed("crouch_height", moves.crouch_height, used.crouch_height / 1000.0F,
                   "a crouch is lower than the player's height, and 0.1 m higher than its step");
-  warn_if_changed("crouch_eye_height", moves.crouch_eye_height, session::eye_height(player, true),
-                  "a crouched eye is no higher than a standing one, and lower than crouch_height");
+  if (moves.crouch_height > 0) {
+    warn_if_changed("crouch_eye_height", moves.crouch_eye_height, session::eye_height(player, true),
+                    "a crouched eye is no higher than a standing one, and lower than crouch_height");
+  }
   warn_if_changed("sprint_speed", moves.sprint_speed, used.sprint_speed / 1000.0F,
                   "a sprint is no slower than the player's speed");
   warn_if_changed("crouch_speed", moves.crouch_speed, used.crouch_speed / 1000.0F,

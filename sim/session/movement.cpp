@@ -14,6 +14,8 @@ namespace {
 
 /// A body keeps at least this much between its step and its head, where walls can meet it.
 constexpr float min_trunk_m = 0.1F;
+/// More than a body has round it on most levels, so that the list seldom has to grow.
+constexpr std::size_t usual_triangles_found = 1024;
 
 std::int32_t thousandths(double value) { return static_cast<std::int32_t>(std::lrint(value * 1000)); }
 
@@ -29,6 +31,9 @@ class TerrainAround : movement::Mesh {
       : level_(terrain.level()) {
     boxes_.clear();
     ladders_.clear();
+    boxes_.reserve(world::max_cover);
+    ladders_.reserve(world::max_level_links);
+    found_.reserve(usual_triangles_found);
     // No step goes this far, even if walls push every stride of it as far as they may.
     const std::int32_t fastest = std::max({rules.walk_speed, rules.sprint_speed, rules.dash_speed,
                                            rules.climb_speed, rules.jump_speed, rules.max_fall_speed});

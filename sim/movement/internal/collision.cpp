@@ -10,6 +10,8 @@ namespace {
 
 /// Corners are whole numbers, so none lies on a plane that is this far from a whole number.
 constexpr double half = 0.5;
+/// More than a body has round it on most levels, so that the list seldom has to grow.
+constexpr std::size_t usual_triangles_near = 1024;
 
 struct Corner {
   double x, y, z;
@@ -117,6 +119,7 @@ void add_faces(const Box& box, std::vector<Triangle>& out) {
 std::vector<Triangle>& borrow_list() {
   thread_local std::vector<Triangle> list;
   list.clear();
+  list.reserve(usual_triangles_near);
   return list;
 }
 

@@ -46,6 +46,7 @@ TEST(MovementKeys, ASetupThatOnlyResizesThePlayerLoadsAndItsCrouchStillFitsIt) {
 TEST(MovementKeys, AValueThatCannotWorkIsNamed) {
   const auto messages = [](const std::string& setup) { return WithSetup("content/game", setup).messages(); };
   EXPECT_THAT(messages("movement.crouch_height = 3"), HasSubstr("so 1.80 is used"));
+  EXPECT_EQ(messages("movement = {crouch_height = 0, crouch_eye_height = 0.9}"), "");
   EXPECT_THAT(messages("movement.step_height = 0.2"), HasSubstr("no more than 26 degrees"));
   EXPECT_THAT(messages("movement.dash_cost = 101"), HasSubstr("can never pay"));
   EXPECT_THAT(messages("movement.gravity = -9.8"), HasSubstr("outside 1 to 100"));
