@@ -70,7 +70,7 @@ struct State {
   bool airborne = false;
   bool crouched = false;
   bool sprinting = false;  ///< In the last step. Nothing depends on it.
-  bool climbing = false;   ///< Likewise.
+  bool climbing = false;   ///< In the last step, so it still holds the ladder.
   std::int32_t stamina_spent = 0;
   std::int32_t recovery_wait = 0;
   std::int32_t dash_left = 0;

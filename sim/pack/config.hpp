@@ -12,7 +12,7 @@ namespace packraid::pack {
 
 constexpr std::size_t max_types = 1024;
 
-/// The values that the shipped game plays with.
+/// The values that the shipped game plays with, but for `answers_perches`, which is off.
 Tactics default_tactics();
 squad::Settings default_squad_settings();
 

@@ -124,7 +124,7 @@ INSTANTIATE_TEST_SUITE_P(Seeds, RandomPlay, ::testing::Range(0, seed_count()));
 
 /// Two stages that a careless party soon wins or loses.
 const std::string short_run = R"(
-  player = {rejoin_delay = 0.3, revive_time = 0.2, interact_reach = 4}
+  player = {rejoin_delay = 0.3, revive_time = 0.2, interact_reach = 4, shield = 0, health = 80}
   squads.choose_alone = true
   [[stages]]
   level = "a"
@@ -151,7 +151,8 @@ void call_at_random(session::Session& session, Random& random) {
       session.submit(seat, {.sequence = static_cast<std::uint32_t>(session.now().count() + 1),
                             .move = flat(way) + (session.stage() == 0 ? Vec2{0, -0.2} : Vec2{-0.2, 0}),
                             .aim = way,
-                            .buttons = static_cast<std::uint8_t>(random.below(8)),
+                            .buttons = static_cast<std::uint8_t>(
+                                random.below(8) + (random.chance(0.1) ? 16 * random.below(16) : 0)),
                             .weapon = static_cast<std::uint8_t>(random.below(3))});
 }
 
