@@ -27,6 +27,7 @@ struct AgentSize {
   bool climbs_ladders = false;
   bool opens_doors = false;  ///< Its paths lead through shut doors.
   /// It takes a level's own drops if it drops at all, and its leaps if it leaps, however far they go.
+  /// Else it is a player, whose leaps are single jumps: the higher they end, the shorter they are.
   bool takes_level_links = true;
 
   friend bool operator==(const AgentSize&, const AgentSize&) = default;
@@ -154,7 +155,7 @@ class Level {
  public:
   /// Fails if a limit is passed. A level with no floor bakes: see `island_areas_m2`.
   static Result<std::shared_ptr<const Level>> bake(LevelSource source, std::span<const AgentSize> agents);
-  /// The same geometry, not copied, with other markers.
+  /// The same geometry, not copied, with other markers. A door in a new place makes it bake again.
   std::shared_ptr<const Level> with_markers(Markers markers) const;
 
   const std::string& name() const;
@@ -179,7 +180,8 @@ class Level {
   std::span<const float> island_areas_m2(Agent agent) const;
   /// A copy of the navmesh, for drawing and analysis.
   std::vector<FloorPolygon> floor(Agent agent) const;
-  /// Every link that the agent can take, found or written, with both ends on its navmesh.
+  /// Every link that the agent can take, found or written, with both ends on its navmesh. Each
+  /// direction is listed apart.
   std::vector<Link> links(Agent agent) const;
 
   /// For `sim/world` only.

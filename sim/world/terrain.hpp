@@ -92,7 +92,7 @@ class Terrain {
   /// The nearest place to stand, clear of cover. Of two floors, the one that the point is just above wins.
   std::optional<NavPoint> project(Agent agent, Vec3 point, Reach reach = {},
                                   AreaMask areas = all_areas) const;
-  /// The same, among the floor that is joined to `joined`: never a wall's top or the inside of a block.
+  /// The same, among the floor that `joined` leads to, on foot or by links: never the inside of a block.
   std::optional<NavPoint> project_reachable(Agent agent, const NavPoint& joined, Vec3 point, Reach reach = {},
                                             AreaMask areas = all_areas) const;
   /// Whether feet at this point are on the navmesh, within 5 cm sideways and a step's height. Ignores cover.
@@ -109,6 +109,7 @@ class Terrain {
   NavPoint random_point(Agent agent, const NavPoint& around, float radius_m, Random& random) const;
 
   /// A complete path round walls, cover and the zone to avoid, or none. Reuses the memory of `path`.
+  /// It takes the agent's links, and passes shut doors if the agent opens them.
   PathOutcome find_path(Agent agent, const NavPoint& from, const NavPoint& to, Path& path,
                         const PathOptions& options = {}) const;
   /// Whether the agent can walk there in a straight line.
@@ -125,7 +126,7 @@ class Terrain {
 
   /// Refuses more than `max_cover` pieces, and what `check_cover` does.
   Result<CoverId> add_cover(const Cover& cover);
-  /// False if there is no such cover.
+  /// False if there is no such cover. A door is none.
   bool remove_cover(CoverId id);
   /// Whether a piece placed so would overlap an agent whose feet are there.
   bool would_overlap(const Cover& cover, Agent agent, Vec3 feet) const;
