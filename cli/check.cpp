@@ -132,11 +132,13 @@ void print_summary(const raid::GameRules& game, const CheckedSessions& sessions)
              "missions: {} (difficulties: {}), loadouts: {}, live encounters: {}, targets: {}, offers: {}\n",
              sessions.missions.size(), difficulties, sessions.party.loadouts.size(),
              sessions.encounters.size(), game.targets.size(), game.offers.size());
-  const std::vector<MissionHash> hashes = hashes_of_missions(sessions);
-  if (const auto usual = std::ranges::find_if(hashes, &MissionHash::is_default); usual != hashes.end())
-    fmt::print(stderr, "content hash: {}\n", usual->hash);
-  for (const MissionHash& one : hashes)
+  for (const MissionHash& one : hashes_of_missions(sessions)) {
+    if (one.is_default) {
+      fmt::print("content hash: {}\n", one.hash);
+      std::fflush(stdout);  // It heads the others, also where both streams go to one file.
+    }
     fmt::print(stderr, "  {}  {} at {}\n", one.hash, one.mission, one.difficulty);
+  }
 }
 
 Result<Exit> check(const fs::path& folder, bool json) {

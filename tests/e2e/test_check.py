@@ -25,7 +25,8 @@ def check(packraid, arena_game):
     """The problems, a line each, without the game's folder."""
 
     def run(status):
-        lines = packraid("check", arena_game.name, status=status).stdout.splitlines()[:-1]
+        printed = packraid("check", arena_game.name, status=status).stdout.splitlines()[:-1]
+        lines = [line for line in printed if not line.startswith("content hash: ")]
         return [line.removeprefix("game/") for line in lines]
 
     return run
@@ -49,7 +50,7 @@ def assert_lines(lines, *patterns):
 
 
 def test_the_default_game_has_no_problem(packraid):
-    assert packraid("check").stdout == "0 errors, 0 warnings\n"
+    assert re.fullmatch(r"content hash: [0-9a-f]{16}\n0 errors, 0 warnings\n", packraid("check").stdout)
 
 
 def test_a_stage_that_cannot_be_won_is_an_error_at_its_line(check, arena_game):

@@ -35,14 +35,14 @@ def small_game(game):
 def test_check_prints_the_hashes_that_the_server_has(serve, packraid, small_game):
     sessions = SessionServiceStub(serve("--content", small_game).channel)
     report = json.loads(packraid("check", small_game, "--json").stdout)
-    printed = packraid("check", small_game).stderr
+    printed = packraid("check", small_game)
     assert report["content_hash"] == sessions.GetHostStatus(pb.GetHostStatusRequest()).content_hash
-    assert f"content hash: {report['content_hash']}\n" in printed
+    assert f"content hash: {report['content_hash']}\n" in printed.stdout
     assert len({each["content_hash"] for each in report["missions"]}) == 3
     for each in report["missions"]:
         hash = each.pop("content_hash")
         assert sessions.CreateSession(pb.CreateSessionRequest(request_id=hash, **each)).content_hash == hash
-        assert f"{hash}  {each['mission_id']} at {each['difficulty']}\n" in printed
+        assert f"{hash}  {each['mission_id']} at {each['difficulty']}\n" in printed.stderr
 
     (small_game / "levels/floor.obj").write_text("")
     report = json.loads(packraid("check", small_game, "--json", status=1).stdout)

@@ -134,7 +134,9 @@ TEST(BareMesh, SpawnsAvoidADoorThatTheWidestCannotPass) {
 TEST(DefaultGame, EveryStageLoadsCleanForThreeSizesAndHasTwoFloors) {
   for (const std::string name : {"arena", "yard", "warehouse", "rooftops"}) {
     SCOPED_TRACE(name);
-    const Loaded loaded = testing::load("content/game/levels/" + name + ".toml", {}, three_sizes);
+    std::vector<world::AgentSize> sizes = three_sizes;
+    sizes.front().climbs_ladders = true;  // A ladder that nobody can take is a warning.
+    const Loaded loaded = testing::load("content/game/levels/" + name + ".toml", {}, sizes);
     ASSERT_EQ(loaded.problems, "");
     const world::Terrain terrain(loaded.level);
     const world::Markers& markers = loaded.level->markers();
