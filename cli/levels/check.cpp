@@ -39,13 +39,16 @@ void add_agents(const LevelReport& report, Json& json) {
                               {"climb_m", rounded(agent.size.climb_m)},
                               {"reachable_area_m2", rounded(agent.reachable_m2)},
                               {"floor_share", rounded(agent.share)},
+                              {"spawns_shut_in", agent.spawns_shut_in},
                               {"links", link_counts(agent)}});
   }
   json["links"] = link_counts(report.agents.front());
 }
 
 void add_fixtures(const world::Level& level, Json& json) {
-  json["doors"] = json["ladders"] = json["level_links"] = Json::array();
+  json["cover"] = json["doors"] = json["ladders"] = json["level_links"] = Json::array();
+  for (const world::Cover& piece : level.markers().cover)
+    json["cover"].push_back({{"position", to_json(piece.position)}, {"size", to_json(piece.size)}});
   for (const world::Door& door : level.markers().doors)
     json["doors"].push_back(
         {{"name", door.name}, {"position", to_json(door.box.position)}, {"open", door.open}});
@@ -141,10 +144,16 @@ void print_agents(const LevelReport& report) {
                is_player ? "players" : in_quotes(agent.name),
                100 * (is_player ? report.reachable_m2 / std::max(report.walkable_m2, 1e-6) : agent.share),
                is_player ? "all" : "the players'", agent.links[0], agent.links[1], agent.links[2]);
+    if (agent.spawns_shut_in > 0) {
+      fmt::print("  {:<12} is shut in at {} pack spawn(s) until someone opens a door\n", "",
+                 agent.spawns_shut_in);
+    }
   }
 }
 
 void print_findings(const LevelReport& report) {
+  if (const auto& cover = report.level->markers().cover; !cover.empty())
+    fmt::print("cover          {}, the first at {}\n", cover.size(), to_text(cover.front().position));
   print_list("doors", report.level->markers().doors, max_lines_listed, [](const world::Door& door) {
     return fmt::format("{}at {}, {}", name_before(door.name), to_text(door.box.position),
                        door.open ? "open" : "shut");

@@ -22,6 +22,22 @@ AgentReport report_on_agent(std::string name, const world::Level& level, world::
   return report;
 }
 
+std::size_t count_spawns_shut_in(const std::shared_ptr<const world::Level>& level, world::Agent agent) {
+  const world::Markers& markers = level->markers();
+  if (markers.doors.empty() || markers.player_spawns.empty()) return 0;
+  const world::Terrain at_start(level);
+  world::Terrain opened(level);
+  for (std::size_t door = 0; door < markers.doors.size(); ++door) opened.set_door_open(door, true);
+  const auto players = at_start.project(agent, markers.player_spawns.front().position);
+  world::Path path;
+  return std::ranges::count_if(markers.pack_spawns, [&](const world::Marker& spawn) {
+    const auto from = at_start.project(agent, spawn.position);
+    return from && players &&
+           at_start.find_path(agent, *from, *players, path) == world::PathOutcome::blocked &&
+           opened.find_path(agent, *from, *players, path) == world::PathOutcome::found;
+  });
+}
+
 AgentReport report_on_type(const pack::EnemyType& type, const std::shared_ptr<const world::Level>& level,
                            std::span<const world::FloorPolygon> players_floor) {
   const content::EnemyReach enemy(type, level);
@@ -36,6 +52,7 @@ AgentReport report_on_type(const pack::EnemyType& type, const std::shared_ptr<co
     shared_m2 += enemy.gets_to(middle ? middle->position : polygon.centre) ? polygon.area_m2 : 0;
   }
   report.share = shared_m2 / std::max(area_of(players_floor), 1e-6);
+  report.spawns_shut_in = count_spawns_shut_in(level, enemy.agent());
   return report;
 }
 

@@ -18,6 +18,8 @@ struct AgentReport {
   double reachable_m2 = 0;             ///< Of its own navmesh, from its spawns.
   double share = 1;                    ///< Of the floor that the first can reach.
   std::array<std::size_t, 3> links{};  ///< By `world::LinkKind`, one for each way.
+  std::size_t spawns_shut_in =
+      0;  ///< Pack spawns from which only a door that it cannot open leads to the players.
 };
 
 /// What `level check` tells.

@@ -59,6 +59,14 @@ std::optional<Cover> filling(const Solids& solids, Vec3 floor, float yaw_rad) {
   return box;
 }
 
+/// The same, also from the jamb, where a door's hinge and so its origin often is.
+std::optional<Cover> filling_near(const Solids& solids, Vec3 floor, float yaw_rad) {
+  for (const float along_m : {0.0F, max_unnoticed_gap_m, -max_unnoticed_gap_m}) {
+    if (auto box = filling(solids, floor + width_axis({.yaw_rad = yaw_rad}) * along_m, yaw_rad)) return box;
+  }
+  return std::nullopt;
+}
+
 bool is_near_box(const Cover& box, Vec3 point) {
   const Vec3 offset = point - box.position;
   return std::abs(glm::dot(offset, width_axis(box))) <= box.size.x / 2 + max_unnoticed_gap_m &&
@@ -80,8 +88,8 @@ std::optional<std::string> fit_door(const Solids& solids, WrittenDoor& written) 
   box.position.y = floor->y;
   if (written.size == DoorSize::written) return std::nullopt;
 
-  const auto as_turned = filling(solids, box.position, box.yaw_rad);
-  const auto across = filling(solids, box.position, box.yaw_rad + std::numbers::pi_v<float> / 2);
+  const auto as_turned = filling_near(solids, box.position, box.yaw_rad);
+  const auto across = filling_near(solids, box.position, box.yaw_rad + std::numbers::pi_v<float> / 2);
   if (!as_turned && !across) {
     return fmt::format("it has no `size`, and stands in no open doorway of up to {} m that it could fill",
                        max_doorway_m);

@@ -204,4 +204,19 @@ bool is_never_taken(const world::Level& level, const Link& link) {
   return level.agents().size() > 1 || has_ability_for(level.agents().front(), link.kind);
 }
 
+std::optional<Vec3> floor_passed_by(const world::Terrain& terrain, const Link& ladder) {
+  constexpr float sample_gap_m = 1;
+  constexpr world::Reach within_a_jump{2.5F, sample_gap_m / 2};
+  const auto foot = terrain.project(session::player_agent, ladder.from);
+  if (ladder.kind != LinkKind::ladder || !foot || !terrain.level().agents().front().climbs_ladders) return {};
+  for (int sample = 2; ladder.from.y + (sample + 1) * sample_gap_m < ladder.to.y; ++sample) {
+    const Vec3 rung = ladder.from + Vec3(0, sample * sample_gap_m, 0);
+    const auto floor = terrain.project(session::player_agent, rung, within_a_jump);
+    if (!floor || terrain.leads_to(session::player_agent, *foot, *floor)) continue;
+    const Vec3 chest{0, 1, 0};
+    if (terrain.line_of_sight(rung + chest, floor->position + chest)) return floor->position;
+  }
+  return {};
+}
+
 }  // namespace packraid::content

@@ -23,4 +23,7 @@ bool can_climb(const Solids& solids, const world::AgentSize& player, const world
 /// takes it.
 bool is_never_taken(const world::Level& level, const world::Link& link);
 
+/// Floor beside a ladder, between its ends, that a player can jump off to but that no path leads to.
+std::optional<Vec3> floor_passed_by(const world::Terrain& terrain, const world::Link& ladder);
+
 }  // namespace packraid::content

@@ -60,7 +60,15 @@ class Loader {
   }
 
   void warn_of_what_is_out_of_reach(const SharedLevel& level) {
+    const world::Terrain terrain(level);
     for (const WrittenLink& written : file_.links) {
+      if (const std::optional<Vec3> floor = floor_passed_by(terrain, written.link)) {
+        warn(written.from,
+             fmt::format(
+                 "this ladder passes the floor at ({:.1f}, {:.1f}, {:.1f}), where a player can jump off "
+                 "but no enemy can follow; give that floor a ladder or stairs of its own",
+                 floor->x, floor->y, floor->z));
+      }
       if (!is_never_taken(*level, written.link)) continue;
       warn(written.from,
            "nobody can take this link: whoever has the ability for it has no room at one of its "

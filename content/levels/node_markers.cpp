@@ -298,7 +298,7 @@ class NodeReader {
         continue;
       if (kind != MarkerKind::door && kind != MarkerKind::ladder && kind != MarkerKind::container) continue;
       mesh_.warnings.push_back(
-          fmt::format("the mesh {} is baked as scenery; to make it one of the level's {}, "
+          fmt::format("the node {} is baked as scenery; to make it one of the level's {}, "
                       "call it {}",
                       in_quotes(node, 64), key_of(kind), in_quotes("Marker_" + node, 72)));
     }

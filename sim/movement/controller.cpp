@@ -49,7 +49,8 @@ void recover(const Rules& rules, State& state) {
 }
 
 void update_dash(const Rules& rules, State& state, const Input& input, const Move& move) {
-  if (state.dash_left > 0 && --state.dash_left > 0) return;
+  if (state.dash_left > 0) --state.dash_left;
+  if (state.dash_left > 0) return;
   state.dash_x = state.dash_z = 0;
   if (state.dash_wait > 0) {
     --state.dash_wait;

@@ -37,7 +37,7 @@ class TerrainAround : movement::Mesh {
     // No step goes this far, even if walls push every stride of it as far as they may.
     const std::int32_t fastest = std::max({rules.walk_speed, rules.sprint_speed, rules.dash_speed,
                                            rules.climb_speed, rules.jump_speed, rules.max_fall_speed});
-    const float reach_m = (2 * fastest / ticks_per_second + 3 * rules.radius) / 1000.0F;
+    const float reach_m = (2.0F * fastest * seconds_per_tick + 3.0F * rules.radius) / 1000;
     const Vec3 at = to_metres(feet);
     for (const world::PlacedCover& placed : terrain.boxes()) {
       const Vec2 offset = glm::abs(flat(placed.cover.position - at));

@@ -114,3 +114,20 @@ def test_start_chooses_among_floors(packraid, tmp_path):
 )
 def test_a_wrong_call_is_explained(packraid, level, arguments, expected):
     assert expected in packraid("level", *arguments, level(""), stdin="", status=2).stderr
+
+
+def test_a_ladder_that_passes_a_floor_is_a_warning_until_that_floor_has_its_own(packraid, level):
+    tower = box((20, 0, 8), (26, 7, 14)) + box((14, 3, 8), (18.6, 3.3, 14))
+    tall = "{foot = [19.5, 0, 11], top = [20.7, 7, 11]}"
+    tower += box((14, 3.3, 7.8), (18.6, 6, 8)) + box((14, 6, 7.8), (18.6, 6.2, 14))
+    (warning,) = check(packraid, level(tower, f"ladders = [{tall}]"))["warnings"]
+    assert "this ladder passes the floor at (18." in warning
+    short = "{foot = [13.5, 0, 11], top = [14.7, 3.3, 11]}"
+    assert check(packraid, level(tower, f"ladders = [{tall}, {short}]"))["warnings"] == []
+
+
+def test_a_type_that_must_wait_for_a_door_is_named_though_the_door_stands_on_its_hinge(packraid, level):
+    wall = box((0, 0, 10), (10, 3, 10.2)) + box((12, 0, 10), (30, 3, 10.2))
+    report = check(packraid, level(wall, "doors = [{position = [10, 0, 10.1]}]"))
+    assert report["doors"][0]["position"] == pytest.approx([11, 0, 10.1], abs=0.05)
+    assert [agent["name"] for agent in report["agents"] if agent["spawns_shut_in"]] == ["crawler"]

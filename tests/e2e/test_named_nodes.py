@@ -50,3 +50,19 @@ def test_a_level_of_named_nodes_is_played_and_replayed_without_its_file(program,
     level.unlink()
     replayed = json.loads(packraid("replay", recording, "--json").stdout)
     assert replayed["passed"] and replayed["complete"] and replayed["verified_ticks"] > 0
+
+
+def test_everyday_names_change_nothing_in_a_file_that_has_no_sure_marker(packraid, tmp_path):
+    def report(*empties):
+        gltf = Gltf()
+        for name in empties:
+            node = gltf.add(name, 0)
+            node["translation"] = [7 if name == "PlayerSpawn" else 3, 0, 5]
+            del node["mesh"]
+        (tmp_path / "a.gltf").write_text(json.dumps(gltf.json))
+        return json.loads(packraid("level", "check", "a.gltf", "--json").stdout)
+
+    accidental = report("Cover_light", "Place Holder")
+    assert accidental["hash"] == report()["hash"]
+    assert "Cover_light" in accidental["warnings"][0] and "Marker_" in accidental["warnings"][0]
+    assert len(report("Cover_light", "PlayerSpawn")["cover"]) == 1

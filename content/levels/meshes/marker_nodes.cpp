@@ -1,6 +1,8 @@
 #include "content/levels/meshes/marker_nodes.hpp"
 
+#include <algorithm>
 #include <map>
+#include <utility>
 
 #include "content/levels/meshes/node_names.hpp"
 #include "sim/core/text.hpp"
@@ -32,15 +34,17 @@ std::optional<MarkerName> MarkerFinder::by_name(const SceneNode& node, const Pla
   std::optional<MarkerName> marker = parse_marker_name(node.name);
   if (marker && marker->certainty != Certainty::common_word) return marker;
   if (!is_empty_node(node)) {
-    if (marker && node.has_mesh && marker->label.empty() && !placed.marker)
+    if (marker && !placed.marker && (node.has_mesh || marker->kind == MarkerKind::door))
       mesh_.solid_namesakes.try_emplace(marker->kind, node.name);
     return std::nullopt;
   }
   if (placed.group < graph_.nodes.size() && (!marker || marker->kind == MarkerKind::player_spawn)) {
     if (auto member = parse_name_in_group(node.name, graph_.nodes[placed.group].name)) return member;
   }
-  if (marker && is_link(marker->kind) && marker->end == LinkEnd::none && marker->kind != MarkerKind::ladder)
+  if (marker && is_link(marker->kind) && marker->end == LinkEnd::none && marker->kind != MarkerKind::ladder) {
+    if (!placed.marker && marker->kind == MarkerKind::drop) near_misses_.push_back(node.name);
     return std::nullopt;
+  }
   if (!marker && !placed.marker && is_near_miss(node.name)) near_misses_.push_back(node.name);
   return marker;
 }
@@ -77,7 +81,24 @@ void MarkerFinder::visit(PlacedNode& placed) {
   }
 }
 
+/// A file that was made with no thought of markers may well have an empty called `Cover_light`, which must
+/// not change how it plays.
+void MarkerFinder::drop_accidental_markers(std::vector<PlacedNode>& solid) {
+  const auto may_be_accident = [](const MarkerNode& marker) {
+    return marker.name.certainty == Certainty::common_word && marker.name.end == LinkEnd::none;
+  };
+  if (mesh_.markers.empty() || !std::ranges::all_of(mesh_.markers, may_be_accident)) return;
+  std::vector<std::string> names;
+  for (const MarkerNode& marker : std::exchange(mesh_.markers, {})) names.push_back(marker.node);
+  for (PlacedNode& placed : solid) placed.marker.reset();
+  mesh_.warnings.push_back(fmt::format(
+      "{} empty node(s) are not used as markers, since scenery has such names too and the file has "
+      "no sure marker: {}; to use them, add a PlayerSpawn or begin a name with Marker_",
+      names.size(), some_names(names)));
+}
+
 void MarkerFinder::finish(std::vector<PlacedNode>& solid) {
+  drop_accidental_markers(solid);
   std::map<std::string, std::size_t> by_node;
   for (std::size_t index = 0; index < mesh_.markers.size(); ++index)
     by_node.emplace(lower_case(mesh_.markers[index].node), index);

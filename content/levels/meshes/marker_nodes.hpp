@@ -21,6 +21,7 @@ class MarkerFinder {
   void finish(std::vector<PlacedNode>& solid);
 
  private:
+  void drop_accidental_markers(std::vector<PlacedNode>& solid);
   std::optional<MarkerName> by_property(const SceneNode& node, const std::string& value);
   std::optional<MarkerName> by_name(const SceneNode& node, const PlacedNode& placed);
 

@@ -147,7 +147,7 @@ TEST(DefaultGame, EveryStageLoadsCleanForThreeSizesAndHasTwoFloors) {
       EXPECT_EQ((markers.*list).empty(), list == &world::Markers::places);
       for (const world::Marker& marker : markers.*list) {
         world::Path path;
-        ASSERT_EQ(terrain.find_path(0, start, stand(terrain, marker.position), path),
+        ASSERT_EQ(terrain.find_path(0, start, stand(terrain, marker.position), path, {.on_foot = true}),
                   world::PathOutcome::found);
         EXPECT_LT(glm::distance(testing::follow(terrain, start, path).position, marker.position), 0.1);
       }
