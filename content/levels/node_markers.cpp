@@ -105,6 +105,7 @@ class NodeReader {
 
   void read() {
     std::vector<std::tuple<std::string, std::size_t, const MarkerNode*>> sorted;
+    sorted.reserve(mesh_.markers.size());
     for (const MarkerNode& node : mesh_.markers)
       sorted.emplace_back(in_natural_order(node.node), node.index, &node);
     std::ranges::sort(sorted);
@@ -203,7 +204,8 @@ class NodeReader {
 
   bool flag(const MarkerNode& node, const std::string& key) {
     const std::string* text = property(node, key);
-    const std::string word = text != nullptr ? lower_case(*text) : "false";
+    if (text == nullptr) return false;
+    const std::string word = lower_case(*text);
     if (word == "true" || word == "yes" || to_float(word) == 1) return true;
     if (word != "false" && word != "no" && to_float(word) != 0)
       warn(node, fmt::format("`{}` must be true or false, not {}", key, in_quotes(*text, 64)));

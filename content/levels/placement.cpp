@@ -137,7 +137,7 @@ std::vector<Marker> place_packs(const Spots& nearest_first, std::span<const Stor
 /// Where every enemy has a way to the players; if there is room, a way with no door that stops it.
 Spots spots_for_packs(const Terrain& terrain, const Spots& spots, const std::vector<Marker>& players) {
   const Vec3 start = players.front().position;
-  const Spots leading = spots_leading_to(terrain, start, spots, false);
+  Spots leading = spots_leading_to(terrain, start, spots, false);
   if (leading.empty()) return preferring(spots, is_common);
   if (std::ranges::all_of(terrain.level().markers().doors, &world::Door::open)) return leading;
   const Spots unbarred = spots_leading_to(terrain, start, leading, true);

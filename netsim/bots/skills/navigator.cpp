@@ -52,7 +52,8 @@ std::optional<Steering> Navigator::toward(const world::Terrain& terrain, Vec3 fe
     if (path_.corners.empty()) return Steering{{}, let_go};
     return Steering{move_toward(*rules_, feet, path_.corners[next_corner_], gait), let_go};
   }
-  if (steps_avoiding_ > 0 && --steps_avoiding_ == 0) dead_end_.reset();
+  if (steps_avoiding_ == 1) dead_end_.reset();
+  if (steps_avoiding_ > 0) --steps_avoiding_;
   const bool is_stale = has_landed || path_.corners.empty() || goal != goal_ || ++age_ >= max_path_age;
   if (is_stale && !plan(terrain, feet, goal)) return std::nullopt;
   return follow_path(terrain, *motion, within_m, gait);
