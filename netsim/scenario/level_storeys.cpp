@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <tuple>
 
 #include "content/levels/reach.hpp"
@@ -46,8 +47,8 @@ std::vector<Vec3> places_on_each_storey(const std::shared_ptr<const world::Level
     if (place.leads_back) places.push_back(place.position);
   }
   // From the top, since it is a drop that cannot be undone.
-  for (auto entry = best.rbegin(); entry != best.rend(); ++entry) {
-    if (!entry->second.leads_back) places.push_back(entry->second.position);
+  for (const auto& [storey, place] : std::views::reverse(best)) {
+    if (!place.leads_back) places.push_back(place.position);
   }
   return places;
 }

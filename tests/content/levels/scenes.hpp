@@ -45,6 +45,7 @@ inline std::filesystem::path write_gltf(const Scratch& scratch, const Scene& sce
   std::string bytes;
   for (const Node& node : scene) {
     std::vector<std::string> extras;
+    extras.reserve(node.properties.size());
     for (const auto& [key, value] : node.properties) extras.push_back(fmt::format(R"("{}":{})", key, value));
     const float half = glm::radians(node.yaw_degrees) / 2;
     nodes.push_back(fmt::format(
