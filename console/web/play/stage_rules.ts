@@ -51,8 +51,9 @@ export class RulesOfStages {
   }
 
   private async fill(stage: number, rules: StageRules): Promise<void> {
-    const info = (rules.info = await getStageInfo({ ticket: this.ticket, stage }));
-    if (info.movement?.controllerVersion !== CONTROLLER_VERSION) return;
-    rules.movement = new ControllerMovement(info.movement, await meshOf(this.ticket, info), info.ladders);
+    const info = await getStageInfo({ ticket: this.ticket, stage });
+    if (info.movement?.controllerVersion === CONTROLLER_VERSION)
+      rules.movement = new ControllerMovement(info.movement, await meshOf(this.ticket, info), info.ladders);
+    rules.info = info; // With the mesh, so that the page shows stamina and prompts only once it predicts.
   }
 }
