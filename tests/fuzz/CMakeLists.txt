@@ -14,8 +14,9 @@ set(decoders services/raid/cursor.cpp wire/deflate.cpp wire/recorded_level.cpp w
              wire/datagram_writer.cpp wire/entity_changes.cpp wire/entity_priority.cpp services/session/cue_log.cpp
              services/session/lane_budget.cpp services/session/lane_feed.cpp services/common/metrics.cpp
              services/transport/datagram/internal/handshakes.cpp services/transport/datagram/internal/lane_table.cpp
-             services/transport/datagram/internal/server_identity.cpp)
+             services/transport/datagram/internal/server_identity.cpp sim/world/level.cpp)
 list(TRANSFORM decoders PREPEND ${PROJECT_SOURCE_DIR}/)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/sim/world/level.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(fuzz ${targets} ${decoders})
 target_compile_options(packraid_frames PRIVATE -O1)
 target_compile_options(fuzz PRIVATE -O1 -ffunction-sections -fdata-sections)
