@@ -14,10 +14,6 @@ constexpr float min_return_to_spawn_m = 9;
 /// Frames round each axis to a centimetre.
 bool same_in_a_frame(Vec3 a, Vec3 b) { return glm::distance(a, b) < 0.01F; }
 
-std::uint8_t resting_buttons(const movement::State& motion) {
-  return motion.crouched ? session::button::crouch : 0;
-}
-
 }  // namespace
 
 Prediction::Prediction(const session::Rules& rules, const session::RunPlan& plan)
@@ -99,9 +95,8 @@ void Prediction::adopt_motion(const session::Player& player) {
 }
 
 movement::State Prediction::rested(const movement::State& motion) const {
-  const std::uint8_t lets_go_of_ladder = down_ && motion.airborne ? session::button::jump : 0;
   return session::step_player(*terrain_, *controller_, motion, {},
-                              resting_buttons(motion) | lets_go_of_ladder);
+                              session::resting_buttons(session::stance_of(motion), down_));
 }
 
 Prediction::Body Prediction::moved(Body body, Vec2 move, std::uint8_t buttons) const {
@@ -133,7 +128,8 @@ void Prediction::step(std::uint32_t sequence, Vec2 move, std::uint8_t buttons) {
 
 Vec3 Prediction::position(Vec2 move) const {
   session::Player player;
-  show(player, move, resting_buttons(latest().motion), std::min(glm::length(move), 1.0F));
+  const std::uint8_t buttons = session::resting_buttons(session::stance_of(latest().motion), down_);
+  show(player, move, buttons, std::min(glm::length(move), 1.0F));
   return player.position;
 }
 

@@ -26,6 +26,9 @@ Vec2 turn_of(float degrees);
 /// The same turn, to the other side.
 inline Vec2 mirrored(Vec2 turn) { return {turn.x, -turn.y}; }
 
+/// Places that are each turned this much further than the last spread evenly about a centre.
+constexpr float golden_angle_degrees = 137.5078F;
+
 /// A body, for shots: an upright cylinder.
 struct Cylinder {
   Vec3 feet{};

@@ -84,6 +84,10 @@ movement::State step_player(const world::Terrain& terrain, const movement::Rules
                          holds(button::dash)});
 }
 
+std::uint8_t resting_buttons(const Stance& stance, bool down) {
+  return (stance.crouched ? button::crouch : 0) | (down && stance.airborne ? button::jump : 0);
+}
+
 std::optional<movement::Rules> controller_rules(const PlayerRules& rules) {
   if (!rules.movement) return std::nullopt;
   const MovementRules& moves = *rules.movement;
@@ -116,9 +120,9 @@ std::optional<movement::Rules> controller_rules(const PlayerRules& rules) {
 movement::State stand_at(const world::Terrain& terrain, const movement::Rules& rules,
                          const world::NavPoint& point) {
   constexpr int tries = 64;
-  constexpr float golden_angle_degrees = 137.5078F;
   for (int i = 0; i < tries; ++i) {
-    const Vec2 offset = pack::turn_of(golden_angle_degrees * i) * (std::sqrt(1.0F * i) * rules.radius / 2000);
+    const Vec2 offset =
+        pack::turn_of(pack::golden_angle_degrees * i) * (std::sqrt(1.0F * i) * rules.radius / 2000);
     const Vec3 feet = terrain.move(player_agent, point, offset).position;
     const movement::State state = step_player(terrain, rules, {to_millimetres(feet)}, {}, 0);
     if (movement::fits(rules, TerrainAround(terrain, rules, state.position).surroundings(), state.position,

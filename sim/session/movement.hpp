@@ -23,6 +23,10 @@ world::NavPoint step_player(const world::Terrain& terrain, const PlayerRules& ru
 movement::State step_player(const world::Terrain& terrain, const movement::Rules& rules,
                             const movement::State& from, Vec2 move, std::uint8_t buttons);
 
+/// The buttons of a player who cannot act, or says nothing. It stays as low as it is, and one who is down
+/// lets go of a ladder, so that it can be helped up.
+std::uint8_t resting_buttons(const Stance& stance, bool down);
+
 /// The rules in the controller's numbers, if they have `movement`. A step or a crouch that does not suit the
 /// body is made to.
 std::optional<movement::Rules> controller_rules(const PlayerRules& rules);

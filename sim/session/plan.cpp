@@ -14,7 +14,6 @@
 namespace packraid::session {
 namespace {
 
-constexpr float golden_angle_degrees = 137.5078F;
 /// The nth place of the spiral lies this times the root of n from its centre, which leaves about 1.5 m
 /// between places.
 constexpr float spiral_scale_m = 0.9F;
@@ -52,7 +51,7 @@ class Placer {
     world::NavPoint at = centre;
     for (int tries = 0; tries < tries_for_room; ++tries) {
       const int step = turn++;
-      const Vec2 heading = pack::turn_of(golden_angle_degrees * step);
+      const Vec2 heading = pack::turn_of(pack::golden_angle_degrees * step);
       at = centre;
       const float distance = spiral_scale_m * std::sqrt(static_cast<float>(step));
       for (int metre = 0; metre < distance; ++metre) {

@@ -32,13 +32,6 @@ void take_step(SessionState& state, Player& player, Vec2 move, std::uint8_t butt
   move_to_spawn(state, player, avatar);
 }
 
-/// The buttons of a player who cannot act, or says nothing. It stays as low as it is, and one who is down
-/// lets go of a ladder, so that it can be helped up.
-std::uint8_t resting_buttons(const Player& player) {
-  return (player.stance.crouched ? button::crouch : 0) |
-         (player.down && player.stance.airborne ? button::jump : 0);
-}
-
 }  // namespace
 
 void move_player(SessionState& state, Player& player, const Input& input, bool can_act) {
@@ -48,7 +41,7 @@ void move_player(SessionState& state, Player& player, const Input& input, bool c
     const bool is_falling = player.stance.airborne && !player.stance.climbing;
     avatar.steps_owed = is_falling ? std::max(Ticks{}, avatar.steps_owed - Ticks{1}) : Ticks{};
     take_step(state, player, can_act ? input.move : Vec2{},
-              can_act ? input.buttons : resting_buttons(player));
+              can_act ? input.buttons : resting_buttons(player.stance, player.down));
   } else if (can_act) {
     avatar.at = step_player(state.stage->terrain, state.rules.player, avatar.at, input.move);
     player.position = avatar.at.position;
@@ -61,7 +54,7 @@ void step_for_silent_player(SessionState& state, Player& player) {
   Ticks& owed = state.avatar(player).steps_owed;
   // Until then its inputs may only be late, and the client's prediction holds.
   if (owed > state.rules.player.step_credit) {
-    take_step(state, player, {}, resting_buttons(player));
+    take_step(state, player, {}, resting_buttons(player.stance, player.down));
   } else {
     ++owed;
   }
