@@ -119,7 +119,7 @@ def sit_down(page, session):
     page.driver.execute_script("sessionStorage.setItem('packraid.seat', JSON.stringify(arguments[0]))", seat)
     page.click("a[href='#play']")
     page.reload()
-    page.shows("#place", ",")
+    page.shows("#help[aria-busy=false]")  # Until then it cannot predict, and what is below may move.
 
 
 def choose_mission(page, mission):

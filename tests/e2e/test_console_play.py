@@ -34,7 +34,6 @@ def test_an_encounter_is_played_beside_bots_and_the_win_passes_it(page, dev):
 def test_own_movement_shows_before_the_server_has_answered_and_stops_at_a_wall(page, dev):
     session = dev.change("SessionService/CreateSession", setup=arena(spawn=[0, 0, 14]))
     sit_down(page, session)
-    page.shows(".vitals", "stamina")  # The page has the stage's mesh, and so can predict.
     with dev.frozen():
         ActionChains(page.driver).key_down("s").perform()
         eventually(lambda: own_place(page)[1] > 14.2)

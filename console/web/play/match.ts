@@ -189,6 +189,8 @@ export class Match {
     );
     const prompt = doorPrompt(stage, latest, self);
     refill(this.prompt, prompt, () => (prompt ? [el("kbd", { text: "E" }), ` ${prompt}`] : []));
+    const awaitsMoves = latest.ownMotion !== undefined && !info;
+    this.help.ariaBusy = String(awaitsMoves);
     if (info) refill(this.help, info.movement ?? null, () => [describeControls(info.movement)]);
   }
 
