@@ -94,6 +94,9 @@ def check_resynchronisation(replicas, streams, lost_cursor):
             time.sleep(0.1)
             stream = raids.WatchEvents(cursor=lost_cursor)
         assert ending == RESYNCHRONISE
+    for number, raids in enumerate(replicas[: len(streams)]):
+        # A replica that saw the lost commit voids every cursor at its first commit since.
+        answer_to(raids.CreateHideout, request_id=f"first-{number}", hideout_id=f"first-{number}")
     raids = replicas[-1]
     cursor = answer_to(raids.GetHideout, hideout_id="kept").cursor
     assert refusal(raids.GetHideout, hideout_id="lost")[0] == "NOT_FOUND"

@@ -129,6 +129,19 @@ TEST_F(PostgresFailover, AWatcherThatWasFedMoreThanItsReplicaHadFollowedIsToldTo
   EXPECT_EQ(ending_of(client), told_to_resynchronise);
 }
 
+TEST_F(PostgresFailover, ACursorGivenOutBeforeTheLossIsNoticedIsRefusedAndTheNextIsGood) {
+  make_standby_and_cut_it_off();
+  grant_fish(east);
+  fail_over();
+  const Cursor early = grant_fish(west);
+  EXPECT_THAT(answers_to(early), ::testing::ElementsAre("ok"));
+
+  const Cursor late = grant_fish(east);  // It alone knew of the lost commit.
+  for (Replica* replica : {&west, &east}) grant_fish(*replica);
+  EXPECT_THAT(answers_to(early), ::testing::ElementsAre(told_to_resynchronise));
+  EXPECT_THAT(answers_to(late), ::testing::ElementsAre("ok"));
+}
+
 TEST_F(PostgresFailover, TheClockDoesNotGoBackWithLostCommitsThatLoggedNothing) {
   make_standby_and_cut_it_off();
   const Cursor kept = west.writer->end_of_log();
