@@ -206,6 +206,19 @@ def test_watch_keeps_its_session_and_forgets_the_enemy_of_another(page, dev):
     assert first["sessionId"] in page.shows("#sessions .chosen")
 
 
+def test_watch_keeps_its_enemy_through_a_second_click_and_a_silent_server(tab, dev):
+    session = dev.change("SessionService/CreateSession", setup=arena())
+    tab.visit(dev.url + "#watch")
+    tab.click_text("#sessions button", session["sessionId"])
+    tab.click("#members button")
+    tab.shows("#why", "crawler")
+    tab.click_text("#sessions button", session["sessionId"])
+    with dev.frozen():
+        tab.shows("#caption", "cannot be reached")
+    tab.shows("#caption", "Stage 1")
+    assert "crawler" in tab.shows("#why")
+
+
 def test_a_patrolling_enemy_names_its_objective(page, dev):
     setup = arena('{ type = "crawler", at = [-32, 0, -32] }', spawn=[30, 0, 30]) + 'orders = "patrol"'
     session = dev.change("SessionService/CreateSession", setup="enemies.crawler.speed = 0.1" + setup)

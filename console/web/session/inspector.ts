@@ -51,10 +51,9 @@ export class Inspector {
     this.surface.canvas.onclick = (event) => this.pick(event);
   }
 
-  /** With no scene, it shows `otherwise`. */
+  /** With no scene, it shows `otherwise`, and keeps who was chosen for when the scene is back. */
   draw(scene: Scene | undefined, otherwise: string): void {
     if (scene?.stage !== this.scene?.stage) this.panZoom.steered = false;
-    if (!scene) this.deselect();
     this.scene = scene;
     if (scene) this.panZoom.fitUnlessSteered(scene.stage.map);
     const subject = scene && this.subject(scene.snapshot);
@@ -66,9 +65,10 @@ export class Inspector {
     if (scene) this.describe(scene);
   }
 
-  /** In another session, the same id is another enemy's. */
-  deselect(): void {
-    this.chosenId = undefined;
+  /** Before another session is shown, in which the same id is another enemy's. */
+  clear(): void {
+    this.chosenId = this.scene = undefined;
+    this.panel.hidden = true;
   }
 
   /** Whose storey matters. */

@@ -89,6 +89,7 @@ export class ReplayView implements View {
 
   private open(name: string, source: ReplayRequest[]): void {
     this.replay?.close();
+    this.inspector.clear();
     this.replay = new Replay(name, source);
     this.scrubber.playFromStart();
   }

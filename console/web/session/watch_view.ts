@@ -162,7 +162,9 @@ export class WatchView implements View {
   }
 
   private watch(ticket: string): void {
-    this.inspector.deselect();
+    const isSame = ticket === this.feed?.ticket;
+    if (isSame && !this.feed?.ended) return;
+    if (!isSame) this.inspector.clear();
     this.chosen.value = ticket;
     this.feed?.stop();
     this.feed = this.root.isConnected ? new Feed(ticket) : undefined;
