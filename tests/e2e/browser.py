@@ -27,6 +27,13 @@ const keep = ({ addedNodes }) => addedNodes.forEach((alert) => (heard += alert.t
 new MutationObserver((changes) => changes.forEach(keep)).observe(alerts, { childList: true });
 """
 
+# A hidden element still has its text, which may be stale, and a script can click it. A person can do neither.
+FIND_SHOWN = """
+const [selector, words] = arguments;
+const matches = (element) => element.checkVisibility() && element.innerText.includes(words);
+const found = [...document.querySelectorAll(selector)].find(matches);
+"""
+
 
 class Page:
     def __init__(self, driver):
@@ -77,8 +84,9 @@ class Page:
         return self.driver.execute_script(script, selector)
 
     def shows(self, selector, words=""):
-        """Waits until such an element has these words, and returns all its text."""
-        return eventually(lambda: [text for text in self.texts(selector) if words in text])[0]
+        """Waits until such an element is visible with these words, and returns all its text."""
+        script = FIND_SHOWN + "return found && [found.innerText]"
+        return eventually(lambda: self.driver.execute_script(script, selector, words))[0]
 
     def use(self, selector, action):
         """Waits for the element, which the page may replace or hide at any moment."""
@@ -95,10 +103,8 @@ class Page:
         self.use(selector, lambda element: element.click())
 
     def click_text(self, selector, words):
-        script = """const [selector, words] = arguments;
-        [...document.querySelectorAll(selector)].find(e => e.innerText.includes(words)).click()"""
-        self.shows(selector, words)
-        self.driver.execute_script(script, selector, words)
+        script = FIND_SHOWN + "found?.click(); return Boolean(found)"
+        eventually(lambda: self.driver.execute_script(script, selector, words))
 
     def type(self, selector, *keys):
         self.use(selector, lambda element: element.send_keys(*keys))
