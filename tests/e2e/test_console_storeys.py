@@ -91,6 +91,7 @@ def test_a_player_crouches_sprints_jumps_and_dashes_where_it_points(page, dev):
     page.use(
         "canvas", lambda map: ActionChains(page.driver).move_to_element_with_offset(map, 99, 0).perform()
     )
+    page.shows(".vitals", "stamina 100 / 100")  # A long sprint leaves too little for a dash.
     page.press("x")
     eventually(lambda: 2.9 < own_x(page) < 3.1)
 
