@@ -22,7 +22,8 @@ void StallQueue::push(std::size_t bytes, Micros now) {
     left -= segment;
   } while (left > 0);
 
-  const Micros due = sent + path_->draw_delay() + slowed_by_recent_loss(now);
+  const Micros slowed = slowed_by_recent_loss(now);  // Both draw, and compilers order operands differently.
+  const Micros due = sent + slowed + path_->draw_delay();
   if (lost) {
     chunks_.push_back({now, due + retransmission_timeout()});
     last_loss_ = now;
