@@ -14,6 +14,9 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${PACKRAID_WERROR})
 
 # Fused multiply-adds round differently, which would change state hashes from one CPU to another.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_compile_options(-Wno-deprecated-declarations)  # Clang 19 finds one inside libstdc++ 12's stable_sort.
+endif()
 if(PACKRAID_SANITIZE)
   set(sanitizers -fsanitize=address,undefined)
 elseif(PACKRAID_SANITIZE_THREADS)

@@ -15,7 +15,7 @@ namespace packraid::netsim {
 namespace {
 
 constexpr std::size_t max_plotted_points = 400;
-constexpr std::size_t max_maps = 12;
+constexpr std::size_t max_maps_a_run = 12;
 
 using Library = std::shared_ptr<content::GameLibrary>;
 
@@ -60,11 +60,11 @@ void plot_latency(const std::vector<SessionEvidence>& sessions, Micros began, Ru
 }
 
 void draw_maps(const SessionEvidence& evidence, const Trace& trace, RunReport& run) {
-  for (auto first = trace.begin(); first != trace.end() && run.maps.size() < max_maps;) {
+  for (auto first = trace.begin(); first != trace.end() && run.maps.size() < max_maps_a_run;) {
     const auto last =
         std::find_if(first, trace.end(), [&](const Snapshot& one) { return one.stage != first->stage; });
     const world::Level& level = *evidence.game->plan.stages.at(first->stage).level;
-    std::ranges::move(draw_tracks(level, {first, last}, max_maps - run.maps.size()),
+    std::ranges::move(draw_tracks(level, {first, last}, max_maps_a_run - run.maps.size()),
                       std::back_inserter(run.maps));
     first = last;
   }

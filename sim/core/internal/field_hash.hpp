@@ -31,7 +31,7 @@ class FieldHash {
   }
   template <class... Values>
   void add_one(const std::tuple<Values...>& values) {
-    std::apply([this](const auto&... each) { add(each...); }, values);
+    std::apply([this](const auto&... each) { this->add(each...); }, values);
   }
   template <class T>
   void add_one(const T& value) {

@@ -37,7 +37,7 @@ PolygonOutline outline_of(const dtNavMesh& mesh, std::uint32_t polygon) {
 
 }  // namespace
 
-void TileData::Free::operator()(unsigned char* bytes) const { dtFree(bytes); }
+void TileData::Free::operator()(unsigned char* block) const { dtFree(block); }
 
 NavMesh::NavMesh() : detour_(std::make_unique<dtNavMesh>()) {}
 NavMesh::~NavMesh() = default;

@@ -21,7 +21,7 @@ constexpr int first_door_area = 16;
 /// One tile in Detour's format.
 struct TileData {
   struct Free {
-    void operator()(unsigned char* bytes) const;
+    void operator()(unsigned char* block) const;
   };
   std::unique_ptr<unsigned char, Free> bytes;
   int size = 0;
