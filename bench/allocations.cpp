@@ -13,7 +13,7 @@ std::int64_t packraid::bench::allocations() { return allocation_count; }
 
 extern "C" {
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PACKRAID_SANITIZE
 
 // AddressSanitizer has its own allocator, which calls this.
 void __sanitizer_malloc_hook(const volatile void* /*memory*/, std::size_t /*size*/) { ++allocation_count; }

@@ -64,11 +64,11 @@ packraid_tests(netsim FOLDERS netsim LIBRARIES packraid_netsim packraid_level_bu
 
 # End to end: the built program, driven from Python. Debian's interpreter is the one that has Debian's gRPC.
 file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/test_*.py)
+set(e2e_environment PACKRAID=$<TARGET_FILE:packraid> PACKRAID_SANITIZERS=${sanitizers} CXX=${CMAKE_CXX_COMPILER})
 foreach(test ${e2e_tests})
   cmake_path(GET test STEM name)
   add_test(NAME e2e.${name} COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${test})
-  set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 900
-                       ENVIRONMENT "PACKRAID=$<TARGET_FILE:packraid>;PACKRAID_SANITIZERS=${sanitizers}")
+  set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${e2e_environment}")
 endforeach()
 
 # Libraries that a test puts into the program, with the `preload` fixture
