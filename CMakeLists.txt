@@ -40,7 +40,7 @@ endif()
 
 add_subdirectory(sim)
 add_subdirectory(proto)
-foreach(folder content wire persistence services client netsim console cli)
+foreach(folder scripting content wire persistence services client netsim console cli)
   add_subdirectory(${folder})
 endforeach()
 

@@ -29,7 +29,7 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The C++ client and pack libraries, for find_package(packraid), and the .proto files.")
 # What library_dependencies.cmake looks for.
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
-    libassimp-dev libdraco-dev libembree-dev libfmt-dev libglm-dev libgrpc++-dev libmeshoptimizer-dev
+    libassimp-dev libdraco-dev libembree-dev libfmt-dev libglm-dev libgrpc++-dev liblua5.4-dev libmeshoptimizer-dev
     libprotobuf-dev librecast-dev libssl-dev libtomlplusplus-dev pkg-config protobuf-compiler-grpc zlib1g-dev)
 list(JOIN CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS)
 

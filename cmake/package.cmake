@@ -4,6 +4,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/public_headers.cmake)
 
 # The package that gives an imported target, where that is not the target's own prefix.
 set(package_of_absl gRPC)
+set(package_of_lua_cxx LuaCxx)
 set(package_of_protobuf Protobuf)
 set(package_of_recast Recast)
 
@@ -85,6 +86,6 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/generated/packraid DESTINATION include/p
 install(DIRECTORY proto/packraid DESTINATION share/packraid/proto COMPONENT development)
 
 write_basic_package_version_file(packraid-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/packraid-config.cmake cmake/library_dependencies.cmake cmake/FindRecast.cmake
+install(FILES cmake/packraid-config.cmake cmake/library_dependencies.cmake cmake/FindLuaCxx.cmake cmake/FindRecast.cmake
               ${PROJECT_BINARY_DIR}/packraid-components.cmake ${PROJECT_BINARY_DIR}/packraid-config-version.cmake
         DESTINATION lib/cmake/packraid COMPONENT development)

@@ -48,6 +48,9 @@ packraid_tests(raid POSTGRES 3 FOLDERS sim/raid content/raids persistence servic
 packraid_tests(pack FOLDERS sim/movement sim/pack sim/squad sim/session content/sessions
                LIBRARIES packraid_content_sessions packraid_level_builder nlohmann_json::nlohmann_json)
 
+# Rules in Lua
+packraid_tests(sandbox FOLDERS scripting/sandbox LIBRARIES packraid_script_sandbox)
+
 # Serving sessions
 packraid_tests(serving POSTGRES 1
                FOLDERS services/access services/transport services/session services/placement services/agones

@@ -9,7 +9,7 @@ add_library(packraid_wire STATIC ${sources})
 target_link_libraries(packraid_wire PUBLIC packraid_frames packraid_raid packraid_session PRIVATE ZLIB::ZLIB)
 
 set(patterns)
-foreach(folder sim content wire persistence services client netsim cli proto)
+foreach(folder sim scripting content wire persistence services client netsim cli proto)
   foreach(extension cpp hpp proto)
     list(APPEND patterns ${PROJECT_SOURCE_DIR}/${folder}/*.${extension})
   endforeach()

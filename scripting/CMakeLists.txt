@@ -1,0 +1,1 @@
+packraid_folder(script_sandbox sandbox PUBLIC packraid_core lua_cxx)
