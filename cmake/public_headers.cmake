@@ -32,6 +32,10 @@ set(public_headers
 
     # Sessions and their content
     sim/movement/controller.hpp
+    sim/session/declarations.hpp
+    sim/session/game_controls.hpp
+    sim/session/game_rules.hpp
+    sim/session/game_views.hpp
     sim/session/input.hpp
     sim/session/movement.hpp
     sim/session/plan.hpp
@@ -51,6 +55,7 @@ set(public_headers
     wire/frames/datagram_frame.hpp
     wire/frames/dense_frame.hpp
     wire/frames/frame_delta.hpp
+    wire/frames/game_messages.hpp
     wire/frames/motion_messages.hpp
     wire/frames/play_messages.hpp
     wire/frames/snapshot.hpp

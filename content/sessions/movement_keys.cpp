@@ -6,34 +6,14 @@
 #include <numbers>
 
 #include "sim/session/movement.hpp"
+#include "sim/session/movement_keys.hpp"
 
 namespace packraid::content {
 namespace {
 
-constexpr Range any_speed{0, 60};
-
 void read_moves(const Fields& in, session::MovementRules& moves) {
-  in.read("gravity", moves.gravity, {1, 100});
-  in.read("max_fall_speed", moves.max_fall_speed, {1, any_speed.high});
-  in.read("step_height", moves.step_height, {0.05, 5});
-  in.read("max_slope", moves.max_slope_degrees, {10, 70});
-  in.read("jump_height", moves.jump_height, {0, 10});
-  in.read("sprint_speed", moves.sprint_speed, any_speed);
-  in.read("sprint_noise", moves.sprint_noise, {0, 10});
-  in.read("crouch_height", moves.crouch_height, {0, 10});
-  in.read("crouch_eye_height", moves.crouch_eye_height, {0.1, 10});
-  in.read("crouch_speed", moves.crouch_speed, any_speed);
-  in.read("crouch_noise", moves.crouch_noise, {0, 10});
-  in.read("climb_speed", moves.climb_speed, any_speed);
-  in.read("dash_speed", moves.dash_speed, any_speed);
-  in.read("dash_time", moves.dash_time, {1.0 / ticks_per_second, 5});
-  in.read("dash_cooldown", moves.dash_cooldown);
-  in.read("stamina", moves.stamina, any_points);
-  in.read("sprint_cost", moves.sprint_cost, any_points);
-  in.read("jump_cost", moves.jump_cost, any_points);
-  in.read("dash_cost", moves.dash_cost, any_points);
-  in.read("stamina_recovery", moves.stamina_recovery, any_points);
-  in.read("stamina_delay", moves.stamina_delay);
+  for (const session::MovementKey& key : session::movement_keys)
+    std::visit([&](auto member) { in.read(key.name, moves.*member, {key.low, key.high}); }, key.member);
 }
 
 }  // namespace

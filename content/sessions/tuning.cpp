@@ -10,6 +10,7 @@
 #include "content/sessions/movement_keys.hpp"
 #include "sim/core/entity.hpp"
 #include "sim/core/text.hpp"
+#include "sim/session/movement_keys.hpp"
 #include "sim/session/plan.hpp"
 
 namespace packraid::content {
@@ -28,7 +29,7 @@ void read_player(const Fields& in, session::Rules& rules) {
   in.read("radius", player.radius, body_radius);
   in.read("height", player.height, body_height);
   in.read("eye_height", player.eye_height, {0.1, body_height.high});
-  in.read("speed", player.speed, {0, 30});
+  in.read("speed", player.speed, {0, session::max_player_speed});
   in.read("shield", player.shield, any_points);
   in.read("health", player.health, some_points);
   in.read("shield_delay", player.shield_delay);

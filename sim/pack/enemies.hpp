@@ -121,12 +121,20 @@ class Enemies {
   Status set_targets(std::span<const Target> targets);
   /// A member that is left with no health dies, and leaves a corpse if it carried items.
   Result<Wound> damage(EntityId member, const Damage& damage);
+  /// Up to its type's health. Returns what it gained.
+  Result<int> heal(EntityId member, int amount);
   /// Packs with a member within `range_m`, times its hearing, remember the place.
   Status noise(Seat seat, Vec3 position, float range_m);
   /// The member neither walks nor attacks for `duration` from the next step. A longer stun stays.
   Status stun(EntityId member, Ticks duration);
   /// Each kind of order says how else it can fail.
   Status order(const Order& order);
+  /// What a pack does from now on when it knows of nobody. One that guards may have a post to do it at. Fails
+  /// with BAD_ARGUMENT if there is no such pack, or a post goes with other orders.
+  Status set_orders(std::size_t pack, Orders orders, std::optional<Vec3> post = {});
+  /// Takes one query from the path budget of this tick, for a search of the game's own. False if none is
+  /// left.
+  bool spend_path_query();
   /// Empties a container or clears away a corpse, and returns how many items it held. Fails with BAD_ARGUMENT
   /// if there is none with that id.
   Result<int> take_items(EntityId stash);
@@ -153,10 +161,14 @@ class Enemies {
   std::vector<Enemy> living() const;
   /// The same, reusing the memory of `out`.
   void list_living(std::vector<Enemy>& out) const;
+  /// Empty unless it lives.
+  std::optional<Enemy> find(EntityId member) const;
   /// By `Enemy::index`, with the dead that have not been cleared away.
   std::span<const Body> bodies() const;
   /// Empty if there is no such pack.
   std::span<const Body> bodies_of(std::size_t pack) const;
+  /// Whether the pack has a living member, or one that waits to respawn.
+  bool has_members(std::size_t pack) const;
   /// Every pack's number is below this.
   std::size_t pack_count() const;
   std::span<const Target> targets() const;

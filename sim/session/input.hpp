@@ -31,6 +31,7 @@ struct Input {
   /// The moment at which the player saw the enemies: this tick and a part of the next. Tick 0 is the present.
   Ticks viewed_tick{};
   float viewed_fraction = 0;
+  std::uint32_t game_buttons = 0;  ///< Bit N is the Nth that the game declares.
 };
 
 }  // namespace packraid::session

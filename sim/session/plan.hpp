@@ -4,12 +4,18 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "sim/core/result.hpp"
+#include "sim/pack/shapes.hpp"
 #include "sim/session/rules.hpp"
 #include "sim/world/level.hpp"
+
+namespace packraid::world {
+class Terrain;
+}
 
 namespace packraid::session {
 
@@ -62,6 +68,7 @@ struct RunPlan {
   std::vector<StagePlan> stages;
   /// For one player, for two, and so on. A larger party meets the last. Empty: no scaling.
   std::vector<PartyScale> party_scaling;
+  std::vector<PackPlan> named_packs;  ///< That the game's own rules may spawn.
 };
 
 world::AgentSize agent_size(const PlayerRules& player);
@@ -72,6 +79,11 @@ std::vector<world::AgentSize> agent_sizes(const Rules& rules);
 /// Completes a plan whose stages have their levels: afterwards every seat and member has a position on the
 /// floor, every member a facing, and a stage has a core exactly if that is its goal.
 Result<RunPlan> lay_out(const Rules& rules, RunPlan plan);
+
+/// The same for one more pack, in a stage that is being played. It keeps clear of `bodies`, and takes the
+/// pack spawn of number `turn` if it names no place.
+Result<PackPlan> lay_out_pack(const Rules& rules, const StagePlan& stage, const world::Terrain& terrain,
+                              std::span<const pack::Cylinder> bodies, std::size_t turn, PackPlan pack);
 
 // Names that release 0.1.0 used.
 constexpr auto most_stages = max_stages;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "sim/core/time.hpp"
 #include "sim/core/vec.hpp"
 #include "sim/pack/rules.hpp"
+#include "sim/session/declarations.hpp"
 #include "sim/squad/rules.hpp"
 
 // All tuning of a session, in metres and metres a second. The values are in content.
@@ -77,6 +79,7 @@ struct Loadout {
   int health_percent = 100;
   int shield_percent = 100;
   int damage_percent = 100;
+  std::string id;  ///< Only a game's own rules read it.
 
   friend bool operator==(const Loadout&, const Loadout&) = default;
 };
@@ -91,6 +94,8 @@ struct CoverRules {
   Ticks cooldown{};
 };
 
+class GameRulesFactory;
+
 struct Rules {
   int seats{};
   PlayerRules player;
@@ -99,6 +104,8 @@ struct Rules {
   std::vector<pack::EnemyType> enemies;
   pack::Tactics tactics;
   squad::Settings squads;
+  Declarations declared;
+  std::shared_ptr<const GameRulesFactory> game_rules;  ///< Null for a game with no rules of its own.
 };
 
 }  // namespace packraid::session

@@ -51,7 +51,7 @@ class Session {
   void end();
 
   /// Queues an input for its step. Fails with NOT_JOINED, BAD_INPUT (a number that is not finite, an unknown
-  /// weapon), STALE_INPUT (its sequence does not rise) or TOO_MANY_INPUTS.
+  /// weapon), UNDECLARED_BUTTON, STALE_INPUT (its sequence does not rise) or TOO_MANY_INPUTS.
   Status submit(Seat seat, const Input& input);
   void tick();
 
@@ -98,7 +98,22 @@ class Session {
   /// Once the run is over.
   const std::optional<Results>& results() const;
 
-  /// Of the last tick. Only ticks raise cues.
+  // What the game's own rules have added. All is empty in a game that has none.
+  std::span<const GameEntity> game_entities() const;
+  /// By entity, and then by field. That includes those for an owner alone.
+  std::span<const FieldValue> fields() const;
+  std::span<const GameGoal> goals() const;
+  /// Changes whenever the goals do.
+  std::uint32_t goals_revision() const;
+  /// What completes this stage: the plan's goal, unless the rules have set another.
+  Goal stage_goal() const;
+  /// Of the last tick.
+  std::span<const ScriptLine> script_lines() const;
+  RulesCost rules_cost() const;
+  /// The error that stopped the rules, with its tick. The session can still be ticked, but a host ends it.
+  const std::optional<Error>& rules_fault() const;
+
+  /// Of the last tick. Only ticks raise cues. The `reward` cues of a stage say what each player is paid.
   std::span<const Cue> cues() const;
   const pack::Audit& audit() const;
   /// Empty if there is no such living enemy.
@@ -109,8 +124,8 @@ class Session {
   /// Of the part of the state that recordings of format 1 were hashed by.
   std::uint64_t format1_hash() const;
 
-  /// What must hold after every tick. Fails with BROKEN_INVARIANT, naming the tick and what broke, and
-  /// allocates nothing otherwise.
+  /// What must hold after every tick. Fails with BROKEN_INVARIANT, naming the tick and what broke, or with
+  /// the `rules_fault`, and allocates nothing otherwise.
   Status check_invariants() const;
   /// Corrupts the stage, so that a test can see what a host does about it. The session can still be ticked.
   void break_invariant_for_test();

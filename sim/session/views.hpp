@@ -12,6 +12,8 @@
 #include "sim/core/vec.hpp"
 #include "sim/movement/controller.hpp"
 #include "sim/pack/views.hpp"
+#include "sim/session/declarations.hpp"
+#include "sim/session/game_views.hpp"
 #include "sim/squad/views.hpp"
 #include "sim/world/level.hpp"
 
@@ -42,6 +44,19 @@ struct Stance {
   friend bool operator==(const Stance&, const Stance&) = default;
 };
 
+/// The numbers by which one player moves, where a game's rules have changed them.
+struct OwnMovement {
+  movement::Rules rules;
+  /// What takes their place, from the input of sequence `next_from` on.
+  std::optional<movement::Rules> next;
+  std::uint32_t next_from = 0;
+
+  const movement::Rules& for_input(std::uint32_t sequence) const {
+    return next && sequence >= next_from ? *next : rules;
+  }
+  friend bool operator==(const OwnMovement&, const OwnMovement&) = default;
+};
+
 struct Player {
   Seat seat;
   bool connected = true;
@@ -58,6 +73,8 @@ struct Player {
   /// In a game with `PlayerRules::movement`. The position and stance follow from it. A client is told only
   /// its own player's.
   std::optional<movement::State> motion;
+  /// Empty while it moves by the mission's numbers, and no change is coming. Likewise told only to itself.
+  std::optional<OwnMovement> own_movement;
 };
 
 struct Cover {
@@ -71,6 +88,7 @@ struct Door {
   std::size_t index = 0;  ///< Among the level's doors.
   world::Cover box;
   bool open = false;
+  bool locked = false;  ///< Only the game's own rules move it.
 };
 
 enum class Phase : std::uint8_t {
@@ -127,8 +145,18 @@ enum class CueKind : std::uint8_t {
   defeat,
   door_opened,  ///< The source, player or enemy, opens the target door.
   door_shut,
-  fell_out,  ///< The target player left the level at the position, and is back at its spawn.
+  fell_out,              ///< The target player left the level at the position, and is back at its spawn.
+  first_game_cue = 128,  ///< This and those after it are the game's own: see `game_cue`.
 };
+
+/// The kind of the cue that a game declares at that index.
+constexpr CueKind game_cue(std::size_t index) {
+  return static_cast<CueKind>(static_cast<std::size_t>(CueKind::first_game_cue) + index);
+}
+constexpr std::optional<std::size_t> game_cue_index(CueKind kind) {
+  if (kind < CueKind::first_game_cue) return std::nullopt;
+  return static_cast<std::size_t>(kind) - static_cast<std::size_t>(CueKind::first_game_cue);
+}
 
 /// Something that happened.
 struct Cue {
@@ -143,7 +171,10 @@ struct Cue {
 };
 
 std::string_view name_of(Phase phase);
+/// "game" for any of a game's own.
 std::string_view name_of(CueKind kind);
+/// With the name that it is declared by, for those.
+std::string_view name_of(CueKind kind, const Declarations& declared);
 
 }  // namespace packraid::session
 

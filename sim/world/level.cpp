@@ -174,6 +174,7 @@ void Level::triangles_in(const Bounds& bounds, std::vector<const Triangle*>& fou
   geometry_->sight->triangles_in(bounds, found);
 }
 std::span<const Link> Level::links() const { return geometry_->source.links; }
+std::span<const AreaVolume> Level::areas() const { return geometry_->source.areas; }
 float Level::cell_size_m() const { return geometry_->cell_size_m; }
 std::span<const AgentSize> Level::agents() const { return geometry_->agents; }
 

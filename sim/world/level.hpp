@@ -171,6 +171,7 @@ class Level {
   void triangles_in(const Bounds& bounds, std::vector<const Triangle*>& found) const;
   /// Its own, as they were written.
   std::span<const Link> links() const;
+  std::span<const AreaVolume> areas() const;
   float cell_size_m() const;
 
   std::span<const AgentSize> agents() const;

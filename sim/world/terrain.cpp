@@ -93,8 +93,8 @@ std::optional<NavPoint> Terrain::project(Agent agent, Vec3 point, Reach reach, A
 std::optional<NavPoint> Terrain::project_reachable(Agent agent, const NavPoint& joined, Vec3 point,
                                                    Reach reach, AreaMask areas) const {
   const Surface surface(*level_, agent, areas);
-  return place_to_stand(surface, surface.size.opens_doors ? cover() : boxes(), point, reach,
-                        island(agent, joined), level_->geometry().links[agent].get());
+  return place_to_stand(surface, boxes().subspan(surface.size.opens_doors ? unlocked_doors_ : 0), point,
+                        reach, island(agent, joined), level_->geometry().links[agent].get());
 }
 
 bool Terrain::on_navmesh(Agent agent, Vec3 point) const {
@@ -198,19 +198,29 @@ void Terrain::set_door_open(std::size_t door, bool open) {
   const Cover& box = level_->markers().doors.at(door).box;
   if (is_door_open(door) == open) return;
   if (open) {
-    cover_.erase(std::ranges::find(cover_, id_of_door(door), &PlacedCover::id));
+    const auto shut = std::ranges::find(cover_, id_of_door(door), &PlacedCover::id);
+    if (shut < cover_.begin() + unlocked_doors_) --unlocked_doors_;
+    cover_.erase(shut);
     --shut_doors_;
   } else {
     cover_.insert(cover_.begin(), {id_of_door(door), box, x_axis_of(box)});
     ++shut_doors_;
+    ++unlocked_doors_;
   }
+  ++cover_revision_;
+}
+
+void Terrain::set_door_locked(std::size_t door, bool locked) {
+  const auto shut = std::ranges::find(cover_, id_of_door(door), &PlacedCover::id);
+  if (shut == cover_.end() || locked == (shut >= cover_.begin() + unlocked_doors_)) return;
+  std::iter_swap(shut, cover_.begin() + (locked ? --unlocked_doors_ : unlocked_doors_++));
   ++cover_revision_;
 }
 
 std::optional<std::size_t> Terrain::door_in_the_way(Agent agent, Vec3 from, Vec3 to) const {
   std::optional<std::size_t> first;
   float earliest = HUGE_VALF;
-  for (const PlacedCover& placed : boxes().first(shut_doors_)) {
+  for (const PlacedCover& placed : boxes().first(unlocked_doors_)) {
     Obstacle obstacle(placed, level_->agents()[agent]);
     obstacle.shrink_to_release(from);
     const std::optional<Obstacle::Entry> entry = obstacle.entry(from, to);

@@ -137,7 +137,9 @@ class Terrain {
   // A door's number is its index among the level's.
   bool is_door_open(std::size_t door) const;
   void set_door_open(std::size_t door, bool open);
-  /// The first shut door that a straight walk meets.
+  /// Until it opens, a shut door that is locked stops even the agents that open doors.
+  void set_door_locked(std::size_t door, bool locked);
+  /// The first shut door that a straight walk meets, and that is not locked.
   std::optional<std::size_t> door_in_the_way(Agent agent, Vec3 from, Vec3 to) const;
 
   /// Changes whenever cover or a door does: paths found before then may be blocked.
@@ -145,14 +147,16 @@ class Terrain {
   void add_to(StateHash& hash) const;
   /// Every member, for the state hash.
   auto fields() const {
-    const auto& [level, pieces, doors_among_pieces, last_id, revision] = *this;
+    // Whoever locks a door keeps that among its own state.
+    const auto& [level, pieces, doors_among_pieces, unlocked_doors, last_id, revision] = *this;
     return std::tie(*level, pieces, last_id, revision);
   }
 
  private:
   std::shared_ptr<const Level> level_;
-  std::vector<PlacedCover> cover_;  ///< Shut doors first.
+  std::vector<PlacedCover> cover_;  ///< Shut doors first, and of those the unlocked first.
   std::size_t shut_doors_ = 0;
+  std::size_t unlocked_doors_ = 0;
   std::uint32_t last_cover_id_ = 0;
   std::uint32_t cover_revision_ = 0;
 };

@@ -41,6 +41,7 @@ void write_input(const session::Input& input, v1::PlayerInput& out) {
   out.set_weapon(input.weapon);
   out.set_viewed_tick(input.viewed_tick.count());
   out.set_viewed_fraction(input.viewed_fraction);
+  out.set_game_buttons(input.game_buttons);
 }
 
 Result<session::Input> read_input(const v1::PlayerInput& input) {
@@ -55,7 +56,8 @@ Result<session::Input> read_input(const v1::PlayerInput& input) {
                         .buttons = static_cast<std::uint8_t>(input.buttons()),
                         .weapon = static_cast<std::uint8_t>(input.weapon()),
                         .viewed_tick = Ticks(input.viewed_tick()),
-                        .viewed_fraction = input.viewed_fraction()};
+                        .viewed_fraction = input.viewed_fraction(),
+                        .game_buttons = input.game_buttons()};
 }
 
 std::string datagram_of(const v1::DatagramInputs& message) {
@@ -84,7 +86,9 @@ void write_cue(const session::Cue& cue, Ticks frame_tick, v1::Cue& out) {
 }
 
 std::optional<session::Cue> read_cue(const v1::Cue& cue, Ticks frame_tick) {
-  if (!v1::Cue::Kind_IsValid(cue.kind())) return std::nullopt;
+  const int game_index = cue.kind() - static_cast<int>(session::CueKind::first_game_cue);
+  const bool is_games_own = game_index >= 0 && std::cmp_less(game_index, session::max_game_cues);
+  if (!v1::Cue::Kind_IsValid(cue.kind()) && !is_games_own) return std::nullopt;
   return session::Cue{.number = cue.number(),
                       .tick = Ticks(frame_tick.count() - cue.ticks_ago()),
                       .kind = static_cast<session::CueKind>(cue.kind()),

@@ -19,6 +19,8 @@ using packraid::to_centimetres;
 struct EntityRow {
   std::uint32_t id = 0;
   std::array<std::int32_t, entity_field_count> fields{};
+  /// By their index among those that the game declares, up to the last that is not 0.
+  std::vector<std::int32_t> game_fields;
 
   friend bool operator==(const EntityRow&, const EntityRow&) = default;
 };

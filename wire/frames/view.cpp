@@ -59,6 +59,14 @@ const session::Player* View::player(Seat seat) const {
   return found == players.end() ? nullptr : &*found;
 }
 
+std::int32_t View::field(EntityId entity, std::size_t field) const {
+  for (const session::FieldValue& one :
+       std::ranges::equal_range(fields, entity, {}, &session::FieldValue::entity)) {
+    if (one.field == field) return one.value;
+  }
+  return 0;
+}
+
 View view_of(const Snapshot& snapshot) {
   View view{snapshot.tick, snapshot.epoch, snapshot.phase, snapshot.stage};
   for (const auto& [number, f] : snapshot.entities) {

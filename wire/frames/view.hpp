@@ -22,9 +22,13 @@ struct View {
   std::vector<squad::Stash> stashes;
   std::optional<Vec3> core;
   std::vector<session::Door> doors;
+  std::vector<session::GameEntity> game_entities;
+  std::vector<session::FieldValue> fields;  ///< That this player is shown: by entity, and then by field.
 
   /// Null for a free seat.
   const session::Player* player(Seat seat) const;
+  /// A declared field, by its index. Those of the session are `session::session_entity`'s.
+  std::int32_t field(EntityId entity, std::size_t field) const;
 };
 
 View view_of(const Snapshot& snapshot);

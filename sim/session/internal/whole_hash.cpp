@@ -1,5 +1,8 @@
 #include "sim/session/internal/whole_hash.hpp"
 
+#include <array>
+#include <bit>
+
 #include "sim/core/internal/field_hash.hpp"
 
 namespace packraid::session {
@@ -37,7 +40,9 @@ class WholeHash : public FieldHash<WholeHash> {
   }
 
   void add_one(const Input& value) {
-    ADD_ALL_FIELDS(value, sequence, move, aim, buttons, weapon, viewed_tick, viewed_fraction);
+    const auto& [sequence, move, aim, buttons, weapon, viewed_tick, viewed_fraction, game_buttons] = value;
+    add(sequence, move, aim, buttons, weapon, viewed_tick, viewed_fraction);
+    if (game_buttons != 0) add(game_buttons);
   }
   void add_one(const Score& value) {
     ADD_ALL_FIELDS(value, rewards, items, kills, damage_dealt, damage_taken, downs, revives);
@@ -45,9 +50,14 @@ class WholeHash : public FieldHash<WholeHash> {
   void add_one(const Player& value) {
     // The stance follows from the motion.
     const auto& [seat, connected, down, position, aim, shield, health, weapon, revive_progress, last_input,
-                 score, stance, motion] = value;
+                 score, stance, motion, own_movement] = value;
     add(seat, connected, down, position, aim, shield, health, weapon, revive_progress, last_input, score);
     if (motion) add(*motion);
+    if (own_movement) add(*own_movement);
+  }
+  void add_one(const OwnMovement& value) { ADD_ALL_FIELDS(value, rules, next, next_from); }
+  void add_one(const movement::Rules& rules) {
+    add(std::bit_cast<std::array<std::int32_t, sizeof(rules) / sizeof(std::int32_t)>>(rules));
   }
   void add_one(const movement::Point& value) { ADD_ALL_FIELDS(value, x, y, z); }
   void add_one(const movement::State& value) {
@@ -60,11 +70,13 @@ class WholeHash : public FieldHash<WholeHash> {
                  steps_owed, interacting] = value;
     add(participant, at, waiting, last_submitted, credit, weapon_ready, cover_ready, hurt_at, tended_at,
         shield_charge, walked, cover, absence, acts_from);
-    if (loadout != Loadout{} || damage_owed != 0) add(loadout, damage_owed);
+    if (loadout != Loadout{.id = loadout.id} || damage_owed != 0) add(loadout, damage_owed);
     if (steps_owed != Ticks{} || interacting) add(steps_owed, interacting);
   }
   void add_one(const Loadout& value) {
-    ADD_ALL_FIELDS(value, weapons, health_percent, shield_percent, damage_percent);
+    // The id is state only to a game's own rules, and is hashed with them.
+    const auto& [weapons, health_percent, shield_percent, damage_percent, id] = value;
+    add(weapons, health_percent, shield_percent, damage_percent);
   }
   void add_one(const Absence& value) { ADD_ALL_FIELDS(value, hit, alerted); }
   void add_one(const AlertedPack& value) { ADD_ALL_FIELDS(value, pack_index, distance); }
@@ -74,7 +86,11 @@ class WholeHash : public FieldHash<WholeHash> {
     ADD_ALL_FIELDS(value, number, tick, kind, source, target, amount, position, attack);
   }
   void add_one(const Cover& value) { ADD_ALL_FIELDS(value, id, owner, box); }
-  void add_one(const Door& value) { ADD_ALL_FIELDS(value, id, index, box, open); }
+  void add_one(const Door& value) {
+    const auto& [id, index, box, open, locked] = value;
+    add(id, index, box, open);
+    if (locked) add(locked);
+  }
 
   void add_one(const world::NavPoint& value) { ADD_ALL_FIELDS(value, position, polygon); }
   void add_one(const world::Cover& value) { ADD_ALL_FIELDS(value, position, size, yaw_rad, fixed); }

@@ -70,7 +70,7 @@ PathOutcome Terrain::find_path(Agent agent, const NavPoint& from, const NavPoint
   thread_local Workspace workspace;
   auto& [walk, link_search, obstacles, doorways] = workspace;
   const Surface surface(*level_, agent, options.areas);
-  const std::size_t opened = surface.size.opens_doors ? shut_doors_ : 0;
+  const std::size_t opened = surface.size.opens_doors ? unlocked_doors_ : 0;
   obstacles.clear();
   for (const PlacedCover& placed : cover_) {
     Obstacle& obstacle = obstacles.emplace_back(placed, surface.size);
@@ -81,7 +81,7 @@ PathOutcome Terrain::find_path(Agent agent, const NavPoint& from, const NavPoint
   }
   if (options.avoid && options.avoid->radius_m > 0)
     obstacles.emplace_back(fitted(*options.avoid, from.position, to.position));
-  list_doorways(level_->geometry(), surface.mesh, boxes().first(shut_doors_ - opened), doorways);
+  list_doorways(level_->geometry(), surface.mesh, boxes().subspan(opened, shut_doors_ - opened), doorways);
   // A door's polygons can reach a little past where it stops a body.
   std::erase_if(doorways,
                 [&](std::uint32_t polygon) { return polygon == from.polygon || polygon == to.polygon; });
