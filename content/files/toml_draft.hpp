@@ -9,6 +9,9 @@ namespace packraid::content {
 
 /// A new TOML document, put together from tables of one that `TomlFile` has accepted. Keys are lowered. Paths
 /// are written like "cases[0].setup"; an empty one is the whole document.
+///
+/// Keys are written sorted, but for the tables whose order has a meaning, such as `[fields.NAME]`. Those keep
+/// the order of their lines, unless they lie in a list or an inline table.
 class TomlDraft {
  public:
   explicit TomlDraft(std::string_view source);
@@ -16,6 +19,8 @@ class TomlDraft {
   /// Copies a table of the source, if there is one at `path`, over the draft. Tables merge; all else is
   /// replaced.
   void merge(std::string_view path);
+  /// The same from the source of `other`.
+  void merge(const TomlDraft& other, std::string_view path);
   /// Sets `key` in the draft's table at a path. A missing table is made at the top level.
   void set(std::string_view table, std::string_view key, int value);
   void set(std::string_view table, std::string_view key, const std::string& value);

@@ -51,13 +51,18 @@ std::optional<std::string> fault_of_id(std::string_view id) {
                      in_quotes(id), max_label_bytes);
 }
 
+std::vector<std::string> keys_by_line(const Table& table) {
+  std::vector<std::string> keys = table.keys();
+  std::ranges::stable_sort(keys, {}, [&](const std::string& key) { return table.place(key).line; });
+  return keys;
+}
+
 std::vector<std::string> read_ordered_ids(const Table& table, std::size_t max_count,
                                           std::string_view plural) {
-  std::vector<std::string> ids = table.keys();
+  std::vector<std::string> ids = keys_by_line(table);
   if (ids.size() > max_count) {
     table.error({}, fmt::format("there are {} {}; the limit is {}", ids.size(), plural, max_count));
   }
-  std::ranges::stable_sort(ids, {}, [&](const std::string& id) { return table.place(id).line; });
   ids.resize(std::min(ids.size(), max_count));
   for (const std::string& id : ids) {
     if (const auto fault = fault_of_id(id)) table.error(id, *fault);

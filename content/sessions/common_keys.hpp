@@ -24,7 +24,9 @@ bool is_readable(const TomlFile& file, std::optional<int> fallback_version);
 /// What is wrong with the id of a mission, difficulty or loadout, which links and commands must carry as it
 /// is.
 std::optional<std::string> fault_of_id(std::string_view id);
-/// The keys of `table` in the order in which they are written. `plural` says what they are.
+/// The keys of `table` in the order in which they are written.
+std::vector<std::string> keys_by_line(const Table& table);
+/// The same, for keys that are ids. `plural` says what they are.
 std::vector<std::string> read_ordered_ids(const Table& table, std::size_t max_count, std::string_view plural);
 
 std::string read_label(const Table& table, std::string_view key, const std::string& fallback);

@@ -4,6 +4,7 @@
 
 #include "content/sessions/mission_files.hpp"
 #include "content/sessions/party_file.hpp"
+#include "content/sessions/script_folder.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/state_hash.hpp"
 #include "sim/core/text.hpp"
@@ -14,6 +15,17 @@ namespace {
 
 constexpr std::size_t max_kept_levels = 32;
 constexpr std::size_t max_added_levels = 4;
+
+/// The hash of a TOML file leaves the order of its keys out, and frames go by the order of these.
+void add_order(const session::Declarations& declared, StateHash& hash) {
+  const auto add_names = [&](const auto& list) {
+    for (const auto& one : list) hash.add(std::string_view(one.name));
+  };
+  add_names(declared.buttons);
+  add_names(declared.kinds);
+  add_names(declared.fields);
+  add_names(declared.cues);
+}
 
 }  // namespace
 
@@ -32,8 +44,15 @@ Result<std::shared_ptr<const Game>> make_game(const SessionContent& base, const 
   Problems reported_above;
   hash.add(base.hash, TomlFile(setup, "setup", reported_above).hash());
   for (const session::StagePlan& stage : plan.stages) hash.add(stage.level->hash());
-  return std::make_shared<const Game>(
-      Game{content.rules, std::move(plan), fmt::format("{:016x}", hash.value()), base.files});
+  add_order(content.rules.declared, hash);
+  RuleFiles files = base.files;
+  for (const std::string& path : content.scripts.used) {
+    const std::string& text = files[path] = content.scripts.folder->files().at(path);
+    hash.add(std::string_view(path), std::string_view(text));
+  }
+  return std::make_shared<const Game>(Game{content.rules, std::move(plan),
+                                           fmt::format("{:016x}", hash.value()), std::move(files),
+                                           content.loadouts});
 }
 
 Result<std::shared_ptr<GameLibrary>> GameLibrary::open(const std::filesystem::path& folder) {

@@ -21,7 +21,8 @@ struct Game {
   session::Rules rules;
   session::RunPlan plan;
   std::string content_hash;
-  RuleFiles rule_files;  ///< Before the setup, for recordings to carry.
+  RuleFiles rule_files;  ///< For recordings to carry: those before the setup, and the scripts that it uses.
+  std::vector<LoadoutOption> loadouts;  ///< Its setup's own: see `with_loadouts`.
 
   /// `start_players` of 0 leaves that to the plan.
   session::Session start(std::uint64_t seed, int start_players = 0) const;

@@ -3,8 +3,11 @@
 #include "content/files/files.hpp"
 #include "content/levels/load.hpp"
 #include "content/sessions/common_keys.hpp"
+#include "content/sessions/declaration_keys.hpp"
 #include "content/sessions/harmless_enemies.hpp"
 #include "content/sessions/movement_keys.hpp"
+#include "content/sessions/party_file.hpp"
+#include "content/sessions/script_folder.hpp"
 #include "content/sessions/stages.hpp"
 #include "content/sessions/tuning.hpp"
 #include "sim/core/fail.hpp"
@@ -50,7 +53,10 @@ SessionContent read_rule_files(const std::filesystem::path& folder, const RuleFi
     read_tactics(root, true, content.rules);
     read_packs(root, content);
   });
-  load("run.toml", [&](const Table& root) { read_run(root, content); });
+  load("run.toml", [&](const Table& root) {
+    read_run(root, content);
+    read_declarations(root, content.rules.declared);
+  });
   content.hash = hash.value();
   return content;
 }
@@ -59,7 +65,9 @@ SessionContent read_rule_files(const std::filesystem::path& folder, const RuleFi
 
 SessionContent load_session_content(const std::filesystem::path& folder, Problems& problems) {
   const auto text_of = [](const std::filesystem::path& path) { return read_file(path, max_toml_bytes); };
-  return read_rule_files(folder / "sessions", text_of, problems);
+  SessionContent content = read_rule_files(folder / "sessions", text_of, problems);
+  content.scripts.folder = std::make_shared<const ScriptFolder>(folder, problems);
+  return content;
 }
 
 SessionContent parse_session_content(const RuleFiles& files, Problems& problems) {
@@ -67,7 +75,9 @@ SessionContent parse_session_content(const RuleFiles& files, Problems& problems)
     if (const auto file = files.find(name.string()); file != files.end()) return file->second;
     return fail("FILE_UNREADABLE", "this file is missing");
   };
-  return read_rule_files({}, text_of, problems);
+  SessionContent content = read_rule_files({}, text_of, problems);
+  content.scripts.folder = std::make_shared<const ScriptFolder>(files, problems);
+  return content;
 }
 
 SessionContent read_setup(const Table& setup, SessionContent base) {
@@ -80,6 +90,13 @@ SessionContent read_setup(const Table& setup, SessionContent base) {
   read_tactics(setup, false, base.rules);
   read_packs(setup, base);
   read_run(setup, base);
+  read_declarations(setup, base.rules.declared);
+  read_loadouts(setup.table("loadouts"),
+                base.all_files_parsed ? session::names_in(base.rules.weapons) : std::vector<std::string>(),
+                base.loadouts);
+  base.rules.game_rules = nullptr;
+  base.run.named_packs.clear();
+  base.scripts.used.clear();
   return base;
 }
 

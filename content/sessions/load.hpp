@@ -11,13 +11,25 @@
 
 #include "content/files/problems.hpp"
 #include "content/files/toml.hpp"
+#include "content/sessions/party_rules.hpp"
 #include "sim/session/plan.hpp"
 #include "sim/session/rules.hpp"
 
 namespace packraid::content {
 
-/// The text of each file of a game's sessions folder, by its name: "players.toml".
+/// The text of each file of a game's sessions folder, by its name: "players.toml". Scripts go by their path:
+/// "scripts/main.lua".
 using RuleFiles = std::map<std::string, std::string>;
+
+class ScriptFolder;
+
+/// A run's Lua scripts, each by its path among `RuleFiles`.
+struct RunScripts {
+  std::vector<std::string> entries;  ///< `run.scripts`, in its order. Empty for a run with no script.
+  Place place;                       ///< Of that key.
+  std::vector<std::string> used;     ///< Once they are loaded: those, and all that they require, sorted.
+  std::shared_ptr<const ScriptFolder> folder;  ///< All of the game's.
+};
 
 /// Where the parts of a stage are written, for problems that show only once it has its level.
 struct StagePlaces {
@@ -37,20 +49,24 @@ struct SessionContent {
   std::vector<StagePlaces> stage_places;  ///< Of each of the run's stages.
   /// False if a file could not be parsed. What refers to its enemies, packs or weapons then cannot be judged.
   bool all_files_parsed = true;
-  RuleFiles files;  ///< That it was read from, for recordings to carry.
+  RuleFiles files;  ///< Those of the sessions folder, for recordings to carry.
+  RunScripts scripts;
+  std::vector<LoadoutOption> loadouts;  ///< A setup's own. If there are none, those of party.toml apply.
 };
 
-/// Reads the four files of `folder`/sessions. The result is of no use if that added errors to `problems`.
+/// Reads the four files of `folder`/sessions, and `folder`/scripts. The result is of no use if that added
+/// errors to `problems`.
 SessionContent load_session_content(const std::filesystem::path& folder, Problems& problems);
 
-/// The same from the text of those files. It opens no file.
+/// The same from the text of those files. It opens no file. It leaves the scripts for `make_game` to load,
+/// since a recording has only those that its setup uses.
 SessionContent parse_session_content(const RuleFiles& files, Problems& problems);
 
 /// `base` with a custom setup on top, in the same keys as the content. Stages, if it has any, replace the
-/// run. The caller reports unknown keys.
+/// run. The caller reports unknown keys. Scripts are not loaded, so `Rules::game_rules` is null.
 SessionContent read_setup(const Table& setup, SessionContent base);
 
-/// The same from TOML text, for which `name` stands in errors. Fails with BAD_SETUP.
+/// The same from TOML text, for which `name` stands in errors, with its scripts loaded. Fails with BAD_SETUP.
 Result<SessionContent> parse_setup(std::string_view text, const std::string& name, SessionContent base);
 
 /// Gives the level that a stage names, baked for exactly these sizes, in this order.

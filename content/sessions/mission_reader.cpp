@@ -33,6 +33,7 @@ class MissionReader {
     mission_.backend_only = about.flag("backend_only", false);
     mission_.reward_item = lower_case(read_label(about, "reward_item", mission_.reward_item));
     const SessionContent shared = read_shared_setup(root, about);
+    mission_.loadouts = shared.loadouts;
     read_difficulties(root, shared, read_party_scaling(about));
     std::vector<std::string> ids;
     ids.reserve(mission_.difficulties.size());
@@ -124,6 +125,8 @@ class MissionReader {
       if (table.table(group).has(key))
         table.table(group).error(key, "the party size is the same at every difficulty; set it in [mission]");
     }
+    if (table.has("loadouts"))
+      table.error("loadouts", "the loadouts are the same at every difficulty; write them as [loadouts.ID]");
     return {table.place(),
             read_layer(table, shared).stage_places,
             {.reward = table.integer("reward_percent", {0, max_percent}, 100),

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "content/sessions/party_rules.hpp"
 #include "sim/core/result.hpp"
 #include "sim/session/plan.hpp"
 
@@ -32,6 +33,7 @@ struct Mission {
   std::string reward_item;
   std::vector<MissionDifficulty> difficulties;  ///< Never empty.
   std::string default_difficulty;
+  std::vector<LoadoutOption> loadouts;  ///< Its own. If there are none, those of party.toml apply.
 };
 
 // An empty id is the default's. Letter case does not matter.

@@ -1,9 +1,12 @@
 #include "content/sessions/party_file.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "content/files/optional_entry.hpp"
 #include "content/sessions/common_keys.hpp"
+#include "content/sessions/fields.hpp"
 
 namespace packraid::content {
 namespace {
@@ -17,30 +20,20 @@ std::vector<std::string> read_carried_weapons(const Table& table, const std::vec
   for (const std::size_t index : table.choices("weapons", known)) {
     if (std::ranges::find(carried, known[index]) == carried.end()) carried.push_back(known[index]);
   }
-  if (carried.empty() && table.has("weapons"))
+  if (carried.empty())
     table.error("weapons", "a loadout carries at least one weapon; leave this key out to carry them all");
   return carried;
 }
 
-LoadoutOption read_loadout(const Table& table, const std::string& id,
-                           const std::vector<std::string>& weapons) {
-  return {.id = id,
-          .name = read_label(table, "name", id),
-          .description = read_description(table),
-          .locked = table.flag("locked", false),
-          .weapons = read_carried_weapons(table, weapons),
-          .health_percent = table.integer("health_percent", some_percent, 100),
-          .shield_percent = table.integer("shield_percent", {0, max_percent}, 100),
-          .damage_percent = table.integer("damage_percent", some_percent, 100)};
-}
-
-void read_loadouts(const Table& table, const std::vector<std::string>& weapons, PartyRules& party) {
-  const std::vector<std::string> ids = read_ordered_ids(table, max_loadouts, "loadouts");
-  if (ids.empty()) return;
-  party.loadouts.clear();
-  for (const std::string& id : ids) party.loadouts.push_back(read_loadout(table.table(id), id, weapons));
-  if (party.loadouts.front().locked)
-    table.table(ids.front()).error("locked", "the first loadout is the default, so it cannot be locked");
+void read_loadout(const Table& table, const std::vector<std::string>& weapons, LoadoutOption& loadout) {
+  const Fields in{table, false};
+  loadout.name = read_label(table, "name", loadout.name);
+  if (table.has("description")) loadout.description = read_description(table);
+  in.read("locked", loadout.locked);
+  if (table.has("weapons")) loadout.weapons = read_carried_weapons(table, weapons);
+  in.read("health_percent", loadout.health_percent, some_percent);
+  in.read("shield_percent", loadout.shield_percent, {0, max_percent});
+  in.read("damage_percent", loadout.damage_percent, some_percent);
 }
 
 CrewEffect read_crew_effect(const Table& crew, std::string_view key) {
@@ -58,6 +51,19 @@ CrewEffect read_crew_effect(const Table& crew, std::string_view key) {
 
 }  // namespace
 
+void read_loadouts(const Table& table, const std::vector<std::string>& weapons,
+                   std::vector<LoadoutOption>& loadouts) {
+  for (const std::string& id : read_ordered_ids(table, max_loadouts, "loadouts")) {
+    const auto known = std::ranges::find(loadouts, id, &LoadoutOption::id);
+    if (known == loadouts.end() && loadouts.size() == max_loadouts)
+      return table.error({}, fmt::format("there are too many loadouts; the limit is {}", max_loadouts));
+    LoadoutOption& loadout = known != loadouts.end() ? *known : loadouts.emplace_back(LoadoutOption{id, id});
+    read_loadout(table.table(id), weapons, loadout);
+    if (loadout.locked && &loadout == &loadouts.front())
+      table.table(id).error("locked", "the first loadout is the default, so it cannot be locked");
+  }
+}
+
 PartyRules load_party_rules(const std::filesystem::path& folder, const std::vector<std::string>& weapons,
                             Problems& problems) {
   PartyRules party;
@@ -66,7 +72,9 @@ PartyRules load_party_rules(const std::filesystem::path& folder, const std::vect
   const TomlFile file(*path, problems);
   if (!is_readable(file, std::nullopt)) return party;
   const Table root = file.root();
-  read_loadouts(root.table("loadouts"), weapons, party);
+  std::vector<LoadoutOption> written;
+  read_loadouts(root.table("loadouts"), weapons, written);
+  if (!written.empty()) party.loadouts = std::move(written);
   const Table crew = root.table("crew");
   party.crew = {read_crew_effect(crew, "health"), read_crew_effect(crew, "shield"),
                 read_crew_effect(crew, "damage")};

@@ -6,9 +6,15 @@
 #include <vector>
 
 #include "content/files/problems.hpp"
+#include "content/files/toml.hpp"
 #include "content/sessions/party_rules.hpp"
 
 namespace packraid::content {
+
+/// `table` is `[loadouts]`. New ids come after the `loadouts` that there are, and the others are changed key
+/// by key. `weapons` is as below.
+void read_loadouts(const Table& table, const std::vector<std::string>& weapons,
+                   std::vector<LoadoutOption>& loadouts);
 
 /// Reads `folder`/sessions/party.toml, which need not exist. Loadouts may name the `weapons`, or any if that
 /// is empty because the files that define them are broken.

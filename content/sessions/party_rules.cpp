@@ -17,6 +17,11 @@ int percent_from_crew(const CrewEffect& effect, const CrewStatSums& sums) {
 
 }  // namespace
 
+PartyRules with_loadouts(PartyRules party, const std::vector<LoadoutOption>& own) {
+  if (!own.empty()) party.loadouts = own;
+  return party;
+}
+
 Result<const LoadoutOption*> find_loadout(const PartyRules& party, std::string_view id) {
   if (id.empty()) return &party.loadouts.front();
   return find_by_id<LoadoutOption>(party.loadouts, id, "LOADOUT_NOT_FOUND", "the game has no loadout");
@@ -40,6 +45,7 @@ session::Loadout equip(const LoadoutOption& option, const CrewHelp& crew, const 
       carried |= 1U << slot;
   }
   if (carried != 0) loadout.weapons = carried;
+  if (rules.game_rules) loadout.id = option.id;  // Nothing else reads it, so no other recording carries it.
   return loadout;
 }
 

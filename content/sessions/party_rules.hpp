@@ -54,6 +54,8 @@ struct PartyRules {
   std::vector<session::PartyScale> encounter_scaling;
 };
 
+/// `party` with a mission's or a setup's own loadouts in place of its, if there are any.
+PartyRules with_loadouts(PartyRules party, const std::vector<LoadoutOption>& own);
 /// An empty id is the default's. Letter case does not matter. Fails with LOADOUT_NOT_FOUND.
 Result<const LoadoutOption*> find_loadout(const PartyRules& party, std::string_view id);
 CrewHelp crew_help(const CrewRules& rules, int on_site, const CrewStatSums& sums);

@@ -2,12 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "content/sessions/fields.hpp"
+#include "content/sessions/script_folder.hpp"
 #include "sim/core/entity.hpp"
 #include "sim/core/text.hpp"
 
 namespace packraid::content {
 namespace {
+
+constexpr std::size_t max_entry_scripts = 32;
 
 std::optional<Vec3> optional_point(const Table& table, std::string_view key) {
   return table.has(key) ? std::optional(table.point(key)) : std::nullopt;
@@ -106,6 +111,22 @@ session::StagePlan read_stage(const Table& table, const SessionContent& content,
   return stage;
 }
 
+void read_entry_scripts(const Table& run, RunScripts& scripts) {
+  if (!run.has("scripts")) return;
+  scripts.place = run.place("scripts");
+  scripts.entries.clear();
+  const auto names = run.is_text("scripts") ? std::vector{run.text("scripts")} : run.texts("scripts");
+  if (names.size() > max_entry_scripts)
+    return run.error("scripts",
+                     fmt::format("there are {}; the limit is {}", names.size(), max_entry_scripts));
+  for (const std::string& name : names) {
+    std::string path = script_path(name);
+    if (std::ranges::count(scripts.entries, path) > 0)
+      return run.error("scripts", fmt::format("{} is there twice", in_quotes(name)));
+    scripts.entries.push_back(std::move(path));
+  }
+}
+
 }  // namespace
 
 void read_packs(const Table& root, SessionContent& content) {
@@ -129,6 +150,7 @@ void read_run(const Table& root, SessionContent& content) {
   if (content.all_files_parsed && run.start_players > content.rules.seats) {
     in.table().error("start_players", fmt::format("there are only {} seats", content.rules.seats));
   }
+  read_entry_scripts(in.table(), content.scripts);
   const std::vector<Table> stages = root.tables("stages");
   if (root.has("stages")) {
     run.stages.clear();
