@@ -55,6 +55,7 @@ set(public_headers
     wire/frames/datagram_frame.hpp
     wire/frames/dense_frame.hpp
     wire/frames/frame_delta.hpp
+    wire/frames/game_fields.hpp
     wire/frames/game_messages.hpp
     wire/frames/motion_messages.hpp
     wire/frames/play_messages.hpp

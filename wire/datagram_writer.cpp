@@ -44,11 +44,19 @@ void write_datagram_header(Out& out, const DatagramHeader& header, const Baselin
 }
 
 /// What only its player is told, for the end of a frame. Good until the thread's next call.
-std::string_view own_fields_of(const DatagramHeader& header) {
+std::string_view own_fields_of(const DatagramContents& contents) {
   thread_local v1::Frame fields;  // Both are kept for their memory.
   thread_local std::string bytes;
+  const DatagramHeader& header = contents.header;
   if (!header.own_motion) return {};
   write_motion(*header.own_motion, *fields.mutable_own_motion());
+  if (!header.own_movement) {
+    fields.clear_own_movement();
+  } else if (contents.baseline_has_own_movement) {
+    fields.mutable_own_movement()->Clear();
+  } else {
+    write_own_movement(header.own_movement, *fields.mutable_own_movement());
+  }
   fields.SerializeToString(&bytes);
   return bytes;
 }
@@ -116,7 +124,7 @@ void write_everything(const DatagramContents& contents, const WholeChanges::Chan
   write_cues(out, contents, {0, contents.cues.size()});
   out.append(change.bytes, change.bits);
   out.finish();
-  written.bytes += own_fields_of(contents.header);
+  written.bytes += own_fields_of(contents);
   written.baseline = change.after;
   written.cues_end = contents.cues.size();
   written.deferred_some = false;
@@ -133,11 +141,16 @@ const WholeChanges::Change& WholeChanges::from(const SharedBaseline& before,
                                                const DatagramContents& contents) {
   const Ticks tick = contents.header.tick;
   if (!changes_.empty() && changes_.front().after->tick != tick) changes_.clear();
-  if (const auto known = std::ranges::find(changes_, before, &Change::before); known != changes_.end())
-    return *known;
+  // Players who are shown different fields share nothing.
+  const auto has_same_fields = [&](const Change& other) {
+    return std::ranges::equal(other.after->fields, contents.fields);
+  };
+  for (const Change& known : changes_) {
+    if (known.before == before && has_same_fields(known)) return known;
+  }
 
   EntityChanges& entities = scratch_changes();
-  entities.compare(*before, contents.entities, tick);
+  entities.compare(*before, contents.entities, contents.fields, tick);
   Change change{before};
   BitWriter out(change.bytes);
   entities.write(out);
@@ -145,7 +158,7 @@ const WholeChanges::Change& WholeChanges::from(const SharedBaseline& before,
   // The result does not depend on the baseline's speeds, so lanes whose histories have differed meet again.
   const auto twin = std::ranges::find_if(changes_, [&](const Change& other) {
     return other.before->tick == before->tick && has_none_deferred(*other.before) &&
-           has_none_deferred(*before);
+           has_none_deferred(*before) && has_same_fields(other);
   });
   change.after = twin != changes_.end() ? twin->after : std::make_shared<const Baseline>(entities.result());
   return changes_.emplace_back(std::move(change));
@@ -163,8 +176,8 @@ bool DatagramWriter::write(const DatagramContents& contents, const SharedBaselin
 bool DatagramWriter::write_what_fits(const DatagramContents& contents, const Baseline& before,
                                      std::size_t budget, WrittenDatagram& out) {
   EntityChanges& entities = scratch_changes();
-  entities.compare(before, contents.entities, contents.header.tick);
-  const std::string_view own_fields = own_fields_of(contents.header);
+  entities.compare(before, contents.entities, contents.fields, contents.header.tick);
+  const std::string_view own_fields = own_fields_of(contents);
   BitCounter fixed{entities.listing_bits() + 8 * static_cast<int>(own_fields.size())};
   write_datagram_header(fixed, contents.header, before);
   const int max_room = static_cast<int>(max_datagram_payload) * 8 - fixed.count;
@@ -174,8 +187,12 @@ bool DatagramWriter::write_what_fits(const DatagramContents& contents, const Bas
   const CueRange cues = choose_cues(contents, room, entities.measure());
   BitCounter cue_bits;
   write_cues(cue_bits, contents, cues);
-  if (cue_bits.count + entities.defer(room - cue_bits.count, contents.viewer, deferrals_) > max_room)
+  const int max_entity_bits = max_room - cue_bits.count;
+  if (entities.defer(room - cue_bits.count, max_entity_bits, contents.viewer, deferrals_) > max_entity_bits) {
+    // The stream brings every entity now, so those with many fields can wait anew for a frame with room.
+    if (!contents.fields.empty()) deferrals_.clear();
     return false;
+  }
 
   BitWriter bits(out.bytes);
   write_datagram_header(bits, contents.header, before);

@@ -16,6 +16,8 @@ struct DatagramContents {
   EntityId viewer;                      ///< The player that it is for, which is never deferred.
   std::span<const session::Cue> cues;  ///< With consecutive numbers, of which none is over `header.last_cue`.
   std::size_t repeated_cues = 0;       ///< How many of them have been sent before.
+  FieldSpan fields;                    ///< Those of the entities that the viewer may see.
+  bool baseline_has_own_movement = false;  ///< The very one of `header`, which so need not be repeated.
 };
 
 /// Never null. Lanes that have been told the same hold the same one.
@@ -43,7 +45,7 @@ class WholeChanges {
     std::size_t bits = 0;
   };
 
-  /// Good until the next call. Calls for one tick must have the same entities.
+  /// Good until the next call. Calls for one tick must have the same entities, but not the same fields.
   const Change& from(const SharedBaseline& before, const DatagramContents& contents);
 
  private:

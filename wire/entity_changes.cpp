@@ -8,10 +8,17 @@
 namespace packraid::wire {
 namespace {
 
-EntityChange change_between(const TrackedEntity& before, const EntityRow& row, Ticks tick) {
+/// After that the frame is given up, so that the stream brings the entity.
+constexpr Ticks max_wait_for_room = std::chrono::seconds(1);
+
+EntityChange change_between(const TrackedEntity& before, const EntityRow& row, std::uint8_t game_fields,
+                            Ticks tick) {
   using Field = v1::Entity;
   const auto& was = before.row.fields;
-  EntityChange change{.before = &before, .row = &row, .differs = was != row.fields};
+  EntityChange change{.before = &before,
+                      .row = &row,
+                      .differs = game_fields > 0 || was != row.fields,
+                      .game_fields = game_fields};
   if (!change.differs) return change;
   const std::int32_t turn = turn_between(was[Field::YAW], row.fields[Field::YAW]);
   change.motion = {zigzag(wrapping_minus(row.fields[Field::X], expected_x(before, tick))),
@@ -56,17 +63,24 @@ void write_id_runs(Out& out, std::span<const IdRun> runs) {
 }
 
 template <class Out>
-void write_change(Out& out, const EntityChange& change, int move_order, int turn_order) {
+void write_change(Out& out, const EntityChange& change, FieldSpan game_changes, int move_order,
+                  int turn_order) {
   out.number(change.motion[0], move_order);
   out.number(change.motion[1], move_order);
   out.number(change.motion[2], turn_order);
-  out.number(change.other_fields == 0 ? 0 : std::popcount(change.other_fields), order_of::count);
+  out.number((change.other_fields == 0 ? 0 : std::popcount(change.other_fields)) + change.game_fields,
+             order_of::count);
   int next = 0;
   for (std::uint32_t left = change.other_fields; left != 0; left &= left - 1) {
     const int field = std::countr_zero(left);
     const std::int32_t was = field == v1::Entity::YAW ? change.turned_yaw : change.before->row.fields[field];
     out.number(field - std::exchange(next, field + 1), order_of::field_gap);
     out.number(zigzag(wrapping_minus(change.row->fields[field], was)), order_of::field_change);
+  }
+  for (const session::FieldValue& one : game_changes) {
+    const int field = static_cast<int>(first_game_field) + one.field;
+    out.number(field - std::exchange(next, field + 1), order_of::field_gap);
+    out.number(zigzag(one.value), order_of::field_change);
   }
 }
 
@@ -78,12 +92,17 @@ struct EntityChanges::Claim {
   float strength = 0;
 };
 
-void EntityChanges::compare(const Baseline& before, std::span<const EntityRow> rows, Ticks tick) {
+void EntityChanges::compare(const Baseline& before, std::span<const EntityRow> rows, FieldSpan fields,
+                            Ticks tick) {
   static constexpr TrackedEntity blank;
   tick_ = tick;
   changes_.clear();
   id_runs_.clear();
   defers_some_ = false;
+  fields_before_ = before.fields;
+  fields_after_ = fields;
+  list_field_changes(fields_before_, fields_after_, field_changes_);
+  const bool has_field_changes = !field_changes_.empty();
   OrderChoice moves;
   OrderChoice turns;
   auto old = before.entities.begin();
@@ -92,7 +111,9 @@ void EntityChanges::compare(const Baseline& before, std::span<const EntityRow> r
     for (; old != end && old->row.id < row.id; ++old) list_id(old->row.id);
     const bool was_there = old != end && old->row.id == row.id;
     if (!was_there) list_id(row.id);
-    const EntityChange& change = changes_.emplace_back(change_between(was_there ? *old++ : blank, row, tick));
+    const std::size_t game_fields = has_field_changes ? fields_of_entity(field_changes_, row.id).size() : 0;
+    const EntityChange& change =
+        changes_.emplace_back(change_between(was_there ? *old++ : blank, row, game_fields, tick));
     if (!change.differs) continue;
     moves.add(change.motion[0]);
     moves.add(change.motion[1]);
@@ -101,6 +122,10 @@ void EntityChanges::compare(const Baseline& before, std::span<const EntityRow> r
   for (; old != end; ++old) list_id(old->row.id);
   move_order_ = moves.best();
   turn_order_ = turns.best();
+}
+
+FieldSpan EntityChanges::game_changes_of(const EntityChange& change) const {
+  return change.game_fields == 0 ? FieldSpan() : fields_of_entity(field_changes_, change.row->id);
 }
 
 void EntityChanges::list_id(std::uint32_t id) {
@@ -121,13 +146,13 @@ int EntityChanges::measure() {
   for (EntityChange& change : changes_) {
     if (!change.differs) continue;
     BitCounter size{1};
-    write_change(size, change, move_order_, turn_order_);
+    write_change(size, change, game_changes_of(change), move_order_, turn_order_);
     total += change.bits = size.count;
   }
   return total;
 }
 
-int EntityChanges::defer(int room, EntityId viewer, std::vector<Deferral>& deferrals) {
+int EntityChanges::defer(int room, int max_room, EntityId viewer, std::vector<Deferral>& deferrals) {
   constexpr int always_described = 2;
   std::vector<Claim> claims = claims_of(viewer, deferrals);
   std::ranges::sort(claims, {},
@@ -136,7 +161,10 @@ int EntityChanges::defer(int room, EntityId viewer, std::vector<Deferral>& defer
   deferrals.clear();
   for (const Claim& claim : claims) {
     EntityChange& change = *claim.change;
-    change.deferred = taken + change.bits > room && &claim - claims.data() >= always_described;
+    const auto place = &claim - claims.data();
+    const bool can_wait = place > 0 && change.game_fields > 0 && tick_ - claim.since < max_wait_for_room;
+    const int end = taken + change.bits;
+    change.deferred = place < always_described ? can_wait && end > max_room : end > room;
     if (change.deferred) deferrals.push_back({change.row->id, claim.since});
     if (!change.deferred) taken += change.bits;
   }
@@ -172,7 +200,8 @@ void EntityChanges::write(BitWriter& out) const {
   for (const EntityChange& change : changes_) {
     if (defers_some_) out.bits(change.deferred, 1);
     if (!change.deferred) out.bits(change.differs, 1);
-    if (!change.deferred && change.differs) write_change(out, change, move_order_, turn_order_);
+    if (!change.deferred && change.differs)
+      write_change(out, change, game_changes_of(change), move_order_, turn_order_);
   }
 }
 
@@ -183,6 +212,12 @@ Baseline EntityChanges::result() const {
     after.entities.push_back(change.deferred ? *change.before
                                              : tracked_at(tick_, *change.row, *change.before));
     after.entities.back().row.id = change.row->id;
+  }
+  if (fields_before_.empty() && fields_after_.empty()) return after;
+  after.fields.reserve(fields_after_.size());
+  for (const EntityChange& change : changes_) {
+    std::ranges::copy(fields_of_entity(change.deferred ? fields_before_ : fields_after_, change.row->id),
+                      std::back_inserter(after.fields));
   }
   return after;
 }

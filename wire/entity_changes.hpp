@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "wire/frames/datagram_frame.hpp"
+#include "wire/frames/game_fields.hpp"
 
 namespace packraid::wire {
 
@@ -22,6 +23,7 @@ struct EntityChange {
   const EntityRow* row = nullptr;
   bool differs = false;
   bool deferred = false;
+  std::uint8_t game_fields = 0;           ///< How many of those that the game declares have changed.
   std::array<std::uint32_t, 3> motion{};  ///< What X, Z and YAW are off by, zigzag.
   std::uint32_t other_fields = 0;         ///< A bit for each that is still wrong after that.
   std::int32_t turned_yaw = 0;
@@ -38,16 +40,17 @@ struct IdRun {
 /// from frame to frame.
 class EntityChanges {
  public:
-  /// `before` and `rows` must stay as they are until the next call.
-  void compare(const Baseline& before, std::span<const EntityRow> rows, Ticks tick);
+  /// What they refer to must stay as it is until the next call.
+  void compare(const Baseline& before, std::span<const EntityRow> rows, FieldSpan fields, Ticks tick);
   /// What they take even if all are deferred.
   int listing_bits() const;
   /// What they take beyond that if none is. Call it before `defer`.
   int measure();
   /// Keeps those that have the strongest claims on `room` bits: importance to the viewer, times how long each
   /// has waited by `deferrals`, which it brings up to date. The viewer and the next may exceed the room.
-  /// Returns the bits that are taken.
-  int defer(int room, EntityId viewer, std::vector<Deferral>& deferrals);
+  /// A next whose declared fields would pass `max_room` waits, for up to a second. Returns the bits that are
+  /// taken.
+  int defer(int room, int max_room, EntityId viewer, std::vector<Deferral>& deferrals);
 
   void write(BitWriter& out) const;
   /// What a client holds once it has read that.
@@ -56,12 +59,16 @@ class EntityChanges {
  private:
   struct Claim;
 
+  FieldSpan game_changes_of(const EntityChange& change) const;
   void list_id(std::uint32_t id);
   std::vector<Claim> claims_of(EntityId viewer, std::span<const Deferral> deferrals);
 
   Ticks tick_{};
   std::vector<IdRun> id_runs_;
   std::vector<EntityChange> changes_;
+  FieldSpan fields_before_;
+  FieldSpan fields_after_;
+  FieldList field_changes_;
   int move_order_ = 0;
   int turn_order_ = 0;
   bool defers_some_ = false;

@@ -1,6 +1,7 @@
 #include "wire/entity_priority.hpp"
 
 #include "packraid/v1/session.pb.h"
+#include "wire/frames/game_messages.hpp"
 
 namespace packraid::wire {
 
@@ -14,6 +15,7 @@ float importance_of(const EntityRow& entity, const EntityRow& viewer) {
   switch (fields[Field::KIND]) {
     case Field::PLAYER:
     case Field::CORE:
+    case Field::SESSION:
       return 32;
     case Field::ENEMY: {
       const bool is_attacking =
@@ -24,7 +26,8 @@ float importance_of(const EntityRow& entity, const EntityRow& viewer) {
     case Field::COVER:  // Prediction walks through a piece that it has not been told of.
       return nearness * 2;
     default:
-      return nearness;
+      if (fields[Field::KIND] < first_game_kind) return nearness;
+      return std::cmp_equal(fields[Field::SOURCE], viewer.id) ? 16 : nearness * 2;
   }
 }
 

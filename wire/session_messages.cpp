@@ -3,6 +3,7 @@
 #include <google/protobuf/unknown_field_set.h>
 
 #include "sim/session/session.hpp"
+#include "wire/frames/game_messages.hpp"
 
 namespace packraid::wire {
 namespace {
@@ -108,6 +109,7 @@ v1::Welcome welcome_to(const session::Session& session, Seat seat) {
   for (const session::Weapon& weapon : rules.weapons) welcome.add_weapons(weapon.name);
   welcome.set_player_speed(rules.player.speed);
   welcome.set_player_eye_height(rules.player.eye_height);
+  if (!rules.declared.empty()) write_declarations(rules.declared, *welcome.mutable_game());
   return welcome;
 }
 

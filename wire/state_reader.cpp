@@ -5,6 +5,7 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 #include "wire/frames/frame_delta.hpp"
+#include "wire/frames/game_fields.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::wire {
@@ -110,7 +111,10 @@ Status StateReader::read_next() {
 bool StateReader::add(const v1::RecordedState& state) {
   Result<std::vector<EntityRow>> entities = apply_delta(sum_.entities, state.frame());
   if (!entities) return false;
+  Result<FieldList> fields = apply_field_delta(sum_.fields, *entities, state.frame());
+  if (!fields) return false;
   sum_.entities = *std::move(entities);
+  sum_.fields = *std::move(fields);
   v1::SessionStatus& status = sum_.status;
   if (state.frame().has_run()) *status.mutable_run() = state.frame().run();
   if (state.has_splinter()) status.set_splinter(state.splinter());
@@ -127,9 +131,10 @@ bool StateReader::add(const v1::RecordedState& state) {
 
 TickState StateReader::tick_state() const {
   const v1::RunState& run = sum_.status.run();
-  TickState state{{Ticks(recording_.position()), run.epoch(), read_phase(run), run.stage(), sum_.entities},
-                  sum_.status,
-                  cues_};
+  TickState state{
+      {Ticks(recording_.position()), run.epoch(), read_phase(run), run.stage(), sum_.entities, sum_.fields},
+      sum_.status,
+      cues_};
   restore_from_entities(state.snapshot, state.status);
   for (int i = 0; i < sum_.routes.size(); ++i)
     restore_route(sum_.routes[i], *state.status.mutable_enemies(i));

@@ -34,6 +34,7 @@ class StateReader {
   /// The sum of the changes since a key frame.
   struct Sum {
     std::vector<EntityRow> entities;
+    std::vector<session::FieldValue> fields;
     v1::SessionStatus status;
     google::protobuf::RepeatedPtrField<v1::RecordedState::Route> routes;
   };

@@ -2,7 +2,7 @@
 
 #include "sim/core/state_hash.hpp"
 #include "sim/session/session.hpp"
-#include "wire/frames/frame_delta.hpp"
+#include "wire/frames/game_fields.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::wire {
@@ -116,8 +116,8 @@ Result<PendingTick> StateRecorder::encode(v1::RecordedTick& tick, const session:
 
 void StateRecorder::write_frame(const session::Session& session, v1::Frame& frame) {
   Snapshot snapshot = snapshot_of(session);
-  write_delta(baseline_.entities, snapshot.entities, frame);
-  baseline_.entities = std::move(snapshot.entities);
+  write_snapshot_delta(baseline_.snapshot, snapshot, frame);
+  baseline_.snapshot = std::move(snapshot);
   for (const session::Cue& cue : session.cues()) write_cue(cue, session.now(), *frame.add_cues());
 
   v1::RunState run = run_state_of(session, Seat());

@@ -19,7 +19,7 @@ class StateRecorder {
  private:
   /// What was last written. A list's items are kept as hashes, since few change and writing one is slow.
   struct Baseline {
-    std::vector<EntityRow> entities;
+    Snapshot snapshot;
     std::optional<std::string> run;
     std::vector<std::uint64_t> enemies;
     std::vector<std::uint64_t> routes;

@@ -38,6 +38,9 @@ void blend_heading(session::Player& from, const session::Player& to, float part)
 void blend_heading(pack::Enemy& from, const pack::Enemy& to, float part) {
   from.facing = turn(from.facing, to.facing, part);
 }
+void blend_heading(session::GameEntity& from, const session::GameEntity& to, float part) {
+  from.facing = turn(from.facing, to.facing, part);
+}
 void blend_heading(pack::Projectile& /*from*/, const pack::Projectile& /*to*/, float /*part*/) {}
 
 /// Moves each entity part of the way to its namesake. Both lists are in order of `key`.
@@ -117,6 +120,7 @@ InterpolatedView Interpolation::at(Micros now) {
   blend(moment.view.players, to.players, &session::Player::seat, part);
   blend(moment.view.enemies, to.enemies, &pack::Enemy::id, part);
   blend(moment.view.projectiles, to.projectiles, &pack::Projectile::id, part);
+  blend(moment.view.game_entities, to.game_entities, &session::GameEntity::id, part);
   moment.view.tick = std::chrono::floor<Ticks>(shown_);
   moment.fraction = static_cast<float>(to_seconds(shown_) * ticks_per_second - moment.view.tick.count());
   return moment;

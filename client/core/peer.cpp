@@ -4,6 +4,7 @@
 #include "client/core/internal/peer_connection.hpp"
 #include "client/core/session_client.hpp"
 #include "sim/core/fail.hpp"
+#include "wire/frames/game_messages.hpp"
 #include "wire/frames/party_text.hpp"
 #include "wire/frames/play_messages.hpp"
 
@@ -69,7 +70,7 @@ void Peer::poll_connection(std::vector<Update>& updates) {
   read_stream(updates);
   if (!updates.empty()) {
     view_ = wire::view_of(snapshot_);
-    wire::show_own_motion(view_, seat(), own_motion_);
+    wire::show_own_motion(view_, seat(), own_motion_, own_movement_);
   }
   if (!connection_) return;
 
@@ -106,7 +107,10 @@ void Peer::send_what_is_due(Micros now) {
 Status Peer::take_message(const std::string& bytes, std::vector<Update>& updates) {
   Result<v1::ServerMessage> message = parse_reply<v1::ServerMessage>(bytes);
   if (!message) return message.error();
-  if (message->has_welcome()) welcome_ = message->welcome();
+  if (message->has_welcome()) {
+    welcome_ = message->welcome();
+    declarations_ = wire::read_declarations(welcome_.game());
+  }
   if (message->welcome().has_datagram_offer()) connection_->lane.open(welcome_.datagram_offer());
   if (message->has_datagram_offer()) connection_->lane.open(message->datagram_offer());
   if (message->has_farewell()) finish({message->farewell().reason(), message->farewell().message()});

@@ -12,6 +12,7 @@
 #include "sim/session/input.hpp"
 #include "wire/frames/datagram.hpp"
 #include "wire/frames/dense_frame.hpp"
+#include "wire/frames/game_fields.hpp"
 #include "wire/frames/view.hpp"
 
 namespace packraid::client {
@@ -47,6 +48,8 @@ struct Update {
   Ticks cues_through{};
   /// The player's exact state after `last_input`, in a game with a controller.
   std::optional<movement::State> own_motion;
+  /// The numbers that it moves by, unless they are the mission's and no change is coming.
+  std::optional<session::OwnMovement> own_movement;
 };
 
 /// joining -> playing <-> rejoining, and from any of them to ended, which is final.
@@ -98,9 +101,13 @@ class Peer {
 
   // As of the latest frame. Meaningful once the peer has been playing.
   const v1::Welcome& welcome() const { return welcome_; }
+  /// The mission's own buttons, kinds, fields and cues. Button N is bit N of `Input::game_buttons`.
+  const session::Declarations& declarations() const { return declarations_; }
+  /// What the mission's rules ask of the players now, oldest first.
+  const std::vector<session::GameGoal>& goals() const { return goals_; }
   Seat seat() const { return {static_cast<std::uint8_t>(welcome_.seat())}; }
   Seat owner() const { return owner_; }
-  /// Its own player has its `motion`.
+  /// Its own player has its `motion` and `own_movement`.
   const wire::View& view() const { return view_; }
   const std::optional<session::Results>& results() const { return results_; }
   /// The same with each player's id and name. It has no players until the run is over.
@@ -145,9 +152,12 @@ class Peer {
   std::uint32_t last_command_ = 0;
 
   v1::Welcome welcome_;
+  session::Declarations declarations_;
+  std::vector<session::GameGoal> goals_;
   wire::Snapshot snapshot_;
   std::vector<wire::DeferredEntity> deferred_;
   std::optional<movement::State> own_motion_;
+  std::optional<session::OwnMovement> own_movement_;
   wire::View view_;
   Seat owner_;
   std::optional<session::Results> results_;

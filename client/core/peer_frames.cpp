@@ -1,5 +1,6 @@
 #include "client/core/internal/cue_order.hpp"
 #include "client/core/internal/peer_connection.hpp"
+#include "wire/frames/game_messages.hpp"
 #include "wire/frames/motion_messages.hpp"
 
 namespace packraid::client {
@@ -9,13 +10,20 @@ Status Peer::take_stream_frame(v1::Frame& frame, std::size_t bytes, std::vector<
   if (Status unpacked = wire::unpack_cues(frame); !unpacked) return unpacked;
   Result<std::vector<wire::EntityRow>> entities = from.predictor.apply(from.entities, frame);
   if (!entities) return entities.error();
+  Result<wire::FieldList> fields = wire::apply_field_delta(from.fields, *entities, frame);
+  if (!fields) return fields.error();
   from.entities = *std::move(entities);
+  from.fields = *std::move(fields);
   from.tick = Ticks(frame.tick());
 
   const bool begins_epoch = frame.has_run() && frame.run().epoch() != from.run.epoch();
   if (begins_epoch) from.inputs = {};
-  if (frame.has_run()) from.run = frame.run();
+  if (frame.has_run()) {
+    from.run = frame.run();
+    goals_ = wire::read_goals(from.run);  // Even if the lane has overtaken this frame, since it has none.
+  }
   if (frame.has_own_motion()) from.own_motion = wire::read_motion(frame.own_motion());
+  if (frame.has_own_movement()) from.own_movement = wire::read_own_movement(frame.own_movement());
   from.inputs.confirm(frame.last_input());
   cues_->take(frame, begins_epoch);
   take_party_news(frame);
@@ -32,7 +40,9 @@ Status Peer::take_stream_frame(v1::Frame& frame, std::size_t bytes, std::vector<
   }
   snapshot_.tick = from.tick;
   snapshot_.entities = from.entities;
+  snapshot_.fields = from.fields;
   own_motion_ = from.own_motion;
+  own_movement_ = from.own_movement;
   deferred_.clear();
   show_run(from.run);
   updates.push_back(make_update(wire::Lane::stream, frame.last_input(), bytes));
@@ -72,6 +82,7 @@ void Peer::read_datagrams(std::vector<Update>& updates) {
     snapshot_.phase = header.playing ? session::Phase::playing : session::Phase::waiting;
     snapshot_.stage = header.stage;
     own_motion_ = header.own_motion;
+    own_movement_ = header.own_movement;
     notice_.Clear();
     from.shown_from_lane = header.tick;
     cues_->take(*frame);
@@ -92,7 +103,8 @@ Update Peer::make_update(wire::Lane lane, std::uint32_t last_input, std::size_t 
           .lane = lane,
           .deferred = deferred_,
           .cues_through = cues_->complete_through(),
-          .own_motion = own_motion_};
+          .own_motion = own_motion_,
+          .own_movement = own_movement_};
 }
 
 }  // namespace packraid::client

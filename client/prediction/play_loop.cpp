@@ -20,6 +20,12 @@ JoinOptions with_content_hash(JoinOptions options, const ServedGame& game) {
   return options;
 }
 
+void show_latest_fields(EntityId entity, const wire::View& latest, wire::View& shown) {
+  const wire::FieldSpan fields = wire::fields_of_entity(latest.fields, entity.value);
+  const auto old = std::ranges::equal_range(shown.fields, entity, {}, &session::FieldValue::entity);
+  shown.fields.insert(shown.fields.erase(old.begin(), old.end()), fields.begin(), fields.end());
+}
+
 Vec2 at_most_full_speed(Vec2 move) {
   const float length = glm::length(move);
   return std::isfinite(length) ? move / std::max(1.0F, length) : Vec2{};
@@ -65,6 +71,7 @@ std::optional<Scene> PlayLoop::poll(const Controls& controls) {
 void PlayLoop::spend(Micros elapsed, const Controls& controls) {
   if (peer_.state() != PeerState::playing) return;
   pressed_for_next_tick_ |= controls.buttons & movement_buttons & ~next_.buttons;
+  unsent_game_presses_ |= controls.game_buttons & ~next_.game_buttons;
   if (too_far_ahead()) return;
   // The server would refuse the whole input, step and all, for either of these.
   if (controls.aim != Vec3(0) && is_finite(controls.aim)) next_.aim = controls.aim;
@@ -78,7 +85,7 @@ void PlayLoop::spend(Micros elapsed, const Controls& controls) {
   for (auto left = static_cast<float>(to_seconds(elapsed) * ticks_per_second); left > 0;) {
     const float part = std::min(left, 1 - tick_part_);
     next_.move += at_most_full_speed(controls.move) * part;
-    press(controls.buttons);
+    press(controls);
     left -= part;
     tick_part_ += part;
     if (tick_part_ < 0.999F) break;
@@ -88,13 +95,16 @@ void PlayLoop::spend(Micros elapsed, const Controls& controls) {
     sent_at_.emplace_back(sequence, polled_at_);
     next_.move = {};
     next_.buttons = 0;
+    next_.game_buttons = 0;
     tick_part_ = 0;
     queued = true;
   }
   if (queued) peer_.flush();
 }
 
-void PlayLoop::press(std::uint8_t buttons) {
+void PlayLoop::press(const Controls& controls) {
+  next_.game_buttons |= controls.game_buttons | std::exchange(unsent_game_presses_, 0);
+  const std::uint8_t buttons = controls.buttons;
   next_.buttons |=
       tick_part_ == 0 ? buttons | std::exchange(pressed_for_next_tick_, 0) : buttons & ~movement_buttons;
 }
@@ -107,7 +117,8 @@ bool PlayLoop::too_far_ahead() const {
 
 void PlayLoop::take(const Update& update, Scene& scene) {
   wire::View view = wire::view_of(wire::extrapolate(update.snapshot, update.deferred));
-  wire::show_own_motion(view, peer_.seat(), update.own_motion);
+  wire::show_own_motion(view, peer_.seat(), update.own_motion, update.own_movement);
+  if (!prediction_.ready()) prediction_.declare(peer_.declarations());
   const std::size_t unconfirmed = prediction_.unconfirmed_steps();
   if (const auto correction = prediction_.reconcile(view, peer_.seat(), update.last_input)) {
     scene.corrections_m.push_back(*correction);
@@ -154,9 +165,10 @@ void PlayLoop::draw_own_player(Scene& scene) const {
   const session::Player* latest = peer_.view().player(peer_.seat());
   if (shown == scene.world.players.end() || latest == nullptr) return;
   *shown = *latest;
+  show_latest_fields(entity_of(peer_.seat()), peer_.view(), scene.world);
   prediction_.show(*shown, next_.move, next_.buttons, tick_part_);
-  if (const auto& rules = prediction_.controller(); rules && rules->stamina > 0)
-    scene.stamina = 1 - static_cast<float>(shown->motion->stamina_spent) / rules->stamina;
+  if (const movement::Rules* rules = prediction_.next_rules(); rules != nullptr && rules->stamina > 0)
+    scene.stamina = std::max(0.0F, 1 - static_cast<float>(shown->motion->stamina_spent) / rules->stamina);
   if (next_.aim != Vec3(0)) shown->aim = glm::normalize(next_.aim);
 }
 

@@ -18,12 +18,14 @@ struct Controls {
   Vec3 aim{};                ///< A direction from the eye, in the scene last shown. Zero keeps the last one.
   std::uint8_t buttons = 0;  ///< `session::button` bits. A press that lasts one poll is not missed.
   std::uint8_t weapon = 0;
+  /// Bit N is the Nth of `Peer::declarations().buttons`. Here too a press of one poll is not missed.
+  std::uint32_t game_buttons = 0;
 };
 
 /// What to draw.
 struct Scene {
-  /// The player and the doors at the present, predicted; everyone else `PlayLoop::delay` in the past,
-  /// interpolated.
+  /// The player and the doors at the present, predicted, and the player's fields as of the latest frame;
+  /// everything else `PlayLoop::delay` in the past, interpolated.
   wire::View world;
   bool frozen = false;               ///< Frames ran out, so the others have not moved since the last scene.
   std::vector<session::Cue> cues;    ///< Those that the scene has reached since the last one.
@@ -60,7 +62,7 @@ class PlayLoop {
 
   void take(const Update& update, Scene& scene);
   void spend(Micros elapsed, const Controls& controls);
-  void press(std::uint8_t buttons);
+  void press(const Controls& controls);
   bool too_far_ahead() const;
   void time_inputs(const Update& update, Scene& scene);
   void draw(Micros now, Scene& scene);
@@ -81,6 +83,7 @@ class PlayLoop {
   session::Input next_;  ///< Gathered over the tick that is passing.
   float tick_part_ = 0;  ///< How much of that tick has passed.
   std::uint8_t pressed_for_next_tick_ = 0;
+  std::uint32_t unsent_game_presses_ = 0;  ///< From polls in which no part of a tick was spent.
   Ticks shown_tick_{};
   float shown_fraction_ = 0;
   std::deque<session::Cue> cues_;

@@ -19,6 +19,7 @@ bool same_in_a_frame(Vec3 a, Vec3 b) { return glm::distance(a, b) < 0.01F; }
 Prediction::Prediction(const session::Rules& rules, const session::RunPlan& plan)
     : Prediction(rules.player, {}) {
   for (const session::StagePlan& stage : plan.stages) levels_.push_back(stage.level);
+  declare(rules.declared);
 }
 
 Prediction::Prediction(const ServedGame& game)
@@ -41,6 +42,9 @@ std::optional<float> Prediction::reconcile(const wire::View& view, Seat seat, st
   const bool could_move = std::exchange(can_move_, !down_ && view.phase <= session::Phase::playing);
   refused_ =
       controller_ && player->motion && !afresh && could_move && were_refused(last_input, *player->motion);
+  // Only now, since a frame does not give the numbers of the steps that it confirms.
+  own_movement_ = player->own_movement;
+  last_input_ = last_input;
 
   for (; !steps_.empty() && steps_.front().sequence <= last_input; steps_.pop_front())
     confirmed_ = steps_.front().after;
@@ -67,8 +71,9 @@ bool Prediction::were_refused(std::uint32_t last_input, const movement::State& a
   movement::State if_acted = confirmed_.motion;
   movement::State if_refused = confirmed_.motion;
   for (auto step = steps_.begin(); step != end; ++step) {
-    if_acted = session::step_player(*terrain_, *controller_, if_acted, step->move, step->buttons);
-    if_refused = rested(if_refused);
+    if_acted =
+        session::step_player(*terrain_, rules_for(step->sequence), if_acted, step->move, step->buttons);
+    if_refused = rested(if_refused, step->sequence);
   }
   return actual == if_refused && actual != if_acted;
 }
@@ -94,24 +99,24 @@ void Prediction::adopt_motion(const session::Player& player) {
   confirmed_.at = {session::to_metres(motion.position)};
 }
 
-movement::State Prediction::rested(const movement::State& motion) const {
-  return session::step_player(*terrain_, *controller_, motion, {},
+movement::State Prediction::rested(const movement::State& motion, std::uint32_t sequence) const {
+  return session::step_player(*terrain_, rules_for(sequence), motion, {},
                               session::resting_buttons(session::stance_of(motion), down_));
 }
 
-Prediction::Body Prediction::moved(Body body, Vec2 move, std::uint8_t buttons) const {
+Prediction::Body Prediction::moved(Body body, std::uint32_t sequence, Vec2 move, std::uint8_t buttons) const {
   if (!controller_) {
     if (can_act()) body.at = session::step_player(*terrain_, rules_, body.at, move);
   } else if (phase_ <= session::Phase::playing) {
-    body.motion = can_act() ? session::step_player(*terrain_, *controller_, body.motion, move, buttons)
-                            : rested(body.motion);
+    body.motion = can_act() ? session::step_player(*terrain_, rules_for(sequence), body.motion, move, buttons)
+                            : rested(body.motion, sequence);
     body.at = {session::to_metres(body.motion.position)};
   }
   return body;
 }
 
 Prediction::Body Prediction::take_step(const Body& from, const PredictedStep& step) {
-  Body body = moved(from, step.move, step.buttons);
+  Body body = moved(from, step.sequence, step.move, step.buttons);
   if (!can_act() || phase_ != session::Phase::playing) return body;
   body.interacting = (step.buttons & session::button::interact) != 0;
   if (body.interacting && !from.interacting) use_door(body);
@@ -141,11 +146,11 @@ void Prediction::show(session::Player& player, Vec2 move, std::uint8_t buttons, 
   const Body& from = latest();
   player.motion = motion();
   if (!controller_) {
-    player.position = moved(from, move, buttons).at.position;
+    player.position = moved(from, next_sequence(), move, buttons).at.position;
     return;
   }
   // A whole step, of which a part is shown: the controller has no shorter one, and gravity acts in each.
-  const Body to = part > 0 ? moved(from, move / part, buttons) : from;
+  const Body to = part > 0 ? moved(from, next_sequence(), move / part, buttons) : from;
   player.position = from.at.position + (to.at.position - from.at.position) * part;
   player.stance = session::stance_of(to.motion);
 }

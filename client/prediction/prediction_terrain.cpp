@@ -53,6 +53,10 @@ void Prediction::mirror_terrain(const wire::View& view, bool afresh) {
   for (const squad::Stash& stash : view.stashes) {
     if (stash.items > 0) before_doors_.push_back(stash.position);
   }
+  for (const session::GameEntity& entity : view.game_entities) {
+    if (entity.kind < kinds_.size() && kinds_[entity.kind].interactive)
+      before_doors_.push_back(entity.position);
+  }
 }
 
 void Prediction::mirror_cover(const wire::View& view) {
@@ -75,7 +79,7 @@ void Prediction::use_door(const Body& body) {
   const session::Player player{.position = body.at.position, .stance = session::stance_of(body.motion)};
   const auto is_in_reach = [&](Vec3 point) { return session::can_touch(*terrain_, rules_, player, point); };
   const session::Door* door = session::door_in_reach(*terrain_, rules_, player, doors_);
-  if (door == nullptr || std::ranges::any_of(before_doors_, is_in_reach)) return;
+  if (door == nullptr || door->locked || std::ranges::any_of(before_doors_, is_in_reach)) return;
   const bool stands_in_it = controller_
                                 ? movement::overlaps(*controller_, session::controller_box(door->box),
                                                      body.motion.position, body.motion.crouched)

@@ -1,7 +1,7 @@
 #include "console/server/observer.hpp"
 
 #include "sim/session/session.hpp"
-#include "wire/frames/frame_delta.hpp"
+#include "wire/frames/game_fields.hpp"
 #include "wire/session_messages.hpp"
 #include "wire/snapshot.hpp"
 
@@ -24,8 +24,8 @@ std::string Observer::observe(const session::Session& session, std::string_view 
   frame.set_tick(session.now().count());
   *frame.mutable_run() = wire::run_state_of(session, Seat());
   wire::Snapshot snapshot = wire::snapshot_of(session);
-  wire::write_delta(told_, snapshot.entities, frame);
-  told_ = std::move(snapshot.entities);
+  wire::write_snapshot_delta(told_, snapshot, frame);
+  told_ = std::move(snapshot);
   for (const session::Cue& cue : cues_) wire::write_cue(cue, session.now(), *frame.add_cues());
   cues_.clear();
 

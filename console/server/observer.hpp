@@ -18,7 +18,7 @@ class Observer {
   std::string observe(const session::Session& session, std::string_view status);
 
  private:
-  std::vector<wire::EntityRow> told_;
+  wire::Snapshot told_;
   std::vector<session::Cue> cues_;
 };
 

@@ -5,7 +5,7 @@
 #include "services/session/recorded_game.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
-#include "wire/frames/frame_delta.hpp"
+#include "wire/frames/game_fields.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::console {
@@ -103,7 +103,7 @@ void Replay::write_frame(wire::TickState moment, v1::Frame& frame) {
   const wire::Snapshot before = std::move(shown_).value_or(wire::Snapshot());
   frame.set_tick(now.count());
   *frame.mutable_run() = moment.status.run();
-  wire::write_delta(before.entities, moment.snapshot.entities, frame);
+  wire::write_snapshot_delta(before, moment.snapshot, frame);
   for (const session::Cue& cue : moment.recent_cues) {
     // The page keeps the cues that it has been sent, until it goes back.
     if (cue.tick > before.tick || now < before.tick) wire::write_cue(cue, now, *frame.add_cues());

@@ -104,8 +104,11 @@ bool FrameFeed::send_on_lane(FrameWriter& writer, Seat seat, std::uint32_t last_
                                     .playing = world->phase == session::Phase::playing,
                                     .last_input = last_input,
                                     .last_received_input = std::max(last_input, last_received_input_),
-                                    .own_motion = writer.motion_of(seat)};
-  if (!lane_->send_frame(header, *world, seat, writer.cues(), writer.whole_changes())) return false;
+                                    .own_motion = writer.motion_of(seat),
+                                    .own_movement = writer.movement_of(seat)};
+  if (!lane_->send_frame(header, world->entities, writer.fields_for(seat, *world), seat, writer.cues(),
+                         writer.whole_changes()))
+    return false;
   baseline_.cues_through =
       std::max(baseline_.cues_through, lane_->cues_acknowledged(writer.cues(), world->tick));
   baseline_.latest = std::move(world);
@@ -116,16 +119,30 @@ void FrameFeed::send_on_stream(FrameWriter& writer, Seat seat, std::uint32_t las
   v1::ServerMessage& message = writer.frame_after(baseline_);
   v1::Frame& frame = *message.mutable_frame();
   frame.set_last_input(last_input);
+  write_own_part(writer, seat, frame);
+  frame.clear_answers();
+  for (v1::Answer& answer : answers_) *frame.add_answers() = std::move(answer);
+  answers_.clear();
+  stream_->send(message.SerializeAsString());
+}
+
+/// The frame may still hold that of another player.
+void FrameFeed::write_own_part(FrameWriter& writer, Seat seat, v1::Frame& frame) {
   if (const auto& motion = writer.motion_of(seat); motion && motion != motion_on_stream_) {
     motion_on_stream_ = motion;
     wire::write_motion(*motion, *frame.mutable_own_motion());
   } else {
     frame.clear_own_motion();
   }
-  frame.clear_answers();
-  for (v1::Answer& answer : answers_) *frame.add_answers() = std::move(answer);
-  answers_.clear();
-  stream_->send(message.SerializeAsString());
+  if (const auto& movement = writer.movement_of(seat); movement != movement_on_stream_) {
+    movement_on_stream_ = movement;
+    wire::write_own_movement(movement, *frame.mutable_own_movement());
+  } else {
+    frame.clear_own_movement();
+  }
+  const wire::FieldSpan fields = writer.fields_for(seat, *baseline_.snapshot);
+  wire::write_field_delta(fields_on_stream_, fields, frame);
+  fields_on_stream_.assign(fields.begin(), fields.end());
 }
 
 }  // namespace packraid::services

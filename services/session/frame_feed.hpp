@@ -56,6 +56,7 @@ class FrameFeed {
   /// Returns whether the client can do without this tick's world and cues on the stream.
   bool send_on_lane(FrameWriter& writer, Seat seat, std::uint32_t last_input);
   void send_on_stream(FrameWriter& writer, Seat seat, std::uint32_t last_input);
+  void write_own_part(FrameWriter& writer, Seat seat, v1::Frame& frame);
 
   std::shared_ptr<Stream> stream_;
   std::unique_ptr<LaneFeed> lane_;
@@ -63,7 +64,10 @@ class FrameFeed {
   Ticks acknowledged_;  ///< On either lane.
   Ticks settled_;       ///< The same, except that the lane counts only while the stream is not behind.
   ClientBaseline baseline_;
-  std::optional<movement::State> motion_on_stream_;  ///< Apart from the baseline, which peers share.
+  // These three are apart from the baseline, which peers share.
+  std::optional<movement::State> motion_on_stream_;
+  std::optional<session::OwnMovement> movement_on_stream_;
+  wire::FieldList fields_on_stream_;
   std::uint32_t last_dropped_input_ = 0;
   std::uint32_t last_received_input_ = 0;
   std::vector<v1::Answer> answers_;

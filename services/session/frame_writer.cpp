@@ -22,9 +22,25 @@ void FrameWriter::take_tick(const session::Session& session, const ShownRun& run
   snapshot_.reset();
 }
 
+void FrameWriter::take_occupant(Seat seat, ParticipantId participant, Ticks now) {
+  Occupant& occupant = occupants_[seat.value];
+  if (occupant.participant != participant) occupant = {participant, now + Ticks{1}};
+}
+
+wire::FieldSpan FrameWriter::fields_for(Seat seat, const wire::Snapshot& world) {
+  if (world.fields.empty()) return {};
+  const bool had_the_seat = world.tick >= occupants_[seat.value].since;
+  wire::list_fields_seen(world, session_->rules().declared, had_the_seat ? std::optional(seat) : std::nullopt,
+                         seen_fields_);
+  return seen_fields_;
+}
+
 void FrameWriter::take_snapshot() {
   snapshot_ = last_taken_ = std::make_shared<const wire::Snapshot>(wire::snapshot_of(*session_));
-  for (const session::Player& player : session_->players()) motions_[player.seat.value] = player.motion;
+  for (const session::Player& player : session_->players()) {
+    motions_[player.seat.value] = player.motion;
+    movements_[player.seat.value] = player.own_movement;
+  }
 }
 
 v1::ServerMessage& FrameWriter::frame_after(ClientBaseline& baseline) {

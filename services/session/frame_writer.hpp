@@ -38,12 +38,14 @@ class FrameWriter {
 
   /// Before `take_tick`. Each stream is sent it once, unless it is the same as the last.
   void take_party(v1::Party party);
+  /// When a player takes a seat, or returns to it, after the tick `now`.
+  void take_occupant(Seat seat, ParticipantId participant, Ticks now);
   /// After each tick. `session` must stay as it is, and where it is, until the tick's frames are written.
   void take_tick(const session::Session& session, const ShownRun& run, std::span<const session::Cue> cues);
   /// The frame of this tick, which brings `baseline` up to date. It is good until the next call. What differs
-  /// between peers, `last_input`, `own_motion` and `answers`, is for the caller to set. While a stage is
-  /// held, a stream is shown the world of its last frame again or, if it has had none, the last that any was
-  /// shown.
+  /// between peers, `last_input`, `own_motion`, `own_movement`, `game_fields` and `answers`, is for the
+  /// caller to set. While a stage is held, a stream is shown the world of its last frame again or, if it has
+  /// had none, the last that any was shown.
   v1::ServerMessage& frame_after(ClientBaseline& baseline);
   /// Whether that frame would say something that only the stream carries: of the run, the party or its chat.
   bool has_news_for(const ClientBaseline& baseline) const;
@@ -54,10 +56,21 @@ class FrameWriter {
   bool has_shown(EntityId entity) const;
   /// In that last world, which is not the session's while a stage is held. Empty with no controller.
   const std::optional<movement::State>& motion_of(Seat seat) const { return motions_[seat.value]; }
+  /// Likewise.
+  const std::optional<session::OwnMovement>& movement_of(Seat seat) const { return movements_[seat.value]; }
+  /// Those of a world of this writer's that the player who now has that seat may see. Good until the next
+  /// call.
+  wire::FieldSpan fields_for(Seat seat, const wire::Snapshot& world);
   const CueLog& cues() const { return cues_; }
   wire::WholeChanges& whole_changes() { return whole_changes_; }
 
  private:
+  /// A seat may change hands while an older world is still being shown.
+  struct Occupant {
+    ParticipantId participant;
+    Ticks since{};  ///< The first tick that was played with it in the seat.
+  };
+
   void take_snapshot();
   bool has_run_changed(const ClientBaseline& baseline, const wire::Snapshot& now) const;
   void write();
@@ -73,6 +86,9 @@ class FrameWriter {
   std::shared_ptr<const wire::Snapshot> snapshot_;  ///< Taken for the first peer that needs it.
   std::shared_ptr<const wire::Snapshot> last_taken_;
   std::array<std::optional<movement::State>, max_seats> motions_;
+  std::array<std::optional<session::OwnMovement>, max_seats> movements_;
+  std::array<Occupant, max_seats> occupants_;
+  wire::FieldList seen_fields_;
 
   // The last writing, kept also for its memory.
   ClientBaseline before_;

@@ -54,8 +54,9 @@ bool LaneFeed::keep_alive() {
   return ++silent_for_ <= max_lane_silence;
 }
 
-bool LaneFeed::send_frame(wire::DatagramHeader header, const wire::Snapshot& world, Seat viewer,
-                          const CueLog& cues, wire::WholeChanges& shared) {
+bool LaneFeed::send_frame(wire::DatagramHeader header, std::span<const wire::EntityRow> entities,
+                          wire::FieldSpan fields, Seat viewer, const CueLog& cues,
+                          wire::WholeChanges& shared) {
   thread_local std::vector<session::Cue> owed;  // Both are kept for their memory.
   thread_local wire::WrittenDatagram written;
   if (!lane_->connected()) return false;
@@ -73,8 +74,17 @@ bool LaneFeed::send_frame(wire::DatagramHeader header, const wire::Snapshot& wor
   owed.assign(kept.begin(),
               kept.begin() + std::min<std::ptrdiff_t>(kept.size(), repeats + max_cues_considered));
 
-  const wire::DatagramContents contents{header, world.entities, entity_of(viewer), owed,
-                                        std::min<std::size_t>(repeats, owed.size())};
+  if (header.own_movement != own_movement_) {
+    own_movement_ = header.own_movement;
+    own_movement_since_ = header.tick;
+  }
+  const wire::DatagramContents contents{header,
+                                        entities,
+                                        entity_of(viewer),
+                                        owed,
+                                        std::min<std::size_t>(repeats, owed.size()),
+                                        fields,
+                                        acknowledged() >= own_movement_since_};
   const std::size_t budget = header.proven ? budget_.bytes() : LaneBudget::min_bytes;
   const wire::SharedBaseline& before = baseline_ ? sent_.front().baseline : wire::no_baseline();
   if (!writer_.write(contents, before, budget, shared, written)) return false;

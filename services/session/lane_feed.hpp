@@ -25,8 +25,8 @@ class LaneFeed {
 
   /// Fills in the rest of `header`. Returns whether the client can be left to this frame: it has been sent,
   /// and the lane has carried acknowledgements lately.
-  bool send_frame(wire::DatagramHeader header, const wire::Snapshot& world, Seat viewer, const CueLog& cues,
-                  wire::WholeChanges& shared);
+  bool send_frame(wire::DatagramHeader header, std::span<const wire::EntityRow> entities,
+                  wire::FieldSpan fields, Seat viewer, const CueLog& cues, wire::WholeChanges& shared);
   /// The tick of the newest frame that the client has, or 0.
   Ticks acknowledged() const { return baseline_ ? sent_.front().tick : Ticks{}; }
   /// After `send_frame`: the tick up to which the client is known to have every cue.
@@ -57,6 +57,9 @@ class LaneFeed {
   Ticks age_{};  ///< Unlike the session's tick, it counts on while the game waits for the ledger.
   Ticks silent_for_{};
   Ticks idle_for_{};
+
+  std::optional<session::OwnMovement> own_movement_;  ///< Of the last frame,
+  Ticks own_movement_since_{};                        ///< and of all from this tick on.
 
   std::uint32_t epoch_ = 0;
   std::optional<std::uint32_t> acknowledged_cue_;  ///< Empty until the client has spoken in this epoch.

@@ -65,6 +65,7 @@ void Room::welcome(SeatedPlayer& player, const JoinRequest& request) {
   if (player.feed) player.feed->stream().finish(superseded());
   const v1::Join& join = request.join;
   const Ticks now = session_->now();
+  frames_.take_occupant(player.seat, player.participant, now);
   const bool missed_cues = join.last_tick() > 0 && std::cmp_less(join.last_tick(), now.count());
   player.feed.emplace(request.stream, now,
                       ClientBaseline{.dense = join.dense_frames(),

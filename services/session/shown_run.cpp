@@ -8,7 +8,10 @@ namespace packraid::services {
 v1::RunState run_state_of(const session::Session& session, const ShownRun& shown, const Roster& roster) {
   v1::RunState run = wire::run_state_of(session, shown.owner);
   run.set_phase(static_cast<v1::RunState::Phase>(shown.phase));
-  if (shown.held_stage) run.set_stage(*shown.held_stage);
+  if (shown.held_stage) {
+    run.set_stage(*shown.held_stage);
+    run.clear_goals();  // They may be the next stage's already.
+  }
   if (!shown.is_over() || shown.held_stage) run.clear_results();
   if (run.has_results()) roster.name_players(*run.mutable_results());
   if (shown.notice != Notice::none) {

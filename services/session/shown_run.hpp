@@ -21,6 +21,7 @@ struct ShownRun {
   Notice notice{};
   /// Set while the tick that ended this stage is held back, until the ledger has it.
   std::optional<std::size_t> held_stage;
+  std::uint32_t goals_revision = 0;  ///< The frame writer sets it.
 
   bool is_over() const { return phase != session::Phase::waiting && phase != session::Phase::playing; }
   friend bool operator==(const ShownRun&, const ShownRun&) = default;

@@ -4,6 +4,7 @@
 
 #include "sim/core/fail.hpp"
 #include "wire/frames/entity_fields.hpp"
+#include "wire/frames/game_fields.hpp"
 #include "wire/frames/internal/bits.hpp"
 #include "wire/frames/internal/datagram_format.hpp"
 #include "wire/frames/motion_messages.hpp"
@@ -77,18 +78,22 @@ Result<std::vector<TrackedEntity>> read_ids(BitReader& in, std::span<const Track
   return entities;
 }
 
-void read_other_fields(BitReader& in, EntityRow& row) {
+void read_other_fields(BitReader& in, EntityRow& row, FieldList& game_changes) {
   std::uint64_t field = 0;
   for (std::uint32_t left = in.number(order_of::count); left > 0 && !in.failed(); --left, ++field) {
     field += in.number(order_of::field_gap);
     const std::int32_t change = in.signed_number(order_of::field_change);
     // A later server may have more fields.
     if (field < entity_field_count) row.fields[field] = wrapping_plus(row.fields[field], change);
+    if (field >= first_game_field && field < first_game_field + session::max_game_fields)
+      game_changes.push_back({EntityId{row.id}, static_cast<std::uint8_t>(field - first_game_field), change});
   }
 }
 
-void read_entities(BitReader& in, Baseline& world) {
+/// Returns the changes to the game's own fields.
+FieldList read_entities(BitReader& in, Baseline& world) {
   using Field = v1::Entity;
+  FieldList game_changes;
   const bool defers_some = in.flag();
   const auto move_order = static_cast<int>(in.bits(bits_of_an_order));
   const auto turn_order = static_cast<int>(in.bits(bits_of_an_order));
@@ -100,18 +105,23 @@ void read_entities(BitReader& in, Baseline& world) {
       fields[Field::X] = wrapping_plus(expected_x(entity, world.tick), in.signed_number(move_order));
       fields[Field::Z] = wrapping_plus(expected_z(entity, world.tick), in.signed_number(move_order));
       fields[Field::YAW] = turned_by(fields[Field::YAW], in.signed_number(turn_order));
-      read_other_fields(in, row);
+      read_other_fields(in, row, game_changes);
     }
     entity = tracked_at(world.tick, row, entity);
   }
+  return game_changes;
 }
 
 /// Bytes that are no `Frame` are some later server's, and are passed over.
-void read_own_fields(std::string_view bytes, DatagramHeader& header) {
+void read_own_fields(std::string_view bytes, const std::optional<session::OwnMovement>& movement_before,
+                     DatagramHeader& header) {
   if (bytes.empty()) return;
   v1::Frame fields;
-  if (fields.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) && fields.has_own_motion())
-    header.own_motion = read_motion(fields.own_motion());
+  if (!fields.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return;
+  if (fields.has_own_motion()) header.own_motion = read_motion(fields.own_motion());
+  if (!fields.has_own_movement()) return;
+  const v1::OwnMovement& movement = fields.own_movement();
+  header.own_movement = movement.has_rules() ? read_own_movement(movement) : movement_before;
 }
 
 Vec2 velocity_of(const TrackedEntity& entity) {
@@ -128,17 +138,17 @@ auto* find_by_id(Range& range, std::uint32_t id, Key key) {
 }  // namespace
 
 Result<DatagramFrame> DatagramReader::read(std::string_view datagram) {
-  static const Baseline nothing;
+  static const HeldFrame nothing;
   BitReader in(datagram);
   if (in.bits(8) != static_cast<std::uint8_t>(DatagramKind::frame)) return malformed_datagram("is no frame");
   const std::uint32_t tick = in.number(order_of::tick);
   const std::uint32_t age = in.number(order_of::baseline_age);
   if (!std::in_range<Ticks::rep>(tick) || Ticks(tick) <= newest().tick)
     return malformed_datagram("is not newer than the last");
-  const auto held = std::ranges::find(baselines_, std::int64_t{tick} - age,
-                                      [](const Baseline& one) { return one.tick.count(); });
-  if (age > 0 && held == baselines_.end()) return malformed_datagram("is a change from an unknown frame");
-  const Baseline& before = age > 0 ? *held : nothing;
+  const auto held = std::ranges::find(held_, std::int64_t{tick} - age,
+                                      [](const HeldFrame& one) { return one.world.tick.count(); });
+  if (age > 0 && held == held_.end()) return malformed_datagram("is a change from an unknown frame");
+  const auto& [before, movement_before] = age > 0 ? *held : nothing;
 
   DatagramFrame frame{.header = {.tick = Ticks(tick)}, .bytes = datagram.size()};
   read_header(in, frame.header);
@@ -146,23 +156,29 @@ Result<DatagramFrame> DatagramReader::read(std::string_view datagram) {
   Result<std::vector<TrackedEntity>> entities = read_ids(in, before.entities);
   if (!entities) return entities.error();
   Baseline world{Ticks(tick), *std::move(entities)};
-  read_entities(in, world);
+  const FieldList game_changes = read_entities(in, world);
   if (in.failed()) return malformed_datagram("ends too soon, or has a number of over 32 bits");
-  read_own_fields(datagram.substr(datagram.size() - in.bits_left() / 8), frame.header);
+  world.fields = with_field_changes(before.fields, game_changes);
+  std::erase_if(world.fields, [&](const session::FieldValue& one) {
+    return !find_by_id(world.entities, one.entity.value, [](const TrackedEntity& e) { return e.row.id; });
+  });
+  read_own_fields(datagram.substr(datagram.size() - in.bits_left() / 8), movement_before, frame.header);
 
   const Ticks oldest_needed = std::max(before.tick, world.tick - max_baseline_age);
-  std::erase_if(baselines_, [&](const Baseline& one) { return one.tick < oldest_needed; });
-  baselines_.push_back(std::move(world));
+  std::erase_if(held_, [&](const HeldFrame& one) { return one.world.tick < oldest_needed; });
+  held_.push_back({std::move(world), frame.header.own_movement});
   return frame;
 }
 
 void show_frame(const Baseline& frame, Snapshot& shown, std::vector<DeferredEntity>& deferred) {
   const std::vector<EntityRow> rows_before = std::exchange(shown.entities, {});
   const std::vector<DeferredEntity> deferred_before = std::exchange(deferred, {});
+  const FieldList fields_before = std::exchange(shown.fields, {});
   shown.entities.reserve(frame.entities.size());
   for (const TrackedEntity& entity : frame.entities) {
     const std::uint32_t id = entity.row.id;
     const EntityRow* row = entity.as_of > Ticks{} ? &entity.row : nullptr;
+    FieldSpan fields = frame.fields;
     if (entity.as_of != frame.tick) {
       DeferredEntity late{id, row != nullptr ? std::optional(entity.as_of) : std::nullopt,
                           velocity_of(entity)};
@@ -171,11 +187,14 @@ void show_frame(const Baseline& frame, Snapshot& shown, std::vector<DeferredEnti
       DeferredEntity known = was_late != nullptr ? *was_late : DeferredEntity{id, shown.tick, late.velocity};
       if (was_shown != nullptr && known.as_of > late.as_of) {
         row = was_shown;
+        fields = fields_before;
         late = known;
       }
       deferred.push_back(late);
     }
-    if (row != nullptr) shown.entities.push_back(*row);
+    if (row == nullptr) continue;
+    shown.entities.push_back(*row);
+    if (!fields.empty()) std::ranges::copy(fields_of_entity(fields, id), std::back_inserter(shown.fields));
   }
   shown.tick = frame.tick;
 }

@@ -32,6 +32,8 @@ struct TrackedEntity {
 struct Baseline {
   Ticks tick{};
   std::vector<TrackedEntity> entities;  ///< All that exist, by ascending id.
+  /// The game's own, as in a `Snapshot`. Each is as of its entity's tick.
+  std::vector<session::FieldValue> fields;
 
   friend bool operator==(const Baseline&, const Baseline&) = default;
 };
@@ -49,6 +51,8 @@ struct DatagramHeader {
   std::uint32_t last_cue = 0;             ///< That has been raised, whether or not this frame has it.
   /// After `last_input`, in a game with a controller. It is written last, where older readers pass over it.
   std::optional<movement::State> own_motion;
+  /// Likewise, and only if the frame's baseline had another.
+  std::optional<session::OwnMovement> own_movement;
 
   friend bool operator==(const DatagramHeader&, const DatagramHeader&) = default;
 };
@@ -66,10 +70,15 @@ class DatagramReader {
   /// is a change from a frame that is not held.
   Result<DatagramFrame> read(std::string_view datagram);
   /// As of the last frame that was read. Its tick is 0 before the first.
-  const Baseline& newest() const { return baselines_.back(); }
+  const Baseline& newest() const { return held_.back().world; }
 
  private:
-  std::deque<Baseline> baselines_{1};
+  struct HeldFrame {
+    Baseline world;
+    std::optional<session::OwnMovement> own_movement;
+  };
+
+  std::deque<HeldFrame> held_ = std::deque<HeldFrame>(1);
 };
 
 /// Brings the entities that are `shown` up to `frame`, which must be newer. For one that the frame deferred,

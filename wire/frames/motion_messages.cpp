@@ -116,6 +116,24 @@ Result<movement::Rules> read_movement_rules(const v1::MovementRules& rules) {
   return read;
 }
 
+void write_own_movement(const std::optional<session::OwnMovement>& movement, v1::OwnMovement& out) {
+  out.Clear();
+  if (!movement) return;
+  write_movement_rules(movement->rules, *out.mutable_rules());
+  if (movement->next) write_movement_rules(*movement->next, *out.mutable_next());
+  out.set_next_from(movement->next_from);
+}
+
+std::optional<session::OwnMovement> read_own_movement(const v1::OwnMovement& movement) {
+  if (!movement.has_rules()) return std::nullopt;
+  const Result<movement::Rules> rules = read_movement_rules(movement.rules());
+  if (!rules) return std::nullopt;
+  session::OwnMovement read{.rules = *rules, .next_from = movement.next_from()};
+  if (!movement.has_next()) return read;
+  if (const Result<movement::Rules> next = read_movement_rules(movement.next())) read.next = *next;
+  return read;
+}
+
 void write_mesh_part(std::span<const movement::Triangle> triangles, v1::CollisionMeshPart& out) {
   out.clear_corners();
   out.mutable_corners()->Reserve(static_cast<int>(triangles.size()) * numbers_in_a_triangle);

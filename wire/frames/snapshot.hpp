@@ -19,8 +19,6 @@ using packraid::to_centimetres;
 struct EntityRow {
   std::uint32_t id = 0;
   std::array<std::int32_t, entity_field_count> fields{};
-  /// By their index among those that the game declares, up to the last that is not 0.
-  std::vector<std::int32_t> game_fields;
 
   friend bool operator==(const EntityRow&, const EntityRow&) = default;
 };
@@ -32,6 +30,9 @@ struct Snapshot {
   session::Phase phase{};
   std::uint32_t stage = 0;
   std::vector<EntityRow> entities;  ///< By ascending id.
+  /// Those that the game declares and that are not 0, by entity and then by field. They are apart from the
+  /// rows, which so stay cheap to copy and the same for every player. See game_fields.hpp.
+  std::vector<session::FieldValue> fields;
 
   friend bool operator==(const Snapshot&, const Snapshot&) = default;
 };

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "wire/frames/entity_fields.hpp"
+#include "wire/frames/game_fields.hpp"
+#include "wire/frames/game_messages.hpp"
 #include "wire/frames/known_value.hpp"
 
 namespace packraid::wire {
@@ -60,8 +62,7 @@ const session::Player* View::player(Seat seat) const {
 }
 
 std::int32_t View::field(EntityId entity, std::size_t field) const {
-  for (const session::FieldValue& one :
-       std::ranges::equal_range(fields, entity, {}, &session::FieldValue::entity)) {
+  for (const session::FieldValue& one : fields_of_entity(fields, entity.value)) {
     if (one.field == field) return one.value;
   }
   return 0;
@@ -69,6 +70,7 @@ std::int32_t View::field(EntityId entity, std::size_t field) const {
 
 View view_of(const Snapshot& snapshot) {
   View view{snapshot.tick, snapshot.epoch, snapshot.phase, snapshot.stage};
+  view.fields = snapshot.fields;
   for (const auto& [number, f] : snapshot.entities) {
     const EntityId id{number};
     const Vec3 position = from_centimetres(f[E::X], f[E::Y], f[E::Z]);
@@ -88,8 +90,8 @@ View view_of(const Snapshot& snapshot) {
         view.cover.push_back({id, seat_of(entity_id(f[E::SOURCE])), box_from(position, f)});
         break;
       case E::DOOR:
-        view.doors.push_back(
-            {id, static_cast<std::size_t>(f[E::INDEX]), box_from(position, f), has(f, E::OPEN)});
+        view.doors.push_back({id, static_cast<std::size_t>(f[E::INDEX]), box_from(position, f),
+                              has(f, E::OPEN), has(f, E::LOCKED)});
         break;
       case E::CONTAINER:
       case E::CORPSE:
@@ -98,16 +100,22 @@ View view_of(const Snapshot& snapshot) {
       case E::CORE:
         view.core = position;
         break;
-      default:  // A kind from a later server.
+      default:  // The session, one of the game's own kinds, or a kind from a later server.
+        if (const std::size_t kind = static_cast<std::size_t>(f[E::KIND]) - first_game_kind;
+            kind < session::max_game_kinds)
+          view.game_entities.push_back({id, kind, position, to_facing(f[E::YAW]), entity_id(f[E::SOURCE])});
         break;
     }
   }
   return view;
 }
 
-void show_own_motion(View& view, Seat seat, const std::optional<movement::State>& motion) {
+void show_own_motion(View& view, Seat seat, const std::optional<movement::State>& motion,
+                     const std::optional<session::OwnMovement>& movement) {
   const auto own = std::ranges::find(view.players, seat, &session::Player::seat);
-  if (own != view.players.end()) own->motion = motion;
+  if (own == view.players.end()) return;
+  own->motion = motion;
+  own->own_movement = movement;
 }
 
 }  // namespace packraid::wire

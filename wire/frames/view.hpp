@@ -33,6 +33,7 @@ struct View {
 
 View view_of(const Snapshot& snapshot);
 /// Gives the player in that seat, if there is one, the exact state that only it is told.
-void show_own_motion(View& view, Seat seat, const std::optional<movement::State>& motion);
+void show_own_motion(View& view, Seat seat, const std::optional<movement::State>& motion,
+                     const std::optional<session::OwnMovement>& movement = std::nullopt);
 
 }  // namespace packraid::wire

@@ -22,9 +22,11 @@ struct Peer::Connection {
   // As of the stream's last frame, which its next is a change from.
   Ticks tick{};
   std::vector<wire::EntityRow> entities;
+  wire::FieldList fields;
   wire::MotionPredictor predictor;
   v1::RunState run;
   std::optional<movement::State> own_motion;
+  std::optional<session::OwnMovement> own_movement;
 
   Ticks acknowledged{};
   Micros sent_at{};

@@ -26,6 +26,10 @@ constexpr std::array cue_fields{0, 3, 4, 4, 3, 8, 3, 8, 0};
 
 using CueFields = std::array<std::int32_t, order_of::cue_fields.size()>;
 
+/// Among an entity's other fields, the number of the first that a game declares.
+constexpr std::uint32_t first_game_field = 64;
+static_assert(entity_field_count <= first_game_field);
+
 /// The orders of movement and of turning suit each frame, and are written in this many bits.
 constexpr int bits_of_an_order = 3;
 /// Of a speed: sixteenths.
