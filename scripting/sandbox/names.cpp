@@ -11,8 +11,8 @@
 namespace packraid::scripting {
 namespace {
 
-/// Follows one function's instructions in order, and what its temporary registers hold. With over 255 constants,
-/// or a long name, Lua loads a name into a register before it uses it.
+/// Follows one function's instructions in order, and what its temporary registers hold. With over 255
+/// constants, or a long name, Lua loads a name into a register before it uses it.
 class NameScan {
  public:
   NameScan(const CompiledFunction& function, Names& names)
@@ -165,7 +165,8 @@ Result<Names> names_in(const Chunk& chunk) {
   Names names;
   scan_with_inner_functions(*function, names);
   std::erase(names.strings, NameUse{});
-  std::erase_if(names.chains_read, [](const NameUse& use) { return use.name.find('.') == std::string::npos; });
+  std::erase_if(names.chains_read,
+                [](const NameUse& use) { return use.name.find('.') == std::string::npos; });
   for (auto* list : {&names.globals_read, &names.globals_written, &names.chains_read, &names.chains_written,
                      &names.fields_read, &names.fields_written, &names.methods_called, &names.strings}) {
     std::ranges::stable_sort(*list, {}, &NameUse::line);

@@ -42,7 +42,8 @@ struct SandboxOptions {
 /// One thread uses it at a time. Lua is built as C++, so its errors unwind C++ frames; never catch them.
 ///
 /// Code that adds functions to `lua()` keeps those promises if it:
-/// - pushes functions with `push_function`, or as closures with upvalues, and gives scripts no light userdata;
+/// - pushes functions with `push_function`, or as closures with upvalues, and gives scripts no light
+/// userdata;
 /// - uses `push_keys` and `to_text` in place of `lua_next` and `luaL_tolstring`;
 /// - sets no `__gc` or `__mode`, and lets no script reach its metatables, as `mt.__index = mt` would;
 /// - keeps the Lua values that it needs later under `push_api_table`.
@@ -68,16 +69,16 @@ class Sandbox {
   void begin_tick();
 
   /// Like `lua_pcall`: pops a function and its arguments, and pushes `results` values, or none if it fails.
-  /// It may be called from inside another call. It fails with SCRIPT_ERROR or SCRIPT_OVER_BUDGET, and the message
-  /// `file:line: what`, a newline and a traceback. The first failure is final: no script can catch it, and the
-  /// calls around this one, and all later ones, return it too.
+  /// It may be called from inside another call. It fails with SCRIPT_ERROR or SCRIPT_OVER_BUDGET, and the
+  /// message `file:line: what`, a newline and a traceback. The first failure is final: no script can catch
+  /// it, and the calls around this one, and all later ones, return it too.
   Status call(int arguments, int results);
   const std::optional<Error>& failure() const;
 
   // For C functions, during a call.
 
-  /// Counts work done in C, at about 10 ns for an instruction. Raises if that passes the budget, or if a nested
-  /// call has failed.
+  /// Counts work done in C, at about 10 ns for an instruction. Raises if that passes the budget, or if a
+  /// nested call has failed.
   void charge(std::int64_t instructions);
   /// Raises the ordinary Lua error `file:line: what`.
   [[noreturn]] void raise(std::string_view what);
@@ -110,7 +111,8 @@ class Sandbox {
   std::unique_ptr<State> state_;
 };
 
-/// For `packraid check`: the names that a new sandbox gives scripts, such as "pairs", "math" and "math.floor".
+/// For `packraid check`: the names that a new sandbox gives scripts, such as "pairs", "math" and
+/// "math.floor".
 const std::vector<std::string>& standard_names();
 
 /// Why a name of plain Lua, such as "os" or "math.randomseed", is missing, and what to use instead.

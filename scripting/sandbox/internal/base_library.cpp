@@ -155,19 +155,36 @@ void push_text_of(lua_State* lua, int index) {
 
 void push_base_library(lua_State* lua) {
   push_library(lua, luaopen_base,
-               {{"_VERSION"}, {"assert"}, {"error"}, {"getmetatable", checked_getmetatable}, {"ipairs"},
-                {"next", ordered_next}, {"pairs", ordered_pairs}, {"pcall", contained_pcall},
-                {"print", print_to_callback}, {"rawequal"}, {"rawget"}, {"rawlen"}, {"rawset"},
-                {"require", require_module}, {"select"}, {"setmetatable", checked_setmetatable},
-                {"tonumber", charged_by_length}, {"tostring", tostring_without_address}, {"type"},
+               {{"_VERSION"},
+                {"assert"},
+                {"error"},
+                {"getmetatable", checked_getmetatable},
+                {"ipairs"},
+                {"next", ordered_next},
+                {"pairs", ordered_pairs},
+                {"pcall", contained_pcall},
+                {"print", print_to_callback},
+                {"rawequal"},
+                {"rawget"},
+                {"rawlen"},
+                {"rawset"},
+                {"require", require_module},
+                {"select"},
+                {"setmetatable", checked_setmetatable},
+                {"tonumber", charged_by_length},
+                {"tostring", tostring_without_address},
+                {"type"},
                 {"xpcall", contained_xpcall}});
 }
 
 void push_math_library(lua_State* lua) {
   push_library(lua, luaopen_math,
-               {{"abs"}, {"acos"}, {"asin"}, {"atan"}, {"ceil"}, {"cos"}, {"deg"}, {"exp"}, {"floor"}, {"fmod"},
-                {"huge"}, {"log"}, {"max"}, {"maxinteger"}, {"min"}, {"mininteger"}, {"modf"}, {"pi"}, {"rad"},
-                {"random", seeded_random}, {"sin"}, {"sqrt"}, {"tan"}, {"tointeger"}, {"type"}, {"ult"}});
+               {{"abs"},        {"acos"}, {"asin"}, {"atan"},       {"ceil"},
+                {"cos"},        {"deg"},  {"exp"},  {"floor"},      {"fmod"},
+                {"huge"},       {"log"},  {"max"},  {"maxinteger"}, {"min"},
+                {"mininteger"}, {"modf"}, {"pi"},   {"rad"},        {"random", seeded_random},
+                {"sin"},        {"sqrt"}, {"tan"},  {"tointeger"},  {"type"},
+                {"ult"}});
 }
 
 }  // namespace packraid::scripting

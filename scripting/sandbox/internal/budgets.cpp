@@ -25,7 +25,8 @@ std::string string_too_long() {
 }
 
 std::string memory_exceeded(const Budgets& budgets) {
-  return fmt::format("the scripts hold more than their budget of {} bytes of memory", budgets.max_memory_bytes);
+  return fmt::format("the scripts hold more than their budget of {} bytes of memory",
+                     budgets.max_memory_bytes);
 }
 
 void* allocate_within_budget(void* owner, void* block, std::size_t old_size, std::size_t new_size) {
@@ -67,7 +68,8 @@ void count_instructions(lua_State* lua, lua_Debug* running) {
 }
 
 /// Exchanges each metatable's `__mode`, if that is a string, with its entry in the table on top of the stack,
-/// which is otherwise false. Done twice, it changes nothing. No key is added or removed, so nothing is allocated.
+/// which is otherwise false. Done twice, it changes nothing. No key is added or removed, so nothing is
+/// allocated.
 void exchange_modes(lua_State* lua) {
   const int metatables = lua_gettop(lua);
   const int mode_key = metatables + 1;

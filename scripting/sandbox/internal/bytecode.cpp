@@ -6,8 +6,8 @@
 namespace packraid::scripting {
 namespace {
 
-/// The signature, version and format, six bytes of damage check, three sizes, a sample of each kind of number,
-/// and the count of upvalues.
+/// The signature, version and format, six bytes of damage check, three sizes, a sample of each kind of
+/// number, and the count of upvalues.
 constexpr std::size_t dump_header_bytes = 6 + 6 + 3 + sizeof(lua_Integer) + sizeof(lua_Number) + 1;
 constexpr std::string_view dump_signature{LUA_SIGNATURE "\x54\0", 6};
 

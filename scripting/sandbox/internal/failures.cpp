@@ -32,8 +32,8 @@ std::string traceback_of(lua_State* lua) {
   for (int level = 0; lua_getstack(lua, level, &frame) != 0; ++level) {
     if (level == max_traceback_frames) return text + "\n  ...";
     lua_getinfo(lua, "Slntu", &frame);
-    // A C function is worth a line only under the name by which a script called it. The message handler, which
-    // has no upvalue, is given the name of whatever failed.
+    // A C function is worth a line only under the name by which a script called it. The message handler,
+    // which has no upvalue, is given the name of whatever failed.
     const std::string_view named_by = frame.namewhat;
     if (!is_script(frame) && (named_by.empty() || named_by == "hook" || frame.nups == 0)) continue;
     text += "\n  " + safe_line(describe_frame(frame), max_frame_bytes);
@@ -83,7 +83,8 @@ void Sandbox::State::record_failure(KnownReason reason, std::string_view what) {
     if (!begins_with_place(what) && place.empty() && !modules_running.empty()) {
       place = safe_line(modules_running.back());
     }
-    failure = fail(reason, "{}{}{}\n{}", place, place.empty() ? "" : ": ", safe_line(what), traceback_of(lua));
+    failure =
+        fail(reason, "{}{}{}\n{}", place, place.empty() ? "" : ": ", safe_line(what), traceback_of(lua));
   }
   lua_sethook(lua, lua_gethook(lua), LUA_MASKCOUNT, 1);
 }

@@ -8,8 +8,8 @@ namespace {
 
 constexpr std::size_t min_remembered_string_bytes = 256;
 
-/// Visits each object that can be reached once. An object is known by its serial, and the hashes of objects and
-/// of a table's entries are summed, so the order of the visits does not matter and nothing needs sorting.
+/// Visits each object that can be reached once. An object is known by its serial, and the hashes of objects
+/// and of a table's entries are summed, so the order of the visits does not matter and nothing needs sorting.
 class HashWalk {
  public:
   explicit HashWalk(SandboxState& state) : state_(state), lua_(state.lua), walk_(++state.hash_walks) {

@@ -22,8 +22,8 @@ struct Heap {
   std::uint64_t last_serial = 0;
 };
 
-/// Of the table, function or userdata at `index`. Null for other values, and for C functions without upvalues,
-/// which Lua does not allocate.
+/// Of the table, function or userdata at `index`. Null for other values, and for C functions without
+/// upvalues, which Lua does not allocate.
 BlockHeader* header_of(lua_State* lua, int index);
 
 /// Of an upvalue of the Lua function at `index`.

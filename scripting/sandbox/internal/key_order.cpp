@@ -37,8 +37,8 @@ std::int64_t text_cost(const OrderedKey& key) { return std::ssize(key.text) / by
 
 std::int64_t halvings(lua_Integer count) { return std::bit_width(static_cast<std::uint64_t>(count)); }
 
-/// Pushes the first of `keys` from `position` on that `table` still has, and its value, and returns its position.
-/// Returns 0, and pushes nil, if there is none.
+/// Pushes the first of `keys` from `position` on that `table` still has, and its value, and returns its
+/// position. Returns 0, and pushes nil, if there is none.
 lua_Integer push_next_entry(lua_State* lua, int table, int keys, lua_Integer position) {
   for (; lua_rawgeti(lua, keys, position) != LUA_TNIL; ++position) {
     lua_pushvalue(lua, -1);

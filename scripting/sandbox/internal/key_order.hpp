@@ -9,7 +9,15 @@ namespace packraid::scripting {
 
 /// A table's key, as `pairs` and `next` order it.
 struct OrderedKey {
-  enum class Kind : std::uint8_t { positive_integer, other_integer, fraction, string, boolean, object, builtin };
+  enum class Kind : std::uint8_t {
+    positive_integer,
+    other_integer,
+    fraction,
+    string,
+    boolean,
+    object,
+    builtin
+  };
 
   bool operator<(const OrderedKey& other) const {
     return std::tie(kind, number, text) < std::tie(other.kind, other.number, other.text);

@@ -17,14 +17,16 @@ const std::bitset<256>& escaped_bytes(char letter) {
   static const std::array<std::bitset<256>, 256> sets = [] {
     using Class = std::ctype_base;
     const std::initializer_list<std::pair<char, Class::mask>> classes = {
-        {'a', Class::alpha}, {'c', Class::cntrl}, {'d', Class::digit}, {'g', Class::graph}, {'l', Class::lower},
-        {'p', Class::punct}, {'s', Class::space}, {'u', Class::upper}, {'w', Class::alnum}, {'x', Class::xdigit}};
+        {'a', Class::alpha}, {'c', Class::cntrl}, {'d', Class::digit}, {'g', Class::graph},
+        {'l', Class::lower}, {'p', Class::punct}, {'s', Class::space}, {'u', Class::upper},
+        {'w', Class::alnum}, {'x', Class::xdigit}};
     const auto& ascii = std::use_facet<std::ctype<char>>(std::locale::classic());
     std::array<std::bitset<256>, 256> made;
     for (std::size_t byte = 0; byte < made.size(); ++byte) made.at(byte).set(byte);
     for (const auto& [name, mask] : classes) {
       std::bitset<256>& set = made.at(as_byte(name));
-      for (std::size_t byte = 0; byte < set.size(); ++byte) set[byte] = ascii.is(mask, static_cast<char>(byte));
+      for (std::size_t byte = 0; byte < set.size(); ++byte)
+        set[byte] = ascii.is(mask, static_cast<char>(byte));
       made.at(as_byte(ascii.toupper(name))) = ~set;
     }
     made.at('z') = 1;  // The zero byte, which Lua still accepts.
@@ -101,7 +103,8 @@ void Pattern::read_repeated_bytes(std::string_view& rest) {
   const bool repeats = !rest.empty() && std::string_view("?*+-").find(rest.front()) != std::string_view::npos;
   if (!repeats || rest.front() == '+') items_.push_back({Step::one, bytes});
   if (!repeats) return;
-  if (++repeats_ > max_repeats) state_.raise(fmt::format("a pattern may have at most {} repeats", max_repeats));
+  if (++repeats_ > max_repeats)
+    state_.raise(fmt::format("a pattern may have at most {} repeats", max_repeats));
   const char mark = take_first(rest);
   const Step greedy = mark == '?' ? Step::optional : Step::longest;
   items_.push_back({mark == '-' ? Step::shortest : greedy, bytes});
@@ -146,7 +149,8 @@ std::optional<std::size_t> Pattern::match_from(std::size_t item, std::size_t at)
   for (; item < items_.size(); ++item) {
     state_.charge(1);
     const Step step = items_[item].step;
-    if (step == Step::optional || step == Step::longest || step == Step::shortest) return match_repeat(item, at);
+    if (step == Step::optional || step == Step::longest || step == Step::shortest)
+      return match_repeat(item, at);
     const std::optional<std::size_t> end = match_once(items_[item], at);
     if (!end) return std::nullopt;
     at = *end;
@@ -173,7 +177,9 @@ std::optional<std::size_t> Pattern::match_repeat(std::size_t item, std::size_t a
 }
 
 std::optional<std::size_t> Pattern::match_once(const Item& item, std::size_t at) {
-  const auto end_if = [](bool matches, std::size_t end) { return matches ? std::optional(end) : std::nullopt; };
+  const auto end_if = [](bool matches, std::size_t end) {
+    return matches ? std::optional(end) : std::nullopt;
+  };
   Capture& captured = captures_.at(item.capture);
   switch (item.step) {
     case Step::open:

@@ -12,7 +12,8 @@
 
 namespace packraid::scripting {
 
-/// A Lua pattern. Lua's own matcher cannot be interrupted, and can backtrack for hours; this one charges each step.
+/// A Lua pattern. Lua's own matcher cannot be interrupted, and can backtrack for hours; this one charges each
+/// step.
 class Pattern {
  public:
   static constexpr std::size_t max_captures = 32;
@@ -36,7 +37,18 @@ class Pattern {
 
  private:
   using ByteSet = std::bitset<256>;
-  enum class Step : std::uint8_t { one, optional, longest, shortest, open, close, same_as, balanced, frontier, end };
+  enum class Step : std::uint8_t {
+    one,
+    optional,
+    longest,
+    shortest,
+    open,
+    close,
+    same_as,
+    balanced,
+    frontier,
+    end
+  };
   struct Item {
     Step step = Step::one;
     ByteSet bytes;

@@ -42,7 +42,8 @@ class PatternSearch {
     if (index >= value_count()) {
       SandboxState::of(lua_).raise(fmt::format("invalid capture index %{} in replacement string", index + 1));
     }
-    const Pattern::Capture capture = has_captures() ? pattern_.capture(index) : Pattern::Capture{begin_, end_};
+    const Pattern::Capture capture =
+        has_captures() ? pattern_.capture(index) : Pattern::Capture{begin_, end_};
     if (capture.is_position) {
       lua_pushinteger(lua_, static_cast<lua_Integer>(capture.begin) + 1);
     } else {
@@ -88,7 +89,8 @@ int push_span(lua_State* lua, std::size_t begin, std::size_t end) {
 
 int find_plain_text(lua_State* lua, std::string_view subject, std::string_view text, std::size_t from) {
   const std::size_t found = subject.find(text, from);
-  const auto scanned = static_cast<std::int64_t>(std::min(found, subject.size()) - std::min(from, subject.size()));
+  const auto scanned =
+      static_cast<std::int64_t>(std::min(found, subject.size()) - std::min(from, subject.size()));
   const std::int64_t per_place = 1 + std::ssize(text) / bytes_per_instruction;
   SandboxState::of(lua).charge(scanned * per_place / 4 + std::ssize(text) / 4);
   return found == std::string_view::npos ? push_no_match(lua) : push_span(lua, found, found + text.size());
@@ -197,7 +199,8 @@ int replace_pattern(lua_State* lua) {
   std::string result;
   std::size_t copied = 0;
   lua_Integer count = 0;
-  for (; count < max_count && search.find(copied, count > 0 ? std::optional(copied) : std::nullopt); ++count) {
+  for (; count < max_count && search.find(copied, count > 0 ? std::optional(copied) : std::nullopt);
+       ++count) {
     append_within_limit(lua, result, subject.substr(copied, search.begin() - copied));
     append_replacement(lua, search, result);
     copied = search.end();

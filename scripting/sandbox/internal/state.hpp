@@ -22,7 +22,7 @@ struct RegistrySlots {
   int api = 0;
   int modules = 0;           ///< What each module returned, by path.
   int assigned_globals = 0;  ///< Those may be read while they are nil.
-  int strings = 0;  ///< The table `string`, which gives strings their methods.
+  int strings = 0;           ///< The table `string`, which gives strings their methods.
   int metatables = 0;        ///< Its weak keys are all that scripts have given to `setmetatable`.
   int traversals = 0;        ///< The keys of the tables that `next` is going through, or false.
   int unhashed = 0;          ///< The list of work of the hash.

@@ -44,7 +44,8 @@ void prepare_format_argument(lua_State* lua, int argument, char conversion) {
     lua_pushnumber(lua, std::fabs(lua_tonumber(lua, argument)));
     lua_replace(lua, argument);
   }
-  const std::int64_t bytes = lua_type(lua, argument) == LUA_TSTRING ? std::ssize(string_at(lua, argument)) : 0;
+  const std::int64_t bytes =
+      lua_type(lua, argument) == LUA_TSTRING ? std::ssize(string_at(lua, argument)) : 0;
   state.charge(instructions_per_conversion + (conversion == 'q' ? bytes : bytes / 8));
 }
 
@@ -63,10 +64,19 @@ int format_without_address(lua_State* lua) {
 
 void push_string_library(lua_State* lua) {
   push_library(lua, luaopen_string,
-               {{"byte", charged_by_results}, {"char", charged_by_arguments}, {"find", find_pattern},
-                {"format", format_without_address}, {"gmatch", iterate_pattern}, {"gsub", replace_pattern},
-                {"len"}, {"lower", charged_by_length}, {"match", match_pattern}, {"rep", repeat_string},
-                {"reverse", charged_by_length}, {"sub"}, {"upper", charged_by_length}});
+               {{"byte", charged_by_results},
+                {"char", charged_by_arguments},
+                {"find", find_pattern},
+                {"format", format_without_address},
+                {"gmatch", iterate_pattern},
+                {"gsub", replace_pattern},
+                {"len"},
+                {"lower", charged_by_length},
+                {"match", match_pattern},
+                {"rep", repeat_string},
+                {"reverse", charged_by_length},
+                {"sub"},
+                {"upper", charged_by_length}});
   // Methods of strings would otherwise be Lua's own functions.
   lua_pushliteral(lua, "");
   lua_getmetatable(lua, -1);
@@ -79,8 +89,12 @@ void push_string_library(lua_State* lua) {
 
 void push_utf8_library(lua_State* lua) {
   push_library(lua, luaopen_utf8,
-               {{"char", charged_by_arguments}, {"charpattern"}, {"codepoint", charged_by_results}, {"codes"},
-                {"len", charged_by_length}, {"offset", charged_by_length}});
+               {{"char", charged_by_arguments},
+                {"charpattern"},
+                {"codepoint", charged_by_results},
+                {"codes"},
+                {"len", charged_by_length},
+                {"offset", charged_by_length}});
 }
 
 }  // namespace packraid::scripting

@@ -94,7 +94,8 @@ int join_elements(lua_State* lua) {
   for (lua_Integer i = first; i <= last; ++i) {
     const int type = lua_geti(lua, 1, i);
     if (type != LUA_TSTRING && type != LUA_TNUMBER) {
-      state.raise(fmt::format("invalid value ({}) at index {} in table for 'concat'", lua_typename(lua, type), i));
+      state.raise(
+          fmt::format("invalid value ({}) at index {} in table for 'concat'", lua_typename(lua, type), i));
     }
     state.charge(type == LUA_TNUMBER ? instructions_per_number : 1);
     joined += string_at(lua, -1);
@@ -120,8 +121,8 @@ bool comes_before(lua_State* lua, int a, int b) {
   return before;
 }
 
-/// A merge sort. It is stable, makes the same comparisons with every standard library, and gives some order of
-/// the same elements whatever the order function answers.
+/// A merge sort. It is stable, makes the same comparisons with every standard library, and gives some order
+/// of the same elements whatever the order function answers.
 std::vector<int> sorted_positions(lua_State* lua, std::size_t count) {
   std::vector<int> order(count);
   std::iota(order.begin(), order.end(), 1);
@@ -133,7 +134,8 @@ std::vector<int> sorted_positions(lua_State* lua, std::size_t count) {
       std::size_t left = begin;
       std::size_t right = middle;
       for (std::size_t to = begin; to < end; ++to) {
-        const bool takes_right = left == middle || (right < end && comes_before(lua, order[right], order[left]));
+        const bool takes_right =
+            left == middle || (right < end && comes_before(lua, order[right], order[left]));
         merged[to] = order[takes_right ? right++ : left++];
       }
     }
@@ -164,8 +166,12 @@ int sort_elements(lua_State* lua) {
 
 void push_table_library(lua_State* lua) {
   push_library(lua, luaopen_table,
-               {{"concat", join_elements}, {"insert", insert_element}, {"move", move_elements},
-                {"pack", pack_elements}, {"remove", remove_element}, {"sort", sort_elements},
+               {{"concat", join_elements},
+                {"insert", insert_element},
+                {"move", move_elements},
+                {"pack", pack_elements},
+                {"remove", remove_element},
+                {"sort", sort_elements},
                 {"unpack", unpack_elements}});
 }
 
