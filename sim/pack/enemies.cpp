@@ -192,6 +192,14 @@ Result<Wound> Enemies::damage(EntityId member, const Damage& damage) {
   return Wound{lost, !victim.alive};
 }
 
+Result<int> Enemies::heal(EntityId member, int amount) {
+  Member& patient = state_->roster.members[TRY(living_member(*state_, member))];
+  if (amount < 0) return fail("BAD_ARGUMENT", "healing cannot be {}", amount);
+  const int gained = std::min(amount, patient.type->health - patient.health);
+  patient.health += gained;
+  return gained;
+}
+
 Status Enemies::noise(Seat seat, Vec3 position, float range_m) {
   TRY(check_report(*state_, seat, position));
   if (!is_quantity(range_m)) return fail("BAD_ARGUMENT", "a noise cannot carry for {} m", range_m);
@@ -210,6 +218,21 @@ Status Enemies::stun(EntityId member, Ticks duration) {
 Status Enemies::order(const Order& order) {
   const std::size_t index = TRY(living_member(*state_, order.member));
   return obey(*state_, index, order);
+}
+
+Status Enemies::set_orders(std::size_t pack, Orders orders, std::optional<Vec3> post) {
+  if (!has_members(pack)) return fail("BAD_ARGUMENT", "there is no pack {}", pack);
+  if (post && (orders != Orders::guard || !is_near_level(*post)))
+    return fail("BAD_ARGUMENT", "only a pack that guards has a post, which must be near the level");
+  change_orders(*state_, pack, orders, post);
+  return {};
+}
+
+bool Enemies::spend_path_query() {
+  int& spent = state_->audit.path_queries;
+  if (spent >= state_->tactics.queries_per_tick) return false;
+  ++spent;
+  return true;
 }
 
 Result<int> Enemies::take_items(EntityId stash) {
@@ -235,6 +258,15 @@ std::vector<Enemy> Enemies::living() const {
 }
 
 void Enemies::list_living(std::vector<Enemy>& out) const { list_enemies(state_->roster, now(), out); }
+
+std::optional<Enemy> Enemies::find(EntityId member) const {
+  const auto index = state_->find_member(member);
+  return index ? std::optional(view_of(state_->roster, *index, now())) : std::nullopt;
+}
+
+bool Enemies::has_members(std::size_t pack) const {
+  return pack < pack_count() && has_remaining(*state_, state_->roster.packs[pack]);
+}
 
 std::span<const Body> Enemies::bodies_of(std::size_t pack) const {
   if (pack >= pack_count()) return {};
@@ -292,8 +324,7 @@ const world::Path* Enemies::find_way_to_attack(EntityId member, Seat seat, const
   const Member& attacker = state.roster.members[*index];
   const auto place = place_to_attack_from(attacker, *target, terrain, state.tactics);
   if (!place) return nullptr;
-  if (state.tick_begun && state.audit.path_queries < state.tactics.queries_per_tick)
-    ++state.audit.path_queries;
+  if (state.tick_begun) spend_path_query();
   const world::PathOutcome outcome = terrain.find_path(attacker.type->agent, attacker.at, *place,
                                                        state.roster.found, {.areas = attacker.areas});
   return outcome == world::PathOutcome::found ? &state.roster.found : nullptr;

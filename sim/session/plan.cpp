@@ -117,9 +117,8 @@ Result<world::NavPoint> gathering_point(const world::Terrain& terrain, const Pla
   return placer.floor_at(agent, spawn, who, around_spawn, member.areas);
 }
 
-Status place_packs(const Rules& rules, StagePlan& stage, const world::Terrain& terrain, Placer& placer) {
-  std::size_t next_spawn = 0;
-  for (PackPlan& pack : stage.packs) {
+Status place_pack(const Rules& rules, const StagePlan& stage, const world::Terrain& terrain, Placer& placer,
+                  std::size_t& next_spawn, PackPlan& pack) {
     std::optional<Vec3> spawn;
     int turn = 0;
     for (MemberPlan& member : pack.members) {
@@ -138,7 +137,6 @@ Status place_packs(const Rules& rules, StagePlan& stage, const world::Terrain& t
       const Vec2 to_players = flat(stage.player_spawns.front() - *member.position);
       member.facing = pack::direction_or(member.facing.value_or(to_players), Vec2{0, 1});
     }
-  }
   return {};
 }
 
@@ -169,7 +167,8 @@ Status lay_out_stage(const Rules& rules, StagePlan& stage) {
   const world::Terrain terrain(stage.level);
   Placer placer(terrain);
   TRY(place_players(rules, stage, placer));
-  TRY(place_packs(rules, stage, terrain, placer));
+  std::size_t next_spawn = 0;
+  for (PackPlan& pack : stage.packs) TRY(place_pack(rules, stage, terrain, placer, next_spawn, pack));
   return place_core(stage, placer);
 }
 
@@ -216,6 +215,14 @@ Result<RunPlan> lay_out(const Rules& rules, RunPlan plan) {
     }
   }
   return plan;
+}
+
+Result<PackPlan> lay_out_pack(const Rules& rules, const StagePlan& stage, const world::Terrain& terrain,
+                              std::span<const pack::Cylinder> bodies, std::size_t turn, PackPlan pack) {
+  Placer placer(terrain);
+  for (const pack::Cylinder& body : bodies) placer.take(body.feet, body.radius);
+  TRY(place_pack(rules, stage, terrain, placer, turn, pack));
+  return pack;
 }
 
 }  // namespace packraid::session

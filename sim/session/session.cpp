@@ -1,5 +1,6 @@
 #include "sim/session/session.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "sim/core/fail.hpp"
@@ -10,11 +11,18 @@
 #include "sim/session/internal/seats.hpp"
 #include "sim/session/internal/tick.hpp"
 #include "sim/session/internal/whole_hash.hpp"
+#include "sim/session/internal/game/hooks.hpp"
+#include "sim/session/internal/game/orders.hpp"
 #include "sim/session/movement.hpp"
 
 namespace packraid::session {
 
-struct Session::State : SessionState {};
+struct Session::State : SessionState {
+  const GameState& game_or_none() const {
+    static const GameState none;
+    return game ? *game : none;
+  }
+};
 
 Session::Session(Rules rules, RunPlan plan, std::uint64_t seed) : state_(std::make_unique<State>()) {
   state_->rules = std::move(rules);
@@ -59,6 +67,12 @@ Status Session::submit(Seat seat, const Input& input) {
     return fail("BAD_INPUT", "input {} asks for weapon {}, but the last is {}", input.sequence, input.weapon,
                 rules().weapons.size() - 1);
   }
+  const std::size_t declared = rules().declared.buttons.size();
+  if (const std::uint32_t undeclared = input.game_buttons >> declared << declared; undeclared != 0) {
+    return fail("UNDECLARED_BUTTON", "input {} holds the game button {}, but this mission declares {}", input.sequence,
+                1U << std::countr_zero(undeclared),
+                declared == 0 ? "none" : fmt::format("none above {}", 1U << (declared - 1)));
+  }
   Avatar& avatar = state_->avatar(*player);
   if (input.sequence <= avatar.last_submitted) {
     return fail("STALE_INPUT", "input {} does not come after input {}", input.sequence,
@@ -77,6 +91,7 @@ void Session::tick() { run_tick(*state_); }
 
 Status Session::order(const pack::Order& order) {
   TRY(state_->stage->enemies.order(order));
+  forget_order(*state_, order.member);
   state_->publish_enemies();
   return {};
 }
@@ -125,12 +140,23 @@ std::uint64_t Session::hash() const { return whole_hash_of(*state_); }
 std::uint64_t Session::format1_hash() const { return format1_hash_of(*state_); }
 Status Session::check_invariants() const { return check_invariants_of(*state_); }
 
+std::span<const GameEntity> Session::game_entities() const { return state_->game_or_none().stage.entities; }
+std::span<const FieldValue> Session::fields() const { return state_->game_or_none().fields; }
+std::span<const GameGoal> Session::goals() const { return state_->game_or_none().stage.goals; }
+std::uint32_t Session::goals_revision() const { return state_->game_or_none().goals_revision; }
+Goal Session::stage_goal() const { return state_->stage_goal(); }
+std::span<const ScriptLine> Session::script_lines() const { return state_->game_or_none().lines; }
+RulesCost Session::rules_cost() const { return cost_of(state_->game_or_none()); }
+const std::optional<Error>& Session::rules_fault() const { return state_->game_or_none().fault; }
+
 Results Session::standings() const { return results() ? *results() : results_of(*state_, phase()); }
 
 void Session::break_invariant_for_test() { state_->stage->sealed_for = -pack::max_duration; }
 
 std::optional<pack::Explanation> Session::explain(EntityId member) const {
-  return state_->stage->enemies.explain(member);
+  std::optional<pack::Explanation> explanation = state_->stage->enemies.explain(member);
+  if (explanation) add_orders_to_why(*state_, *explanation);
+  return explanation;
 }
 
 }  // namespace packraid::session

@@ -131,6 +131,10 @@ std::optional<Destination> cascade(Member& member, const Pack& pack, const TickC
 
   if (member.rally) return Destination{*member.rally, Layer::squad, Purpose::patrol};
   if (member.objective) return Destination{*member.objective, Layer::objective, Purpose::patrol};
+  if (pack.post) {
+    const std::optional<Vec3> place = place_in_formation(member, *pack.post, member.role, context);
+    return Destination{place.value_or(*pack.post), Layer::objective, Purpose::patrol};
+  }
   return std::nullopt;
 }
 

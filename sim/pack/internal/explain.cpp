@@ -35,6 +35,7 @@ std::string why_advancing(const Member& member, const Pack& pack) {
   }
   if (member.rally) return "The pack knows of nobody; it is beyond the leash and returns to its leader.";
   if (member.objective) return "The pack knows of nobody; it follows the squad's objective.";
+  if (pack.post) return "The pack knows of nobody; it keeps to its post.";
   return "The pack knows of nobody, and has no guidance or objective.";
 }
 
@@ -64,6 +65,8 @@ std::string why(const Member& member, const Pack& pack, Ticks now) {
                      seat);
 }
 
+}  // namespace
+
 Enemy view_of(const Roster& roster, std::size_t index, Ticks now) {
   const Member& member = roster.members[index];
   return {.id = member.id,
@@ -78,8 +81,6 @@ Enemy view_of(const Roster& roster, std::size_t index, Ticks now) {
           .target = roster.packs[member.pack].target,
           .contacts = member.sight.seen()};
 }
-
-}  // namespace
 
 void list_enemies(const Roster& roster, Ticks now, std::vector<Enemy>& out) {
   out.clear();

@@ -1,11 +1,13 @@
 #include "sim/pack/internal/obey.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
 #include "sim/pack/internal/arguments.hpp"
+#include "sim/pack/internal/spawning.hpp"
 
 namespace packraid::pack {
 namespace {
@@ -72,6 +74,19 @@ Status obey(EnemiesState& state, std::size_t index, const Order& order) {
   state.publish_body(index);
   state.attacks_settled = false;
   return {};
+}
+
+void change_orders(EnemiesState& state, std::size_t number, Orders orders, std::optional<Vec3> post) {
+  Pack& pack = state.roster.packs[number];
+  pack.post = post;
+  if (std::exchange(pack.orders, orders) == orders) return;
+  pack.search = {};
+  std::erase_if(state.squads, [&](const squad::Squad& squad) { return squad.pack == number; });
+  for (Member& member : state.roster.members_of(pack)) {
+    member.rally.reset();
+    member.objective.reset();
+  }
+  if (orders == Orders::patrol) form_squads(state, static_cast<std::uint16_t>(number));
 }
 
 }  // namespace packraid::pack

@@ -46,6 +46,7 @@ struct Pack {
   Vec3 last_sighting{};
   std::optional<Memory> memory;
   Search search;
+  std::optional<Vec3> post;  ///< Of one that guards.
 };
 
 /// Where a member stood at a decision. Finding neighbours reads these many times, so they are kept small.

@@ -36,7 +36,7 @@ std::size_t count_remaining(const EnemiesState& state, std::size_t first, std::s
 Status check_room(const EnemiesState& state, std::size_t newcomers) {
   const Roster& roster = state.roster;
   const std::size_t remaining = count_remaining(state, 0, roster.members.size());
-  const auto is_spent = [&](const Pack& pack) { return count_remaining(state, pack.first, pack.count) == 0; };
+  const auto is_spent = [&](const Pack& pack) { return !has_remaining(state, pack); };
   const bool clears_away = remaining < roster.members.size();
   const std::size_t free =
       clears_away ? std::ranges::count_if(roster.packs, is_spent) : state.free_packs.size();
@@ -122,6 +122,12 @@ std::uint16_t take_pack_number(EnemiesState& state) {
   return number;
 }
 
+}  // namespace
+
+bool has_remaining(const EnemiesState& state, const Pack& pack) {
+  return count_remaining(state, pack.first, pack.count) > 0;
+}
+
 void form_squads(EnemiesState& state, std::uint16_t number) {
   const Pack& pack = state.roster.packs[number];
   const std::size_t size = state.squad_settings.choose_alone ? 1 : pack.count;
@@ -130,8 +136,6 @@ void form_squads(EnemiesState& state, std::uint16_t number) {
         {number, pack.first + i, state.random.fork(), std::vector<squad::SquadMember>(size)});
   state.lootings.reserve(std::bit_ceil(state.squads.size()));
 }
-
-}  // namespace
 
 void reserve_for(EnemiesState& state, std::size_t members) {
   state.roster.members.reserve(members);

@@ -10,6 +10,12 @@ void reserve_for(EnemiesState& state, std::size_t members);
 
 Result<SpawnedPack> spawn_pack(EnemiesState& state, const PackSpawn& request);
 
+/// Whether any member of the pack lives, or waits to respawn.
+bool has_remaining(const EnemiesState& state, const Pack& pack);
+
+/// Makes squads of a pack that is to patrol.
+void form_squads(EnemiesState& state, std::uint16_t number);
+
 /// Gives the member a new life at its spawn slot.
 void begin_life(EnemiesState& state, std::size_t index);
 

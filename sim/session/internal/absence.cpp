@@ -5,7 +5,7 @@
 
 #include "sim/session/internal/expect.hpp"
 #include "sim/session/internal/moving.hpp"
-#include "sim/session/internal/players.hpp"
+#include "sim/session/internal/harm.hpp"
 #include "sim/session/movement.hpp"
 
 namespace packraid::session {

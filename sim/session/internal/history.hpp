@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <span>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "sim/pack/enemies.hpp"
@@ -18,6 +19,20 @@ class History {
   void record(Ticks tick, std::span<const pack::Body> bodies) {
     Vec3* position = positions_.data() + start_of(tick);
     for (const pack::Body& body : bodies) *position++ = body.shape.feet;
+  }
+
+  /// A spawn clears away the dead and adds its members after the rest, who keep their order and their past.
+  void follow_spawn(std::span<const pack::Body> before, std::span<const pack::Body> after) {
+    std::vector<Vec3> positions(after.size() * frames_);
+    for (std::size_t member = 0, old = 0; member < after.size(); ++member) {
+      while (old < before.size() && before[old].id != after[member].id) ++old;
+      for (std::size_t frame = 0; frame < frames_; ++frame) {
+        positions[frame * after.size() + member] =
+            old < before.size() ? positions_[frame * members_ + old] : after[member].shape.feet;
+      }
+    }
+    members_ = after.size();
+    positions_ = std::move(positions);
   }
 
   /// At `fraction` of the way from `tick` to the next. Both are recorded, unless `fraction` is 0.

@@ -15,7 +15,7 @@ class InvariantCheck : FirstFault {
   explicit InvariantCheck(const SessionState& state)
       : FirstFault(state.now), state_(state), stage_(*state.stage) {
     for (const Player& player : state.players) {
-      if (player.connected && !player.down && player.seat.value < max_seats) in_play_ |= bit_of(player.seat);
+      if (is_standing(player) && player.seat.value < max_seats) in_play_ |= bit_of(player.seat);
     }
   }
 
@@ -25,6 +25,7 @@ class InvariantCheck : FirstFault {
     for (const Leaver& leaver : state_.leavers) check_player(leaver.player, leaver.avatar);
     check_stage();
     check_cues();
+    if (state_.game) check_game(*state_.game);
     return found_fault() ? take_status() : stage_.enemies.check_invariants();
   }
 
@@ -109,6 +110,12 @@ class InvariantCheck : FirstFault {
     }
   }
 
+  void check_game(const GameState& game) {
+    require(game.untold.empty(), "the rules have not been told of {} events", game.untold.size());
+    for (const GameEntity& entity : game.stage.entities)
+      require(is_finite(entity.position), "entity {} has a position that is not finite", entity.id.value);
+  }
+
   const SessionState& state_;
   const Stage& stage_;
   unsigned in_play_ = 0;  ///< A bit for each seat whose player is connected and standing.
@@ -116,6 +123,9 @@ class InvariantCheck : FirstFault {
 
 }  // namespace
 
-Status check_invariants_of(const SessionState& state) { return InvariantCheck(state).run(); }
+Status check_invariants_of(const SessionState& state) {
+  if (state.game && state.game->fault) return *state.game->fault;
+  return InvariantCheck(state).run();
+}
 
 }  // namespace packraid::session

@@ -26,7 +26,8 @@ bool has_left_level(const world::Level& level, Vec3 feet) {
 void take_step(SessionState& state, Player& player, Vec2 move, std::uint8_t buttons) {
   Avatar& avatar = state.avatar(player);
   const world::Terrain& terrain = state.stage->terrain;
-  set_motion(player, avatar, step_player(terrain, *state.controller, *player.motion, move, buttons));
+  const movement::Rules& rules = player.own_movement ? player.own_movement->rules : *state.controller;
+  set_motion(player, avatar, step_player(terrain, rules, *player.motion, move, buttons));
   if (!has_left_level(terrain.level(), player.position)) return;
   state.cue(CueKind::fell_out, {}, entity_of(player.seat), 0, player.position);
   move_to_spawn(state, player, avatar);
@@ -61,7 +62,11 @@ void step_for_silent_player(SessionState& state, Player& player) {
 }
 
 void move_to_spawn(const SessionState& state, Player& player, Avatar& avatar) {
-  avatar.at = state.stage->player_spawns[player.seat.value];
+  stand_player_at(state, player, avatar, state.stage->player_spawns[player.seat.value]);
+}
+
+void stand_player_at(const SessionState& state, Player& player, Avatar& avatar, const world::NavPoint& floor) {
+  avatar.at = floor;
   player.position = avatar.at.position;
   if (state.controller)
     set_motion(player, avatar, stand_at(state.stage->terrain, *state.controller, avatar.at));

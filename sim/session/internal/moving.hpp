@@ -16,6 +16,7 @@ void step_for_silent_player(SessionState& state, Player& player);
 
 /// Stands the player at its spawn on this stage.
 void move_to_spawn(const SessionState& state, Player& player, Avatar& avatar);
+void stand_player_at(const SessionState& state, Player& player, Avatar& avatar, const world::NavPoint& floor);
 
 /// Where the player stands on the navmesh, if it does.
 std::optional<world::NavPoint> footing_of(const SessionState& state, const Player& player);

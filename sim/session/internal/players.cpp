@@ -6,6 +6,8 @@
 #include "sim/session/internal/cover.hpp"
 #include "sim/session/internal/interaction.hpp"
 #include "sim/session/internal/moving.hpp"
+#include "sim/session/internal/game/hooks.hpp"
+#include "sim/session/internal/game/own_movement.hpp"
 #include "sim/session/internal/shooting.hpp"
 
 namespace packraid::session {
@@ -24,12 +26,15 @@ void apply_input(SessionState& state, Player& player, const Input& input, Ticks 
   take_aim(player, input.aim);
   if (state.results) return;
 
-  const bool can_act = !player.down && due >= avatar.acts_from;
-  move_player(state, player, input, can_act);
-  if (!can_act || state.phase != Phase::playing) return;
+  // A game's rules may stop the player at any point of its step.
+  const auto can_act = [&] { return !player.down && due >= avatar.acts_from; };
+  advance_own_movement(state, player);
+  move_player(state, player, input, can_act());
+  report_buttons(state, player, can_act() ? input.buttons | input.game_buttons << first_game_button : 0);
+  if (!can_act() || state.phase != Phase::playing) return;
 
-  const auto holds = [&](std::uint8_t button) { return (input.buttons & button) != 0; };
-  if (holds(button::fire) && due >= avatar.weapon_ready) {
+  const auto holds = [&](std::uint8_t button) { return (input.buttons & button) != 0 && can_act(); };
+  if (holds(button::fire) && due >= avatar.weapon_ready && rules_allow_shot(state, player)) {
     avatar.weapon_ready = due + state.rules.weapons[player.weapon].cooldown;
     fire(state, player, input);
   }
@@ -39,6 +44,7 @@ void apply_input(SessionState& state, Player& player, const Input& input, Ticks 
                                     (holds(button::place_cover) && place_cover(state, player)))) {
     avatar.cover_ready = due + state.rules.cover.cooldown;
   }
+  tell_rules(state);
 }
 
 }  // namespace
@@ -72,27 +78,6 @@ void equip(SessionState& state, Player& player, const Loadout& loadout) {
   player.shield = max_shield(state.rules.player, loadout);
   if (!carries(loadout, player.weapon))
     player.weapon = static_cast<std::uint8_t>(std::countr_zero(loadout.weapons));
-}
-
-int enemy_damage(const SessionState& state, int amount) {
-  return scale_points(amount, state.party_scale().enemy_damage);
-}
-
-void hurt_player(SessionState& state, Player& player, const pack::Event& hit) {
-  if (player.down) return;
-  const int amount = enemy_damage(state, hit.amount);
-  const int absorbed = std::min(player.shield, amount);
-  const int wound = std::min(player.health, amount - absorbed);
-  player.shield -= absorbed;
-  player.health -= wound;
-  add_to_score(player.score.damage_taken, absorbed + wound);
-  state.avatar(player).hurt_at = state.now;
-  state.cue(CueKind::hit, hit.source, entity_of(player.seat), amount, player.position, hit.attack);
-  if (player.health > 0) return;
-  player.down = true;
-  ++player.score.downs;
-  state.cue(CueKind::down, hit.source, entity_of(player.seat), 0, player.position);
-  state.update_targets();
 }
 
 void recharge_shields(SessionState& state) {

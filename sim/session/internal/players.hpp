@@ -13,13 +13,6 @@ void place_at_spawn(const SessionState& state, Player& player, Avatar& avatar);
 /// Gives the player that loadout's full health and shield, and a weapon that it carries.
 void equip(SessionState& state, Player& player, const Loadout& loadout);
 
-/// What an enemy's hit does to this party. It is rounded down, so the attacks that a returning player takes
-/// as one hit do no less than they would have one by one.
-int enemy_damage(const SessionState& state, int amount);
-
-/// Shield first, then health. With none left, the player is down.
-void hurt_player(SessionState& state, Player& player, const pack::Event& hit);
-
 void recharge_shields(SessionState& state);
 
 }  // namespace packraid::session

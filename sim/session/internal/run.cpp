@@ -1,7 +1,9 @@
 #include "sim/session/internal/run.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "sim/session/internal/game/course.hpp"
 #include "sim/session/internal/players.hpp"
 
 namespace packraid::session {
@@ -18,6 +20,7 @@ void open_stage(SessionState& state, std::size_t index) {
   state.cues.reserve(usual_cues_each * (members + max_seats));
   state.events.reserve(usual_cues_each * members);
   state.audit.attacks.reserve(members);
+  open_game_stage(state);
 }
 
 void start_stage(SessionState& state) {
@@ -28,13 +31,14 @@ void start_stage(SessionState& state) {
 }
 
 bool is_goal_met(const SessionState& state) {
-  if (state.plan.stages[state.stage_index].goal != Goal::cleared) return state.core_taken_by.has_value();
+  if (state.game && state.game->stage.completed) return true;
+  if (state.stage_goal() != Goal::cleared) return state.core_taken_by.has_value();
   return std::ranges::none_of(state.stage->enemies.bodies(), &pack::Body::alive);
 }
 
 void pay_rewards(SessionState& state) {
-  const int reward = state.plan.stages[state.stage_index].reward;
   for (Player& player : state.players) {
+    const int reward = state.plan.stages[state.stage_index].reward + std::exchange(state.avatar(player).game.bonus, 0);
     player.score.rewards += reward;
     state.cue(CueKind::reward, {}, entity_of(player.seat), reward, player.position);
   }
@@ -46,11 +50,13 @@ void enter_stage(SessionState& state, Player& player, Avatar& avatar) {
   player.health = max_health(state.rules.player, avatar.loadout);
   avatar.cover.clear();
   avatar.acts_from = {};
+  avatar.game.bonus = 0;
   if (avatar.absence) avatar.absence.emplace();
   place_at_spawn(state, player, avatar);
 }
 
 void travel(SessionState& state) {
+  close_game_stage(state);
   open_stage(state, state.stage_index + 1);
   for (Player& player : state.players) enter_stage(state, player, state.avatar(player));
   for (Leaver& leaver : state.leavers) {
@@ -59,6 +65,13 @@ void travel(SessionState& state) {
   }
   state.update_targets();
   start_stage(state);
+  announce_stage(state);
+}
+
+void decide_run(SessionState& state, bool victory) {
+  announce_outcome(state, victory);
+  state.cue(victory ? CueKind::victory : CueKind::defeat, {}, {}, 0, {});
+  finish_run(state, victory ? Phase::victory : Phase::defeat);
 }
 
 }  // namespace
@@ -72,6 +85,7 @@ void start_run(SessionState& state) {
   state.cues.clear();
   state.audit = {};
   state.leavers.clear();
+  start_game_run(state);
   open_stage(state, 0);
   for (Player& player : state.players) seat_afresh(state, player);
   state.update_targets();
@@ -96,17 +110,21 @@ void begin_play_when_ready(SessionState& state) {
   state.phase = Phase::playing;
   state.started_at = state.now;
   start_stage(state);
+  begin_game_play(state);
+  announce_stage(state);
 }
 
 void judge_run(SessionState& state) {
-  if (is_goal_met(state)) {
+  const auto rules_say = [&](bool victory) { return state.game && state.game->victory == victory; };
+  if (rules_say(false)) return decide_run(state, false);
+  if (rules_say(true) || is_goal_met(state)) {
+    announce_cleared_stage(state);
+    if (rules_say(false)) return decide_run(state, false);
     pay_rewards(state);
-    if (state.stage_index + 1 < state.plan.stages.size()) return travel(state);
-    state.cue(CueKind::victory, {}, {}, 0, {});
-    finish_run(state, Phase::victory);
+    if (rules_say(true) || state.stage_index + 1 == state.plan.stages.size()) return decide_run(state, true);
+    travel(state);
   } else if (!state.players.empty() && std::ranges::all_of(state.players, &Player::down)) {
-    state.cue(CueKind::defeat, {}, {}, 0, {});
-    finish_run(state, Phase::defeat);
+    decide_run(state, false);
   }
 }
 

@@ -8,6 +8,8 @@
 #include "sim/session/internal/absence.hpp"
 #include "sim/session/internal/players.hpp"
 #include "sim/session/internal/run.hpp"
+#include "sim/session/internal/game/course.hpp"
+#include "sim/session/internal/game/own_movement.hpp"
 #include "sim/session/session.hpp"
 
 namespace packraid::session {
@@ -123,6 +125,7 @@ Status take_seat(SessionState& state, Seat seat, ParticipantId participant,
 
   Avatar& avatar = state.avatar(*player);
   avatar.waiting.clear();
+  settle_own_movement(state, *player);
   avatar.last_submitted = player->last_input = 0;
   player->connected = true;
   state.update_targets();
@@ -143,6 +146,7 @@ void free_seat(SessionState& state, Seat seat) {
   const Player* player = state.find_player(seat);
   if (player == nullptr) return;
   hold_seat(state, seat);
+  note_leaver(state, *player);
   Avatar avatar = std::exchange(state.avatar(*player), {});
   // Before play begins there is nothing to keep.
   if (state.phase != Phase::waiting) state.leavers.push_back({*player, std::move(avatar), true});

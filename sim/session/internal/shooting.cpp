@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "sim/session/internal/expect.hpp"
+#include "sim/session/internal/harm.hpp"
 #include "sim/session/movement.hpp"
 
 namespace packraid::session {
@@ -69,19 +70,12 @@ int next_hit_damage(SessionState& state, const Player& player, const Weapon& wea
 }
 
 void hurt_member(SessionState& state, Player& player, EntityId member, Vec3 position, const Weapon& weapon) {
-  pack::Enemies& enemies = state.stage->enemies;
   const EntityId shooter = entity_of(player.seat);
-  const int damage = next_hit_damage(state, player, weapon);
-  const pack::Wound wound = expect(enemies.damage(member, {damage, player.seat, player.position}));
-  add_to_score(player.score.damage_dealt, wound.health_lost);
-  state.cue(CueKind::hit, shooter, member, damage, position);
-  if (wound.killed) {
-    ++player.score.kills;
-    state.cue(CueKind::death, shooter, member, 0, position);
-  } else if (weapon.stun > Ticks{}) {
-    expect(enemies.stun(member, weapon.stun));
-    state.cue(CueKind::stun, shooter, member, weapon.stun.count(), position);
-  }
+  const std::optional<pack::Wound> wound =
+      hurt_enemy(state, {member, shooter, next_hit_damage(state, player, weapon), weapon.name}, position);
+  if (!wound || wound->killed || weapon.stun == Ticks{}) return;
+  expect(state.stage->enemies.stun(member, weapon.stun));
+  state.cue(CueKind::stun, shooter, member, weapon.stun.count(), position);
 }
 
 }  // namespace
@@ -98,7 +92,7 @@ void fire(SessionState& state, Player& player, const Input& input) {
     if (pellet == 0) state.cue(CueKind::shot, entity_of(player.seat), victim, player.weapon, shot.end);
     if (shot.victim != nullptr) hurt_member(state, player, victim, shot.victim->shape.feet, weapon);
   }
-  expect(stage.enemies.noise(player.seat, player.position, weapon.noise));
+  if (!player.down) expect(stage.enemies.noise(player.seat, player.position, weapon.noise));
 }
 
 }  // namespace packraid::session

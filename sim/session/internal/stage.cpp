@@ -1,5 +1,6 @@
 #include "sim/session/internal/stage.hpp"
 
+#include "sim/core/try.hpp"
 #include "sim/session/internal/expect.hpp"
 #include "sim/session/movement.hpp"
 
@@ -39,6 +40,13 @@ Stage::Stage(const Rules& rules, const StagePlan& plan, Ticks now, EntityIds& id
     doors.push_back({ids.next(), doors.size(), door.box, door.open});
   for (const PackPlan& pack : plan.packs) expect(enemies.spawn(spawn_request(pack)));
   history.record(now, enemies.bodies());
+}
+
+Result<std::size_t> Stage::spawn_in_play(const PackPlan& pack) {
+  const std::vector<pack::Body> before(enemies.bodies().begin(), enemies.bodies().end());
+  const std::size_t number = TRY(enemies.spawn(spawn_request(pack))).pack;
+  history.follow_spawn(before, enemies.bodies());
+  return number;
 }
 
 }  // namespace packraid::session

@@ -18,6 +18,9 @@ struct Stage {
   Stage(const Stage&) = delete;  // The enemies point at the terrain.
   Stage& operator=(const Stage&) = delete;
 
+  /// Adds a pack that is laid out, and returns its number.
+  Result<std::size_t> spawn_in_play(const PackPlan& pack);
+
   world::Terrain terrain;
   Ticks opened_at;
   std::vector<world::NavPoint> player_spawns;

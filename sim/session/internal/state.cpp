@@ -20,7 +20,7 @@ void SessionState::cue(CueKind kind, EntityId source, EntityId target, int amoun
 void SessionState::update_targets() {
   targets.clear();
   for (const Player& player : players) {
-    if (!player.connected || player.down) continue;
+    if (!is_standing(player)) continue;
     targets.push_back(
         {player.seat,
          {player.position, rules.player.radius, body_height(rules.player, player.stance.crouched)},

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "sim/session/internal/game/game_state.hpp"
 #include "sim/session/input.hpp"
 #include "sim/session/internal/stage.hpp"
 #include "sim/session/scaling.hpp"
@@ -44,6 +45,7 @@ struct Avatar {
   int damage_owed = 0;       ///< Hundredths of a point that rounding took from its hits so far.
   Ticks steps_owed{};        ///< The ticks since its last step from a footing, less its steps since.
   bool interacting = false;  ///< It held that button in its last step, on a level that has doors.
+  GameAvatar game;
 };
 
 /// The record of a player who has given up its seat.
@@ -58,6 +60,9 @@ struct Leaver {
 inline void add_to_score(int& total, int amount) {
   total += std::min(amount, std::numeric_limits<int>::max() - total);
 }
+
+/// Whether enemies can know of it.
+inline bool is_standing(const Player& player) { return player.connected && !player.down; }
 
 /// The whole state of a session, which the files of this folder share.
 struct SessionState {
@@ -91,10 +96,13 @@ struct SessionState {
 
   std::vector<pack::Enemy> enemies;
 
+  std::optional<GameState> game;  ///< If the game has rules of its own.
+
   Player* find_player(Seat seat);
   Avatar& avatar(const Player& player) { return avatars[player.seat.value]; }
   const Avatar& avatar(const Player& player) const { return avatars[player.seat.value]; }
   PartyScale party_scale() const { return scale_for_party(plan.party_scaling, stage->party_size); }
+  Goal stage_goal() const { return game ? game->stage.goal : plan.stages[stage_index].goal; }
 
   void cue(CueKind kind, EntityId source, EntityId target, int amount, Vec3 position,
            pack::AttackKind attack = {});

@@ -9,6 +9,10 @@
 #include "sim/session/internal/expect.hpp"
 #include "sim/session/internal/moving.hpp"
 #include "sim/session/internal/players.hpp"
+#include "sim/session/internal/game/course.hpp"
+#include "sim/session/internal/game/entities.hpp"
+#include "sim/session/internal/game/hooks.hpp"
+#include "sim/session/internal/harm.hpp"
 #include "sim/session/internal/run.hpp"
 
 namespace packraid::session {
@@ -28,13 +32,21 @@ void apply_event(SessionState& state, const pack::Event& event) {
   if (event.kind == pack::EventKind::hit) {
     hurt_player(state, *state.find_player(*event.player), event);
   } else if (event.kind == pack::EventKind::open_door) {
-    set_door(state, event.amount, true, event.source);
+    use_door(state, event.amount, true, event.source);
   } else if (event.kind != pack::EventKind::lost_sight) {
     const bool is_blow = event.kind == pack::EventKind::strike;
     state.cue(cue_of.at(static_cast<std::size_t>(event.kind)), event.source,
               event.player ? entity_of(*event.player) : EntityId{},
               is_blow ? enemy_damage(state, event.amount) : event.amount, event.position, event.attack);
   }
+}
+
+void report_looting(SessionState& state, const pack::Looting& looting) {
+  const auto& [member, stash, items, position] = looting;
+  state.cue(CueKind::loot, member, stash, items, position);
+  if (state.game && !view_of_entity(state, stash))
+    keep_remains(state, {.id = stash, .kind = EntityKind::corpse, .position = position, .items = items});
+  post_event(state, event::Looted{member, stash, items});
 }
 
 void play_enemies(SessionState& state) {
@@ -47,8 +59,7 @@ void play_enemies(SessionState& state) {
   const std::span<const pack::Event> events = enemies.events();
   state.events.assign(events.begin(), events.end());
   state.audit = enemies.audit();
-  for (const auto& [member, stash, items, position] : enemies.lootings())
-    state.cue(CueKind::loot, member, stash, items, position);
+  for (const pack::Looting& looting : enemies.lootings()) report_looting(state, looting);
   for (const pack::Event& event : state.events) apply_event(state, event);
 }
 
@@ -64,15 +75,19 @@ void begin_tick(SessionState& state) {
 
 void run_tick(SessionState& state) {
   begin_tick(state);
+  begin_game_tick(state);
   if (state.phase == Phase::waiting) begin_play_when_ready(state);
   track_absences(state);
   apply_inputs(state);
   if (state.phase == Phase::playing) {
+    before_enemies(state);
     play_enemies(state);
+    after_enemies(state);
     recharge_shields(state);
     judge_run(state);
   }
   if (state.phase == Phase::playing) state.stage->enemies.respawn_due();
+  end_game_tick(state);
   state.stage->history.record(state.now, state.stage->enemies.bodies());
   state.publish_enemies();
 }

@@ -18,7 +18,7 @@ class WholeHash : public FieldHash<WholeHash> {
     // The rules and the plan never change. `targets` and `enemies` are views of the players and the stage.
     const auto& [rules, controller, plan, seed, now, epoch, phase, start_held, started_at, random, ids,
                  stage_index, stage, core_taken_by, results, players, avatars, leavers, targets, last_cue,
-                 cues, events, audit, enemies] = state;
+                 cues, events, audit, enemies, game] = state;
     add(plan.start_players, seed, now, epoch, phase, started_at, random, ids, stage_index, stage,
         core_taken_by, results, players, avatars, leavers, last_cue, cues, events, audit);
     // Here and in an avatar, state at its default adds nothing, so recordings made without it still verify.
@@ -26,6 +26,10 @@ class WholeHash : public FieldHash<WholeHash> {
     const auto [health, damage] = state.party_scale();
     if (health != PartyScale{}.enemy_health || damage != PartyScale{}.enemy_damage)
       add(state.stage->party_size, health, damage);
+    if (!game) return;
+    add(*game);
+    for (const Avatar& avatar : avatars) add(avatar.loadout.id, avatar.game);
+    for (const Leaver& leaver : leavers) add(leaver.avatar.loadout.id, leaver.avatar.game);
   }
   void add_one(const Stage& stage) {
     // `unbuilt` is working memory, and `party_size` goes with the scale that it chooses.
@@ -65,9 +69,10 @@ class WholeHash : public FieldHash<WholeHash> {
                    recovery_wait, dash_left, dash_wait, dash_x, dash_z);
   }
   void add_one(const Avatar& value) {
+    // `game` is hashed with the game's own rules.
     const auto& [participant, at, waiting, last_submitted, credit, weapon_ready, cover_ready, hurt_at,
                  tended_at, shield_charge, walked, cover, absence, acts_from, loadout, damage_owed,
-                 steps_owed, interacting] = value;
+                 steps_owed, interacting, game] = value;
     add(participant, at, waiting, last_submitted, credit, weapon_ready, cover_ready, hurt_at, tended_at,
         shield_charge, walked, cover, absence, acts_from);
     if (loadout != Loadout{.id = loadout.id} || damage_owed != 0) add(loadout, damage_owed);
@@ -92,6 +97,39 @@ class WholeHash : public FieldHash<WholeHash> {
     if (locked) add(locked);
   }
 
+  void add_one(const GameState& game) {
+    const auto& [rules, fault, victory, last_pack, fields, remains, stage, tick, untold, lines, goals_revision,
+                 earlier_cost, found_ids, found_path] = game;
+    add(rules != nullptr, fault.has_value(), victory, last_pack, fields, remains, stage);
+    if (rules) rules->add_to(hash_);
+  }
+  void add_one(const GameStage& value) {
+    ADD_ALL_FIELDS(value, goal, completed, entities, goals, areas, packs, enemies, newest_enemy);
+  }
+  void add_one(const GameAvatar& value) {
+    ADD_ALL_FIELDS(value, announced, has_left, buttons, bonus, interaction, queued_movement, kept_fields);
+  }
+  void add_one(const EntityView& value) {
+    ADD_ALL_FIELDS(value, id, kind, exists, type, name, position, eye, facing, health, max_health, items,
+                   participant, shield, max_shield, down, connected, buttons, stance, score, pack_id, intent,
+                   action, target, contacts, open, locked, source, velocity);
+  }
+  void add_one(const GameEntity& value) {
+    ADD_ALL_FIELDS(value, id, kind, position, facing, source, velocity, gravity, flies_until);
+  }
+  void add_one(const Stance& value) { ADD_ALL_FIELDS(value, crouched, airborne, sprinting, dashing, climbing); }
+  void add_one(const FieldValue& value) { ADD_ALL_FIELDS(value, entity, field, number); }
+  void add_one(const Remains& value) { ADD_ALL_FIELDS(value, view, fields); }
+  void add_one(const GameGoal& value) { ADD_ALL_FIELDS(value, id, text, position, radius, ends_at); }
+  void add_one(const TrackedArea& value) { ADD_ALL_FIELDS(value, area, inside); }
+  void add_one(const GameArea& value) { ADD_ALL_FIELDS(value, name, bounds, radius); }
+  void add_one(const PackRecord& value) { ADD_ALL_FIELDS(value, id, name, contacts, note, alert); }
+  void add_one(const EnemyRecord& value) { ADD_ALL_FIELDS(value, id, intent, note); }
+  void add_one(const OrderNote& /*note*/) {}  // It is only wording, which a later build may change.
+  void add_one(const InteractionVerdict& value) { ADD_ALL_FIELDS(value, target, allowed); }
+  void add_one(const MovementChange& value) { ADD_ALL_FIELDS(value, rules, notice); }
+
+  void add_one(const world::Bounds& value) { ADD_ALL_FIELDS(value, min, max); }
   void add_one(const world::NavPoint& value) { ADD_ALL_FIELDS(value, position, polygon); }
   void add_one(const world::Cover& value) { ADD_ALL_FIELDS(value, position, size, yaw_rad, fixed); }
   void add_one(const world::PlacedCover& value) { ADD_ALL_FIELDS(value, id, cover, x_axis); }
@@ -116,6 +154,8 @@ class WholeHash : public FieldHash<WholeHash> {
 };
 
 }  // namespace
+
+void add_to(StateHash& hash, const EntityView& view) { WholeHash(hash).add(view); }
 
 std::uint64_t whole_hash_of(const SessionState& state) {
   StateHash hash;
