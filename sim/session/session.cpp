@@ -146,6 +146,7 @@ std::span<const GameGoal> Session::goals() const { return state_->game_or_none()
 std::uint32_t Session::goals_revision() const { return state_->game_or_none().goals_revision; }
 Goal Session::stage_goal() const { return state_->stage_goal(); }
 std::span<const ScriptLine> Session::script_lines() const { return state_->game_or_none().lines; }
+bool Session::was_placed(Seat seat) const { return state_->game_or_none().tick.placed.test(seat.value); }
 RulesCost Session::rules_cost() const { return cost_of(state_->game_or_none()); }
 const std::optional<Error>& Session::rules_fault() const { return state_->game_or_none().fault; }
 

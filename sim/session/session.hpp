@@ -109,6 +109,8 @@ class Session {
   Goal stage_goal() const;
   /// Of the last tick.
   std::span<const ScriptLine> script_lines() const;
+  /// Whether the rules put that player somewhere in the last tick, which is no move of its own.
+  bool was_placed(Seat seat) const;
   RulesCost rules_cost() const;
   /// The error that stopped the rules, with its tick. The session can still be ticked, but a host ends it.
   const std::optional<Error>& rules_fault() const;

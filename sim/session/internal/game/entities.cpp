@@ -73,6 +73,7 @@ Status GameControls::place(EntityId id, Vec3 position) {
   }
   Player& player = *state_.find_player(*seat_of(id));
   stand_player_at(state_, player, state_.avatar(player), *floor);
+  state_.game->tick.placed.set(player.seat.value);
   state_.update_targets();
   return {};
 }

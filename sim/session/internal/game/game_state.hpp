@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -82,6 +83,7 @@ struct GameTick {
   int cues = 0;
   int path_queries = 0;
   bool adjusting_damage = false;
+  std::bitset<max_seats> placed;  ///< By seat.
 };
 
 /// Null unless the list, which is in the order of its ids, has that one.
