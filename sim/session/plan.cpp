@@ -119,24 +119,23 @@ Result<world::NavPoint> gathering_point(const world::Terrain& terrain, const Pla
 
 Status place_pack(const Rules& rules, const StagePlan& stage, const world::Terrain& terrain, Placer& placer,
                   std::size_t& next_spawn, PackPlan& pack) {
-    std::optional<Vec3> spawn;
-    int turn = 0;
-    for (MemberPlan& member : pack.members) {
-      const pack::EnemyType& type = rules.enemies.at(member.type);
-      const world::Agent agent = stage.level->agent_of(agent_size(type)).value();
-      const std::string who = in_quotes(type.name);
-      if (member.position) {
-        member.position = TRY(placer.floor_at(agent, *member.position, who, {}, member.areas)).position;
-        placer.take(*member.position, type.radius);
-      } else {
-        if (!spawn) spawn = TRY(spawn_of(pack, stage.level->markers().pack_spawns, next_spawn));
-        const world::NavPoint centre =
-            TRY(gathering_point(terrain, placer, agent, *spawn, stage, member, who));
-        member.position = placer.take_near(agent, centre, type.radius, member.areas, turn);
-      }
-      const Vec2 to_players = flat(stage.player_spawns.front() - *member.position);
-      member.facing = pack::direction_or(member.facing.value_or(to_players), Vec2{0, 1});
+  std::optional<Vec3> spawn;
+  int turn = 0;
+  for (MemberPlan& member : pack.members) {
+    const pack::EnemyType& type = rules.enemies.at(member.type);
+    const world::Agent agent = stage.level->agent_of(agent_size(type)).value();
+    const std::string who = in_quotes(type.name);
+    if (member.position) {
+      member.position = TRY(placer.floor_at(agent, *member.position, who, {}, member.areas)).position;
+      placer.take(*member.position, type.radius);
+    } else {
+      if (!spawn) spawn = TRY(spawn_of(pack, stage.level->markers().pack_spawns, next_spawn));
+      const world::NavPoint centre = TRY(gathering_point(terrain, placer, agent, *spawn, stage, member, who));
+      member.position = placer.take_near(agent, centre, type.radius, member.areas, turn);
     }
+    const Vec2 to_players = flat(stage.player_spawns.front() - *member.position);
+    member.facing = pack::direction_or(member.facing.value_or(to_players), Vec2{0, 1});
+  }
   return {};
 }
 

@@ -6,13 +6,13 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 #include "sim/session/internal/format1_hash.hpp"
+#include "sim/session/internal/game/hooks.hpp"
+#include "sim/session/internal/game/orders.hpp"
 #include "sim/session/internal/invariants.hpp"
 #include "sim/session/internal/run.hpp"
 #include "sim/session/internal/seats.hpp"
 #include "sim/session/internal/tick.hpp"
 #include "sim/session/internal/whole_hash.hpp"
-#include "sim/session/internal/game/hooks.hpp"
-#include "sim/session/internal/game/orders.hpp"
 #include "sim/session/movement.hpp"
 
 namespace packraid::session {
@@ -69,8 +69,8 @@ Status Session::submit(Seat seat, const Input& input) {
   }
   const std::size_t declared = rules().declared.buttons.size();
   if (const std::uint32_t undeclared = input.game_buttons >> declared << declared; undeclared != 0) {
-    return fail("UNDECLARED_BUTTON", "input {} holds the game button {}, but this mission declares {}", input.sequence,
-                1U << std::countr_zero(undeclared),
+    return fail("UNDECLARED_BUTTON", "input {} holds the game button {}, but this mission declares {}",
+                input.sequence, 1U << std::countr_zero(undeclared),
                 declared == 0 ? "none" : fmt::format("none above {}", 1U << (declared - 1)));
   }
   Avatar& avatar = state_->avatar(*player);

@@ -55,8 +55,10 @@ class EnemiesHash : public FieldHash<EnemiesHash> {
   void add_one(const world::Crossing& value) { ADD_ALL_FIELDS(value, corner, kind, landing); }
 
   void add_one(const Pack& value) {
-    const auto& [orders, first, count, target, committed_until, latest_attacker, engaged, last_sighting, memory, search, post] = value;
-    add(orders, first, count, target, committed_until, latest_attacker, engaged, last_sighting, memory, search);
+    const auto& [orders, first, count, target, committed_until, latest_attacker, engaged, last_sighting,
+                 memory, search, post] = value;
+    add(orders, first, count, target, committed_until, latest_attacker, engaged, last_sighting, memory,
+        search);
     if (post) add(post);  // Older recordings hold none.
   }
   void add_one(const Memory& value) { ADD_ALL_FIELDS(value, seat, position, source, at, until); }

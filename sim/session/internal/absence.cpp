@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "sim/session/internal/expect.hpp"
-#include "sim/session/internal/moving.hpp"
 #include "sim/session/internal/harm.hpp"
+#include "sim/session/internal/moving.hpp"
 #include "sim/session/movement.hpp"
 
 namespace packraid::session {

@@ -43,7 +43,8 @@ int hurt_player(SessionState& state, Player& player, const Hit& hit, pack::Attac
 }
 
 void hurt_player(SessionState& state, Player& player, const pack::Event& hit) {
-  hurt_player(state, player, {entity_of(player.seat), hit.source, enemy_damage(state, hit.amount), name_of(hit.attack)},
+  hurt_player(state, player,
+              {entity_of(player.seat), hit.source, enemy_damage(state, hit.amount), name_of(hit.attack)},
               hit.attack);
 }
 

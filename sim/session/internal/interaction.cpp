@@ -27,7 +27,8 @@ std::optional<EntityId> thing_in_reach(const SessionState& state, const Player& 
     if (stash.items > 0 && touches(stash.position)) return stash.id;
   }
   if (const std::optional<EntityId> games_own = game_entity_in_reach(state, player)) return games_own;
-  const Door* door = may_use_door ? door_in_reach(stage.terrain, state.rules.player, player, stage.doors) : nullptr;
+  const Door* door =
+      may_use_door ? door_in_reach(stage.terrain, state.rules.player, player, stage.doors) : nullptr;
   return door != nullptr ? std::optional(door->id) : std::nullopt;
 }
 

@@ -65,7 +65,8 @@ void move_to_spawn(const SessionState& state, Player& player, Avatar& avatar) {
   stand_player_at(state, player, avatar, state.stage->player_spawns[player.seat.value]);
 }
 
-void stand_player_at(const SessionState& state, Player& player, Avatar& avatar, const world::NavPoint& floor) {
+void stand_player_at(const SessionState& state, Player& player, Avatar& avatar,
+                     const world::NavPoint& floor) {
   avatar.at = floor;
   player.position = avatar.at.position;
   if (state.controller)

@@ -4,10 +4,10 @@
 #include <bit>
 
 #include "sim/session/internal/cover.hpp"
-#include "sim/session/internal/interaction.hpp"
-#include "sim/session/internal/moving.hpp"
 #include "sim/session/internal/game/hooks.hpp"
 #include "sim/session/internal/game/own_movement.hpp"
+#include "sim/session/internal/interaction.hpp"
+#include "sim/session/internal/moving.hpp"
 #include "sim/session/internal/shooting.hpp"
 
 namespace packraid::session {

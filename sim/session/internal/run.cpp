@@ -38,7 +38,8 @@ bool is_goal_met(const SessionState& state) {
 
 void pay_rewards(SessionState& state) {
   for (Player& player : state.players) {
-    const int reward = state.plan.stages[state.stage_index].reward + std::exchange(state.avatar(player).game.bonus, 0);
+    const int reward =
+        state.plan.stages[state.stage_index].reward + std::exchange(state.avatar(player).game.bonus, 0);
     player.score.rewards += reward;
     state.cue(CueKind::reward, {}, entity_of(player.seat), reward, player.position);
   }

@@ -6,10 +6,10 @@
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
 #include "sim/session/internal/absence.hpp"
-#include "sim/session/internal/players.hpp"
-#include "sim/session/internal/run.hpp"
 #include "sim/session/internal/game/course.hpp"
 #include "sim/session/internal/game/own_movement.hpp"
+#include "sim/session/internal/players.hpp"
+#include "sim/session/internal/run.hpp"
 #include "sim/session/session.hpp"
 
 namespace packraid::session {

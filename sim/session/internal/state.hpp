@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "sim/session/internal/game/game_state.hpp"
 #include "sim/session/input.hpp"
+#include "sim/session/internal/game/game_state.hpp"
 #include "sim/session/internal/stage.hpp"
 #include "sim/session/scaling.hpp"
 

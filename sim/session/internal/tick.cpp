@@ -7,12 +7,12 @@
 #include "sim/session/internal/cover.hpp"
 #include "sim/session/internal/doors.hpp"
 #include "sim/session/internal/expect.hpp"
-#include "sim/session/internal/moving.hpp"
-#include "sim/session/internal/players.hpp"
 #include "sim/session/internal/game/course.hpp"
 #include "sim/session/internal/game/entities.hpp"
 #include "sim/session/internal/game/hooks.hpp"
 #include "sim/session/internal/harm.hpp"
+#include "sim/session/internal/moving.hpp"
+#include "sim/session/internal/players.hpp"
 #include "sim/session/internal/run.hpp"
 
 namespace packraid::session {

@@ -98,8 +98,8 @@ class WholeHash : public FieldHash<WholeHash> {
   }
 
   void add_one(const GameState& game) {
-    const auto& [rules, fault, victory, last_pack, fields, remains, stage, tick, untold, lines, goals_revision,
-                 earlier_cost, found_ids, found_path] = game;
+    const auto& [rules, fault, victory, last_pack, fields, remains, stage, tick, untold, lines,
+                 goals_revision, earlier_cost, found_ids, found_path] = game;
     add(rules != nullptr, fault.has_value(), victory, last_pack, fields, remains, stage);
     if (rules) rules->add_to(hash_);
   }
@@ -117,7 +117,9 @@ class WholeHash : public FieldHash<WholeHash> {
   void add_one(const GameEntity& value) {
     ADD_ALL_FIELDS(value, id, kind, position, facing, source, velocity, gravity, flies_until);
   }
-  void add_one(const Stance& value) { ADD_ALL_FIELDS(value, crouched, airborne, sprinting, dashing, climbing); }
+  void add_one(const Stance& value) {
+    ADD_ALL_FIELDS(value, crouched, airborne, sprinting, dashing, climbing);
+  }
   void add_one(const FieldValue& value) { ADD_ALL_FIELDS(value, entity, field, number); }
   void add_one(const Remains& value) { ADD_ALL_FIELDS(value, view, fields); }
   void add_one(const GameGoal& value) { ADD_ALL_FIELDS(value, id, text, position, radius, ends_at); }

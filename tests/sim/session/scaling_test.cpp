@@ -121,8 +121,8 @@ TEST(Loadouts, ALeaversWoundsPassOnAsAShare) {
 TEST(Loadouts, ThatAreOutOfRangeAreRefusedAndChangeNothing) {
   Fight fight({});
   const std::uint64_t before = fight.session.hash();
-  for (const Loadout bad : {Loadout{.weapons = 0}, Loadout{.weapons = 0b1000}, Loadout{.health_percent = 0},
-                            Loadout{.shield_percent = -1}, Loadout{.damage_percent = 1001}}) {
+  for (const Loadout& bad : {Loadout{.weapons = 0}, Loadout{.weapons = 0b1000}, Loadout{.health_percent = 0},
+                             Loadout{.shield_percent = -1}, Loadout{.damage_percent = 1001}}) {
     EXPECT_EQ(reason_of(fight.session.join(Seat{1}, participant_at(1), bad)), "BAD_REQUEST");
   }
   EXPECT_EQ(fight.session.hash(), before);

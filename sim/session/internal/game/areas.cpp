@@ -25,7 +25,8 @@ auto find_area(auto& areas, std::string_view name) {
 void post_crossings(SessionState& state, const GameArea& area, const std::vector<EntityId>& ids,
                     const std::vector<EntityId>& others, bool entered) {
   for (const EntityId id : ids) {
-    if (!std::ranges::binary_search(others, id)) post_event(state, event::AreaCrossed{area.name, id, entered});
+    if (!std::ranges::binary_search(others, id))
+      post_event(state, event::AreaCrossed{area.name, id, entered});
   }
 }
 

@@ -56,7 +56,8 @@ void open_game_stage(SessionState& state) {
   game.stage = {.goal = plan.goal};
   ++game.goals_revision;
   std::erase_if(game.fields, [](const FieldValue& field) { return field.entity > session_entity; });
-  for (std::size_t pack = 0; pack < plan.packs.size(); ++pack) record_pack(state, pack, plan.packs[pack].name);
+  for (std::size_t pack = 0; pack < plan.packs.size(); ++pack)
+    record_pack(state, pack, plan.packs[pack].name);
 }
 
 void begin_game_play(SessionState& state) {
@@ -82,8 +83,8 @@ void close_game_stage(SessionState& state) {
   if (!state.game) return;
   bury_remains(state);
   std::vector<EntityId> ids;
-  for (const EntityKind kind : {EntityKind::enemy, EntityKind::door, EntityKind::container, EntityKind::corpse,
-                                EntityKind::core, EntityKind::game}) {
+  for (const EntityKind kind : {EntityKind::enemy, EntityKind::door, EntityKind::container,
+                                EntityKind::corpse, EntityKind::core, EntityKind::game}) {
     GameControls(state).list(kind, ids);
     for (const EntityId id : ids) post_event(state, event::Gone{id});
   }
@@ -100,7 +101,9 @@ void note_leaver(SessionState& state, const Player& player) {
   if (!avatar.announced) return;
   const EntityId id = entity_of(player.seat);
   keep_remains(state, id);
-  avatar = {.has_left = true, .bonus = avatar.bonus, .queued_movement = avatar.queued_movement,
+  avatar = {.has_left = true,
+            .bonus = avatar.bonus,
+            .queued_movement = avatar.queued_movement,
             .kept_fields = state.game->remains.back().fields};
   // Whoever takes the seat must not be shown its owner's fields, nor earn its kills.
   for (GameEntity& entity : state.game->stage.entities) {

@@ -74,8 +74,10 @@ EntityKind kind_of_stash(const squad::Stash& stash) {
 
 std::optional<EntityView> view_in_stage(const SessionState& state, EntityId id) {
   const Stage& stage = *state.stage;
-  if (id == EntityId{}) return stage.core ? std::optional(view_at(id, EntityKind::core, *stage.core)) : std::nullopt;
-  if (const GameEntity* entity = find_by_id(state.game->stage.entities, id)) return view_of_game_entity(*entity);
+  if (id == EntityId{})
+    return stage.core ? std::optional(view_at(id, EntityKind::core, *stage.core)) : std::nullopt;
+  if (const GameEntity* entity = find_by_id(state.game->stage.entities, id))
+    return view_of_game_entity(*entity);
   if (const auto enemy = stage.enemies.find(id)) return view_of_enemy(state, *enemy);
   if (const Door* door = find_by_id(stage.doors, id)) return view_of_door(stage, *door);
   for (const squad::Stash& stash : stage.enemies.stashes()) {
@@ -97,13 +99,15 @@ void visit_movers(const SessionState& state, Visit visit) {
   for (const pack::Body& body : state.stage->enemies.bodies()) {
     if (body.alive) visit(body.id, EntityKind::enemy, body.shape.feet);
   }
-  for (const GameEntity& entity : state.game->stage.entities) visit(entity.id, EntityKind::game, entity.position);
+  for (const GameEntity& entity : state.game->stage.entities)
+    visit(entity.id, EntityKind::game, entity.position);
 }
 
 }  // namespace
 
 std::string_view name_of(EntityKind kind) {
-  return std::array{"session", "player", "enemy", "door", "container", "corpse", "core", "one of the game's own"}
+  return std::array{"session",   "player", "enemy", "door",
+                    "container", "corpse", "core",  "one of the game's own"}
       .at(static_cast<std::size_t>(kind));
 }
 
@@ -147,7 +151,8 @@ void GameControls::list_near(Vec3 point, float radius, std::vector<EntityId>& id
   thread_local std::vector<std::pair<float, EntityId>> near;
   near.clear();
   visit_movers(state_, [&](EntityId id, EntityKind /*kind*/, Vec3 position) {
-    if (const float distance = glm::distance(position, point); distance <= radius) near.emplace_back(distance, id);
+    if (const float distance = glm::distance(position, point); distance <= radius)
+      near.emplace_back(distance, id);
   });
   std::ranges::sort(near);
   ids.clear();

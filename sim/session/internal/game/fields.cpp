@@ -18,7 +18,8 @@ std::pair<EntityId, std::size_t> field_key(const FieldValue& field) { return {fi
 
 Status check_field_value(const FieldDeclaration& field, std::int32_t value) {
   if (field.type == FieldType::flag) return check_between(field.name, value, 0, 1);
-  if (field.type == FieldType::choice) return check_between(field.name, value, 0, std::ssize(field.values) - 1);
+  if (field.type == FieldType::choice)
+    return check_between(field.name, value, 0, std::ssize(field.values) - 1);
   return {};
 }
 
@@ -55,8 +56,10 @@ Status GameControls::set_field(EntityId id, std::size_t field, std::int32_t valu
   if (field >= declared.fields.size()) return fail("BAD_ARGUMENT", "the game declares no field {}", field);
   const FieldDeclaration& declaration = declared.fields[field];
   const EntityView entity = TRY(existing_entity(
-      state_, id, {EntityKind::session, EntityKind::player, EntityKind::enemy, EntityKind::door, EntityKind::game}));
-  if (const std::string_view kind = kind_name(entity, declared); std::ranges::count(declaration.of, kind) == 0) {
+      state_, id,
+      {EntityKind::session, EntityKind::player, EntityKind::enemy, EntityKind::door, EntityKind::game}));
+  if (const std::string_view kind = kind_name(entity, declared);
+      std::ranges::count(declaration.of, kind) == 0) {
     return fail("BAD_ARGUMENT", "the field {} is declared of {}, and not of {}", in_quotes(declaration.name),
                 fmt::join(declaration.of, " and "), kind);
   }

@@ -89,7 +89,8 @@ Result<EntityId> GameControls::launch(const Launch& launch) {
   TRY(check_between("gravity", launch.gravity, -max_launch_gravity, max_launch_gravity));
   TRY(check_between("the time of flight", to_seconds(launch.duration), 0, max_flight_s));
   if (launch.source != EntityId{}) {
-    const EntityView source = TRY(existing_entity(state_, launch.source, {EntityKind::player, EntityKind::enemy}));
+    const EntityView source =
+        TRY(existing_entity(state_, launch.source, {EntityKind::player, EntityKind::enemy}));
     if (source.kind == EntityKind::enemy && !seat_of(launch.target))
       return fail("BAD_ARGUMENT", "an enemy launches only at a target, which is a player that it sees");
     if (source.kind == EntityKind::enemy) TRY(check_contact(source, *seat_of(launch.target)));

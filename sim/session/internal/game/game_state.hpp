@@ -75,7 +75,7 @@ struct GameStage {
   std::vector<TrackedArea> areas;
   std::vector<PackRecord> packs;     ///< By the pack's number.
   std::vector<EnemyRecord> enemies;  ///< By id. The dead go from it once a tick.
-  EntityId newest_enemy;  ///< That has had a record.
+  EntityId newest_enemy;             ///< That has had a record.
 };
 
 /// What starts afresh in each tick.

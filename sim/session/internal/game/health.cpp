@@ -18,7 +18,8 @@ Result<EntityId> credited_source(const GameControls& game, EntityId source, Enti
   // What an enemy has launched needed contact then, and flies on without it.
   if (view->kind == EntityKind::game) return view->source;
   if (view->kind == EntityKind::enemy && seat_of(target)) TRY(check_contact(*view, *seat_of(target)));
-  const bool is_credited = view->kind == EntityKind::enemy || (view->kind == EntityKind::player && view->exists);
+  const bool is_credited =
+      view->kind == EntityKind::enemy || (view->kind == EntityKind::player && view->exists);
   return is_credited ? source : EntityId{};
 }
 
@@ -36,7 +37,8 @@ Result<int> GameControls::damage(EntityId target, int amount, EntityId source, s
   const EntityView victim = TRY(existing_entity(state_, target, {EntityKind::player, EntityKind::enemy}));
   const Hit hit{target, TRY(credited_source(*this, source, target)), amount, cause};
   if (amount == 0) return 0;
-  if (victim.kind == EntityKind::player) return hurt_player(state_, *state_.find_player(*seat_of(target)), hit, {});
+  if (victim.kind == EntityKind::player)
+    return hurt_player(state_, *state_.find_player(*seat_of(target)), hit, {});
   return hurt_enemy(state_, hit, victim.position).value_or(pack::Wound{}).health_lost;
 }
 

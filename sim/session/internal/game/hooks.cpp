@@ -10,7 +10,8 @@ namespace packraid::session {
 namespace {
 
 void keep_first_fault(SessionState& state, const Error& error) {
-  if (!state.game->fault) state.game->fault = reworded(error, "tick {}: {}", state.now.count(), error.message);
+  if (!state.game->fault)
+    state.game->fault = reworded(error, "tick {}: {}", state.now.count(), error.message);
 }
 
 /// The rules' answer, or `otherwise` if there are none or they fail.

@@ -7,7 +7,8 @@
 // How a game's rules find paths and work doors.
 namespace packraid::session {
 
-Result<const world::Path*> GameControls::find_path(Vec3 from, Vec3 to, std::optional<std::size_t> enemy_type) {
+Result<const world::Path*> GameControls::find_path(Vec3 from, Vec3 to,
+                                                   std::optional<std::size_t> enemy_type) {
   TRY(check_point("the start of a path", from));
   TRY(check_point("the end of a path", to));
   if (enemy_type && *enemy_type >= rules().enemies.size())
@@ -21,7 +22,8 @@ Result<const world::Path*> GameControls::find_path(Vec3 from, Vec3 to, std::opti
   state_.audit.path_queries = enemies.audit().path_queries;
 
   const world::Agent agent =
-      enemy_type ? terrain().level().agent_of(agent_size(rules().enemies[*enemy_type])).value() : player_agent;
+      enemy_type ? terrain().level().agent_of(agent_size(rules().enemies[*enemy_type])).value()
+                 : player_agent;
   const auto start = terrain().project(agent, from);
   const auto end = start ? terrain().project_reachable(agent, *start, to) : std::nullopt;
   if (!end || terrain().find_path(agent, *start, *end, game.found_path) != world::PathOutcome::found)

@@ -14,7 +14,9 @@ namespace {
 
 constexpr Ticks for_good = Ticks::max();
 
-std::string point_in_words(Vec3 point) { return fmt::format("[{:.1f}, {:.1f}, {:.1f}]", point.x, point.y, point.z); }
+std::string point_in_words(Vec3 point) {
+  return fmt::format("[{:.1f}, {:.1f}, {:.1f}]", point.x, point.y, point.z);
+}
 
 OrderNote note_of(const SessionState& state, const pack::Script& script) {
   return {script.walk_to ? "ordered it to " + point_in_words(*script.walk_to) : "ordered it to hold still",
@@ -61,7 +63,8 @@ void add_orders_to_why(const SessionState& state, pack::Explanation& explanation
 }
 
 void forget_order(SessionState& state, EntityId enemy) {
-  if (EnemyRecord* record = state.game ? find_by_id(state.game->stage.enemies, enemy) : nullptr) record->note = {};
+  if (EnemyRecord* record = state.game ? find_by_id(state.game->stage.enemies, enemy) : nullptr)
+    record->note = {};
 }
 
 Status GameControls::order(const pack::Order& order, OrderOrigin origin) {
@@ -74,14 +77,15 @@ Status GameControls::order(const pack::Order& order, OrderOrigin origin) {
   return {};
 }
 
-Status GameControls::order_pack(PackId pack, pack::Orders orders, std::optional<Vec3> post, OrderOrigin origin) {
+Status GameControls::order_pack(PackId pack, pack::Orders orders, std::optional<Vec3> post,
+                                OrderOrigin origin) {
   TRY(check_origin(origin));
   TRY(check_point("a pack's post", post.value_or(Vec3{})));
   const std::size_t number = TRY(number_of_pack(state_, pack));
   TRY(state_.stage->enemies.set_orders(number, orders, post));
-  const std::string what =
-      fmt::format("ordered its pack to {}{}", std::array{"hunt", "patrol", "guard"}.at(static_cast<std::size_t>(orders)),
-                  post ? " " + point_in_words(*post) : "");
+  const std::string what = fmt::format(
+      "ordered its pack to {}{}", std::array{"hunt", "patrol", "guard"}.at(static_cast<std::size_t>(orders)),
+      post ? " " + point_in_words(*post) : "");
   state_.game->stage.packs[number].note = signed_by(origin, {what, for_good});
   return {};
 }
@@ -91,10 +95,11 @@ Status GameControls::alert(PackId pack, EntityId player, Vec3 position, OrderOri
   TRY(check_point("the position", position));
   const std::size_t number = TRY(number_of_pack(state_, pack));
   const Seat seat = TRY(existing_player(state_, player))->seat;
-  if (find_target(state_, player) == nullptr) return fail("NO_SUCH_ENTITY", "seat {} is down or away", seat.value);
+  if (find_target(state_, player) == nullptr)
+    return fail("NO_SUCH_ENTITY", "seat {} is down or away", seat.value);
   TRY(state_.stage->enemies.alert(number, seat, position));
-  state_.game->stage.packs[number].alert =
-      signed_by(origin, {fmt::format("alerted its pack to seat {}", seat.value), now() + rules().tactics.memory});
+  state_.game->stage.packs[number].alert = signed_by(
+      origin, {fmt::format("alerted its pack to seat {}", seat.value), now() + rules().tactics.memory});
   return {};
 }
 

@@ -32,9 +32,11 @@ Status change_number(PlayerRules& rules, const MovementNumber& number) {
     for (const MovementKey& known : movement_keys) {
       if (!known.fixed) names.emplace_back(known.name);
     }
-    return fail("BAD_ARGUMENT", "movement has no number {}{}", in_quotes(number.key), suggest(number.key, names));
+    return fail("BAD_ARGUMENT", "movement has no number {}{}", in_quotes(number.key),
+                suggest(number.key, names));
   }
-  if (key->fixed) return fail("BAD_ARGUMENT", "{} is the same for every player: set it in [movement]", key->name);
+  if (key->fixed)
+    return fail("BAD_ARGUMENT", "{} is the same for every player: set it in [movement]", key->name);
   TRY(check_between(key->name, number.value, key->low, key->high));
   std::visit([&](auto member) { assign_number(*rules.movement.*member, number.value); }, key->member);
   return {};
@@ -72,7 +74,8 @@ void settle_own_movement(SessionState& state, Player& player) {
 }
 
 Status GameControls::set_movement(EntityId player, std::span<const MovementNumber> numbers, Ticks notice) {
-  if (!state_.controller) return fail("BAD_ARGUMENT", "movement can change only in a mission that has [movement]");
+  if (!state_.controller)
+    return fail("BAD_ARGUMENT", "movement can change only in a mission that has [movement]");
   TRY(check_between("the notice", to_seconds(notice), 0, max_notice_s));
   PlayerRules changed = rules().player;
   for (const MovementNumber& number : numbers) TRY(change_number(changed, number));

@@ -4,8 +4,8 @@
 
 #include "sim/session/internal/state.hpp"
 
-// Changes that a game's rules make to one player's movement. Each is tied to an input's sequence rather than to
-// a tick, since that is what a client predicts by.
+// Changes that a game's rules make to one player's movement. Each is tied to an input's sequence rather than
+// to a tick, since that is what a client predicts by.
 namespace packraid::session {
 
 /// Puts a change into effect if the player's last input is the one that it was announced for.

@@ -24,7 +24,8 @@ void announce_contacts(SessionState& state, std::size_t number, std::uint16_t co
   for (unsigned left = std::exchange(pack.contacts, contacts) ^ contacts; left != 0; left &= left - 1) {
     const int seat = std::countr_zero(left);
     const EntityId spotter = (contacts >> seat & 1) != 0 ? first_to_see(state, number, seat) : EntityId{};
-    post_event(state, event::ContactChanged{pack.id, entity_of(Seat{static_cast<std::uint8_t>(seat)}), spotter});
+    post_event(state,
+               event::ContactChanged{pack.id, entity_of(Seat{static_cast<std::uint8_t>(seat)}), spotter});
   }
 }
 
@@ -33,7 +34,8 @@ Status check_pack_plan(const Rules& rules, const PackPlan& pack) {
   TRY(check_between("the number of a pack's members", pack.members.size(), 1, max_members));
   TRY(check_point("the position of a pack", pack.position.value_or(Vec3{})));
   for (const MemberPlan& member : pack.members) {
-    if (member.type >= rules.enemies.size()) return fail("BAD_ARGUMENT", "there is no enemy type {}", member.type);
+    if (member.type >= rules.enemies.size())
+      return fail("BAD_ARGUMENT", "there is no enemy type {}", member.type);
     TRY(check_point("the position of a member", member.position.value_or(Vec3{})));
   }
   return {};
@@ -74,7 +76,8 @@ void announce_new_enemies(SessionState& state) {
   }
   const auto newcomers = std::span(stage.enemies).subspan(known);
   std::ranges::sort(newcomers, {}, &EnemyRecord::id);
-  for (const EnemyRecord& enemy : newcomers) post_event(state, event::EnemySpawned{stage.newest_enemy = enemy.id});
+  for (const EnemyRecord& enemy : newcomers)
+    post_event(state, event::EnemySpawned{stage.newest_enemy = enemy.id});
 }
 
 void announce_contacts_and_intents(SessionState& state) {
@@ -82,11 +85,13 @@ void announce_contacts_and_intents(SessionState& state) {
   GameStage& stage = state.game->stage;
   std::array<std::uint16_t, pack::max_packs> contacts{};
   for (const pack::Enemy& enemy : state.enemies) contacts[enemy.pack] |= enemy.contacts;
-  for (std::size_t pack = 0; pack < stage.packs.size(); ++pack) announce_contacts(state, pack, contacts[pack]);
+  for (std::size_t pack = 0; pack < stage.packs.size(); ++pack)
+    announce_contacts(state, pack, contacts[pack]);
 
   // Every living enemy has a record, so the two lists then go side by side.
   if (stage.enemies.size() != state.enemies.size()) {
-    std::erase_if(stage.enemies, [&](const EnemyRecord& one) { return find_by_id(state.enemies, one.id) == nullptr; });
+    std::erase_if(stage.enemies,
+                  [&](const EnemyRecord& one) { return find_by_id(state.enemies, one.id) == nullptr; });
   }
   for (auto enemy = state.enemies.begin(); EnemyRecord & record : stage.enemies) {
     const pack::Intent before = std::exchange(record.intent, (enemy++)->intent);

@@ -46,11 +46,13 @@ Status GameControls::set_stage_goal(Goal goal, std::optional<Vec3> core) {
   if (goal == Goal::core) {
     const std::vector<world::Marker>& cores = terrain().level().markers().cores;
     if (!core) core = plan().stages[stage()].core;
-    if (!core && cores.empty()) return fail("BAD_ARGUMENT", "the level has no core, so say where one is to be");
+    if (!core && cores.empty())
+      return fail("BAD_ARGUMENT", "the level has no core, so say where one is to be");
     const Vec3 point = core ? *core : cores.front().position;
     TRY(check_point("the position of the core", point));
     const std::optional<world::NavPoint> floor = terrain().project(player_agent, point);
-    if (!floor) return fail("NO_FLOOR", "there is no floor for the core at [{}, {}, {}]", point.x, point.y, point.z);
+    if (!floor)
+      return fail("NO_FLOOR", "there is no floor for the core at [{}, {}, {}]", point.x, point.y, point.z);
     state_.stage->core = floor->position;
   } else if (state_.stage->core) {
     keep_remains(state_, EntityId{});
