@@ -20,7 +20,8 @@ std::string format_line() { return std::string(recording_magic) + encode_word(re
 session::Loadout read_loadout(const v1::RecordedCall& join) {
   if (!join.has_loadout()) return {};
   const v1::RecordedLoadout& loadout = join.loadout();
-  return {loadout.weapons(), loadout.health_percent(), loadout.shield_percent(), loadout.damage_percent()};
+  return {loadout.weapons(), loadout.health_percent(), loadout.shield_percent(), loadout.damage_percent(),
+          loadout.id()};
 }
 
 }  // namespace
@@ -77,6 +78,7 @@ void write_loadout(const session::Loadout& loadout, v1::RecordedCall& join) {
   written.set_health_percent(loadout.health_percent);
   written.set_shield_percent(loadout.shield_percent);
   written.set_damage_percent(loadout.damage_percent);
+  written.set_id(loadout.id);
 }
 
 Status apply(const v1::RecordedCall& call, session::Session& session) {

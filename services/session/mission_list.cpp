@@ -18,6 +18,19 @@ v1::Mission::DifficultyOption describe_difficulty(const content::MissionDifficul
   return option;
 }
 
+v1::Loadout describe_loadout(const content::LoadoutOption& loadout) {
+  v1::Loadout message;
+  message.set_loadout_id(loadout.id);
+  message.set_name(loadout.name);
+  message.set_description(loadout.description);
+  message.set_locked(loadout.locked);
+  message.mutable_weapons()->Add(loadout.weapons.begin(), loadout.weapons.end());
+  message.set_health_percent(loadout.health_percent);
+  message.set_shield_percent(loadout.shield_percent);
+  message.set_damage_percent(loadout.damage_percent);
+  return message;
+}
+
 Result<v1::Mission> describe_mission(const content::Mission& mission, content::GameLibrary& library) {
   v1::Mission message;
   message.set_mission_id(mission.id);
@@ -32,19 +45,8 @@ Result<v1::Mission> describe_mission(const content::Mission& mission, content::G
     const auto game = TRY(library.game(difficulty.setup));
     *message.add_difficulties() = describe_difficulty(difficulty, *game);
   }
-  return message;
-}
-
-v1::Loadout describe_loadout(const content::LoadoutOption& loadout) {
-  v1::Loadout message;
-  message.set_loadout_id(loadout.id);
-  message.set_name(loadout.name);
-  message.set_description(loadout.description);
-  message.set_locked(loadout.locked);
-  message.mutable_weapons()->Add(loadout.weapons.begin(), loadout.weapons.end());
-  message.set_health_percent(loadout.health_percent);
-  message.set_shield_percent(loadout.shield_percent);
-  message.set_damage_percent(loadout.damage_percent);
+  for (const content::LoadoutOption& loadout : mission.loadouts)
+    *message.add_loadouts() = describe_loadout(loadout);
   return message;
 }
 

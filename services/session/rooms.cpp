@@ -98,6 +98,7 @@ v1::CreateSessionReply Rooms::reply_for(const v1::RecordingHeader& header, const
 Result<const Rooms::Entry*> Rooms::open(const v1::CreateSessionRequest& request, const std::string& player,
                                         const SessionPlan& plan,
                                         const std::shared_ptr<const content::Game>& game) {
+  PartySettings party = TRY(party_for(plan, *game));
   TRY(check_party_size(start_players_for(request, *game), plan, *game));
   TRY(check_space(plan.placed_code.empty() ? player : ""));
 
@@ -108,7 +109,7 @@ Result<const Rooms::Entry*> Rooms::open(const v1::CreateSessionRequest& request,
                   .empty_expiry = settings_.empty_expiry,
                   // Whose raccoons are at stake decides when to give up.
                   .owning_player = plan.origin.hideout_id,
-                  .party = plan.party,
+                  .party = std::move(party),
                   .unlocked_loadouts = unlocked_loadouts_,
                   .runs = {run_names(header, plan.origin), plan.origin.reward_item, open_report_},
                   .datagrams = settings_.datagrams};

@@ -41,24 +41,25 @@ Result<SessionPlan> plan_mission(const v1::CreateSessionRequest& request, const 
                      .min_players = knows_missions ? mission.min_players : 1};
 }
 
-/// With the id of its loadout as the content spells it.
-Result<v1::Guest> checked_guest(v1::Guest guest, const PartySettings& party) {
+Status check_guest(const v1::Guest& guest, const PartySettings& party) {
   TRY(check_player_id(guest.player_id()));
   if (std::ranges::count(party.guests, guest.player_id(), &v1::Guest::player_id) > 0)
     return fail("BAD_REQUEST", "the player {} is on the list twice", in_quotes(guest.player_id()));
   if (!guest.name().empty()) TRY(check_player_name(guest.name()));
-  if (!guest.loadout_id().empty())
-    guest.set_loadout_id(TRY(content::find_loadout(party.rules, guest.loadout_id()))->id);
-  return guest;
+  return {};
+}
+
+Error about_guest(std::size_t index, const Error& error) {
+  return reworded(error, "guests[{}]: {}", index, error.message);
 }
 
 Status invite_guests(const v1::CreateSessionRequest& request, PartySettings& party) {
   if (request.guests_size() > max_guests)
     return fail("BAD_REQUEST", "there are {} guests; the limit is {}", request.guests_size(), max_guests);
-  for (const v1::Guest& asked : request.guests()) {
-    Result<v1::Guest> guest = checked_guest(asked, party);
-    if (!guest) return reworded(guest.error(), "guests[{}]: {}", party.guests.size(), guest.error().message);
-    party.guests.push_back(*std::move(guest));
+  for (const v1::Guest& guest : request.guests()) {
+    if (const Status sound = check_guest(guest, party); !sound)
+      return about_guest(party.guests.size(), sound.error());
+    party.guests.push_back(guest);
   }
   return {};
 }
@@ -107,6 +108,19 @@ Result<SessionPlan> plan_encounter(const v1::PlayEncounterRequest& request,
   plan.party_scaling = rules.encounter_scaling;
   plan.party.crew = content::crew_help(rules.crew, leased.on_site_size(), stat_sums_on_site(leased));
   return plan;
+}
+
+Result<PartySettings> party_for(const SessionPlan& plan, const content::Game& game) {
+  PartySettings party = plan.party;
+  party.rules = with_loadouts(plan.party.rules, game.loadouts);
+  for (std::size_t i = 0; i < party.guests.size(); ++i) {
+    v1::Guest& guest = party.guests[i];
+    if (guest.loadout_id().empty()) continue;
+    const auto loadout = content::find_loadout(party.rules, guest.loadout_id());
+    if (!loadout) return about_guest(i, loadout.error());
+    guest.set_loadout_id((*loadout)->id);
+  }
+  return party;
 }
 
 std::uint32_t start_players_for(const v1::CreateSessionRequest& request, const content::Game& game) {

@@ -26,19 +26,23 @@ struct SessionPlan {
   SessionOrigin origin;
   std::string setup;
   std::vector<session::PartyScale> party_scaling;
-  PartySettings party;  ///< With no join code yet.
+  PartySettings party;  ///< With no join code yet, and party.toml's loadouts: see `party_for`.
   int min_players = 1;
   /// The join code that a replica chose, if one placed the session. It has also checked the player's limit.
   std::string placed_code;
 };
 
 /// `player` is empty for a caller that is not a player. Fails with MISSION_NOT_FOUND, DIFFICULTY_NOT_FOUND,
-/// LOADOUT_NOT_FOUND, BACKEND_ONLY, BAD_REQUEST, BAD_ID or BAD_NAME.
+/// BACKEND_ONLY, BAD_REQUEST, BAD_ID or BAD_NAME.
 Result<SessionPlan> plan_session(const v1::CreateSessionRequest& request, const std::string& player,
                                  const content::GameLibrary& library);
 /// Fails with NO_ENCOUNTER_PACK.
 Result<SessionPlan> plan_encounter(const v1::PlayEncounterRequest& request,
                                    const v1::LiveEncounterReply& leased, const content::GameLibrary& library);
+
+/// The plan's party with the game's own loadouts, if it has any, and each guest's loadout as the content
+/// spells it. Fails with LOADOUT_NOT_FOUND.
+Result<PartySettings> party_for(const SessionPlan& plan, const content::Game& game);
 
 /// The request's, or what its 0 stands for. 0 leaves it to content.
 std::uint32_t start_players_for(const v1::CreateSessionRequest& request, const content::Game& game);
