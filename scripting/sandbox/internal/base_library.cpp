@@ -124,8 +124,9 @@ int seeded_random(lua_State* lua) {
   luaL_argcheck(lua, low <= high || (count == 1 && high == 0), count, "interval is empty");
   // Zero stands for all 2^64 integers, which is also what `math.random(0)` asks for.
   const std::uint64_t choices = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low) + 1;
-  const std::uint64_t drawn = choices == 0 ? random.next() : random.below(choices);
-  lua_pushinteger(lua, static_cast<lua_Integer>(static_cast<std::uint64_t>(low) + drawn));
+  const std::uint64_t drawn =
+      static_cast<std::uint64_t>(low) + (choices == 0 ? random.next() : random.below(choices));
+  lua_pushinteger(lua, static_cast<lua_Integer>(drawn));
   return 1;
 }
 

@@ -144,8 +144,8 @@ TEST(ScriptHash, CoversAllThatAScriptCanKeep) {
            "x = flag and function() end\nor function() end",
            "x = flag and math.sin or math.cos",
            "local a, b = {}, {} x = {a, b, flag and a or b}",
-           "local function make() local v = 0 return function() return v end, function() return v end end "
-           "local a, b = make() local c, d = make() x = {a, flag and b or d}",
+           ("local function make() local v = 0 return function() return v end, function() return v end end "
+            "local a, b = make() local c, d = make() x = {a, flag and b or d}"),
            "x = setmetatable({}, {n})",
            "x = box(n)",
            "x = box(0, {n})",
