@@ -90,6 +90,7 @@ v1::RunState run_state_of(const session::Session& session, Seat owner) {
   run.set_stage(session.stage());
   run.set_owner(owner.value);
   if (session.results()) write_results(*session.results(), *run.mutable_results());
+  write_goals(session.goals(), run);
   return run;
 }
 

@@ -5,6 +5,7 @@
 
 #include "sim/session/session.hpp"
 #include "wire/frames/entity_fields.hpp"
+#include "wire/frames/game_messages.hpp"
 
 namespace packraid::wire {
 namespace {
@@ -16,7 +17,7 @@ std::int32_t yaw_toward(Vec2 facing) { return to_yaw(std::atan2(facing.x, facing
 
 std::int32_t entity_number(std::optional<Seat> seat) { return seat ? seat->value + 1 : 0; }
 
-Fields& add_row(Snapshot& snapshot, EntityId id, E::Kind kind, Vec3 position) {
+Fields& add_row(Snapshot& snapshot, EntityId id, std::int32_t kind, Vec3 position) {
   Fields& f = snapshot.entities.emplace_back(EntityRow{id.value}).fields;
   f[E::KIND] = kind;
   f[E::X] = to_centimetres(position.x);
@@ -66,7 +67,17 @@ Fields& add_box(Snapshot& snapshot, EntityId id, E::Kind kind, const world::Cove
 void add_door(Snapshot& snapshot, const session::Door& door) {
   Fields& f = add_box(snapshot, door.id, E::DOOR, door.box);
   f[E::INDEX] = static_cast<std::int32_t>(door.index);
-  f[E::FLAGS] = door.open ? E::OPEN : 0;
+  f[E::FLAGS] = (door.open ? E::OPEN : 0) | (door.locked ? E::LOCKED : 0);
+}
+
+void add_games_own(Snapshot& snapshot, const session::Session& session) {
+  add_row(snapshot, session::session_entity, E::SESSION, {});
+  for (const session::GameEntity& entity : session.game_entities()) {
+    Fields& f = add_row(snapshot, entity.id, first_game_kind + static_cast<int>(entity.kind), entity.position);
+    f[E::YAW] = yaw_toward(entity.facing);
+    f[E::SOURCE] = static_cast<std::int32_t>(entity.source.value);
+  }
+  snapshot.fields.assign(session.fields().begin(), session.fields().end());
 }
 
 }  // namespace
@@ -74,7 +85,7 @@ void add_door(Snapshot& snapshot, const session::Door& door) {
 Snapshot snapshot_of(const session::Session& session) {
   Snapshot snapshot{session.now(), session.epoch(), session.phase(),
                     static_cast<std::uint32_t>(session.stage())};
-  snapshot.entities.reserve(1 + session.players().size() + session.enemies().size() +
+  snapshot.entities.reserve(2 + session.game_entities().size() + session.players().size() + session.enemies().size() +
                             session.projectiles().size() + session.cover().size() + session.doors().size() +
                             session.stashes().size());
   if (const std::optional<Vec3> core = session.core()) add_row(snapshot, {}, E::CORE, *core);
@@ -92,7 +103,12 @@ Snapshot snapshot_of(const session::Session& session) {
     f[E::TYPE] = static_cast<std::int32_t>(projectile.kind);
     f[E::SOURCE] = static_cast<std::int32_t>(projectile.source.value);
   }
+  if (session.rules().game_rules) add_games_own(snapshot, session);
   std::ranges::sort(snapshot.entities, {}, &EntityRow::id);
+  // A frame that had a field of no entity would be refused.
+  std::erase_if(snapshot.fields, [&](const session::FieldValue& one) {
+    return !std::ranges::binary_search(snapshot.entities, one.entity.value, {}, &EntityRow::id);
+  });
   return snapshot;
 }
 

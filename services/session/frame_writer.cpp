@@ -18,6 +18,7 @@ void FrameWriter::take_tick(const session::Session& session, const ShownRun& run
                             std::span<const session::Cue> cues) {
   session_ = &session;
   run_ = run;
+  run_.goals_revision = session.goals_revision();
   cues_.add(session, cues);
   snapshot_.reset();
 }

@@ -76,6 +76,8 @@ void Room::queue_inputs(SeatedPlayer& player, std::uint32_t epoch,
       feed.drop_input(input.sequence());
     } else if (const Status queued = session_.submit(player.seat, input); !queued) {
       feed.answer(0, queued);
+      // A client may hold such a button for long, and would run out of inputs that it may send ahead.
+      if (has_reason(queued.error(), "UNDECLARED_BUTTON")) feed.drop_input(input.sequence());
     }
   }
 }
