@@ -14,6 +14,7 @@ export const COLOUR = {
   objective: "#7ee08a",
   loot: "#c8955c",
   door: "#e8a15c",
+  locked: "#e0525f",
   link: "#9ad7f5",
   ping: "#ff8fd8",
 } as const;

@@ -40,10 +40,10 @@ export function mayUse({ locked, loadoutId }: Loadout, { holdings }: Hideout): b
   return !locked || holdings.loadoutIds.includes(loadoutId);
 }
 
-export function chosenLoadout({ loadoutId }: Choices, hideout: Hideout): Loadout | undefined {
-  return (
-    catalog.loadouts.find((one) => one.loadoutId === loadoutId && mayUse(one, hideout)) ?? catalog.loadouts[0]
-  );
+/** Among those of a mission, or with none, among the game's. */
+export function chosenLoadout(choices: Choices, hideout: Hideout, missionId?: string): Loadout | undefined {
+  const loadouts = catalog.loadoutsOf(missionId);
+  return loadouts.find((one) => one.loadoutId === choices.loadoutId && mayUse(one, hideout)) ?? loadouts[0];
 }
 
 /** The fewest and the most bots with which one person can play. */

@@ -1,6 +1,7 @@
 import { type MovementRules, PlayerInput_Button } from "generated/api";
 import type { Point } from "../map/geometry";
 import { type Child, el, facts } from "../ui/dom";
+import { type Binding, GameKeys } from "./game_keys";
 
 // Keys go by their place on the keyboard, so that WASD is the same shape in every layout.
 const DIRECTIONS = {
@@ -27,10 +28,10 @@ const MOVEMENT_BUTTONS: Record<string, number> = {
   RightMouse: PlayerInput_Button.DASH,
 };
 const RIGHT_BUTTON = 2;
-const GAME_KEYS = new Set([...Object.values(DIRECTIONS).flat(), ...Object.keys(MOVEMENT_BUTTONS)]);
+const PLAY_KEYS = new Set([...Object.values(DIRECTIONS).flat(), ...Object.keys(MOVEMENT_BUTTONS)]);
 
 /** It lists only the moves that the game has. */
-export function describeControls(movement?: MovementRules): HTMLElement {
+export function describeControls(movement?: MovementRules, bindings: Binding[] = []): HTMLElement {
   const keys = (...names: string[]): Child => el("span", {}, ...names.map((text) => el("kbd", { text })));
   const moves: [number | undefined, Child, Child][] = [
     [movement?.jumpSpeed, keys("Space"), "Jump"],
@@ -42,6 +43,7 @@ export function describeControls(movement?: MovementRules): HTMLElement {
     [keys("W", "A", "S", "D"), movement?.climbSpeed ? "Move; walk at a ladder to climb" : "Move"],
     ...moves.filter(([amount]) => amount).map(([, key, does]): [Child, Child] => [key, does]),
     [keys("Mouse"), "Aim; hold the button to fire"],
+    ...bindings.map(({ cap, label }): [Child, Child] => [keys(cap), label]),
     [keys("E"), "Doors; hold to revive, loot or take the core"],
     [keys("Q", "R"), "Place cover, remove it"],
     [keys("1", "2", "3"), "Choose a weapon"],
@@ -49,6 +51,10 @@ export function describeControls(movement?: MovementRules): HTMLElement {
     [keys("F"), "Ping where you point"],
     [keys("Enter"), "Chat; Esc to stop typing"],
   ]);
+}
+
+function takesText(target: EventTarget | null): boolean {
+  return target instanceof Element && target.closest("dialog, select, input:not([type=checkbox])") !== null;
 }
 
 export interface PartyKeys {
@@ -63,6 +69,7 @@ export class Controls {
   pointer: { clientX: number; clientY: number } | undefined;
   /** Whether the game has [movement]. In any other, Space fires. */
   hasMovement = false;
+  readonly gameKeys = new GameKeys();
   private readonly held = new Set<string>();
   /** A press that is shorter than a tick still counts. */
   private tapped = 0;
@@ -87,6 +94,7 @@ export class Controls {
     // Pointer events tell only of the first button down and the last up.
     addEventListener("mouseup", ({ button }) => button === 0 && this.held.delete("Mouse"), { signal });
     addEventListener("blur", () => this.held.clear(), { signal });
+    addEventListener("focusin", ({ target }) => takesText(target) && this.held.clear(), { signal });
     const dashes = ({ button }: MouseEvent): boolean => this.hasMovement && button === RIGHT_BUTTON;
     canvas.onpointerdown = (event) => dashes(event) || this.press("Mouse");
     canvas.onmousedown = (event) => (dashes(event) ? this.tap("RightMouse") : this.press("Mouse"));
@@ -112,6 +120,10 @@ export class Controls {
     return buttons;
   }
 
+  takeGameButtons(): number {
+    return this.gameKeys.take(this.held);
+  }
+
   release(): void {
     this.released.abort();
   }
@@ -132,8 +144,7 @@ export class Controls {
   /** Whether a key belongs to the element that has the focus, or to the browser. */
   private isForPage({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
     const focused = target as Element;
-    if (ctrlKey || metaKey || altKey) return true;
-    if (focused.closest("dialog, select, input:not([type=checkbox])")) return true;
+    if (ctrlKey || metaKey || altKey || takesText(focused)) return true;
     const presses = key === " " ? "button, input" : key === "Enter" && "button, a";
     return presses && focused.matches(presses) && !this.clicked?.contains(focused);
   }
@@ -148,9 +159,11 @@ export class Controls {
     }
     if (!this.canvas.offsetParent) return; // The waiting room is shown instead.
     if (event.code === "KeyF" && !event.repeat) this.partyKeys.ping();
-    if (/^Digit[1-9]$/.test(event.code)) this.slot = Number(event.code.slice(-1)) - 1;
-    if (!GAME_KEYS.has(event.code)) return;
+    const isBound = this.gameKeys.binds(event.code);
+    if (!isBound && /^Digit[1-9]$/.test(event.code)) this.slot = Number(event.code.slice(-1)) - 1;
+    if (!isBound && !PLAY_KEYS.has(event.code)) return;
     event.preventDefault();
+    if (isBound && !event.repeat) this.gameKeys.press(event.code);
     this.press(event.code);
   }
 }

@@ -4,7 +4,7 @@ import { describePrice } from "../city/offer_card";
 import { catalog } from "../session/catalog";
 import { button, el, note, radioCard } from "../ui/dom";
 import { signedPercent, spaced } from "../ui/words";
-import { type Choices, chosenLoadout, mayUse } from "./choices";
+import { type Choices, chosenLoadout, chosenMission, mayUse } from "./choices";
 
 export interface LoadoutListener {
   choose(change: Partial<Choices>): void;
@@ -29,13 +29,15 @@ function whereToBuy({ loadoutId }: Loadout, { offers }: Hideout, listener: Loado
 }
 
 export function loadoutList(choices: Choices, hideout: Hideout, listener: LoadoutListener): HTMLElement {
-  const cards = catalog.loadouts.map((loadout) => {
+  const missionId = chosenMission(choices)?.missionId;
+  const chosen = chosenLoadout(choices, hideout, missionId);
+  const cards = catalog.loadoutsOf(missionId).map((loadout) => {
     const { loadoutId, name, description } = loadout;
-    const [usable, chosen] = [mayUse(loadout, hideout), loadout === chosenLoadout(choices, hideout)];
+    const usable = mayUse(loadout, hideout);
     const card = radioCard(
       "loadout",
       loadoutId,
-      chosen,
+      loadout === chosen,
       usable ? () => listener.choose({ loadoutId }) : undefined,
       el("strong", { text: name }),
       note(describeLoadout(loadout)),

@@ -1,15 +1,16 @@
-import type { Frame, LootStack, Party, RunState } from "generated/api";
+import type { Frame, LootStack, Party, RunState, Welcome } from "generated/api";
 import { isReason } from "../api/retry";
 import type { Hideout } from "../city/hideout";
 import { drawLinks } from "../map/draw_links";
-import { clamp, moved, type Point } from "../map/geometry";
+import { clamp, distance, moved, type Point } from "../map/geometry";
 import { COLOUR } from "../map/palette";
 import { StoreyPicker } from "../map/storey_picker";
 import { Surface } from "../map/surface";
 import { catalog } from "../session/catalog";
 import { drawEntities, drawSightLines } from "../session/draw_entities";
+import { goalPlaces } from "../session/draw_goals";
 import { Effects } from "../session/effects";
-import { type Entity, memberOf, ofKind, type Snapshot } from "../session/frames";
+import { type Entity, ofKind, type Snapshot } from "../session/frames";
 import { Cutaway, describeHeight, describeMove, followed } from "../session/heights";
 import { type Stage, Stages } from "../session/stages";
 import { Timeline } from "../session/timeline";
@@ -20,8 +21,11 @@ import { checkbox, el, facts, note, refill, section, setText } from "../ui/dom";
 import { sentence } from "../ui/words";
 import { Chat } from "./chat";
 import { Controls, describeControls } from "./controls";
-import { describeGoal, doorPrompt, staminaLeft, vitals } from "./hud";
-import { partyStatus } from "./party_list";
+import { isScriptFault } from "./endings";
+import { bindButtons } from "./game_keys";
+import { describeGoal } from "./hud";
+import { Overlays } from "./overlays";
+import { partyStatus, publicFields } from "./party_list";
 import { type Ending, Peer } from "./peer";
 import { Pilot } from "./pilot";
 import { drawPointer, Pings } from "./pings";
@@ -78,7 +82,7 @@ export class Match {
   private paid: LootStack[] | undefined;
 
   private readonly goal = el("p", { id: "goal", class: "banner", text: "Joining." });
-  private readonly vitals = el("div", { class: "legend vitals" });
+  private readonly overlays = new Overlays();
   private readonly results = el("div", { id: "results", class: "overlay" });
   private readonly pause = el("div", { id: "pause-notice", class: "overlay" });
   private readonly delay = el("span", { id: "delay" });
@@ -86,15 +90,13 @@ export class Match {
   private readonly height = el("span", { id: "height" });
   private readonly stance = el("span", { id: "stance" });
   private readonly correction = el("span", { id: "correction" });
-  private readonly prompt = el("div", { id: "prompt" });
   private readonly help = el("div", { id: "help" }, describeControls());
   private readonly map = el(
     "div",
     { class: "map aiming" },
     this.surface.canvas,
     this.storeys.root,
-    this.prompt,
-    this.vitals,
+    ...this.overlays.parts,
     this.results,
     this.pause,
   );
@@ -110,6 +112,7 @@ export class Match {
     this.stages = new Stages(seat.admission.ticket);
     this.pilot = new Pilot(this.controls, seat.admission.ticket);
     this.peer = new Peer(seat, {
+      welcomed: (welcome) => this.bindKeys(welcome),
       frame: (frame, snapshot, fresh) => this.take(frame, snapshot, fresh),
       ended: (ending) => this.end(ending),
     });
@@ -161,11 +164,16 @@ export class Match {
     if (!seen || !stage || !confirmed || latest.run.stage !== stage.index) return "";
 
     const pointer = this.pointedAt(confirmed);
-    const self = this.pilot.steer(peer, { stage, latest, self: confirmed, seen, pointer }, nowMs);
+    const situation = { stage, latest, self: confirmed, seen, pointer };
+    const self = this.pilot.steer(peer, situation, nowMs);
     this.storeys.update(stage.map, followed(self));
     this.paint(stage, { ...seen, entities: new Map(seen.entities).set(self.id, self) }, self, nowMs);
     this.describeSelf(stage, latest, self);
-    const players = ofKind(latest, "player").map(({ health, shield, down }) => [health, shield, down]);
+    this.overlays.update({ ...situation, self }, this.controls, this.pilot);
+    const players = ofKind(latest, "player").map(({ id, health, shield, down }) => [
+      ...[health, shield, down],
+      publicFields(stage, latest, id - 1, peer),
+    ]);
     refill(this.members, [latest.party, latest.run.owner, players, catalog.revision], () =>
       partyStatus(stage, latest, peer),
     );
@@ -173,25 +181,26 @@ export class Match {
   }
 
   private describeSelf(stage: Stage, latest: Snapshot, self: Entity): void {
-    const { delayMs, worstCorrectionM, info, pose } = this.pilot;
+    const { delayMs, worstCorrectionM, info } = this.pilot;
     setText(this.delay, `${Math.round(delayMs)} ms`);
     setText(this.correction, `${Math.round(1000 * worstCorrectionM)} mm`);
     setText(this.place, `${self.x.toFixed(1)}, ${self.z.toFixed(1)}`);
     setText(this.height, describeHeight(stage.map, self.y));
     setText(this.stance, describeMove(self) || "standing");
-    const [member, { slot }, stamina] = [
-      memberOf(latest, self),
-      this.controls,
-      staminaLeft(info, pose?.motion),
-    ];
-    refill(this.vitals, [self.shield, self.health, member, slot, stamina], () =>
-      vitals(stage, self, member, slot, stamina),
-    );
-    const prompt = doorPrompt(stage, latest, self);
-    refill(this.prompt, prompt, () => (prompt ? [el("kbd", { text: "E" }), ` ${prompt}`] : []));
     const awaitsMoves = latest.ownMotion !== undefined && !info;
     this.help.ariaBusy = String(awaitsMoves);
-    if (info) refill(this.help, info.movement ?? null, () => [describeControls(info.movement)]);
+    if (info) this.listControls();
+  }
+
+  /** They are listed at once, in the moment that the party appears above them, so nothing moves later. */
+  private bindKeys(welcome: Welcome): void {
+    this.controls.gameKeys.bindings = bindButtons(welcome);
+    this.listControls();
+  }
+
+  private listControls(): void {
+    const listed = [this.pilot.info?.movement, this.controls.gameKeys.bindings] as const;
+    refill(this.help, listed, () => [describeControls(...listed)]);
   }
 
   private drawResults(): void {
@@ -253,8 +262,11 @@ export class Match {
     drawLinks(surface, stage.map, cutaway.storey);
     if (this.sightLines) drawSightLines(surface, snapshot);
     for (const core of ofKind(snapshot, "core")) drawPointer(surface, self, core, COLOUR.amber);
+    for (const { at, radius } of goalPlaces(snapshot)) {
+      if (distance(at, self) > radius) drawPointer(surface, self, at, COLOUR.amber);
+    }
     drawEntities(surface, stage, snapshot, cutaway, self.id);
-    this.effects.draw(surface, snapshot, cutaway);
+    this.effects.draw(surface, stage.cast.game, snapshot, cutaway);
     this.pings.draw(surface, self, cutaway, nowMs);
   }
 
@@ -268,6 +280,7 @@ export class Match {
     this.effects.add(frame);
     const self = snapshot.entities.get(this.peer.entityId);
     if (self) this.pilot.confirm(frame, snapshot, self);
+    this.pilot.letGoIfUnseen(this.peer, performance.now());
     for (const message of frame.messages.filter(({ number }) => number > this.lastMessage)) {
       this.lastMessage = message.number;
       this.chat.add(message, message.seat === this.peer.entityId - 1);
@@ -295,7 +308,8 @@ export class Match {
   private end(ending?: Ending): void {
     this.controls.release();
     this.ended = true;
-    if (!ending || !this.over || isReason(ending.reason, "KICKED", "SUPERSEDED")) this.listener.ended(ending);
+    const isNews = ending && (isReason(ending.reason, "KICKED", "SUPERSEDED") || isScriptFault(ending));
+    if (!ending || !this.over || isNews) this.listener.ended(ending);
   }
 
   private sidebar(): HTMLElement {

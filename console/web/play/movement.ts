@@ -1,7 +1,14 @@
 // The two ways in which a game moves its players, as prediction needs them.
-import { type PlayerInput, PlayerInput_Button, type StageInfo, type Vector3 } from "generated/api";
+import {
+  type MovementRules,
+  type OwnMovement,
+  type PlayerInput,
+  PlayerInput_Button,
+  type StageInfo,
+  type Vector3,
+} from "generated/api";
 import { TICKS_PER_SECOND } from "generated/constants";
-import { type Box, type Ladder, type Mesh, type Rules, type State, step } from "../controller";
+import { type Box, type Ladder, type Mesh, type State, step } from "../controller";
 import { moved } from "../map/geometry";
 import { type Entity, obstaclesIn, type Snapshot, STEPS_PER_TURN } from "../session/frames";
 import type { Stage } from "../session/stages";
@@ -15,9 +22,10 @@ export interface Pose extends Vector3 {
 export type Steering = Pick<PlayerInput, "moveX" | "moveZ" | "buttons">;
 
 export interface Movement {
-  /** Takes the cover and the doors as a frame has them. */
+  /** Takes the cover, the doors and the player's own numbers as a frame has them. */
   see(snapshot: Snapshot): void;
-  step(from: Pose, steering: Steering): Pose;
+  /** `sequence` is that of the input. */
+  step(from: Pose, steering: Steering, sequence: number): Pose;
 }
 
 export function poseOf(motion: State): Pose {
@@ -57,9 +65,10 @@ function boxOf(entity: Entity): Box {
 export class ControllerMovement implements Movement {
   private readonly ladders: Ladder[];
   private boxes: Box[] = [];
+  private own: OwnMovement | undefined;
 
   constructor(
-    private readonly rules: Rules,
+    private readonly rules: MovementRules,
     private readonly mesh: Mesh,
     ladders: StageInfo["ladders"],
   ) {
@@ -69,11 +78,13 @@ export class ControllerMovement implements Movement {
 
   see(snapshot: Snapshot): void {
     this.boxes = obstaclesIn(snapshot).map(boxOf);
+    this.own = snapshot.ownMovement;
   }
 
-  step(from: Pose, { moveX, moveZ, buttons }: Steering): Pose {
+  step(from: Pose, { moveX, moveZ, buttons }: Steering, sequence: number): Pose {
     if (!from.motion) return from;
-    const { rules, mesh, boxes, ladders } = this;
+    const { own, mesh, boxes, ladders } = this;
+    const rules = (own?.next && sequence >= own.nextFrom ? own.next : own?.rules) ?? this.rules;
     const holds = (button: keyof typeof PlayerInput_Button): boolean =>
       (buttons & PlayerInput_Button[button]) !== 0;
     const held = {

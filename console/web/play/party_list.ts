@@ -1,6 +1,7 @@
 // Who is in a session, as the waiting room and the sidebar show it.
 import type { Party, Party_CrewHelp, Party_Member } from "generated/api";
 import { catalog } from "../session/catalog";
+import { inBrief, readingsOf } from "../session/declared";
 import { vitalShares } from "../session/draw_entities";
 import type { Snapshot } from "../session/frames";
 import type { Stage } from "../session/stages";
@@ -28,16 +29,29 @@ async function kick({ name, seat, participant }: Party_Member, peer: Peer): Prom
     peer.command({ kind: "KICK", seat }, showError);
 }
 
-/** `state` is what is shown of the member beside its name. */
-export function memberRow(member: Party_Member, party: Party, peer: Peer, state: Child): HTMLElement {
+/** `state` is what is shown of the member beside its name, and `fields` are shown under it. */
+export function memberRow(
+  member: Party_Member,
+  party: Party,
+  peer: Peer,
+  state: Child,
+  fields: string[] = [],
+): HTMLElement {
   const { name, seat, participant, loadoutId } = member;
   const own = participant === peer.participant;
-  const roles = [own && "you", seat === peer.latest?.run.owner && "owner", catalog.loadoutName(loadoutId)];
+  const loadout = catalog.loadoutName(loadoutId, peer.missionId);
+  const roles = [own && "you", seat === peer.latest?.run.owner && "owner", loadout];
+  const about = [...roles.filter(Boolean), ...fields].join(" · ");
   const mayKick = isOwner(peer) && !own && !party.guestsOnly;
   return el(
     "li",
     { class: own ? "member own" : "member", "data-key": String(participant) },
-    el("div", { class: "who" }, el("strong", { text: name }), note(roles.filter(Boolean).join(" · "))),
+    el(
+      "div",
+      { class: "who" },
+      el("strong", { text: name }),
+      el("p", { class: "note", text: about, title: about }),
+    ),
     member.connected ? state : tag("away", "bad"),
     mayKick &&
       actionButton({ class: "kick small", text: "Kick", "aria-label": `Kick ${name}` }, () =>
@@ -72,13 +86,20 @@ function condition(stage: Stage, { entities }: Snapshot, member: Party_Member): 
   );
 }
 
+/** The game's own that anyone may see of the other player in a seat. The own player's are on the map. */
+export function publicFields(stage: Stage, { entities, tick }: Snapshot, seat: number, peer: Peer): string[] {
+  if (seat + 1 === peer.entityId) return [];
+  return inBrief(readingsOf(stage.cast.game, entities.get(seat + 1), tick, peer.entityId));
+}
+
 /** The party in a fight. */
 export function partyStatus(stage: Stage, snapshot: Snapshot, peer: Peer): Child[] {
   const { party } = snapshot;
   if (!party) return [];
-  const rows = party.members.map((member) =>
-    memberRow(member, party, peer, condition(stage, snapshot, member)),
-  );
+  const rows = party.members.map((member) => {
+    const fields = publicFields(stage, snapshot, member.seat, peer);
+    return memberRow(member, party, peer, condition(stage, snapshot, member), fields);
+  });
   const hasRoom = !party.guestsOnly && party.members.length < peer.seats;
   return [
     el("ul", { class: "members" }, ...rows),

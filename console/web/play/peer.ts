@@ -1,4 +1,11 @@
-import type { ClientMessage, Frame, PlayerInput, ServerMessage, SessionCommand } from "generated/api";
+import type {
+  ClientMessage,
+  Frame,
+  PlayerInput,
+  ServerMessage,
+  SessionCommand,
+  Welcome,
+} from "generated/api";
 import { Call, type Sent } from "../api/call";
 import { LOST_AFTER_MS } from "../api/heartbeat";
 import { backoffMs, type CallError, isReason, isRetried, unreachable } from "../api/retry";
@@ -19,6 +26,8 @@ export interface Ending {
 export type Command = Sent<Omit<SessionCommand, "number">>;
 
 export interface PeerListener {
+  /** Before the first frame of each stream. */
+  welcomed(welcome: Welcome): void;
   /** `fresh` marks the first frame of a stream or an epoch, from which inputs are numbered anew. */
   frame(frame: Frame, snapshot: Snapshot, fresh: boolean): void;
   /** With no ending, the player left. */
@@ -61,6 +70,10 @@ export class Peer {
   /** Whether the last frame may be far behind the session, or the session gone. */
   get lost(): boolean {
     return this.failures > 0 || performance.now() - this.heardAtMs > LOST_AFTER_MS;
+  }
+
+  get missionId(): string | undefined {
+    return this.seat.missionId;
   }
 
   /** The link and the loadout belong to the stream, so a change of either takes a new one. */
@@ -128,6 +141,7 @@ export class Peer {
     if (welcome) {
       [this.entityId, this.participant] = [welcome.seat + 1, welcome.participant];
       [this.sessionId, this.seats] = [welcome.sessionId, welcome.seats];
+      this.listener.welcomed(welcome);
     }
     if (farewell) this.finish(isReason(farewell.reason, "LEFT") ? undefined : farewell);
     if (!frame) return;

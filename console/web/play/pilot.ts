@@ -47,6 +47,7 @@ export class Pilot {
   private tickShare = 0;
   private moveSoFar = STILL;
   private steeredAtMs = 0;
+  private lastInput: PlayerInput | undefined;
 
   constructor(
     private readonly controls: Controls,
@@ -65,12 +66,20 @@ export class Pilot {
 
   /** The server has dropped the inputs that were on their way. */
   restart(): void {
-    this.prediction = this.pose = undefined;
+    this.prediction = this.pose = this.lastInput = undefined;
   }
 
   confirm(frame: Frame, snapshot: Snapshot, self: Entity): void {
     this.controls.hasMovement = snapshot.ownMotion !== undefined;
     this.prediction?.reconcile(confirmedPose(snapshot, self), frame.lastInput, snapshot, performance.now());
+  }
+
+  /** A page that is not drawn sends no inputs, so the game would take its buttons for held all that time. */
+  letGoIfUnseen(peer: Peer, nowMs: number): void {
+    if (!this.lastInput?.gameButtons || nowMs - this.steeredAtMs <= MOST_FRAME_MS) return;
+    const resting = { ...this.lastInput, moveX: 0, moveZ: 0, viewedTick: 0, viewedFraction: 0 };
+    const buttons = resting.buttons & PlayerInput_Button.CROUCH;
+    this.send(peer, [{ ...resting, buttons, gameButtons: this.controls.takeGameButtons() }], nowMs);
   }
 
   steer(peer: Peer, situation: Situation, nowMs: number): Entity {
@@ -90,11 +99,11 @@ export class Pilot {
     const inputs = this.finishTicks(controls.direction(), elapsedMs).map(
       (move): Omit<PlayerInput, "sequence"> => ({
         ...steeringOf(move, controls.takeButtons(), from, situation),
-        ...{ aim, weapon: carried[controls.slot] ?? 0 },
+        ...{ aim, weapon: carried[controls.slot] ?? 0, gameButtons: controls.takeGameButtons() },
         ...{ viewedTick: Math.floor(seen.tick), viewedFraction: seen.tick % 1 },
       }),
     );
-    if (inputs.length > 0) for (const input of peer.send(inputs)) prediction.apply(input, nowMs);
+    if (inputs.length > 0) this.send(peer, inputs, nowMs);
 
     const meanMove = moved(STILL, this.moveSoFar, 1 / (this.tickShare || 1));
     const underWay = steeringOf(meanMove, controls.buttons(), from, situation);
@@ -107,6 +116,13 @@ export class Pilot {
       yaw: Math.atan2(aim.x, aim.z),
       stance: motion ? stanceOf(motion) : self.stance,
     };
+  }
+
+  private send(peer: Peer, inputs: Omit<PlayerInput, "sequence">[], nowMs: number): void {
+    for (const input of peer.send(inputs)) {
+      this.prediction?.apply(input, nowMs);
+      this.lastInput = input;
+    }
   }
 
   private movementOn(stage: Stage, { ownMotion, run }: Snapshot): Movement | undefined {

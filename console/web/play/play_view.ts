@@ -100,6 +100,7 @@ export class PlayView implements View {
       ...order,
       request: { ...order.request, startPlayers: 1 },
       mission: { setup },
+      player: this.playerFor(),
       bots: 0,
       title,
     });
@@ -131,9 +132,9 @@ export class PlayView implements View {
     return { name, ...(this.choices.value ?? USUAL_CHOICES) };
   }
 
-  private get player(): Player {
+  private playerFor(missionId?: string): Player {
     const { chosen, hideout } = this;
-    const loadoutId = chosenLoadout(chosen, hideout)?.loadoutId ?? "";
+    const loadoutId = chosenLoadout(chosen, hideout, missionId)?.loadoutId ?? "";
     return { playerId: hideout.id, name: chosen.name ?? "", loadoutId };
   }
 
@@ -176,16 +177,14 @@ export class PlayView implements View {
   }
 
   private newOrder(invite: boolean): Order {
-    const { chosen, player } = this;
+    const { chosen } = this;
+    const missionId = chosenMission(chosen)?.missionId;
     const bots = invite ? 0 : chosenBots(chosen);
     const others = invite ? Math.max(1, botRange(chosen)[0]) : bots;
     return {
-      ...{ offer: chosen.offer, bots, laggy: chosen.laggy, player },
+      ...{ offer: chosen.offer, bots, laggy: chosen.laggy, player: this.playerFor(missionId) },
       request: { requestId: newSecret(), startPlayers: 1 + others, readyUp: invite },
-      mission: {
-        missionId: chosenMission(chosen)?.missionId,
-        difficulty: chosenDifficulty(chosen)?.difficulty,
-      },
+      mission: { missionId, difficulty: chosenDifficulty(chosen)?.difficulty },
     };
   }
 
@@ -205,6 +204,7 @@ export class PlayView implements View {
       playerKey: newSecret(),
       player,
       title: offer?.title ?? order.title ?? catalog.titleOf({ ...session, raidId: "" }),
+      missionId: session.missionId,
       laggy,
       encounter: Boolean(offer),
       botsToCome: bots > 0 ? { requestId: request.requestId, count: bots } : undefined,
@@ -214,7 +214,7 @@ export class PlayView implements View {
   private async joinAsFriend(info: LiveSessionInfo): Promise<void> {
     if (info.session.ticket === this.seat.value?.admission.ticket) return;
     if (this.inEncounter) throw new Error("finish this encounter first");
-    const who = await askWhoJoins(info, this.player, this.match?.over === false);
+    const who = await askWhoJoins(info, this.playerFor(), this.match?.over === false);
     if (!who) return;
     this.choose({ name: who.name });
     lastPlayer.value = who; // So that its hideout is created.
@@ -223,7 +223,7 @@ export class PlayView implements View {
   }
 
   private async enterAsSelf(info: LiveSessionInfo): Promise<void> {
-    const { player } = this;
+    const player = this.playerFor();
     const seat = seatOf(info.party, player.playerId);
     const cost = `${seat?.name} is connected, and would be put out.`;
     const question = {
@@ -238,10 +238,12 @@ export class PlayView implements View {
 
   /** Joins a session that this page did not start. A seat that is being held keeps its loadout. */
   private enter({ session, party, raidId }: LiveSessionInfo, who: Identity): void {
+    const { missionId } = session;
     this.moveTo({
       admission: { ticket: session.ticket, contentHash: session.contentHash },
       playerKey: newSecret(),
-      player: { ...who, loadoutId: seatOf(party, who.playerId) ? "" : this.player.loadoutId },
+      player: { ...who, loadoutId: seatOf(party, who.playerId) ? "" : this.playerFor(missionId).loadoutId },
+      missionId,
       title: catalog.titleOf({ ...session, raidId }),
       laggy: this.chosen.laggy,
       encounter: raidId !== "",

@@ -18,6 +18,7 @@ export class Prediction {
   private movement: Movement | undefined;
   private pose: Pose;
   private error = NOWHERE;
+  private lastSequence = 0;
   private unconfirmed: { input: PlayerInput; sentAtMs: number }[] = [];
 
   constructor(
@@ -36,7 +37,8 @@ export class Prediction {
 
   apply(input: PlayerInput, nowMs: number): void {
     this.unconfirmed.push({ input, sentAtMs: nowMs });
-    this.pose = this.after(this.pose, input);
+    this.lastSequence = input.sequence;
+    this.pose = this.after(this.pose, input, input.sequence);
   }
 
   /** Starts again from where the server has the player, with the inputs that it has not applied yet. */
@@ -60,17 +62,18 @@ export class Prediction {
   shown(steering: Steering, share: number, elapsedMs: number): Pose {
     this.error = moved(NOWHERE, this.error, Math.exp(-elapsedMs / SMOOTHING_MS));
     const { pose } = this;
-    const next = this.after(pose, steering);
+    const next = this.after(pose, steering, this.lastSequence + 1);
     const at = moved(between(pose, next, share), this.error);
     return { ...at, y: pose.y + (next.y - pose.y) * share, motion: pose.motion };
   }
 
   private replay(): void {
     this.movement?.see(this.snapshot);
-    this.pose = this.unconfirmed.reduce((at, { input }) => this.after(at, input), this.confirmed);
+    this.pose = this.confirmed;
+    for (const { input } of this.unconfirmed) this.pose = this.after(this.pose, input, input.sequence);
   }
 
-  private after(from: Pose, steering: Steering): Pose {
-    return this.movement?.step(from, steering) ?? from;
+  private after(from: Pose, steering: Steering, sequence: number): Pose {
+    return this.movement?.step(from, steering, sequence) ?? from;
   }
 }

@@ -12,6 +12,8 @@ export interface Seat {
   player?: Player;
   /** The mission or the encounter, for people. */
   title?: string;
+  /** Empty or absent for an encounter or a setup. */
+  missionId?: string;
   laggy: boolean;
   encounter: boolean;
   /** Until the server has taken the order. */

@@ -48,7 +48,7 @@ function seatRows({ party, peer }: Room): HTMLElement[] {
 function loadoutChoice({ party, peer, hideout, seat, changeLoadout }: Room): Child {
   const own = ownMember(party, peer);
   // What a player has unlocked is known only while its hideout is the open one.
-  const usable = catalog.loadouts.filter(
+  const usable = catalog.loadoutsOf(seat.missionId).filter(
     (one) =>
       one.loadoutId === own?.loadoutId ||
       (seat.player?.playerId === hideout.id ? mayUse(one, hideout) : !one.locked),

@@ -33,8 +33,14 @@ class Catalog {
     return mission.difficulties.length > 1 ? `${mission.name} (${option?.name ?? difficulty})` : mission.name;
   }
 
-  loadoutName(loadoutId: string): string {
-    return this.loadouts.find((one) => one.loadoutId === loadoutId)?.name ?? loadoutId;
+  /** A mission's own, if it has any. */
+  loadoutsOf(missionId: string | undefined): Loadout[] {
+    const own = this.missions.find((one) => one.missionId === missionId)?.loadouts;
+    return own?.length ? own : this.loadouts;
+  }
+
+  loadoutName(loadoutId: string, missionId?: string): string {
+    return this.loadoutsOf(missionId).find((one) => one.loadoutId === loadoutId)?.name ?? loadoutId;
   }
 }
 

@@ -3,15 +3,22 @@ import { linkLabels } from "../map/draw_links";
 import { heading, moved, type Point } from "../map/geometry";
 import { COLOUR } from "../map/palette";
 import type { Named, Surface } from "../map/surface";
+import { shortened } from "../ui/words";
+import { colourOf, declaredKind, inBrief, readingsOf, titleOf } from "./declared";
+import { drawGoals, goalLabels } from "./draw_goals";
 import { type Entity, memberOf, ofKind, type Snapshot } from "./frames";
 import { type Cutaway, describeMove, isInTheAir } from "./heights";
 import type { Stage } from "./stages";
 
 const LEAST_BODY_PX = 7;
+const LEAST_GAME_ENTITY_PX = 4;
 const MAX_NAME_LETTERS = 20;
+const MAX_LABEL_LETTERS = 60;
 
 /** In metres: true to scale, unless that would be too small to see. */
 export function bodyRadius(surface: Surface, stage: Stage, entity: Entity): number {
+  if (entity.kind === "game")
+    return Math.max(declaredKind(stage.cast.game, entity)?.radius ?? 0, surface.metres(LEAST_GAME_ENTITY_PX));
   const radius = entity.kind === "enemy" ? stage.cast.enemyTypes[entity.type]?.radius : undefined;
   return (radius ?? stage.playerRadius) * Math.max(1, surface.metres(LEAST_BODY_PX) / stage.playerRadius);
 }
@@ -60,15 +67,11 @@ function playerColour({ down, connected }: Entity, own: boolean): string {
   return down || !connected ? COLOUR.faint : own ? COLOUR.crew : COLOUR.player;
 }
 
-function shortened(name: string): string {
-  const letters = [...name];
-  return letters.length > MAX_NAME_LETTERS ? `${letters.slice(0, MAX_NAME_LETTERS - 1).join("")}…` : name;
-}
-
 /** An onlooker is also told the seat, by which enemies explain themselves. */
 function playerName(snapshot: Snapshot, player: Entity, ownId?: number): string {
   const [member, seat] = [memberOf(snapshot, player), `seat ${player.id - 1}`];
-  const name = member ? shortened(member.name) + (ownId === undefined ? `, ${seat}` : "") : seat;
+  const suffix = ownId === undefined ? `, ${seat}` : "";
+  const name = member ? shortened(member.name, MAX_NAME_LETTERS) + suffix : seat;
   return name + (player.down ? " (down)" : player.connected ? "" : " (away)");
 }
 
@@ -107,13 +110,23 @@ function drawPlayer(surface: Surface, stage: Stage, snapshot: Snapshot, player: 
 
 /** An open one leaves its outline, and a post at each end. */
 function drawDoor(surface: Surface, door: Entity): void {
+  const colour = door.locked ? COLOUR.locked : COLOUR.door;
   const alongX = door.size.x >= door.size.z;
   const thickness = Math.max(Math.min(door.size.x, door.size.z), surface.metres(5));
   const [yaw, width] = alongX ? [door.yaw, door.size.x] : [door.yaw + Math.PI / 2, door.size.z];
-  if (!door.open) return surface.shape(box(door, yaw, width, thickness), COLOUR.door);
+  if (!door.open) return surface.shape(box(door, yaw, width, thickness), colour);
   const ends = [-0.5, 0.5].map((side) => moved(door, heading(yaw + Math.PI / 2), side * width));
-  surface.line(ends, { colour: COLOUR.door, px: 1, dash: [2, 4] });
-  for (const end of ends) surface.shape(box(end, yaw, thickness, thickness), COLOUR.door);
+  surface.line(ends, { colour, px: 1, dash: [2, 4] });
+  for (const end of ends) surface.shape(box(end, yaw, thickness, thickness), colour);
+}
+
+/** It blocks nothing, so what is under it shows through. One that can be used has a second ring. */
+function drawGameEntity(surface: Surface, stage: Stage, entity: Entity): void {
+  const kind = declaredKind(stage.cast.game, entity);
+  const [radius, colour] = [bodyRadius(surface, stage, entity), colourOf(kind)];
+  surface.faded(radius > 1 ? 0.25 : 0.7, () => surface.disc(entity, radius, colour));
+  surface.ring(entity, radius, { colour });
+  if (kind?.interactive) surface.ring(entity, radius + surface.metres(4), { colour, px: 1, dash: [2, 3] });
 }
 
 function drawThing(surface: Surface, thing: Entity): void {
@@ -145,7 +158,10 @@ export function drawSightLines(surface: Surface, snapshot: Snapshot): void {
   }
 }
 
-/** Players and the core are named, and whatever can be fought or looted tells its height. */
+/**
+ * Players, the core and a game's own entities are named. Whatever can be fought or looted tells its height,
+ * and all but players tell the game's fields that they have set.
+ */
 function drawLabels(
   surface: Surface,
   stage: Stage,
@@ -153,10 +169,13 @@ function drawLabels(
   cutaway: Cutaway,
   ownId?: number,
 ): void {
-  const named = (entity: Entity, name: string, colour: string, radius: number): Named => ({
-    ...{ at: entity, radius, colour },
-    text: [name, describeMove(entity), cutaway.height(entity)].filter(Boolean).join(" · "),
-  });
+  const { game } = stage.cast;
+  const named = (entity: Entity, name: string, colour: string, radius: number): Named => {
+    const fields = entity.kind === "player" ? [] : inBrief(readingsOf(game, entity, snapshot.tick, ownId));
+    const height = entity.kind === "door" ? "" : cutaway.height(entity);
+    const text = [name, ...fields, describeMove(entity), height].filter(Boolean).join(" · ");
+    return { at: entity, radius, colour, text: shortened(text, MAX_LABEL_LETTERS) };
+  };
   const players = ofKind(snapshot, "player")
     .sort((a, b) => Number(b.id === ownId) - Number(a.id === ownId))
     .map((player) => {
@@ -168,9 +187,17 @@ function drawLabels(
     const colour = cutaway.opacity(entity) < 1 || entity.kind !== "enemy" ? COLOUR.faint : COLOUR.text;
     return named(entity, "", colour, 1.4 * bodyRadius(surface, stage, entity));
   });
+  const things = ofKind(snapshot, "game").map((thing) => {
+    const colour = colourOf(declaredKind(game, thing));
+    return named(thing, titleOf(stage.cast, thing), colour, bodyRadius(surface, stage, thing));
+  });
+  const doors = ofKind(snapshot, "door")
+    .filter((door) => cutaway.opacity(door) === 1)
+    .map((door) => named(door, door.locked ? "locked" : "", door.locked ? COLOUR.locked : COLOUR.door, 0.3));
+  const others = [...things, ...goalLabels(snapshot, cutaway), ...doors, ...lesser];
   surface.nameAll(
     [...players, ...cores],
-    [...lesser.filter(({ text }) => text), ...linkLabels(cutaway.map, cutaway.storey)],
+    [...others.filter(({ text }) => text), ...linkLabels(cutaway.map, cutaway.storey)],
   );
 }
 
@@ -187,10 +214,12 @@ export function drawEntities(
   const opacity = (entity: Entity): number =>
     entity.id === ownId && isInTheAir(entity) ? 1 : cutaway.opacity(entity);
   const entities = [...snapshot.entities.values()];
+  drawGoals(surface, snapshot, cutaway);
   for (const entity of entities.sort((a, b) => opacity(a) - opacity(b) || layer(a) - layer(b))) {
     surface.faded(opacity(entity), () => {
       if (entity.kind === "player") drawPlayer(surface, stage, snapshot, entity, entity.id === ownId);
       else if (entity.kind === "enemy") drawEnemy(surface, stage, entity);
+      else if (entity.kind === "game") drawGameEntity(surface, stage, entity);
       else drawThing(surface, entity);
     });
   }

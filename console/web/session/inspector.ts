@@ -8,16 +8,19 @@ import { StoreyPicker } from "../map/storey_picker";
 import { Surface } from "../map/surface";
 import { button, checkbox, el, note, refill, section, setText } from "../ui/dom";
 import { minutes } from "../ui/words";
+import { Board, fieldFacts } from "./board";
+import { declaredCue, labelOf, readingsOf, titleOf } from "./declared";
 import { bodyRadius, drawEntities, drawSightLines } from "./draw_entities";
 import { drawGraceTimers, drawObjectives, drawPaths } from "./draw_minds";
 import type { Effects } from "./effects";
 import { type Entity, memberOf, ofKind, type Snapshot } from "./frames";
 import { Cutaway, describeHeight, describeMove, followed } from "./heights";
 import type { Stage } from "./stages";
-import { describePlayer, explain, intentTag } from "./why";
+import { describePlayer, describeThing, explain, intentTag } from "./why";
 
 const PICK_PX = 24;
 const MOST_LISTED = 64;
+const CHOOSABLE: Entity["kind"][] = ["enemy", "player", "game", "door"];
 
 export interface Scene {
   stage: Stage;
@@ -37,15 +40,31 @@ export class Inspector {
   private readonly panZoom = new PanZoom(this.surface);
   private readonly storeys = new StoreyPicker();
   private readonly players = el("div", { id: "players", class: "chips" });
+  private readonly things = el("div", { id: "things", class: "chips" });
+  private readonly fields = el("div", { id: "fields", class: "card" });
+  private readonly board = new Board();
+  private readonly cues = el("ol", { id: "cues" });
+  private readonly timeline = section("Timeline", this.cues);
 
   readonly caption = el("p", { id: "caption", class: "banner" });
   readonly map = el(
     "div",
     { class: "inspected" },
-    el("div", { class: "map" }, this.surface.canvas, this.storeys.root),
+    el(
+      "div",
+      { class: "map" },
+      this.surface.canvas,
+      this.storeys.root,
+      el("div", { class: "corner" }, this.board.root),
+    ),
     this.legend(),
   );
-  readonly panel = section("Why", this.players, this.members, this.why);
+  readonly panel = el(
+    "div",
+    {},
+    section("Why", this.players, this.members, this.things, this.fields, this.why),
+    this.timeline,
+  );
 
   constructor() {
     this.surface.canvas.onclick = (event) => this.pick(event);
@@ -61,8 +80,12 @@ export class Inspector {
     this.surface.begin();
     if (scene) this.paint(scene);
     setText(this.caption, scene ? caption(scene) : otherwise);
+    this.board.update(scene?.stage.cast.game, scene?.snapshot);
     this.panel.hidden = !scene;
-    if (scene) this.describe(scene);
+    if (!scene) return;
+    this.listChoices(scene);
+    this.describeChosen(scene);
+    this.listCues(scene);
   }
 
   /** Before another session is shown, in which the same id is another enemy's. */
@@ -87,36 +110,68 @@ export class Inspector {
     if (layers["Sight lines"]) drawSightLines(surface, snapshot);
     drawEntities(surface, stage, snapshot, cutaway);
     drawGraceTimers(surface, snapshot, status);
-    effects.draw(surface, snapshot, cutaway);
+    effects.draw(surface, stage.cast.game, snapshot, cutaway);
     const chosen = snapshot.entities.get(this.chosenId ?? -1);
-    if (chosen)
-      surface.ring(chosen, 2.4 * bodyRadius(surface, stage, chosen), { colour: COLOUR.crew, px: 2 });
+    if (!chosen) return;
+    const radius = bodyRadius(surface, stage, chosen);
+    const around = chosen.kind === "game" ? radius + surface.metres(8) : 2.4 * radius;
+    surface.ring(chosen, around, { colour: COLOUR.crew, px: 2 });
   }
 
-  private describe({ stage, snapshot, status }: Scene): void {
-    const players = ofKind(snapshot, "player").map((player) => {
-      const text = memberOf(snapshot, player)?.name ?? `seat ${player.id - 1}`;
-      return { id: player.id, text, player };
-    });
-    const chosen = players.find(({ id }) => id === this.chosenId);
-    if (chosen) {
-      const { text, player } = chosen;
-      const told = [text, describeHeight(stage.map, player.y), describeMove(player)] as const;
-      refill(this.why, told, () => describePlayer(...told));
-    } else {
-      this.explainEnemy(stage, status);
-    }
-    this.list(this.players, players);
+  private listChoices(scene: Scene): void {
+    const named = (kind: Entity["kind"]) =>
+      ofKind(scene.snapshot, kind)
+        .slice(0, MOST_LISTED)
+        .map(({ id }) => ({ id, text: nameOf(scene, id) }));
+    this.list(this.players, named("player"));
     this.list(
       this.members,
-      status.enemies.slice(0, MOST_LISTED).map(({ id, type }) => ({ id, text: `${type} ${id}` })),
+      scene.status.enemies.slice(0, MOST_LISTED).map(({ id, type }) => ({ id, text: `${type} ${id}` })),
+    );
+    this.list(this.things, named("game"));
+  }
+
+  private describeChosen(scene: Scene): void {
+    const { stage, snapshot, status } = scene;
+    const chosen = snapshot.entities.get(this.chosenId ?? -1);
+    const readings = readingsOf(stage.cast.game, chosen, snapshot.tick);
+    refill(this.fields, readings, () => [fieldFacts(readings)]);
+    if (!chosen || chosen.kind === "enemy") return this.explainEnemy(stage, status);
+    const [name, height] = [nameOf(scene, chosen.id), describeHeight(stage.map, chosen.y)];
+    if (chosen.kind === "player") {
+      const told = [name, height, describeMove(chosen)] as const;
+      refill(this.why, told, () => describePlayer(...told));
+    } else {
+      const told = [name, chosen, height, nameOf(scene, chosen.source)] as const;
+      refill(this.why, told, () => describeThing(...told));
+    }
+  }
+
+  /** The game's own, newest first. */
+  private listCues(scene: Scene): void {
+    const { game } = scene.stage.cast;
+    const shown = scene.effects.gameCues.filter(({ tick }) => tick <= scene.snapshot.tick).reverse();
+    this.timeline.hidden = !game?.cues.length;
+    refill(this.cues, shown, () =>
+      shown.map(({ tick, cue }) => {
+        const declared = declaredCue(game, cue);
+        const [source, target] = [nameOf(scene, cue.source), nameOf(scene, cue.target)];
+        const details = [source && `by ${source}`, target && `on ${target}`, cue.amount].filter(Boolean);
+        return el(
+          "li",
+          {},
+          el("time", { text: `tick ${tick} ` }),
+          el("bdi", { text: declared ? labelOf(declared) : String(cue.kind) }),
+          el("small", { text: ` ${details.join(", ")}` }),
+        );
+      }),
     );
   }
 
   private explainEnemy({ map }: Stage, { enemies, squads }: SessionStatus): void {
     const chosen = enemies.find(({ id }) => id === this.chosenId);
     const hint = this.chosenId
-      ? `Enemy ${this.chosenId} is not alive. Click another.`
+      ? `Number ${this.chosenId} is not alive, or not there. Click another.`
       : "Click an enemy or a player, here or on the map.";
     // Where members choose alone, each leads a squad of its own.
     const squad =
@@ -147,7 +202,8 @@ export class Inspector {
       const away = distance(entity, at);
       return away > reach ? Infinity : away + (stage.map.storeyAt(entity.y) === this.storeys.shown ? 0 : 1);
     };
-    const nearest = cheapest([...ofKind(snapshot, "enemy"), ...ofKind(snapshot, "player")], cost);
+    const candidates = CHOOSABLE.flatMap((kind) => ofKind(snapshot, kind));
+    const nearest = cheapest(candidates, cost);
     this.chosenId = nearest?.id ?? this.chosenId;
   }
 
@@ -159,6 +215,14 @@ export class Inspector {
     const intents = ["advance", "engage", "cover_grace"].map((intent) => intentTag({ intent }));
     return el("div", { class: "legend" }, ...intents, ...switches);
   }
+}
+
+/** Empty for an entity that is not there. */
+function nameOf({ stage, snapshot }: Scene, id: number): string {
+  const entity = id ? snapshot.entities.get(id) : undefined;
+  if (!entity || entity.kind === "session") return "";
+  if (entity.kind === "player") return memberOf(snapshot, entity)?.name ?? `seat ${id - 1}`;
+  return `${titleOf(stage.cast, entity)} ${id}`;
 }
 
 function caption({ stage, snapshot }: Scene): string {

@@ -99,7 +99,7 @@ export class ReplayView implements View {
       { "data-key": `${kind} ${tick}` },
       () => this.scrubber.goTo(tick),
       el("strong", { text: `${MARK_TITLES[kind] ?? kind} at tick ${tick}` }),
-      el("small", { text: sentence(text) }),
+      kind === "fault" ? el("small", { class: "traceback", text }) : el("small", { text: sentence(text) }),
     );
   }
 

@@ -2,6 +2,7 @@ import type { EnemyStatus, SquadObjective, Vector3 } from "generated/api";
 import { TICKS_PER_SECOND } from "generated/constants";
 import { type Child, el, facts } from "../ui/dom";
 import { sentence, spaced } from "../ui/words";
+import type { Entity } from "./frames";
 
 export function intentTag({ intent }: Pick<EnemyStatus, "intent">): HTMLElement {
   return el("span", { class: `tag ${intent}`, text: spaced(intent) });
@@ -18,6 +19,17 @@ export function describePlayer(name: string, height: string, move: string): Chil
     ["Stance", move || "standing"],
   ];
   return [el("article", { class: "card" }, el("h3", { text: name }), facts(rows))];
+}
+
+/** What it says of a door, or of one of a game's own entities. `source` names whose it is. */
+export function describeThing(title: string, thing: Entity, height: string, source: string): Child[] {
+  const door = (thing.open ? "open" : "shut") + (thing.locked ? ", locked" : "");
+  const rows: [Child, Child][] = [
+    ["Position", place(thing)],
+    ["Height", height],
+    thing.kind === "door" ? ["State", door] : ["Belongs to", source || "nobody"],
+  ];
+  return [el("article", { class: "card" }, el("h3", { text: title }), facts(rows))];
 }
 
 /** Why one enemy does what it does. `objective` is its squad's, if it has one. */

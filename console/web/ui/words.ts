@@ -12,6 +12,11 @@ export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
 }
 
+export function shortened(text: string, maxLetters: number): string {
+  const letters = [...text];
+  return letters.length > maxLetters ? `${letters.slice(0, maxLetters - 1).join("")}…` : text;
+}
+
 export function counted(count: number, thing: string, things = `${thing}s`): string {
   return `${count} ${count === 1 ? thing : things}`;
 }
