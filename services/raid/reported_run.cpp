@@ -55,18 +55,37 @@ Status check_reported_run(const v1::RunResult& run) {
   return {};
 }
 
+Status add_bonuses(const v1::ReportRunRequest::Stage& message, ClearedStage& stage) {
+  std::set<std::string_view> ids;
+  for (const v1::ReportRunRequest::Bonus& bonus : message.bonuses()) {
+    const std::string& id = bonus.player_id();
+    const auto payment = std::ranges::find(stage, id, &StagePayment::player_id);
+    if (payment == stage.end())
+      return fail("BAD_REQUEST", "a stage has a bonus for {}, who is not among its players", in_quotes(id));
+    if (!ids.insert(id).second) return fail("BAD_REQUEST", "a stage has two bonuses for {}", in_quotes(id));
+    const raid::Loot loot = TRY(wire::read_loot(bonus.reward()));
+    TRY(raid::LootStore().check_grant(loot));  // First, so that the sum cannot overflow.
+    add_all(payment->loot, loot);
+    TRY(raid::LootStore().check_grant(payment->loot));
+  }
+  return {};
+}
+
 Result<ClearedStage> read_cleared_stage(const v1::ReportRunRequest::Stage& message, RunState& run) {
   TRY(check_run_count("players in one stage", message.player_ids_size(), max_run_players));
   ClearedStage stage;
-  if (!message.reward().empty()) stage.reward = TRY(wire::read_loot(message.reward()));
-  TRY(raid::LootStore().check_grant(stage.reward));
+  raid::Loot reward;
+  if (!message.reward().empty()) reward = TRY(wire::read_loot(message.reward()));
+  TRY(raid::LootStore().check_grant(reward));
+  TRY(check_run_count("kinds of reward", reward.size(), max_reward_kinds));
   for (const std::string& id : message.player_ids()) {
     if (id.empty()) continue;
     if (!run.find(id)) return fail("BAD_REQUEST", "a stage pays {}, who is not in the run", in_quotes(id));
-    if (std::ranges::count(stage.player_ids, id) > 0)
+    if (std::ranges::count(stage, id, &StagePayment::player_id) > 0)
       return fail("BAD_REQUEST", "a stage lists player {} twice", in_quotes(id));
-    stage.player_ids.push_back(id);
+    stage.push_back({id, reward});
   }
+  TRY(add_bonuses(message, stage));
   return stage;
 }
 
@@ -96,6 +115,9 @@ Result<ReportedRun> read_report(const v1::ReportRunRequest& request) {
   for (const v1::ReportRunRequest::Stage& stage : request.stages()) {
     report.stages.push_back(TRY(read_cleared_stage(stage, report.run)));
     for (const v1::LootStack& stack : stage.reward()) kinds.insert(stack.item());
+    for (const v1::ReportRunRequest::Bonus& bonus : stage.bonuses()) {
+      for (const v1::LootStack& stack : bonus.reward()) kinds.insert(stack.item());
+    }
   }
   TRY(check_run_count("kinds of reward", kinds.size(), max_reward_kinds));
   return report;

@@ -13,10 +13,12 @@ constexpr int max_run_players = 96;
 /// In all the rewards of one run. Its result lists each kind for each player.
 constexpr std::size_t max_reward_kinds = 4;
 
-struct ClearedStage {
-  std::vector<std::string> player_ids;  ///< Each is one of the run's players, and none is empty.
-  raid::Loot reward;
+struct StagePayment {
+  std::string player_id;  ///< Of one of the run's players, and never empty.
+  raid::Loot loot;        ///< The stage's reward and the player's bonus. May be empty.
 };
+
+using ClearedStage = std::vector<StagePayment>;
 
 /// What one ReportRun says. Nobody in it has been paid.
 struct ReportedRun {

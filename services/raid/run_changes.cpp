@@ -17,10 +17,10 @@ void catch_up_players(Transaction& transaction, const RunState& run) {
 }
 
 void pay_stage(Transaction& transaction, RunState& run, int number, const ClearedStage& stage) {
-  if (stage.reward.empty()) return;
-  for (const std::string& id : stage.player_ids) {
-    pay_reward(transaction, id, {run.id, number}, stage.reward);
-    add_all(run.find(id)->paid, stage.reward);
+  for (const auto& [id, loot] : stage) {
+    if (loot.empty()) continue;
+    pay_reward(transaction, id, {run.id, number}, loot);
+    add_all(run.find(id)->paid, loot);
   }
 }
 

@@ -12,6 +12,17 @@ using namespace std::chrono_literals;
 using Runs = RunsTest;
 using Report = v1::ReportRunRequest;
 
+/// In the last stage.
+Report with_bonus(Report report, const std::string& player, std::int64_t amount,
+                  const std::string& item = "coins") {
+  Report::Bonus& bonus = *report.mutable_stages()->rbegin()->add_bonuses();
+  bonus.set_player_id(player);
+  v1::LootStack& stack = *bonus.add_reward();
+  stack.set_item(item);
+  stack.set_amount(amount);
+  return report;
+}
+
 /// With ids and names as long as they may be, and every seat paid for every stage.
 Report largest_report(const std::string& session) {
   std::vector<std::string> ids{"den"};
@@ -41,6 +52,27 @@ TEST_P(Runs, EachStageIsPaidOnceHoweverReportsAreRepeatedOrReordered) {
   EXPECT_EQ(rewards[3].stage_rewarded().ShortDebugString(),
             R"(session_id: "s" epoch: 1 stage: 1 loot { item: "coins" amount: 90 } )"
             R"(overflow { item: "coins" amount: 20 })");
+}
+
+TEST_P(Runs, ABonusIsPaidOnceWithItsStageEvenIfThatPaysNothingElse) {
+  const Report first = with_bonus(with_bonus(one_stage, "den", 5), "drifter", 2);
+  const Report won_early = with_outcome(with_bonus(with_stage(first, 0), "loft", 8));
+  tell(first);
+  tell(first);
+  cut_power_for(1h);
+  for (const Report& report : {first, won_early, won_early}) tell(report);
+  must(send(about<v1::CreateHideoutRequest>("drifter")));
+  EXPECT_EQ(coins_of("den"), 35);
+  EXPECT_EQ(coins_of("loft"), 38);
+  EXPECT_EQ(coins_of("drifter"), 32);
+
+  const std::vector<v1::RaidEvent> rewards = events_of("den", v1::RaidEvent::kStageRewarded);
+  ASSERT_EQ(rewards.size(), 1U);
+  EXPECT_EQ(rewards[0].stage_rewarded().loot(0).amount(), 35);
+  const v1::RunResult run = history_of("loft").runs(0);
+  EXPECT_EQ(run.outcome(), v1::RUN_OUTCOME_VICTORY);
+  EXPECT_EQ(run.stages_cleared(), 2);
+  EXPECT_EQ(run.players(1).paid(0).amount(), 38);
 }
 
 TEST_P(Runs, AFirstReportMayBeTheLastAndNothingIsPaidAfterIt) {
@@ -247,11 +279,22 @@ TEST_P(Runs, ABadReportIsRefusedWhole) {
       {"BAD_REQUEST", [](Report& bad) { bad.mutable_run()->add_players()->set_player_id("den"); }},
       {"BAD_REQUEST", [](Report& bad) { bad.mutable_stages(1)->add_player_ids("den"); }},
       {"BAD_REQUEST", [](Report& bad) { bad.mutable_stages(1)->add_player_ids("stranger"); }},
+      {"BAD_REQUEST", [](Report& bad) { bad = with_bonus(bad, "stranger", 1); }},
+      {"BAD_REQUEST", [](Report& bad) { bad = with_bonus(bad, "", 1); }},
+      {"BAD_REQUEST", [](Report& bad) { bad = with_bonus(with_bonus(bad, "den", 1), "den", 1); }},
+      {"BAD_LOOT", [](Report& bad) { bad = with_bonus(bad, "den", -1); }},
+      {"BAD_LOOT", [](Report& bad) { bad = with_bonus(bad, "den", raid::max_granted_amount); }},
+      {"BAD_LOOT", [](Report& bad) { bad = with_bonus(bad, "den", INT64_MAX); }},
       {"BAD_LOOT", [](Report& bad) { bad = with_stage(bad, -1); }},
       {"BAD_LOOT", [](Report& bad) { bad = with_stage(bad, raid::max_granted_amount + 1); }},
       {"BAD_LOOT", [](Report& bad) { bad = with_stage(bad, 1, ""); }},
       {"REQUEST_TOO_LARGE", [](Report& bad) { bad = with_stage(largest_report("s"), 1); }},
       {"REQUEST_TOO_LARGE", [](Report& bad) { (bad = largest_report("s")).mutable_run()->add_players(); }},
+      {"REQUEST_TOO_LARGE",
+       [](Report& bad) {
+         bad = with_bonus(with_bonus(with_stage(bad, 1, "a"), "den", 1, "b"), "loft", 1, "c");
+         bad = with_bonus(bad, "drifter", 1, "d");
+       }},
       {"REQUEST_TOO_LARGE",
        [](Report& bad) {
          *bad.mutable_stages(1)->mutable_reward() =
