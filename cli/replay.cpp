@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/raids/client_command.hpp"
+#include "cli/replay_scripts.hpp"
 #include "content/files/files.hpp"
 #include "services/session/playback.hpp"
 #include "services/session/recorded_game.hpp"
@@ -46,6 +47,8 @@ struct Verification {
   std::optional<Error> failure;        ///< The first.
   std::optional<Error> later_failure;  ///< What stopped it after a tick had differed.
   std::optional<Status> repeated_fault;
+  std::optional<services::ScriptFault> script_fault;  ///< That this build meets.
+  PrintedLines printed;                               ///< Up to the tick to explain, if there is one.
   std::vector<ListedOrder> orders;
   std::size_t order_count = 0;  ///< With those that are not listed.
 };
@@ -54,6 +57,7 @@ struct ReplayOutcome {
   std::optional<Verification> verification;
   std::optional<v1::SessionStatus> status;  ///< At the tick to explain.
   bool status_is_recorded = false;          ///< Rather than simulated.
+  nlohmann::ordered_json game;              ///< What a mission's scripts had made by that tick. Else null.
 };
 
 Result<services::Playback> open_playback(const wire::RecordingReader& recording, const std::string& folder) {
@@ -111,6 +115,8 @@ ReplayOutcome play_through(services::Playback& playback, const wire::RecordingRe
     ++found.played_ticks;
     list_orders(playback.recorded().calls(), found.played_ticks, found);
     if (!playback.divergence()) ++found.verified_ticks;
+    if (!playback.divergence() && (wanted_tick == 0 || found.played_ticks <= wanted_tick))
+      found.printed.add(playback.session());
     if (found.played_ticks == wanted_tick) outcome.status = wire::status_of(playback.session(), {});
   }
   if (const auto& divergence = playback.divergence()) found.failure = divergence->error;
@@ -120,6 +126,7 @@ ReplayOutcome play_through(services::Playback& playback, const wire::RecordingRe
   if (fault == recording.marks().end() || found.failure) return outcome;
   list_orders(fault->calls(), found.played_ticks + 1, found);
   found.repeated_fault = playback.repeat(*fault);
+  found.script_fault = playback.script_fault();
   return outcome;
 }
 
@@ -198,7 +205,17 @@ void print_explanation(const v1::EnemyStatus& enemy) {
   fmt::print("  action       {}; halt: {}\n", printable(enemy.action()), printable(enemy.halt()));
 }
 
-void print_verification(const Verification& found) {
+std::string describe_repeat(const Status& again, const Verification& found,
+                            const wire::RecordingReader& recording) {
+  if (again) return "does not repeat it";
+  if (!found.script_fault) return "repeats it: " + printable(again.error().message);
+  const bool is_same =
+      std::ranges::count(recording.marks(), found.script_fault, &services::ScriptFault::in) > 0;
+  return is_same ? "repeats it: the script fails in the same way"
+                 : "repeats it, but as " + found.script_fault->printable_lines();
+}
+
+void print_verification(const Verification& found, const wire::RecordingReader& recording) {
   fmt::print("{} ticks ({:.1f} s) replayed to the recorded state hashes\n", found.verified_ticks,
              to_seconds(Ticks(found.verified_ticks)));
   if (found.played_ticks > found.verified_ticks)
@@ -206,8 +223,7 @@ void print_verification(const Verification& found) {
                found.played_ticks);
   if (found.later_failure) fmt::print("there it stopped: {}\n", found.later_failure->message);
   if (const std::optional<Status>& again = found.repeated_fault) {
-    fmt::print("a fault ended the session, and this build {}\n",
-               again->ok() ? "does not repeat it" : "repeats it: " + printable(again->error().message));
+    fmt::print("a fault ended the session, and this build {}\n", describe_repeat(*again, found, recording));
   } else if (!found.complete && !found.failure) {
     fmt::print("the recording stops while the session was still open\n");
   }
@@ -215,6 +231,7 @@ void print_verification(const Verification& found) {
     fmt::print("an order at tick {}: enemy {} is to {}\n", order.tick, order.enemy, order.text);
   if (found.order_count > found.orders.size())
     fmt::print("and {} more orders\n", found.order_count - found.orders.size());
+  found.printed.print();
 }
 
 void print_replay_text(const wire::RecordingReader& recording, const ReplayOutcome& outcome) {
@@ -222,7 +239,7 @@ void print_replay_text(const wire::RecordingReader& recording, const ReplayOutco
   fmt::print("session {}, seed {}, content {}\n", in_quotes(header.session_id()), header.seed(),
              printable(header.content_hash()));
   if (outcome.verification) {
-    print_verification(*outcome.verification);
+    print_verification(*outcome.verification, recording);
   } else {
     fmt::print("{} ticks ({:.1f} s), not verified\n", recording.tick_count(),
                to_seconds(Ticks(recording.tick_count())));
@@ -230,9 +247,13 @@ void print_replay_text(const wire::RecordingReader& recording, const ReplayOutco
   }
   for (const v1::RecordedMark& mark : recording.marks()) {
     fmt::print("{} at tick {}: {}\n", mark.kind() == v1::RecordedMark::FAULT ? "the fault" : "a check failed",
-               mark.tick(), printable(mark.text()));
+               mark.tick(), services::printable_text(mark));
   }
   if (!outcome.status) return;
+  if (!outcome.game.is_null()) {
+    fmt::print("\nAt tick {}, the game's own state:\n", outcome.status->tick());
+    print_game_state(outcome.game);
+  }
   const bool may_differ =
       outcome.verification && std::cmp_greater(outcome.status->tick(), outcome.verification->verified_ticks);
   fmt::print("\nAt tick {}, {} enemies{}:\n", outcome.status->tick(), outcome.status->enemies_size(),
@@ -253,9 +274,13 @@ void print_replay_json(const wire::RecordingReader& recording, const ReplayOutco
                  {"format", recording.format()},
                  {"ticks", recording.tick_count()},
                  {"marks", nlohmann::ordered_json::array()}});
-  for (const v1::RecordedMark& mark : recording.marks())
-    report["marks"].push_back(
-        {{"tick", mark.tick()}, {"kind", services::kind_name(mark)}, {"text", printable(mark.text())}});
+  for (const v1::RecordedMark& mark : recording.marks()) {
+    report["marks"].push_back({{"tick", mark.tick()},
+                               {"kind", services::kind_name(mark)},
+                               {"text", services::printable_text(mark)}});
+    if (const auto fault = services::ScriptFault::in(mark))
+      report["marks"].back()["script"] = script_fault_json(*fault);
+  }
   if (const std::optional<Verification>& found = outcome.verification) {
     report.update({{"verified_ticks", found->verified_ticks},
                    {"played_ticks", found->played_ticks},
@@ -267,11 +292,14 @@ void print_replay_json(const wire::RecordingReader& recording, const ReplayOutco
     if (found->failure)
       report.update({{"reason", found->failure->reason}, {"failed_tick", found->verified_ticks + 1}});
     if (found->repeated_fault) report["fault_repeats"] = !found->repeated_fault->ok();
+    if (found->script_fault) report["repeated_script_fault"] = script_fault_json(*found->script_fault);
+    if (!found->printed.empty()) report["printed"] = found->printed.json();
   }
   if (outcome.status) {
     report["members"] = nlohmann::ordered_json::parse(to_json(*outcome.status))["enemies"];
     report["members_from"] = outcome.status_is_recorded ? "recording" : "simulation";
   }
+  if (!outcome.game.is_null()) report["game"] = outcome.game;
   fmt::print("{}\n", report.dump());
 }
 
@@ -280,6 +308,10 @@ Result<Exit> replay(const ReplayOptions& options) {
   const wire::RecordingReader recording = TRY(wire::RecordingReader::open(std::move(bytes)));
   ReplayOutcome outcome = TRY(examine(recording, options));
   if (outcome.status && options.member > 0) TRY(keep_only(options.member, *outcome.status));
+  if (outcome.status) {
+    const int tick = static_cast<int>(outcome.status->tick());
+    outcome.game = TRY(recorded_game_state(recording, tick, options.member));
+  }
   (options.json ? print_replay_json : print_replay_text)(recording, outcome);
   const std::optional<Error>& failure =
       outcome.verification ? outcome.verification->failure : recording.damage();

@@ -9,7 +9,8 @@
 namespace packraid::wire {
 namespace {
 
-constexpr std::size_t max_mark_text_bytes = 1000;
+/// With room for a script's traceback.
+constexpr std::size_t max_mark_text_bytes = 8192;
 
 std::string record_of(RecordKind kind, Deflater& deflater, std::string_view payload) {
   return frame_record(static_cast<char>(kind) + deflater.compress(payload));

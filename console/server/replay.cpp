@@ -62,6 +62,7 @@ Result<bool> Replay::check_next_tick() {
   const Result<bool> played = playback_->play_on();
   divergence_ = playback_->divergence();
   TRY(played);
+  script_fault_ = playback_->script_fault();
   if (recording_.format() == 1) TRY(record_state(*playback_));
   ++checked_ticks_;
   return recording_.format() == 1 || !divergence_;  // Past a difference there is nothing left to compare.
@@ -124,8 +125,12 @@ void Replay::write_findings(v1::Observation& observation) const {
     mark.set_kind(kind);
     mark.set_text(text);
   };
-  for (const v1::RecordedMark& mark : recording_.marks())
-    add_mark(mark.tick(), services::kind_name(mark), services::printable(mark.text()));
+  for (const v1::RecordedMark& mark : recording_.marks()) {
+    const bool repeats = script_fault_ && !divergence_ && script_fault_ == services::ScriptFault::in(mark);
+    add_mark(
+        mark.tick(), services::kind_name(mark),
+        services::printable_text(mark) + (repeats ? "\nSimulated again, it failed in the same way" : ""));
+  }
   if (divergence_) {
     add_mark(divergence_->tick, "diverged",
              divergence_->error.message + (recording_.format() == 1

@@ -45,6 +45,7 @@ class Replay {
   std::optional<services::Playback> playback_;
   wire::StateRecorder recorder_;
   std::optional<services::Playback::Divergence> divergence_;
+  std::optional<services::ScriptFault> script_fault_;  ///< That the simulation has met.
   std::string unchecked_;
 
   std::optional<wire::Snapshot> shown_;

@@ -92,6 +92,11 @@ groups:
         labels: {severity: critical}
         annotations: {summary: A broken invariant ended a session}
 
+      - alert: ScriptFault
+        expr: increase(packraid_script_faults_total[15m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: A mission's script ended a session}
+
       - alert: OutcomeRefused
         expr: increase(packraid_outcomes_refused_total[15m]) > 0
         labels: {severity: warning}

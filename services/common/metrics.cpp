@@ -96,6 +96,18 @@ prometheus::Counter& runs_recorded(const std::string& outcome) {
   return family.Add({{"outcome", outcome}});
 }
 
+ScriptMetrics script_metrics(const std::string& mission) {
+  static auto& seconds = counters("packraid_script_seconds_total", "Time spent in missions' scripts");
+  static auto& instructions = counters("packraid_script_instructions_total", "Instructions that scripts ran");
+  for (const char* reason : {"SCRIPT_ERROR", "SCRIPT_OVER_BUDGET"}) script_faults(mission, reason);
+  return {seconds.Add({{"mission", mission}}), instructions.Add({{"mission", mission}})};
+}
+
+prometheus::Counter& script_faults(const std::string& mission, const std::string& reason) {
+  static auto& family = counters("packraid_script_faults_total", "Sessions ended by their mission's scripts");
+  return family.Add({{"mission", mission}, {"reason", reason}});
+}
+
 void set_gauge(const std::string& name, const std::string& help, double value,
                const prometheus::Labels& labels) {
   prometheus::BuildGauge().Name(name).Help(help).Register(registry()).Add(labels).Set(value);

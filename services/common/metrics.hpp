@@ -35,6 +35,19 @@ prometheus::Counter& refusals(const std::string& reason);
 prometheus::Counter& connections_cut_off(const std::string& reason);
 prometheus::Counter& runs_recorded(const std::string& outcome);
 
+struct ScriptMetrics {
+  prometheus::Counter& seconds;
+  prometheus::Counter& instructions;
+};
+
+// In place of a mission's id, for the sessions that have none.
+constexpr const char* setup_label = "(setup)";
+constexpr const char* encounter_label = "(encounter)";
+
+/// It also starts the mission's counts of faults at 0, since Prometheus sees no rise in a count that is new.
+ScriptMetrics script_metrics(const std::string& mission);
+prometheus::Counter& script_faults(const std::string& mission, const std::string& reason);
+
 // For what only some servers have. Each is made when it is first asked for.
 prometheus::Counter& counter(const std::string& name, const std::string& help,
                              const prometheus::Labels& labels = {});

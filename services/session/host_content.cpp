@@ -4,10 +4,26 @@
 
 #include <algorithm>
 
+#include "services/common/metrics.hpp"
+
 namespace packraid::services {
+namespace {
+
+void start_script_metrics(const content::GameLibrary& library) {
+  for (const char* label : {setup_label, encounter_label}) script_metrics(label);
+  for (const content::Mission& mission : library.missions()) {
+    for (const content::MissionDifficulty& difficulty : mission.difficulties) {
+      const auto game = library.ready_game(difficulty.setup);
+      if (game && game->rules.game_rules) script_metrics(mission.id);
+    }
+  }
+}
+
+}  // namespace
 
 Status bake_for_serving(content::GameLibrary& library, const content::GameLibrary* in_force) {
   Status baked = library.bake_all();
+  start_script_metrics(library);
   if (baked) return {};
   for (const content::Mission& mission : library.missions()) {
     for (const content::MissionDifficulty& difficulty : mission.difficulties) {

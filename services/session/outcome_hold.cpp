@@ -5,9 +5,11 @@
 namespace packraid::services {
 namespace {
 
+/// In the last tick, a game's own cue may.
 bool tells_the_outcome(const session::Cue& cue) {
   using Kind = session::CueKind;
-  return cue.kind == Kind::reward || cue.kind == Kind::victory || cue.kind == Kind::defeat;
+  return cue.kind == Kind::reward || cue.kind == Kind::victory || cue.kind == Kind::defeat ||
+         session::game_cue_index(cue.kind);
 }
 
 }  // namespace

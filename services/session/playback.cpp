@@ -73,8 +73,18 @@ Status Playback::repeat(const v1::RecordedMark& fault) {
   }
 }
 
+std::optional<ScriptFault> Playback::script_fault() const {
+  const std::optional<Error>& fault = session_.rules_fault();
+  return fault ? std::optional(ScriptFault::of(*fault)) : std::nullopt;
+}
+
 const char* kind_name(const v1::RecordedMark& mark) {
   return mark.kind() == v1::RecordedMark::FAULT ? "fault" : "failed_check";
+}
+
+std::string printable_text(const v1::RecordedMark& mark) {
+  const std::optional<ScriptFault> fault = ScriptFault::in(mark);
+  return fault ? fault->reason + ": " + fault->printable_lines() : printable(mark.text());
 }
 
 std::string printable(std::string_view text) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "content/sessions/game_library.hpp"
+#include "services/session/script_fault.hpp"
 #include "wire/recording.hpp"
 #include "wire/recording_reader.hpp"
 
@@ -31,6 +32,8 @@ class Playback {
   /// After the last tick: makes the calls and the tick in which a fault ended the session. Fails if it breaks
   /// here too. The session is of no use afterwards.
   Status repeat(const v1::RecordedMark& fault);
+  /// How the scripts have failed here, if they have.
+  std::optional<ScriptFault> script_fault() const;
 
   const session::Session& session() const { return session_; }
   const v1::RecordingHeader& header() const { return reader_.header(); }
@@ -54,7 +57,9 @@ class Playback {
 
 /// "failed_check" or "fault".
 const char* kind_name(const v1::RecordedMark& mark);
-/// A recording's text as it may be shown: with control characters and invalid UTF-8 escaped.
+/// A script's fault has a line for each frame of its traceback. Any other mark has one line.
+std::string printable_text(const v1::RecordedMark& mark);
+/// A recording's or a script's text as it may be shown: with control characters and invalid UTF-8 escaped.
 std::string printable(std::string_view text);
 
 }  // namespace packraid::services

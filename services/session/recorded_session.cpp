@@ -75,7 +75,8 @@ void RecordedSession::tick(bool last) {
   if (!recording_) return session_.tick();
   recording_->within_tick = true;
   session_.tick();
-  if (!record_tick(*recording_, last)) recording_.reset();
+  // A script's fault is yet to be marked.
+  if (!record_tick(*recording_, last && !session_.rules_fault())) recording_.reset();
   next_.clear_calls();
 }
 

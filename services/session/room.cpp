@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "services/common/metrics.hpp"
+#include "services/session/playback.hpp"
 #include "sim/core/fail.hpp"
-#include "sim/core/try.hpp"
 #include "wire/session_messages.hpp"
 
 namespace packraid::services {
@@ -42,18 +42,31 @@ void Room::contain_faults(Work work) {
 }
 
 void Room::close_for_fault(const std::string& what) {
-  Error why = report_session_fault(id_, session_->now(), what);
+  close_at_once(report_session_fault(id_, session_->now(), what), what);
+}
+
+void Room::close_for_script(const ScriptFault& fault) {
+  scripts_.report(fault);
+  runs_.note_run();
+  const std::string what = rules_.shows_tracebacks ? fault.printable_lines() : printable(fault.summary);
+  const std::string message =
+      fmt::format("a script has ended this session at tick {}: {}", session_->now().count(), what);
+  close_at_once({Code::aborted, fault.reason, message}, fault.mark_text());
+}
+
+void Room::close_at_once(const Error& cause, const std::string& mark) {
+  Error why = cause;
   if (outcome_.withheld()) {
     why.reason = "OUTCOME_UNKNOWN";
     why.message += "; the raid will show whether the fight counted";
   }
   closed_ = faulted_ = true;
   runs_.lose_run();
-  session_.end_by_fault(what);
+  session_.end_by_fault(mark);
   for (const SeatedPlayer& player : seating_.abandon()) {
     if (player.feed) send_farewell(player.feed->stream(), why.reason, why.message);
   }
-  pending_joins_.refuse_all(session_fault());
+  pending_joins_.refuse_all(cause);
 }
 
 Status Room::join(const v1::Join& join, const std::string& player, const std::shared_ptr<Stream>& stream) {
@@ -115,7 +128,7 @@ void Room::tick() {
     admit_answered_joins();
     follow_ledger();
     if (is_paused() || (held_ && !outcome_.cancelled())) return repeat_frames();
-    if (const Status sound = play_tick(); !sound) close_for_fault(sound.error().message);
+    play_tick();
   });
 }
 
@@ -135,7 +148,7 @@ void Room::follow_ledger() {
   }
 }
 
-Status Room::play_tick() {
+void Room::play_tick() {
   const Ticks now = session_->now();
   for (SeatedPlayer& player : seating_.players()) {
     if (!player.feed) continue;
@@ -150,7 +163,10 @@ Status Room::play_tick() {
 
   const std::size_t stage = session_->stage();
   session_.tick(closed_);
-  TRY(session_->check_invariants());
+  scripts_.follow_tick();
+  if (const auto& fault = session_->rules_fault()) return close_for_script(ScriptFault::of(*fault));
+  if (const Status sound = session_->check_invariants(); !sound)
+    return close_for_fault(sound.error().message);
   const std::span<const session::Cue> cues = outcome_.follow(*session_);
   if (runs_.follow_tick() && !closed_) held_ = {stage, {cues.begin(), cues.end()}};
   if (closed_) runs_.abandon_run();
@@ -161,7 +177,6 @@ Status Room::play_tick() {
     if (closed_ && farewell_) send_farewell(player.feed->stream(), farewell_->reason(), farewell_->message());
   }
   if (closed_) pending_joins_.refuse_all(fail("BAD_TICKET", "the session ended before this join had a seat"));
-  return {};
 }
 
 /// A client takes silence for a lost connection, so a paused game sends its last tick again.

@@ -10,6 +10,7 @@
 #include "services/session/pending_joins.hpp"
 #include "services/session/recorded_session.hpp"
 #include "services/session/run_tracker.hpp"
+#include "services/session/script_reports.hpp"
 #include "services/session/seating.hpp"
 
 namespace packraid::services {
@@ -28,6 +29,7 @@ struct RoomRules {
   UnlockedLoadouts unlocked_loadouts;  ///< Empty if there is no ledger: then locked loadouts are refused.
   RunSettings runs;
   std::shared_ptr<DatagramPort> datagrams;  ///< Null for no datagram lane.
+  bool shows_tracebacks = false;            ///< To the players of a session whose script fails.
 };
 
 /// Logs and counts a bug that ends one session. Returns what its players are told.
@@ -37,7 +39,8 @@ Error report_session_fault(const std::string& session_id, Ticks tick, std::strin
 /// that has been superseded or cut off is no longer known here, so its late messages and its close touch
 /// nobody.
 ///
-/// An exception or a broken invariant closes the room with SESSION_FAULT, and goes no further.
+/// An exception or a broken invariant closes the room with SESSION_FAULT, and goes no further. A script
+/// that fails closes it with SCRIPT_ERROR or SCRIPT_OVER_BUDGET.
 class Room {
  public:
   Room(session::Session session, const v1::RecordingHeader& header, RecordingSink sink, RoomRules rules);
@@ -107,6 +110,9 @@ class Room {
   template <class Work>
   void contain_faults(Work work);
   void close_for_fault(const std::string& what);
+  void close_for_script(const ScriptFault& fault);
+  /// With no frame of the faulty tick. `mark` is for the recording.
+  void close_at_once(const Error& cause, const std::string& mark);
 
   // Taking and losing seats, in room_seats.cpp.
   Status take_join(const v1::Join& join, const std::string& player, const std::shared_ptr<Stream>& stream);
@@ -134,7 +140,7 @@ class Room {
   bool is_paused() const { return paused_ && outcome_.undecided() && !farewell_; }
   ShownRun shown_run() const;
   void follow_ledger();
-  Status play_tick();
+  void play_tick();
   void repeat_frames();
   void show_tick(std::span<const session::Cue> cues);
   void send_frame(SeatedPlayer& player);
@@ -148,6 +154,7 @@ class Room {
   PendingJoins pending_joins_{rules_.unlocked_loadouts};
   PartyChat chat_;
   RunTracker runs_{rules_.runs, *session_, seating_, roster_};
+  ScriptReports scripts_{id_, rules_.runs.names, *session_};
   std::optional<HeldTick> held_;
   FrameWriter frames_{roster_, chat_};
   Ticks last_occupied_{};

@@ -112,7 +112,8 @@ Result<const Rooms::Entry*> Rooms::open(const v1::CreateSessionRequest& request,
                   .party = std::move(party),
                   .unlocked_loadouts = unlocked_loadouts_,
                   .runs = {run_names(header, plan.origin), plan.origin.reward_item, open_report_},
-                  .datagrams = settings_.datagrams};
+                  .datagrams = settings_.datagrams,
+                  .shows_tracebacks = settings_.dev};
   rules.party.join_code = reply.join_code();
   rules.party.creator = player;
   std::shared_ptr<HostedRoom> room;

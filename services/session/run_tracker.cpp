@@ -44,18 +44,22 @@ void add_absent_guests(const Roster& roster, v1::RunResult& run) {
 
 }  // namespace
 
-bool RunTracker::follow_tick() {
-  if (!settings_.open_report) return false;
+void RunTracker::note_run() {
+  if (!settings_.open_report) return;
   if (std::exchange(epoch_, session_.epoch()) != session_.epoch()) {
     stages_.clear();
     report_.reset();
     over_ = false;
   }
-  if (over_) return false;
+  if (!over_ && !report_ && is_worth_recording()) open_report();
+}
+
+bool RunTracker::follow_tick() {
+  note_run();
+  if (!settings_.open_report || over_) return false;
 
   const std::optional<session::Results>& results = session_.results();
   const bool cleared = stages_.size() < (results ? results->stages_cleared : session_.stage());
-  if (!report_ && is_worth_recording()) open_report();
   if (cleared) note_cleared_stage();
   if (results) finish_run(run_outcome_of(results->outcome));
   if (!report_) return false;
@@ -69,17 +73,31 @@ bool RunTracker::follow_tick() {
 void RunTracker::note_cleared_stage() {
   const int reward = session_.plan().stages[stages_.size()].reward;
   v1::ReportRunRequest::Stage& stage = stages_.emplace_back();
-  if (reward > 0) {
-    v1::LootStack& stack = *stage.add_reward();
+  const auto write_reward = [this](int amount, v1::LootStack& stack) {
     stack.set_item(settings_.reward_item);
-    stack.set_amount(reward);
-    for (const SeatedPlayer& player : seating_.players()) {
-      if (!player.identity.player_id.empty()) stage.add_player_ids(player.identity.player_id);
-    }
+    stack.set_amount(amount);
+  };
+  if (reward > 0) write_reward(reward, *stage.add_reward());
+  for (const SeatedPlayer& player : seating_.players()) {
+    const std::string& id = player.identity.player_id;
+    const int paid = paid_in_last_tick(player.seat);
+    if (id.empty() || paid == 0) continue;
+    stage.add_player_ids(id);
+    if (paid <= reward) continue;
+    v1::ReportRunRequest::Bonus& bonus = *stage.add_bonuses();
+    bonus.set_player_id(id);
+    write_reward(paid - reward, *bonus.add_reward());
   }
   if (!report_) return;
   update_report();  // First: the loop may send the report at any moment, and it must name whoever is paid.
   report_->add_stage(stage);
+}
+
+int RunTracker::paid_in_last_tick(Seat seat) const {
+  for (const session::Cue& cue : session_.cues()) {
+    if (cue.kind == session::CueKind::reward && cue.target == entity_of(seat)) return cue.amount;
+  }
+  return 0;
 }
 
 /// A backend gets a result for each session that it gives a guest list, even if nobody comes.

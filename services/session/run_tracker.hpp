@@ -28,6 +28,8 @@ class RunTracker {
   bool follow_tick();
   /// Before the session is reset or goes. It does nothing to a run that is over.
   void abandon_run();
+  /// Opens the run's report if it is worth recording by now, and takes nothing else from the last tick.
+  void note_run();
   /// After a fault. It does not read the session.
   void lose_run();
   /// Whether the ledger knows of a run here, or is being told of it, that is not over.
@@ -36,6 +38,7 @@ class RunTracker {
 
  private:
   void note_cleared_stage();
+  int paid_in_last_tick(Seat seat) const;
   bool is_worth_recording() const;
   void open_report();
   void update_report();

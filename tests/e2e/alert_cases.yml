@@ -191,6 +191,8 @@ tests:
     input_series:
       - {series: 'packraid_session_faults_total{instance="bad"}', values: 0 0 0 1}
       - {series: 'packraid_session_faults_total{instance="good"}', values: 7 7 7 7}
+      - {series: 'packraid_script_faults_total{mission="bad"}', values: 0 0 0 1}
+      - {series: 'packraid_script_faults_total{mission="good"}', values: 7 7 7 7}
       - {series: 'packraid_outcomes_refused_total{instance="bad"}', values: 0 0 0 1}
       - {series: 'packraid_outcomes_refused_total{instance="good"}', values: 7 7 7 7}
       - {series: 'packraid_recordings_stopped_total{instance="bad"}', values: 0 0 0 1}
@@ -202,6 +204,12 @@ tests:
         exp_alerts:
           - exp_labels: {instance: bad, severity: critical}
             exp_annotations: {summary: A broken invariant ended a session}
+      - {alertname: ScriptFault, eval_time: 2m}
+      - alertname: ScriptFault
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {mission: bad, severity: warning}
+            exp_annotations: {summary: A mission's script ended a session}
       - {alertname: OutcomeRefused, eval_time: 2m}
       - alertname: OutcomeRefused
         eval_time: 3m

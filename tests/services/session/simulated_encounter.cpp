@@ -49,13 +49,14 @@ void SimulatedEncounter::serve(std::string_view name) {
       });
 }
 
-SimulatedEncounter::SimulatedEncounter(services::HostSettings settings)
+SimulatedEncounter::SimulatedEncounter(services::HostSettings settings,
+                                       const std::shared_ptr<content::GameLibrary>& library)
     : SimulatedHost(
           [&] {
             settings.connect_to_raids = [this] { return link_; };
             return settings;
           }(),
-          library_with_a_dog()) {
+          library ? library : library_with_a_dog()) {
   serve<v1::BeginLiveEncounterRequest, v1::LiveEncounterReply>("BeginLiveEncounter");
   serve<v1::RenewLiveEncounterRequest, v1::LiveEncounterReply>("RenewLiveEncounter");
   serve<v1::ReportLiveEncounterRequest, v1::ReportLiveEncounterReply>("ReportLiveEncounter");

@@ -11,7 +11,9 @@ namespace packraid::testing {
 /// just met a `standing_dog` that its crew cannot pass, with a window of 20 s.
 class SimulatedEncounter : public SimulatedHost {
  public:
-  explicit SimulatedEncounter(services::HostSettings settings = {});
+  /// With a `library`, the encounter is played as that has it.
+  explicit SimulatedEncounter(services::HostSettings settings = {},
+                              const std::shared_ptr<content::GameLibrary>& library = nullptr);
   ~SimulatedEncounter();
 
   client::Pending<v1::CreateSessionReply> ask_to_play();
