@@ -5,6 +5,7 @@
 #include <memory>
 #include <new>
 
+#include "scripting/sandbox/internal/length.hpp"
 #include "scripting/sandbox/internal/safe_text.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -44,7 +45,11 @@ Result<Chunk> Chunk::compile(std::string_view path, std::string_view text) {
   const std::unique_ptr<lua_State, decltype(&lua_close)> lua(luaL_newstate(), lua_close);
   if (!lua) throw std::bad_alloc();
   const std::string name = fmt::format("@{}", path);
-  if (luaL_loadbufferx(lua.get(), text.data(), text.size(), name.c_str(), "t") != LUA_OK) {
+  const auto load = [&](std::string_view source) {
+    return luaL_loadbufferx(lua.get(), source.data(), source.size(), name.c_str(), "t") == LUA_OK;
+  };
+  // First as it was written, so that errors quote the writer's own words.
+  if (!load(text) || !load(with_own_length_operator(text))) {
     return fail("SCRIPT_ERROR", "{}", safe_line(with_whole_path(path, lua_tostring(lua.get(), -1))));
   }
   Chunk chunk;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "scripting/sandbox/internal/built_ins.hpp"
 #include "scripting/sandbox/internal/libraries.hpp"
 #include "scripting/sandbox/internal/state.hpp"
 
@@ -37,7 +38,6 @@ Sandbox::Sandbox(SandboxOptions options) : state_(std::make_unique<State>()) {
                  .traversals = new_registry_table(state.lua),
                  .unhashed = new_registry_table(state.lua)};
   open_libraries(state.lua);
-  state.last_library_serial = state.heap.last_serial;
 }
 
 Sandbox::~Sandbox() { lua_close(state_->lua); }
@@ -49,6 +49,7 @@ lua_State* Sandbox::lua() const { return state_->lua; }
 void* Sandbox::owner() const { return state_->options.owner; }
 
 Status Sandbox::run_module(std::string_view name) {
+  name_built_ins(*state_);
   lua_pushcfunction(lua(), require_module);
   push_string(lua(), name);
   return call(1, 0);

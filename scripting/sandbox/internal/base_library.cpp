@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include "scripting/sandbox/internal/built_ins.hpp"
+#include "scripting/sandbox/internal/length.hpp"
 #include "scripting/sandbox/internal/libraries.hpp"
 #include "scripting/sandbox/internal/safe_text.hpp"
 #include "scripting/sandbox/internal/state.hpp"
@@ -149,7 +151,8 @@ void push_text_of(lua_State* lua, int index) {
     const int name_type = luaL_getmetafield(lua, index, "__name");
     const char* name = name_type == LUA_TSTRING ? lua_tostring(lua, -1) : lua_typename(lua, type);
     const BlockHeader* header = header_of(lua, index);
-    lua_pushfstring(lua, "%s: #%I", name, static_cast<lua_Integer>(header != nullptr ? header->serial : 0));
+    lua_pushfstring(lua, "%s: #%I", name,
+                    static_cast<lua_Integer>(header != nullptr ? header->serial % first_script_serial : 0));
     if (name_type != LUA_TNIL) lua_remove(lua, -2);
   }
 }
@@ -167,7 +170,7 @@ void push_base_library(lua_State* lua) {
                 {"print", print_to_callback},
                 {"rawequal"},
                 {"rawget"},
-                {"rawlen"},
+                {"rawlen", raw_length},
                 {"rawset"},
                 {"require", require_module},
                 {"select"},

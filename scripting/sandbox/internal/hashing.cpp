@@ -1,6 +1,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "scripting/sandbox/internal/built_ins.hpp"
 #include "scripting/sandbox/internal/state.hpp"
 
 namespace packraid::scripting {
@@ -41,13 +42,18 @@ class HashWalk {
     return sum;
   }
 
+  /// How many built-in objects were still under their names.
+  int built_ins_in_place() const { return built_ins_in_place_; }
+
  private:
   std::uint64_t hash_object(int index) {
+    const BlockHeader& header = *header_of(lua_, index);
+    if (lua_istable(lua_, index) && is_built_in(header)) return sum_of_entries(index, header);
     StateHash hash;
-    hash.add(header_of(lua_, index)->serial);
-    if (lua_getmetatable(lua_, index) != 0) add_and_pop(hash);
+    hash.add(identity_of(header));
     if (lua_istable(lua_, index)) {
-      add_entries(index, hash);
+      if (lua_getmetatable(lua_, index) != 0) add_and_pop(hash);
+      hash.add(sum_of_entries(index, header));
     } else if (lua_isfunction(lua_, index)) {
       add_function(index, hash);
     } else {
@@ -57,15 +63,27 @@ class HashWalk {
     return hash.add(0).value();
   }
 
-  void add_entries(int table, StateHash& hash) {
+  /// Whether the key and value on top of the stack are as they were before any script ran.
+  bool is_in_place(const BlockHeader& table) const {
+    const BlockHeader* value =
+        is_built_in(table) && lua_type(lua_, -2) == LUA_TSTRING ? header_of(lua_, -1) : nullptr;
+    return value != nullptr && value->serial == named_serial(table, string_at(lua_, -2));
+  }
+
+  std::uint64_t sum_of_entries(int table, const BlockHeader& header) {
     std::uint64_t sum = 0;
     for (lua_pushnil(lua_); lua_next(lua_, table) != 0;) {
+      const bool in_place = is_in_place(header);
       StateHash entry;
       add_and_pop(entry);
+      if (in_place) {
+        ++built_ins_in_place_;
+        continue;
+      }
       add_value(entry);
-      sum += entry.add(0).value();
+      sum += entry.add(identity_of(header), 0).value();
     }
-    hash.add(sum);
+    return sum;
   }
 
   void add_function(int function, StateHash& hash) {
@@ -101,8 +119,8 @@ class HashWalk {
       const double number = lua_tonumber(lua_, -1);
       hash.add(false, std::isnan(number) ? std::nullopt : std::optional(number));
     } else if (BlockHeader* header = header_of(lua_, -1)) {
-      hash.add(header->serial);
-      const bool is_constant = type == LUA_TFUNCTION && header->serial <= state_.last_library_serial;
+      hash.add(identity_of(*header));
+      const bool is_constant = type == LUA_TFUNCTION && is_built_in(*header);
       if (header->last_walk == walk_ || is_constant) return;
       header->last_walk = walk_;
       lua_pushvalue(lua_, -1);
@@ -126,6 +144,7 @@ class HashWalk {
   std::uint64_t walk_;
   int unhashed_ = 0;
   lua_Integer waiting_ = 0;
+  int built_ins_in_place_ = 0;
   std::unordered_map<const char*, std::uint64_t> long_strings_;
 };
 
@@ -139,6 +158,7 @@ void Sandbox::add_to(StateHash& hash) const {
     walk.add_root(slot, hash);
   }
   hash.add(walk.sum_of_objects(), state.heap.last_serial, state.random.state(), state.loading);
+  hash.add(state.named_built_ins - walk.built_ins_in_place());
 }
 
 }  // namespace packraid::scripting

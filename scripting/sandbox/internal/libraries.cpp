@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "scripting/sandbox/internal/length.hpp"
 #include "scripting/sandbox/internal/state.hpp"
 #include "sim/core/text.hpp"
 
@@ -113,6 +114,7 @@ void check_returned_values(lua_State* lua, double count) {
 }
 
 void open_libraries(lua_State* lua) {
+  open_length_operator(lua);
   push_base_library(lua);
   add_library(lua, "math", push_math_library);
   add_library(lua, "string", push_string_library);

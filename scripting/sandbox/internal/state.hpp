@@ -56,7 +56,7 @@ struct Sandbox::State {
   lua_State* lua = nullptr;
   RegistrySlots slots;
   Random random;
-  std::uint64_t last_library_serial = 0;
+  int named_built_ins = 0;
 
   bool loading = true;
   std::vector<std::string> modules_used;

@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "scripting/sandbox/internal/length.hpp"
 #include "scripting/sandbox/internal/libraries.hpp"
 #include "scripting/sandbox/internal/state.hpp"
 
@@ -15,8 +16,12 @@ constexpr lua_Integer max_list_length = std::numeric_limits<int>::max();
 
 lua_Integer list_length(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
-  const lua_Integer length = luaL_len(lua, 1);
-  luaL_argcheck(lua, length >= 0 && length < max_list_length, 1, "its length is out of range");
+  push_length(lua, 1);
+  int is_integer = 0;
+  const lua_Integer length = lua_tointegerx(lua, -1, &is_integer);
+  lua_pop(lua, 1);
+  luaL_argcheck(lua, is_integer != 0 && length >= 0 && length < max_list_length, 1,
+                "its length is out of range");
   return length;
 }
 

@@ -27,6 +27,27 @@ TEST(ScriptOrder, KeysMayBeChangedAndClearedDuringATraversal) {
   }
 }
 
+TEST(ScriptOrder, TheLengthOfATableWithHolesFollowsFromItsContentsAlone) {
+  EXPECT_EQ(outcome_of(R"(
+    local grown, scattered = {}, {}
+    for i = 1, 64 do grown[i] = i end
+    for i = 1, 64 do grown[i] = (i < 12 or i == 64) and i or nil end
+    for _, i in ipairs({64, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1}) do scattered[i] = i end
+    print(#grown, #scattered, rawlen(grown), select('#', table.unpack(grown)), #{1, nil, 3}))"),
+            "11 11 11 11 3");
+}
+
+TEST(ScriptOrder, TheLengthOperatorIsOtherwiseLuasOwn) {
+  EXPECT_EQ(outcome_of(R"lua(
+    local t, own = {{1, 2}, 3}, setmetatable({}, {__len = function() return 7 end}) -- it's # here
+    --[==[ " ]] # ]==] print(-#t, 2^#t, #t[1] * 3, 'n'..#t, #own, #"10", #[[#]], "\"#\\", [=[]]#]=], t[#t])
+    for n = 0, 70 do local list = {} for i = 1, n do list[i] = i end assert(#list == n) end)lua"),
+            "-2 4.0 6 n2 7 2 1 \"#\\ ]]# 3");
+  EXPECT_THAT(outcome_of("\nlocal t; return#t"),
+              HasSubstr("main.lua:2: attempt to get length of a nil value"));
+  EXPECT_THAT(outcome_of("return 2 ^ true"), HasSubstr("arithmetic on a boolean"));
+}
+
 TEST(ScriptOrder, ANewTraversalSeesNewKeys) {
   EXPECT_EQ(
       outcome_of("local t = {a = 1, c = 1, d = 1} next(t, 'a') t.b = 1 for k in next, t do print(k) end"),
@@ -123,7 +144,7 @@ TEST(ScriptHash, PlayIsTheSameInEveryStateAndProcessWhetherOrNotItIsHashed) {
   EXPECT_EQ(hashes.size(), 100U);
   EXPECT_EQ(hashed.sandbox.total_instructions(), unhashed.sandbox.total_instructions());
   EXPECT_EQ(hashed.hash(), unhashed.hash());
-  EXPECT_EQ(hashed.hash(), 16152522941332962124U);
+  EXPECT_EQ(hashed.hash(), 8757560354145949776U);
 }
 
 /// Both branches of each script make the same objects in the same order, so only what they hold differs.
@@ -150,6 +171,7 @@ TEST(ScriptHash, CoversAllThatAScriptCanKeep) {
            "x = box(n)",
            "x = box(0, {n})",
            "math.extra = n",
+           "if flag then math.floor = nil end",
            "string.extra = n string = nil",
            "x = pairs({1, 2}) if flag then x() end",
            "if flag then math.random() end",
@@ -159,6 +181,25 @@ TEST(ScriptHash, CoversAllThatAScriptCanKeep) {
     EXPECT_NE(hash_with("true", code), hash_with("false", code)) << code;
   }
   EXPECT_EQ(hash_with("true", "x = 1"), hash_with("false", "x = 1"));
+}
+
+TEST(ScriptHash, StaysTheSameWhenAReleaseAddsAFunction) {
+  const auto hash_with = [](bool one_more) {
+    Sandbox sandbox({.modules = std::make_shared<const Modules>(Modules{
+                         {"scripts/main.lua", *Chunk::compile("scripts/main.lua", "x = {{}, math.sin}")}})});
+    if (one_more) {
+      lua_pushglobaltable(sandbox.lua());
+      lua_pushliteral(sandbox.lua(), "newer");
+      sandbox.push_function([](lua_State*) { return 0; });
+      lua_rawset(sandbox.lua(), -3);
+      lua_pop(sandbox.lua(), 1);
+    }
+    EXPECT_TRUE(sandbox.run_module("main"));
+    StateHash hash;
+    sandbox.add_to(hash);
+    return hash.value();
+  };
+  EXPECT_EQ(hash_with(true), hash_with(false));
 }
 
 TEST(ScriptHash, CoversTheTableOfTheApi) {
