@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <iterator>
 #include <set>
 
 #include "netsim/balance/encounter_trials.hpp"
+#include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
 
 namespace packraid::cli {
@@ -40,13 +42,36 @@ Result<std::vector<Row>> with_tallies(std::vector<Row> rows, std::span<const net
   return rows;
 }
 
+Result<bool> has_scripts(const content::Mission& mission, const content::GameLibrary& library) {
+  for (const content::MissionDifficulty& difficulty : mission.difficulties) {
+    if (!TRY(content::parse_setup(difficulty.setup, mission.id, library.content())).scripts.entries.empty())
+      return true;
+  }
+  return false;
+}
+
+/// These bots press none of a game's own buttons and heed none of its goals, so their figures for a scripted
+/// mission would say little of it.
 Result<std::vector<content::Mission>> chosen_missions(const PlayOptions& options,
                                                       const content::GameLibrary& library) {
-  if (options.missions.empty()) return library.missions();
   std::vector<content::Mission> missions;
-  missions.reserve(options.missions.size());
-  for (const std::string& id : options.missions)
+  for (const std::string& id : options.missions) {
     missions.push_back(*TRY(content::find_mission(library.missions(), id)));
+    if (TRY(has_scripts(missions.back(), library)))
+      fmt::print(stderr, "The mission {} has scripts, whose buttons and goals these bots ignore.\n",
+                 in_quotes(id));
+  }
+  if (!missions.empty()) return missions;
+  for (const content::Mission& mission : library.missions()) {
+    if (!TRY(has_scripts(mission, library))) {
+      missions.push_back(mission);
+      continue;
+    }
+    fmt::print(stderr,
+               "The mission {} is left out: it has scripts, whose buttons and goals these bots ignore. A "
+               "scenario can play it.\n",
+               in_quotes(mission.id));
+  }
   return missions;
 }
 
@@ -70,10 +95,11 @@ content::CrewHelp help_of(const Crew& crew, const content::CrewRules& rules) {
 
 Result<std::vector<Row>> mission_rows(const PlayOptions& options,
                                       const std::shared_ptr<content::GameLibrary>& library) {
-  const std::string loadout = TRY(find_loadout(library->party_rules(), options.loadout))->id;
   std::vector<Row> rows{{"mission", "difficulty", "players"}};
   std::vector<netsim::Trial> trials;
   for (const content::Mission& mission : TRY(chosen_missions(options, *library))) {
+    const content::PartyRules party = with_loadouts(library->party_rules(), mission.loadouts);
+    const std::string loadout = TRY(find_loadout(party, options.loadout))->id;
     for (const content::MissionDifficulty& difficulty : mission.difficulties) {
       for (int players = mission.min_players; players <= mission.max_players; ++players) {
         rows.push_back({mission.id, difficulty.id, std::to_string(players)});

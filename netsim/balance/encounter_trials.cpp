@@ -6,6 +6,7 @@
 
 #include "content/files/files.hpp"
 #include "content/files/scratch.hpp"
+#include "content/sessions/script_folder.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -57,8 +58,10 @@ Result<std::vector<Trial>> as_trials(std::span<const EncounterTrial> encounters,
   const content::Scratch copy;
   std::filesystem::create_directory_symlink(absolute(folder / "levels"), copy.path() / "levels");
   content::Problems checked_by_caller;
-  for (const auto& [name, text] : content::load_session_content(folder, checked_by_caller).files)
-    TRY(content::write_file(copy.path() / "sessions" / name, text));
+  const content::SessionContent game = content::load_session_content(folder, checked_by_caller);
+  for (const auto& [name, text] : game.files) TRY(content::write_file(copy.path() / "sessions" / name, text));
+  for (const auto& [path, text] : game.scripts.folder->files())
+    TRY(content::write_file(copy.path() / path, text));
   for (const auto& [text, id] : missions)
     TRY(content::write_file(copy.path() / "missions" / (id + ".toml"), text));
   std::string party_file = "version = 1\n";

@@ -70,7 +70,8 @@ Result<TrialTally> play_one_run(const Trial& trial, std::uint64_t seed) {
   const v1::CreateSessionReply created =
       TRY(cohort.await(sessions.create_session(request_for(trial, random.next()))));
   game = TRY(trial.library->game(created.setup()));
-  const content::LoadoutOption* option = TRY(find_loadout(trial.library->party_rules(), trial.loadout));
+  const content::PartyRules party = with_loadouts(trial.library->party_rules(), game->loadouts);
+  const content::LoadoutOption* option = TRY(find_loadout(party, trial.loadout));
 
   for (int peer = 0; peer < trial.players; ++peer) {
     client::JoinOptions join{.ticket = created.ticket(),

@@ -55,6 +55,7 @@ session::Input Fighter::decide(const wire::View& view, Seat seat, const client::
   session::Input input{.viewed_tick = view.tick};
   const session::Player* self = view.player(seat);
   if (self == nullptr || self->down || view.phase != session::Phase::playing) return input;
+  if (const movement::Rules* numbers = prediction.next_rules()) navigator_.move_by(*numbers);
   const world::Terrain& terrain = prediction.terrain();
   const Vec3 feet = prediction.position();
   const std::optional<movement::State> motion = prediction.motion();

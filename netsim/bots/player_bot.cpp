@@ -36,6 +36,10 @@ Snapshot snapshot_from(const client::Update& update, const client::Peer& peer) {
           .enemies = std::move(view.enemies),
           .cues = update.cues,
           .results = is_over ? peer.results() : std::nullopt,
+          .doors = std::move(view.doors),
+          .game_entities = std::move(view.game_entities),
+          .fields = std::move(view.fields),
+          .goals = peer.goals(),
           .receiver = entity_of(peer.seat()),
           .lane = peer.lane(),
           .oldest_deferred = oldest_deferred_in(update)};
@@ -69,6 +73,7 @@ void PlayerBot::poll() {
   if (!peer_) return;
   std::vector<client::Update> updates = peer_->poll();
   for (client::Update& update : updates) apply_update(std::move(update));
+  if (peer_->ending() && peer_->ending()->reason.starts_with("SCRIPT_")) log_.script_fault = peer_->ending();
   const auto due = std::chrono::duration_cast<Ticks>(channel_->now() - began_);
   if (!is_playing()) {
     forget_inputs();
@@ -105,6 +110,7 @@ void PlayerBot::forget_inputs() {
 
 session::Input PlayerBot::choose_input() {
   if (fighter_) return fighter_->decide(peer_->view(), peer_->seat(), prediction_);
+  if (const movement::Rules* numbers = prediction_.next_rules()) navigator_.move_by(*numbers);
   const Steering steering = choose_steering();
   session::Input input{.move = steering.move, .buttons = steering.buttons, .viewed_tick = peer_->view().tick};
   if (!navigator_.is_crossing()) input.buttons |= gait_;
@@ -116,10 +122,11 @@ session::Input PlayerBot::choose_input() {
 void PlayerBot::send_input() {
   if (unconfirmed_.is_full()) return;
   const session::Input input = choose_input();
-  const bool is_idle =
-      input.move == Vec2() && input.buttons == sent_gait_ && gait_ == sent_gait_ && !is_in_motion();
+  const bool is_idle = input.move == Vec2() && input.buttons == sent_gait_ && gait_ == sent_gait_ &&
+                       !is_in_motion() && (input.game_buttons | sent_game_buttons_) == 0;
   if (is_idle && unconfirmed_.size() >= max_unconfirmed_when_idle) return;
   sent_gait_ = gait_;
+  sent_game_buttons_ = input.game_buttons;
   const std::uint32_t sequence = peer_->queue(input);
   prediction_.step(sequence, input.move, input.buttons);
   unconfirmed_.add(sequence, channel_->now(), input);
@@ -140,18 +147,16 @@ void PlayerBot::stand() {
   goal_.reset();
   near_end_.reset();
   roaming_to_.reset();
+  errand_began_at_.reset();
   is_lost_ = false;
 }
 
-void PlayerBot::press(std::uint8_t button, Ticks duration, std::optional<Vec3> facing) {
-  button_ = button;
-  press_left_ = duration;
-  facing_ = facing;
-}
+void PlayerBot::press(const Press& press) { press_ = press; }
 
 bool PlayerBot::is_pressing() const {
-  const bool is_dashing = button_ == session::button::dash && is_playing() && is_in_motion();
-  return press_left_ > Ticks{} || unconfirmed_.any_presses(button_) || is_dashing;
+  const bool is_dashing = press_.buttons == session::button::dash && is_playing() && is_in_motion();
+  return press_.duration > Ticks{} || unconfirmed_.any_presses(press_.buttons, press_.game_buttons) ||
+         is_dashing;
 }
 
 bool PlayerBot::is_changing_gait() const {
@@ -167,6 +172,7 @@ std::optional<v1::Answer> PlayerBot::answer_to(std::uint32_t command) const {
 }
 
 Steering PlayerBot::choose_steering() {
+  if (const std::optional<Steering> steering = run_errands()) return *steering;
   if (goal_) return pursue_goal();
   if (navigator_.is_crossing()) return toward(prediction_.position(), 1).value_or(Steering{});
   if (fire_ && fire_->chase && target_within(chasing_range) == nullptr) {
@@ -205,13 +211,23 @@ void PlayerBot::aim_and_press(session::Input& input) {
     if (target != nullptr && !(fire_->once && unconfirmed_.any_presses(session::button::fire)))
       input.buttons |= session::button::fire;
   }
-  if (press_left_ > Ticks{}) {
-    --press_left_;
-    input.buttons |= button_;
-    if (facing_) input.aim = *facing_ - prediction_.position();
-    if (facing_ && button_ == session::button::dash && flat(input.aim) != Vec2())
-      input.move = glm::normalize(flat(input.aim));
+  repeat_presses(input);
+  if (press_.duration > Ticks{}) {
+    --press_.duration;
+    hold(press_, input);
   }
+}
+
+void PlayerBot::hold(const Press& press, session::Input& input) const {
+  input.buttons |= press.buttons;
+  input.game_buttons |= press.game_buttons;
+  const std::optional<Vec3> place = press.facing ? place_of(*press.facing) : std::nullopt;
+  if (!press.facing || !place) return;
+  input.aim = press.facing->kind == Goal::member
+                  ? targeting().aim_at(*targeting().nearest(peer_->view().enemies, press.facing->type))
+                  : *place - prediction_.position();
+  if (press.buttons == session::button::dash && flat(input.aim) != Vec2())
+    input.move = glm::normalize(flat(input.aim));
 }
 
 const pack::Enemy* PlayerBot::target_within(float part_of_range) const {

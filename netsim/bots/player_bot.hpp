@@ -10,6 +10,7 @@
 #include "netsim/bots/skills/navigator.hpp"
 #include "netsim/bots/skills/targeting.hpp"
 #include "netsim/bots/skills/unconfirmed_inputs.hpp"
+#include "netsim/bots/standing_orders.hpp"
 #include "netsim/scenario/scenario.hpp"
 
 namespace packraid::netsim {
@@ -25,6 +26,7 @@ struct PeerLog {
   Trace trace;  ///< The same frames, in the terms of claims.
   std::vector<InputLatency> latencies;
   bool asked_for_datagrams = false;
+  std::optional<client::StreamEnd> script_fault;  ///< If its stream ended with one.
 };
 
 /// A player that follows orders, through the public client. It sends one input for each tick of the
@@ -50,7 +52,10 @@ class PlayerBot {
   /// Holds the sprint or the crouch button from now on, or with 0 neither.
   void hold_gait(std::uint8_t button) { gait_ = button; }
   void shoot(const std::optional<FireOrder>& order) { fire_ = order; }
-  void press(std::uint8_t button, Ticks duration, std::optional<Vec3> facing);
+  void press(const Press& press);
+  // A standing order replaces the one for the same button or kind. With `stops`, nothing takes its place.
+  void keep_pressing(RepeatedPress order, bool stops);
+  void keep_running(Errand errand, bool stops);
   /// From now on it decides for itself, and ignores orders. Its log gets no frames, since it may play long.
   void fight(const session::Loadout& loadout) { fighter_.emplace(rules_, loadout, random_.fork()); }
 
@@ -61,6 +66,8 @@ class PlayerBot {
   bool owes_a_shot() const { return fire_ && fire_->once; }
   /// Whether its last try found no path to its goal.
   bool is_lost() const { return is_lost_; }
+  /// Whether that is because its frames show no such thing.
+  bool sees_no_goal() const { return goal_ && is_playing() && !place_of(*goal_); }
 
   /// Null before joining and while disconnected.
   client::Peer* peer() const { return peer_.get(); }
@@ -77,6 +84,7 @@ class PlayerBot {
   Steering choose_steering();
   Steering choose_roaming_steering();
   void aim_and_press(session::Input& input);
+  void hold(const Press& press, session::Input& input) const;
   Targeting targeting() const;
   /// The nearest that the fire order names and that can be hit within this part of its weapon's range.
   const pack::Enemy* target_within(float part_of_range) const;
@@ -90,6 +98,17 @@ class PlayerBot {
   Steering go_straight();
   Steering take_ladder();
   Steering swing_door();
+  /// Empty while its frames show no such thing.
+  std::optional<Vec3> place_of(const Goal& goal) const;
+  const session::GameEntity* entity_for(const Goal& goal) const;
+  void arrive();
+
+  // In player_bot_orders.cpp.
+  bool meets(const Condition& condition) const;
+  void repeat_presses(session::Input& input);
+  /// Empty if it has no errand to run, or to come back from.
+  std::optional<Steering> run_errands();
+  std::optional<Steering> run_errand(const Errand& errand);
 
   std::shared_ptr<client::Channel> channel_;
   client::JoinOptions join_;
@@ -118,9 +137,12 @@ class PlayerBot {
   std::optional<Vec3> roaming_to_;
   Ticks rest_left_{};
   std::optional<FireOrder> fire_;
-  std::uint8_t button_ = 0;
-  Ticks press_left_{};
-  std::optional<Vec3> facing_;
+  Press press_;  ///< Its duration is what is left of it.
+  std::uint32_t sent_game_buttons_ = 0;
+  std::vector<RepeatedPress> repeated_presses_;
+  std::vector<Errand> errands_;  ///< Reviving first.
+  std::optional<Vec3> errand_began_at_;
+  Ticks errands_rest_{};  ///< After it found no path.
 };
 
 }  // namespace packraid::netsim

@@ -1,6 +1,7 @@
 // How a PlayerBot gets to each kind of goal.
 
 #include "netsim/bots/player_bot.hpp"
+#include "sim/core/text.hpp"
 #include "sim/world/shapes.hpp"
 
 namespace packraid::netsim {
@@ -10,6 +11,19 @@ namespace button = session::button;
 
 constexpr float before_door_m = 0.6F;
 constexpr float at_ladder_top_m = 0.1F;
+constexpr Ticks interaction_time{6};
+
+std::optional<Vec3> position_of(const auto* thing) {
+  return thing != nullptr ? std::optional(thing->position) : std::nullopt;
+}
+
+/// With no id, of the newest goal that has a place.
+std::optional<Vec3> place_of_goal(std::span<const session::GameGoal> goals, const std::string& id) {
+  for (auto goal = goals.rbegin(); goal != goals.rend(); ++goal) {
+    if (goal->position && (id.empty() || lower_case(goal->id) == id)) return goal->position;
+  }
+  return std::nullopt;
+}
 
 /// Clear of the door, so that it can shut, on the side that `feet` are on.
 Vec3 place_before(const world::Cover& door, Vec3 feet, float radius_m) {
@@ -38,31 +52,75 @@ bool PlayerBot::has_come_to_rest() const {
          (self == nullptr || !self->stance.airborne);
 }
 
-Steering PlayerBot::pursue_goal() {
-  std::optional<Vec3> place = goal_->kind == Goal::core ? peer_->view().core : goal_->position;
-  if (goal_->kind == Goal::member) {
-    const pack::Enemy* member = targeting().nearest(peer_->view().enemies, goal_->type);
-    place = member != nullptr ? std::optional(member->position) : std::nullopt;
+const session::GameEntity* PlayerBot::entity_for(const Goal& goal) const {
+  const std::optional<std::size_t> kind = session::index_of_name(rules_.declared.kinds, goal.type);
+  return nearest_of(
+      peer_->view().game_entities,
+      [&](const session::GameEntity& one) { return glm::distance(one.position, prediction_.position()); },
+      [&](const session::GameEntity& one) {
+        return goal.entity == EntityId{} ? one.kind == kind : one.id == goal.entity;
+      });
+}
+
+std::optional<Vec3> PlayerBot::place_of(const Goal& goal) const {
+  const wire::View& view = peer_->view();
+  switch (goal.kind) {
+    case Goal::core:
+      return view.core;
+    case Goal::member:
+      return position_of(targeting().nearest(view.enemies, goal.type));
+    case Goal::game_goal:
+      return place_of_goal(peer_->goals(), goal.name);
+    case Goal::game_entity:
+      return position_of(entity_for(goal));
+    case Goal::peer:
+      if (goal.entity == entity_of(peer_->seat())) return prediction_.position();
+      return position_of(nearest_of(
+          view.players,
+          [&](const session::Player& other) { return glm::distance(other.position, prediction_.position()); },
+          [&](const session::Player& other) {
+            return goal.entity == EntityId{} ? other.seat != peer_->seat()
+                                             : entity_of(other.seat) == goal.entity;
+          }));
+    default:
+      return goal.position;
   }
+}
+
+void PlayerBot::arrive() {
+  if (goal_->interacts) press({.buttons = button::interact, .duration = interaction_time, .facing = goal_});
+  goal_.reset();
+}
+
+Steering PlayerBot::pursue_goal() {
+  if (goal_->kind == Goal::game_entity) {
+    // It keeps to the one that it set out for, which a game may take away as soon as a player comes near.
+    const session::GameEntity* entity = entity_for(*goal_);
+    if (entity == nullptr && goal_->entity != EntityId{}) {
+      if (has_come_to_rest()) goal_.reset();
+      return {};
+    }
+    if (entity != nullptr) goal_->entity = entity->id;
+  }
+  const std::optional<Vec3> place = place_of(*goal_);
   if (goal_->kind == Goal::door) return swing_door();
   if (goal_->kind == Goal::ladder) return take_ladder();
   if (goal_->way != Goal::path) return go_straight();
   const std::optional<Steering> steering = place ? toward(*place, goal_->within_m) : std::nullopt;
   is_lost_ = !steering && (place || !lacks_entities_);
-  if (steering == Steering{} && has_come_to_rest()) goal_.reset();
+  if (steering == Steering{} && has_come_to_rest()) arrive();
   return steering.value_or(Steering{});
 }
 
 Steering PlayerBot::go_straight() {
   const Vec3 feet = prediction_.position();
   if (goal_->way == Goal::jump_on_the_spot) goal_->position = feet;
-  Steering steering{
-      move_toward(prediction_.controller().value(), feet, goal_->position, gait_, goal_->within_m)};
+  Steering steering{move_toward(*prediction_.next_rules(), feet, goal_->position, gait_, goal_->within_m)};
   if (goal_->way != Goal::straight && !is_in_motion()) {
     steering.buttons = button::jump;
     goal_->way = Goal::straight;
   }
-  if (steering == Steering{} && has_come_to_rest()) goal_.reset();
+  if (steering == Steering{} && has_come_to_rest()) arrive();
   return steering;
 }
 
@@ -76,7 +134,7 @@ Steering PlayerBot::take_ladder() {
   if (!near_end_) near_end_ = feet.y < (ladder.from.y + ladder.to.y) / 2 ? ladder.from : ladder.to;
   const bool goes_up = *near_end_ == ladder.from;
   const std::optional<Steering> steering =
-      toward(*near_end_, goes_up ? before_ladder_m(prediction_.controller().value()) : at_ladder_top_m);
+      toward(*near_end_, goes_up ? before_ladder_m(*prediction_.next_rules()) : at_ladder_top_m);
   is_lost_ = !steering;
   if (steering != Steering{} || is_in_motion()) return steering.value_or(Steering{});
   const Vec3 far_end = goes_up ? ladder.to : ladder.from;

@@ -9,6 +9,7 @@
 #include "content/levels/source_files.hpp"
 #include "content/sessions/encounters.hpp"
 #include "content/sessions/mission_files.hpp"
+#include "content/sessions/script_folder.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
@@ -80,6 +81,8 @@ Result<std::set<std::string>> names_of_needed_levels(const fs::path& game, const
 
 Status copy_game(const fs::path& from, const Scenario& scenario, const fs::path& to) {
   for (const char* folder : {"sessions", "encounters", "raids"}) TRY(copy_folder(from / folder, to / folder));
+  for (const auto& [path, text] : scenario.cases.front().content.scripts.folder->files())
+    TRY(content::write_file(to / path, text));
   content::Problems reported_below;
   for (const fs::path& file : content::mission_files(from, reported_below))
     TRY(copy_bytes(file, to / "missions" / file.filename()));

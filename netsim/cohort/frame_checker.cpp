@@ -36,8 +36,9 @@ std::string fault_in_cues(const client::Update& got, std::deque<session::Cue>& o
 }
 
 std::string fault_in_own_motion(const client::Update& got, const session::Player* player) {
-  const bool is_same = player == nullptr || got.own_motion == player->motion;
-  return is_same ? "" : "its own motion is not the server's";
+  if (player == nullptr) return {};
+  if (got.own_motion != player->motion) return "its own motion is not the server's";
+  return got.own_movement == player->own_movement ? "" : "the numbers that it moves by are not the server's";
 }
 
 }  // namespace
@@ -46,6 +47,7 @@ FrameChecker::FrameChecker(const SessionEvidence& evidence)
     : evidence_(evidence), peers_(evidence.peers.size()) {
   for (int peer = 0; peer < std::ssize(peers_); ++peer) {
     check_deferrals(evidence.peers[peer], peer, findings_);
+    check_owner_only_fields(evidence.peers[peer], peer, evidence.game->rules.declared, findings_);
     for (const PeerLog::Frame& frame : evidence.peers[peer].frames) {
       for (const wire::DeferredEntity& entity : frame.update.deferred) {
         if (entity.as_of) earlier_.try_emplace(*entity.as_of);
@@ -78,7 +80,7 @@ void FrameChecker::check_frame(int peer, const session::Session& session, wire::
   truth.phase = hold == OutcomeHold::holding ? session::Phase::playing : session.phase();
 
   findings_.note(truth.tick, peer, difference_in_run(got.snapshot, truth));
-  findings_.note(truth.tick, peer, fault_in_entities(got, truth));
+  findings_.note(truth.tick, peer, fault_in_entities(peer, got, truth));
   findings_.note(truth.tick, peer,
                  fault_in_own_motion(got, session.player(Seat{static_cast<std::uint8_t>(peer)})));
   if (follows_on) {
@@ -88,7 +90,8 @@ void FrameChecker::check_frame(int peer, const session::Session& session, wire::
   }
 }
 
-std::string FrameChecker::fault_in_entities(const client::Update& got, const wire::Snapshot& truth) const {
+std::string FrameChecker::fault_in_entities(int peer, const client::Update& got,
+                                            const wire::Snapshot& truth) const {
   std::vector<std::uint32_t> ids(truth.entities.size());
   std::ranges::transform(truth.entities, ids.begin(), &wire::EntityRow::id);
   std::string fault = difference_in_ids(ids_in(got), ids);
@@ -96,7 +99,12 @@ std::string FrameChecker::fault_in_entities(const client::Update& got, const wir
     const Ticks as_of = shown_at(got, row->id);
     const wire::Snapshot& then = as_of == truth.tick ? truth : earlier_.at(as_of);
     // After a reset, the same id may be another entity.
-    fault = difference_in_entity(got, *row, then.epoch == truth.epoch ? row_in(then, row->id) : nullptr);
+    const wire::EntityRow* whole = then.epoch == truth.epoch ? row_in(then, row->id) : nullptr;
+    fault = difference_in_entity(got, *row, whole);
+    if (!fault.empty() || whole == nullptr) break;
+    const session::Declarations& declared = evidence_.game->rules.declared;
+    fault = difference_in_fields(wire::fields_of_entity(got.snapshot.fields, row->id),
+                                 fields_shown_to(entity_of_peer(peer), then, *whole, declared), declared);
   }
   return fault;
 }

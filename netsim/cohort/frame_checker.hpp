@@ -30,7 +30,7 @@ class FrameChecker {
   };
 
   void check_frame(int peer, const session::Session& session, wire::Snapshot& truth);
-  std::string fault_in_entities(const client::Update& got, const wire::Snapshot& truth) const;
+  std::string fault_in_entities(int peer, const client::Update& got, const wire::Snapshot& truth) const;
 
   const SessionEvidence& evidence_;
   std::vector<PeerProgress> peers_;

@@ -7,6 +7,9 @@
 #include <span>
 #include <tuple>
 
+#include "sim/core/text.hpp"
+#include "wire/frames/game_messages.hpp"
+
 namespace packraid::netsim {
 namespace {
 
@@ -49,6 +52,12 @@ std::string fault_in_lag(std::span<const PeerLog::Frame> frames, std::map<std::u
   return {};
 }
 
+std::string field_in_words(const session::FieldValue& value, const session::Declarations& declared) {
+  const std::string name = value.field < declared.fields.size() ? in_quotes(declared.fields[value.field].name)
+                                                                : std::to_string(value.field);
+  return fmt::format("the field {} of entity {}", name, value.entity.value);
+}
+
 }  // namespace
 
 void FrameFindings::note(Ticks tick, int peer, std::string fault) {
@@ -64,6 +73,37 @@ void check_deferrals(const PeerLog& log, int peer, FrameFindings& findings) {
       return findings.note(update.snapshot.tick, peer, "it got a frame that is out of order");
     findings.note(update.snapshot.tick, peer, fault_in_form(update, log.asked_for_datagrams, peer));
     findings.note(update.snapshot.tick, peer, fault_in_lag(std::span(log.frames).first(count), missing_for));
+  }
+}
+
+// This does not call the server's own filter, whose faults it is there to find.
+wire::FieldList fields_shown_to(EntityId viewer, const wire::Snapshot& snapshot, const wire::EntityRow& row,
+                                const session::Declarations& declared) {
+  const bool is_games_own = row.fields[v1::Entity::KIND] >= wire::first_game_kind;
+  const EntityId owner{is_games_own ? static_cast<std::uint32_t>(row.fields[v1::Entity::SOURCE]) : row.id};
+  const bool is_owner = seat_of(viewer) && owner == viewer;
+  wire::FieldList shown;
+  for (const session::FieldValue& one : wire::fields_of_entity(snapshot.fields, row.id)) {
+    if (is_owner || one.field >= declared.fields.size() || !declared.fields[one.field].owner_only)
+      shown.push_back(one);
+  }
+  return shown;
+}
+
+void check_owner_only_fields(const PeerLog& log, int peer, const session::Declarations& declared,
+                             FrameFindings& findings) {
+  for (const PeerLog::Frame& frame : log.frames) {
+    const wire::Snapshot& got = frame.update.snapshot;
+    if (got.fields.empty()) continue;
+    for (const wire::EntityRow& row : got.entities) {
+      const wire::FieldSpan shown = wire::fields_of_entity(got.fields, row.id);
+      const wire::FieldList allowed = fields_shown_to(entity_of_peer(peer), got, row, declared);
+      const auto leaked = std::ranges::mismatch(shown, allowed).in1;
+      if (leaked == shown.end()) continue;
+      return findings.note(
+          got.tick, peer,
+          fmt::format("it was shown {}, which is for its owner alone", field_in_words(*leaked, declared)));
+    }
   }
 }
 
@@ -102,6 +142,14 @@ std::string difference_in_entity(const client::Update& update, const wire::Entit
   const Ticks as_of = shown_at(update, got.id);
   if (as_of == update.snapshot.tick) return fmt::format("entity {} differs", got.id);
   return fmt::format("deferred entity {} differs from what it was at tick {}", got.id, as_of.count());
+}
+
+std::string difference_in_fields(wire::FieldSpan got, wire::FieldSpan other,
+                                 const session::Declarations& declared) {
+  const auto [mine, theirs] = std::ranges::mismatch(got, other);
+  if (mine == got.end() && theirs == other.end()) return {};
+  const bool is_mine_first = theirs == other.end() || (mine != got.end() && mine->field < theirs->field);
+  return field_in_words(is_mine_first ? *mine : *theirs, declared) + " differs";
 }
 
 bool same_cue(const session::Cue& a, const session::Cue& b) {

@@ -32,6 +32,14 @@ struct FrameFindings {
 /// is left out for too long, or that may not be left out at all.
 void check_deferrals(const PeerLog& log, int peer, FrameFindings& findings);
 
+/// Finds a field in a peer's frames that is for another owner alone.
+void check_owner_only_fields(const PeerLog& log, int peer, const session::Declarations& declared,
+                             FrameFindings& findings);
+
+/// An entity's declared fields in a snapshot, without those for its owner alone unless that is `viewer`.
+wire::FieldList fields_shown_to(EntityId viewer, const wire::Snapshot& snapshot, const wire::EntityRow& row,
+                                const session::Declarations& declared);
+
 /// The tick at which a frame shows one of its snapshot's entities.
 Ticks shown_at(const client::Update& update, std::uint32_t id);
 /// Of all that exist according to a frame, in ascending order.
@@ -43,6 +51,8 @@ std::string difference_in_ids(const std::vector<std::uint32_t>& got, const std::
 /// `other` is null if the entity did not exist at `as_of`.
 std::string difference_in_entity(const client::Update& update, const wire::EntityRow& got,
                                  const wire::EntityRow* other);
+std::string difference_in_fields(wire::FieldSpan got, wire::FieldSpan other,
+                                 const session::Declarations& declared);
 
 /// But for its tick.
 bool same_cue(const session::Cue& a, const session::Cue& b);

@@ -51,8 +51,14 @@ Result<std::vector<std::string>> held_now(Cohort& cohort, const std::vector<Sess
   return held;
 }
 
+std::string guest_id_of(int peer) { return "cohort-" + lower_case(peer_name(peer)); }
+
+std::string loadout_of(int peer, const MissionChoice& mission) {
+  return mission.loadouts.empty() ? "" : mission.loadouts[peer % mission.loadouts.size()];
+}
+
 Status seat_everyone(Cohort& cohort, SessionEvidence& evidence, const v1::CreateSessionReply& created,
-                     std::uint64_t seed) {
+                     const MissionChoice& mission, std::uint64_t seed) {
   evidence.session_id = created.session_id();
   evidence.ticket = created.ticket();
 
@@ -61,6 +67,8 @@ Status seat_everyone(Cohort& cohort, SessionEvidence& evidence, const v1::Create
     const client::JoinOptions join{.ticket = evidence.ticket,
                                    .content_hash = evidence.game->content_hash,
                                    .seat = seat_of(entity_of_peer(peer)),
+                                   .player_id = mission.has_locked_loadout ? guest_id_of(peer) : "",
+                                   .loadout_id = loadout_of(peer, mission),
                                    .datagrams = cohort.test_host().lane() == wire::Lane::datagram};
     cohort[peer].player = std::make_unique<PlayerBot>(cohort[peer].channel, join, evidence.game->rules,
                                                       evidence.game->plan, random.fork());
@@ -88,14 +96,25 @@ Status check_build(Cohort& cohort) {
               wire::build_id());
 }
 
-Status begin_session(Cohort& cohort, SessionEvidence& evidence, const std::string& setup,
-                     std::uint64_t seed) {
+Status begin_session(Cohort& cohort, SessionEvidence& evidence, const MissionChoice& mission,
+                     const std::string& setup, std::uint64_t seed) {
   v1::CreateSessionRequest request;
   request.set_start_players(cohort.size());
   request.set_setup(setup);
+  if (setup.empty()) {
+    request.set_mission_id(mission.id);
+    request.set_difficulty(mission.difficulty);
+    evidence.is_backend_owned = mission.backend_only;
+  }
+  // Only a guest list gives a locked loadout to one who has not bought it.
+  for (int peer = 0; peer < cohort.size() && mission.has_locked_loadout; ++peer) {
+    v1::Guest& guest = *request.add_guests();
+    guest.set_player_id(guest_id_of(peer));
+    guest.set_loadout_id(loadout_of(peer, mission));
+  }
   if (cohort.test_host().owns_host() || !setup.empty()) request.set_seed(seed);
   const v1::CreateSessionReply created = TRY(cohort.await(session_client_of(cohort).create_session(request)));
-  return seat_everyone(cohort, evidence, created, seed);
+  return seat_everyone(cohort, evidence, created, mission, seed);
 }
 
 Status begin_encounter(Cohort& cohort, SessionEvidence& evidence, int peer, content::GameLibrary& library,
@@ -106,7 +125,7 @@ Status begin_encounter(Cohort& cohort, SessionEvidence& evidence, int peer, cont
   const v1::CreateSessionReply created =
       TRY(cohort.await(own.play_encounter(evidence.hideout_id, evidence.raid_id, cohort.size())));
   evidence.game = TRY(library.game(created.setup()));
-  return seat_everyone(cohort, evidence, created, seed);
+  return seat_everyone(cohort, evidence, created, {}, seed);
 }
 
 Status end_session(Cohort& cohort, const SessionEvidence& evidence) {
@@ -117,6 +136,11 @@ Status end_session(Cohort& cohort, const SessionEvidence& evidence) {
     cohort[peer].may_end = true;
     bot.stand();
     if (bot.peer() == nullptr || has_ended(bot)) bot.join();
+  }
+  if (evidence.is_backend_owned) {
+    v1::EndSessionRequest request;
+    request.set_session_id(evidence.session_id);
+    TRY(cohort.await(session_client_of(cohort).end_session(request)));
   }
   Micros ask_again{};
   return wait_for(cohort, "the session to end", [&] {

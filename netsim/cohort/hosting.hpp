@@ -10,7 +10,9 @@ namespace packraid::netsim {
 Status check_build(Cohort& cohort);
 
 /// Creates the session for `evidence` and seats everyone in turn, so that A owns it and B is next in line.
-Status begin_session(Cohort& cohort, SessionEvidence& evidence, const std::string& setup, std::uint64_t seed);
+/// A `setup` is played in place of the mission.
+Status begin_session(Cohort& cohort, SessionEvidence& evidence, const MissionChoice& mission,
+                     const std::string& setup, std::uint64_t seed);
 
 /// The same for the session of a peer's pending encounter.
 Status begin_encounter(Cohort& cohort, SessionEvidence& evidence, int peer, content::GameLibrary& library,

@@ -45,18 +45,6 @@ bool has_clear_way(const world::Terrain& terrain, Vec3 from, Vec3 to, float max_
   return false;
 }
 
-float max_speed_of(const session::PlayerRules& rules, const session::Stance& stance) {
-  const session::MovementRules& moves = *rules.movement;
-  if (stance.dashing) return moves.dash_speed;
-  if (stance.climbing) return moves.climb_speed;
-  if (stance.crouched) return std::min(moves.crouch_speed, rules.speed);
-  return stance.sprinting ? std::max(moves.sprint_speed, rules.speed) : rules.speed;
-}
-
-float jump_speed_of(const session::MovementRules& moves) {
-  return std::sqrt(2 * moves.gravity * moves.jump_height);
-}
-
 bool was_moved_to_spawn(EntityId id, const TickChange& change) {
   const auto fell_out = [&](const session::Cue& cue) {
     return cue.kind == session::CueKind::fell_out && cue.target == id;
@@ -89,6 +77,49 @@ bool passes_through(const world::Cover& door, Vec3 from, Vec3 to, float height_m
 
 std::string text_of(Vec3 point) { return fmt::format("[{:.2f}, {:.2f}, {:.2f}]", point.x, point.y, point.z); }
 
+void MovementChecker::Limits::widen(const Limits& other) {
+  for (const auto speed : {&Limits::walk_speed, &Limits::sprint_speed, &Limits::crouch_speed,
+                           &Limits::climb_speed, &Limits::dash_speed, &Limits::jump_speed})
+    this->*speed = std::max(this->*speed, other.*speed);
+  gravity = std::min(gravity, other.gravity);
+}
+
+float MovementChecker::Limits::speed_of(const session::Stance& stance) const {
+  if (stance.dashing) return dash_speed;
+  if (stance.climbing) return climb_speed;
+  if (stance.crouched) return crouch_speed;
+  return stance.sprinting ? std::max(sprint_speed, walk_speed) : walk_speed;
+}
+
+MovementChecker::Limits MovementChecker::limits_of(const Player& before, const Player& now) const {
+  const auto limits_for = [&](const Player& player, std::uint32_t input) -> Limits {
+    if (!player.own_movement) {
+      const session::MovementRules& moves = *rules_.player.movement;
+      const float speed = rules_.player.speed;
+      return {speed,
+              moves.sprint_speed,
+              std::min(moves.crouch_speed, speed),
+              moves.climb_speed,
+              moves.dash_speed,
+              std::sqrt(2 * moves.gravity * moves.jump_height),
+              moves.gravity};
+    }
+    const movement::Rules& own = player.own_movement->for_input(input);
+    const auto metres = [](std::int32_t millimetres) { return static_cast<float>(millimetres) / 1000; };
+    return {metres(own.walk_speed),
+            metres(own.sprint_speed),
+            metres(own.crouch_speed),
+            metres(own.climb_speed),
+            metres(own.dash_speed),
+            metres(own.jump_speed),
+            metres(own.gravity * ticks_per_second)};
+  };
+  Limits limits = limits_for(before, before.last_input + 1);
+  limits.widen(limits_for(before, now.last_input));
+  limits.widen(limits_for(now, now.last_input));
+  return limits;
+}
+
 MovementChecker::MovementChecker(const session::Rules& rules)
     : rules_(rules), controller_(session::controller_rules(rules.player)) {}
 
@@ -99,7 +130,7 @@ std::string MovementChecker::fault_of(const Player& player, const TickChange& ch
   }
   const Player* before = change.before.player(entity_of(player.seat));
   if (before == nullptr || was_moved_to_spawn(entity_of(player.seat), change) ||
-      change.now.phase > session::Phase::playing) {
+      change.placed.test(player.seat.value) || change.now.phase > session::Phase::playing) {
     flights_[player.seat] = {player.position.y};
     return {};
   }
@@ -116,19 +147,21 @@ std::string MovementChecker::fault_in_step(const Player& before, const Player& n
                                            const TickChange& change) const {
   if (before.position == now.position) return {};
   const session::PlayerRules& rules = rules_.player;
-  const session::MovementRules& moves = *rules.movement;
-  const float fastest = std::max({rules.speed, moves.sprint_speed, moves.dash_speed, moves.climb_speed});
+  const Limits limits = limits_of(before, now);
+  const float fastest =
+      std::max({limits.walk_speed, limits.sprint_speed, limits.dash_speed, limits.climb_speed});
   const float seconds = static_cast<float>(steps) * seconds_per_tick;
   // A body that rises or falls may meet a slanting wall, which pushes it aside.
   const bool may_be_pushed = before.position.y != now.position.y || now.stance.airborne;
-  const float across_m = (steps == 1 ? max_speed_of(rules, now.stance) : fastest) * seconds + step_slack_m +
+  const float across_m = (steps == 1 ? limits.speed_of(now.stance) : fastest) * seconds + step_slack_m +
                          (may_be_pushed ? rules.radius + std::abs(now.position.y - before.position.y) : 0);
   if (flat_distance(before.position, now.position) > across_m)
     return fmt::format("which is more than {:.2f} m in {} steps", across_m, steps);
 
   const float step_m = static_cast<float>(controller_->step_height) / 1000;
   const Vec3 trunk(0, (step_m + session::body_height(rules, true)) / 2, 0);
-  const float hop_m = std::min(jump_speed_of(moves) * seconds, moves.jump_height + step_m);
+  const float jump_m = limits.jump_speed * limits.jump_speed / (2 * limits.gravity);
+  const float hop_m = std::min(limits.jump_speed * seconds, jump_m + step_m);
   const float up_and_down_m = std::abs(now.position.y - before.position.y) + 2 * hop_m;
   // The lattice's points lie up to a radius from the way that was taken.
   const float way_m = steps == 1 ? 0 : across_m + up_and_down_m + 2 * rules.radius;
@@ -156,11 +189,12 @@ std::string MovementChecker::fault_in_flight(const Player& before, const Player&
   const session::MovementRules& moves = *rules_.player.movement;
   // Within many steps it may have landed and jumped again.
   if (steps > 1 || is_supported(now, terrain)) {
-    flight = {now.position.y + (steps > 1 ? moves.step_height : 0)};
+    flight = {now.position.y + (steps > 1 ? moves.step_height : 0), {}, limits_of(before, now)};
     return {};
   }
-  const float rise_speed = std::max(jump_speed_of(moves), moves.climb_speed);
-  const float max_rise_m = rise_speed * rise_speed / (2 * moves.gravity) + moves.step_height;
+  flight.limits.widen(limits_of(before, now));
+  const float rise_speed = std::max(flight.limits.jump_speed, flight.limits.climb_speed);
+  const float max_rise_m = rise_speed * rise_speed / (2 * flight.limits.gravity) + moves.step_height;
   if (now.position.y > flight.from_y + max_rise_m + step_slack_m) {
     return fmt::format("a player rose {:.2f} m through the air, to {}", now.position.y - flight.from_y,
                        text_of(now.position));
@@ -168,7 +202,7 @@ std::string MovementChecker::fault_in_flight(const Player& before, const Player&
   flight.without_falling = now.position.y < before.position.y ? Ticks{} : flight.without_falling + Ticks{1};
   // The server waits for late inputs before it lets a player fall.
   const Ticks allowed =
-      from_seconds<Ticks>(rise_speed / moves.gravity) + rules_.player.step_credit + Ticks{3};
+      from_seconds<Ticks>(rise_speed / flight.limits.gravity) + rules_.player.step_credit + Ticks{3};
   if (flight.without_falling <= allowed) return {};
   return fmt::format("a player hung in the air at {} for {} ticks", text_of(now.position),
                      flight.without_falling.count());

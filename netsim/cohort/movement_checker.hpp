@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bitset>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
@@ -18,6 +20,7 @@ struct TickChange {
   const Snapshot& now;
   const world::Terrain& terrain_before;
   const world::Terrain& terrain;
+  std::bitset<max_seats> placed;  ///< The players whom the game's rules have put somewhere, by seat.
 };
 
 /// "[1.00, 0.00, -2.50]"
@@ -35,12 +38,30 @@ class MovementChecker {
   std::string fault_of(const pack::Enemy& member, const TickChange& change);
 
  private:
+  /// The numbers that bound a player's moves, in metres and seconds.
+  struct Limits {
+    float walk_speed = 0;
+    float sprint_speed = 0;
+    float crouch_speed = 0;
+    float climb_speed = 0;
+    float dash_speed = 0;
+    float jump_speed = 0;
+    float gravity = INFINITY;
+
+    /// Makes them allow what `other` allows too.
+    void widen(const Limits& other);
+    float speed_of(const session::Stance& stance) const;
+  };
+
   /// Of a player since it last stood on something.
   struct Flight {
     float from_y = 0;
     Ticks without_falling{};
+    Limits limits;  ///< All that it has had meanwhile.
   };
 
+  /// Of the mission, or those that its rules have given the player, for the steps of one tick.
+  Limits limits_of(const session::Player& before, const session::Player& now) const;
   std::string fault_in_step(const session::Player& before, const session::Player& now, int steps,
                             const TickChange& change) const;
   std::string fault_in_flight(const session::Player& before, const session::Player& now, int steps,

@@ -19,6 +19,7 @@ class PeerComparison {
   FrameFindings run() {
     for (int peer = 0; peer < std::ssize(evidence_.peers); ++peer) {
       check_deferrals(evidence_.peers[peer], peer, findings_);
+      check_owner_only_fields(evidence_.peers[peer], peer, declared(), findings_);
       for (const PeerLog::Frame& frame : evidence_.peers[peer].frames) {
         compare_entities(frame.update, peer);
         compare_cues(frame.update, peer);
@@ -29,6 +30,8 @@ class PeerComparison {
   }
 
  private:
+  const session::Declarations& declared() const { return evidence_.game->rules.declared; }
+
   void compare_entities(const client::Update& got, int peer) {
     const Ticks tick = got.snapshot.tick;
     const auto [other, is_first] = frames_.emplace(tick, &got);
@@ -36,9 +39,11 @@ class PeerComparison {
     findings_.note(tick, peer, difference_in_run(got.snapshot, other->second->snapshot));
     findings_.note(tick, peer, difference_in_ids(ids_in(got), ids_in(*other->second)));
     for (const wire::EntityRow& row : got.snapshot.entities) {
-      const wire::EntityRow* first =
-          rows_.emplace(std::pair(shown_at(got, row.id), row.id), &row).first->second;
+      const wire::FieldList fields = fields_shown_to({}, got.snapshot, row, declared());
+      const auto& [first, its_fields] =
+          rows_.try_emplace(std::pair(shown_at(got, row.id), row.id), &row, fields).first->second;
       findings_.note(tick, peer, difference_in_entity(got, row, first));
+      findings_.note(tick, peer, difference_in_fields(fields, its_fields, declared()));
     }
   }
 
@@ -83,7 +88,8 @@ class PeerComparison {
 
   const SessionEvidence& evidence_;
   std::map<Ticks, const client::Update*> frames_;
-  std::map<std::pair<Ticks, std::uint32_t>, const wire::EntityRow*> rows_;
+  /// With the declared fields that are for everyone.
+  std::map<std::pair<Ticks, std::uint32_t>, std::pair<const wire::EntityRow*, wire::FieldList>> rows_;
   std::map<CueKey, const session::Cue*> cues_;
   FrameFindings findings_;
 };
@@ -102,6 +108,21 @@ Trace whole_frames_of(const PeerLog& log) {
   return trace;
 }
 
+/// Makes `trace` show a peer's fields that are for their owner alone, as its own latest frame had them.
+void add_owners_fields(const Trace& own, const session::Declarations& declared, Trace& trace) {
+  for (Snapshot& frame : trace) {
+    const auto later = std::ranges::upper_bound(own, frame.tick, {}, &Snapshot::tick);
+    if (later == own.begin()) continue;
+    const Snapshot& latest = *std::prev(later);
+    if (latest.receiver == frame.receiver || latest.epoch != frame.epoch) continue;
+    std::ranges::copy_if(latest.fields, std::back_inserter(frame.fields),
+                         [&](const session::FieldValue& one) {
+                           return one.field < declared.fields.size() && declared.fields[one.field].owner_only;
+                         });
+    std::ranges::sort(frame.fields, {}, [](const auto& one) { return std::pair(one.entity, one.field); });
+  }
+}
+
 }  // namespace
 
 FrameFindings compare_frames_of_peers(const SessionEvidence& evidence) {
@@ -109,9 +130,13 @@ FrameFindings compare_frames_of_peers(const SessionEvidence& evidence) {
 }
 
 Trace fullest_trace_of_peers(const SessionEvidence& evidence) {
-  return whole_frames_of(*std::ranges::max_element(evidence.peers, {}, [](const PeerLog& log) {
+  Trace trace = whole_frames_of(*std::ranges::max_element(evidence.peers, {}, [](const PeerLog& log) {
     return std::ranges::count_if(log.trace, [](const Snapshot& frame) { return !frame.oldest_deferred; });
   }));
+  for (const PeerLog& log : evidence.peers)
+    add_owners_fields(log.trace, evidence.game->rules.declared, trace);
+  for (Snapshot& frame : trace) frame.receiver = {};
+  return trace;
 }
 
 }  // namespace packraid::netsim

@@ -10,7 +10,7 @@ namespace packraid::netsim {
 FrameFindings compare_frames_of_peers(const SessionEvidence& evidence);
 
 /// What expectations are judged on: the frames of one peer that show everything as at their own tick, each
-/// with the cues up to that tick. There must be a peer.
+/// with the cues up to that tick, and with what the other peers alone were shown. There must be a peer.
 Trace fullest_trace_of_peers(const SessionEvidence& evidence);
 
 }  // namespace packraid::netsim

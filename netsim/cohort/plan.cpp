@@ -11,6 +11,7 @@
 #include "content/sessions/game_library.hpp"
 #include "netsim/link/child.hpp"
 #include "netsim/link/shipped.hpp"
+#include "netsim/scenario/level_names.hpp"
 #include "netsim/scenario/scenario.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -84,7 +85,7 @@ Status choose_link(const SuiteOptions& options, const fs::path& scratch, SuiteRe
 }
 
 /// Empty if it can be played.
-std::string why_not(const Scenario& scenario, const SuiteOptions& options,
+std::string why_not(const Scenario& scenario, int peers, const SuiteOptions& options,
                     const std::optional<Deployment>& deployment) {
   if (!options.level.empty() && !scenario.any_level)
     return "it is written for a level of its own, not for --level";
@@ -92,13 +93,17 @@ std::string why_not(const Scenario& scenario, const SuiteOptions& options,
   const auto waits_for_a_lane = [](const ScenarioStep& step) { return step.claim.needs_lane(); };
   if (lane_named(options.lane) == wire::Lane::stream && std::ranges::any_of(scenario.steps, waits_for_a_lane))
     return "it waits for a peer's lane, so it needs --lane datagram";
+  const MissionChoice& mission = scenario.mission;
+  if (!scenario.has_setup && (peers < mission.min_players || peers > mission.max_players)) {
+    return fmt::format("its mission is for {} to {} players: choose a size with --peers", mission.min_players,
+                       mission.max_players);
+  }
   if (!deployment) return {};
   if (scenario.uses(Verb::raid) && !deployment->has_raids)
     return "the server has no raid service; name one with --raid-server";
   if (scenario.uses(Verb::raid) && scenario.has_session() && !options.raid_server.empty())
     return "it needs both services at one address";
-  if (!scenario.cases.front().setup.empty() && !deployment->dev)
-    return "a production server refuses scenario setups";
+  if (scenario.has_setup && !deployment->dev) return "a production server refuses scenario setups";
   if (scenario.uses(Verb::kill_host)) return "it kills its host";
   const auto needs_server = [](const Expectation& one) { return one.claim.needs_server(); };
   if (std::ranges::any_of(scenario.expectations, needs_server))
@@ -228,10 +233,14 @@ Result<std::deque<Job>> plan_suite(const SuiteOptions& options, const fs::path& 
   std::deque<Job> jobs;
   for (const auto& [name, peers, scenario] : entries) {
     std::string reason =
-        scenario ? why_not(*scenario, options, deployment) : skip_reason_for(scenario.error());
+        scenario ? why_not(*scenario, peers, options, deployment) : skip_reason_for(scenario.error());
     if (reason.empty() && scenario->uses(Verb::raid) && !deployment) {
       if (const Status fits = check_raids(*scenario, options.content, *library); !fits)
         reason = skip_reason_for(fits.error());
+    }
+    if (const Status fits = reason.empty() ? check_names_in_levels(*scenario, *library) : Status(); !fits) {
+      if (!may_skip_scenarios(options)) return fits.error();
+      reason = skip_reason_for(fits.error());
     }
     if (reason.empty()) {
       note_warnings(*scenario, report);

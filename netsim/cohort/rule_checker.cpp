@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 
 #include "netsim/cohort/frame_checker.hpp"
 #include "netsim/cohort/movement_checker.hpp"
 #include "netsim/cohort/peer_comparison.hpp"
 #include "services/session/playback.hpp"
 #include "sim/core/reasons.hpp"
+#include "sim/core/text.hpp"
 #include "sim/session/movement.hpp"
 #include "sim/world/terrain.hpp"
 
@@ -47,12 +49,17 @@ Snapshot snapshot_after(const Snapshot* before, const session::Session& session)
                .enemies = {session.enemies().begin(), session.enemies().end()},
                .cues = {session.cues().begin(), session.cues().end()},
                .results = session.results(),
+               .doors = {session.doors().begin(), session.doors().end()},
+               .game_entities = {session.game_entities().begin(), session.game_entities().end()},
+               .fields = {session.fields().begin(), session.fields().end()},
+               .goals = {session.goals().begin(), session.goals().end()},
                .squads = session.squads(),
                .queries_in_a_tick = session.audit().path_queries,
                .queries_in_a_call = session.audit().most_queries_in_a_call};
   for (const pack::Enemy& enemy : now.enemies) {
     const pack::Explanation explanation = session.explain(enemy.id).value();
     now.flank_failures[enemy.id] = explanation.flank_failures;
+    now.why[enemy.id] = lower_case(explanation.why);
     const std::optional<pack::Guidance>& guidance = explanation.guidance;
     if (!guidance) continue;
     const Guided* last = before != nullptr ? before->guidance(enemy.id) : nullptr;
@@ -78,8 +85,9 @@ class RuleChecker::SessionChecker {
   void check_tick() {
     trace_.push_back(snapshot_after(trace_.empty() ? nullptr : &trace_.back(), session_));
     terrains_.push_back(session_.terrain());
-    if (std::ssize(terrains_) > decision_interval.count() + 1) terrains_.pop_front();
+    if (std::ssize(terrains_) > decision_interval.count() + 2) terrains_.pop_front();
     check_attacks();
+    if (has_rules()) check_harm();
     check_budget();
     check_feet();
     frames_.check_tick(session_);
@@ -92,6 +100,7 @@ class RuleChecker::SessionChecker {
 
  private:
   const Snapshot& now() const { return trace_.back(); }
+  bool has_rules() const { return session_.rules().game_rules != nullptr; }
 
   void check_attacks() {
     for (const Cue& cue : now().cues) {
@@ -105,6 +114,26 @@ class RuleChecker::SessionChecker {
     }
   }
 
+  /// A game's rules deal damage with no windup. What a member has launched may hit whoever is in its way,
+  /// long after, so all that can be told from outside is that it has seen somebody. One that the rules took
+  /// out of play in this tick may have done so unobserved.
+  void check_harm() {
+    for (const pack::Enemy& enemy : now().enemies) {
+      if (enemy.contacts != 0) have_seen_.insert(enemy.id);
+    }
+    for (const Cue& cue : now().cues) {
+      if (cue.kind == session::CueKind::windup) have_seen_.insert(cue.source);
+      const std::optional<Seat> victim = seat_of(cue.target);
+      const pack::Enemy* member = now().enemy(cue.source);
+      if (cue.kind != session::CueKind::hit || !victim || member == nullptr ||
+          member->action == pack::Action::disabled || have_seen_.contains(member->id))
+        continue;
+      note_violation(checker_.contact_, number_, now().tick,
+                     fmt::format("member {} did damage, but it has never seen anyone", member->id.value),
+                     victim->value);
+    }
+  }
+
   /// The simulation says which sight line allowed an attack. That is believed only as far as it fits where
   /// both really were, and the ray is cast again here.
   std::optional<std::string> fault_in_contact(const Cue& windup) const {
@@ -115,19 +144,31 @@ class RuleChecker::SessionChecker {
     if (age < 0 || age > decision_interval.count() || age >= std::ssize(terrains_))
       return fmt::format("its sighting was {} ticks old", age);
 
+    // The stage ended within this tick.
+    if (trace_[trace_.size() - 1 - age].stage != now().stage) return std::nullopt;
+    const std::optional<std::string> fault = fault_in_sighting(*start, windup, age);
+    // After the look and within its tick, a game's rules may have moved, changed or removed either of them,
+    // or shut a door. The tick before then shows what it saw.
+    const bool fits_before = fault && has_rules() && age + 1 < std::ssize(terrains_) &&
+                             !fault_in_sighting(*start, windup, age + 1);
+    return fits_before ? std::nullopt : fault;
+  }
+
+  /// By the state `age` ticks ago.
+  std::optional<std::string> fault_in_sighting(const pack::AttackStart& start, const Cue& windup,
+                                               int age) const {
     const Snapshot& then = trace_[trace_.size() - 1 - age];
     const pack::Enemy* member = then.enemy(windup.source);
     const session::Player* victim = then.player(windup.target);
-    if (then.stage != now().stage) return std::nullopt;  // The stage ended within this tick.
     if (member == nullptr || victim == nullptr) return "one of them was not there to see or be seen";
     const pack::EnemyType& type = session_.rules().enemies.at(member->type);
-    if (glm::distance(start->eye, member->position + Vec3(0, type.eye_height, 0)) > look_tolerance_m)
+    if (glm::distance(start.eye, member->position + Vec3(0, type.eye_height, 0)) > look_tolerance_m)
       return "the sighting was not from its own eye";
-    if (const std::optional<std::string> fault = fault_in_point_seen(start->seen, *victim)) return fault;
-    if (glm::distance(start->eye, start->seen) > type.sight_range + 0.01F)
+    if (const std::optional<std::string> fault = fault_in_point_seen(start.seen, *victim)) return fault;
+    if (glm::distance(start.eye, start.seen) > type.sight_range + 0.01F)
       return "its victim was out of its sight range";
-    if (!terrains_[terrains_.size() - 1 - age].line_of_sight(start->eye, start->seen)) {
-      return fmt::format("the line from {} to {} was blocked", text_of(start->eye), text_of(start->seen));
+    if (!terrains_[terrains_.size() - 1 - age].line_of_sight(start.eye, start.seen)) {
+      return fmt::format("the line from {} to {} was blocked", text_of(start.eye), text_of(start.seen));
     }
     return std::nullopt;
   }
@@ -156,8 +197,10 @@ class RuleChecker::SessionChecker {
 
   void check_feet() {
     const std::size_t earlier = trace_.size() > 1 ? 2 : 1;
-    const TickChange change{trace_[trace_.size() - earlier], now(), terrains_[terrains_.size() - earlier],
-                            session_.terrain()};
+    TickChange change{trace_[trace_.size() - earlier], now(), terrains_[terrains_.size() - earlier],
+                      session_.terrain()};
+    for (const session::Player& player : now().players)
+      change.placed.set(player.seat.value, session_.was_placed(player.seat));
     const auto note = [&](Rule& rule, std::string fault, std::optional<int> peer) {
       ++rule.tested;
       if (!fault.empty()) note_violation(rule, number_, now().tick, std::move(fault), peer);
@@ -175,12 +218,14 @@ class RuleChecker::SessionChecker {
   const session::Session& session_;
   Trace trace_;
   std::deque<world::Terrain> terrains_;  ///< Of the last few ticks: cover comes and goes.
+  std::set<EntityId> have_seen_;
   FrameChecker frames_;
   MovementChecker movement_;
 };
 
 Trace RuleChecker::check_session(const SessionEvidence& evidence, int session,
                                  content::GameLibrary& library) {
+  check_scripts(evidence, session);
   if (evidence.recording.empty()) return compare_peers(evidence, session);
   had_recording_ = true;
   Result<services::Playback> playback = services::Playback::open(evidence.recording, library);
@@ -202,6 +247,23 @@ Trace RuleChecker::check_session(const SessionEvidence& evidence, int session,
   return session_checker.finish();
 }
 
+/// The recording has the whole of a fault. A production server may tell its players less.
+void RuleChecker::check_scripts(const SessionEvidence& evidence, int session) {
+  if (!evidence.game->rules.game_rules) return;
+  ++scripts_.tested;
+  if (const Result<wire::RecordingReader> recording = wire::RecordingReader::open(evidence.recording)) {
+    for (const v1::RecordedMark& mark : recording->marks()) {
+      if (mark.kind() == v1::RecordedMark::FAULT)
+        note_violation(scripts_, session, Ticks(mark.tick()), mark.text());
+    }
+  }
+  for (const PeerLog& log : evidence.peers) {
+    if (!log.script_fault) continue;
+    note_violation(scripts_, session, log.trace.empty() ? Ticks{} : log.trace.back().tick,
+                   fmt::format("{} ({})", log.script_fault->message, log.script_fault->reason));
+  }
+}
+
 Trace RuleChecker::compare_peers(const SessionEvidence& evidence, int session) {
   if (evidence.peers.empty()) return {};
   lacked_recording_ = true;
@@ -212,6 +274,7 @@ Trace RuleChecker::compare_peers(const SessionEvidence& evidence, int session) {
 std::vector<Check> RuleChecker::checks() const {
   std::vector<const Rule*> rules;
   if (had_recording_) rules = rules_of_recordings();
+  if (scripts_.tested > 0) rules.push_back(&scripts_);
   if (movement_.tested > 0) rules.push_back(&movement_);
   if (among_peers_.tested > 0 || !among_peers_.check.passed) rules.push_back(&among_peers_);
   std::vector<Check> checks;

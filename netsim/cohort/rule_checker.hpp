@@ -35,6 +35,7 @@ class RuleChecker {
   std::vector<const Rule*> rules_of_recordings() const {
     return {&contact_, &budget_, &navmesh_, &agreement_, &replay_};
   }
+  void check_scripts(const SessionEvidence& evidence, int session);
   Trace compare_peers(const SessionEvidence& evidence, int session);
 
   Rule replay_ = rule("The recording replays", "the server's state hash at every tick", "ticks");
@@ -49,6 +50,7 @@ class RuleChecker {
       rule("Each peer's trace agrees with the server", "the same entities and cues in every frame", "frames");
   Rule among_peers_ = rule("The peers' traces agree with each other",
                            "the same entities and cues at the same tick", "frames");
+  Rule scripts_ = rule("No script fails", "no error, and no budget overrun", "sessions");
   bool had_recording_ = false;
   bool lacked_recording_ = false;
   std::vector<std::string> final_hashes_;

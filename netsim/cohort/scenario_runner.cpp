@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "netsim/cohort/claim_watcher.hpp"
+#include "netsim/cohort/game_orders.hpp"
 #include "netsim/cohort/hosting.hpp"
 #include "netsim/cohort/raiding.hpp"
 #include "netsim/scenario/level_storeys.hpp"
@@ -11,6 +12,9 @@
 
 namespace packraid::netsim {
 namespace {
+
+/// A game's rules may open the way, or make the place, on a tick that only another peer has seen so far.
+constexpr Ticks time_to_find_a_way{60};
 
 class ScenarioRunner {
  public:
@@ -54,7 +58,8 @@ class ScenarioRunner {
 
   Status host_session() {
     TRY(begin_evidence());
-    return begin_session(cohort_, evidence(), scenario_.cases[case_].setup, config_.seed);
+    return begin_session(cohort_, evidence(), scenario_.mission,
+                         scenario_.has_setup ? scenario_.cases[case_].setup : "", config_.seed);
   }
 
   Status play_encounter(const ScenarioStep& step) {
@@ -124,8 +129,13 @@ class ScenarioRunner {
         return order(step, [](PlayerBot& bot) { bot.shoot(std::nullopt); });
       case Verb::press:
       case Verb::dash:
-        TRY(order(step, [&](PlayerBot& bot) { bot.press(step.button, step.duration, step.facing); }));
-        return await_each(step, "presses the button", [&](int peer) { return !bot(peer).is_pressing(); });
+      case Verb::keep_pressing:
+        return press(step);
+      case Verb::keep_fetching:
+      case Verb::keep_reviving:
+        for (const int peer : cohort_.named(step.peers))
+          bot(peer).keep_running({step.goal, condition_of(step, peer, *evidence().game)}, step.stops);
+        break;
       case Verb::pause:
         return pause(step);
       case Verb::link:
@@ -221,13 +231,34 @@ class ScenarioRunner {
     if (!goal) return failure(step, "the level has it", goal.error().message, std::nullopt);
     TRY(order(step, [&](PlayerBot& bot) { bot.walk(*goal); }));
     if (step.background) return {};
-    TRY(await_each(step, "arrives",
-                   [&](int peer) { return !bot(peer).is_walking() || bot(peer).is_lost(); }));
+    const Ticks give_up_at =
+        evidence().game->rules.game_rules ? cohort_.latest_tick() + time_to_find_a_way : Ticks{};
+    TRY(await_each(step, "arrives", [&](int peer) {
+      return !bot(peer).is_walking() ||
+             (bot(peer).is_lost() && bot(peer).log().trace.back().tick >= give_up_at);
+    }));
     for (const int peer : cohort_.named(step.peers)) {
-      if (bot(peer).is_lost())
-        return failure(step, "a path leads there", "none did: " + state_of(bot(peer)), peer);
+      if (!bot(peer).is_lost()) continue;
+      const char* why = bot(peer).sees_no_goal() ? "there was no such thing: " : "none did: ";
+      return failure(step, "a path leads there", why + state_of(bot(peer)), peer);
     }
+    return goal->interacts ? await_presses(step) : Status();
+  }
+
+  Status press(const ScenarioStep& step) {
+    const Result<Press> buttons = press_of(step, *evidence().game, *level());
+    if (!buttons) return failure(step, "the game has it", buttons.error().message, std::nullopt);
+    if (step.verb != Verb::keep_pressing) {
+      TRY(order(step, [&](PlayerBot& bot) { bot.press(*buttons); }));
+      return await_presses(step);
+    }
+    for (const int peer : cohort_.named(step.peers))
+      bot(peer).keep_pressing({*buttons, step.pause, condition_of(step, peer, *evidence().game)}, step.stops);
     return {};
+  }
+
+  Status await_presses(const ScenarioStep& step) {
+    return await_each(step, "presses the button", [&](int peer) { return !bot(peer).is_pressing(); });
   }
 
   /// Until any peer's frames show the claim to hold.

@@ -24,7 +24,8 @@ struct SessionEvidence {
   std::shared_ptr<const content::Game> game;
   std::string session_id;
   std::string ticket;
-  std::string hideout_id;  ///< With `raid_id`: whose encounter it is, if it is one.
+  bool is_backend_owned = false;  ///< No peer may end it.
+  std::string hideout_id;         ///< With `raid_id`: whose encounter it is, if it is one.
   std::string raid_id;
   std::map<std::string, Mark> marks;  ///< With "end" only if the script got to the end of this session.
   std::vector<PeerLog> peers;

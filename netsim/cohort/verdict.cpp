@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "netsim/cohort/expectations.hpp"
 #include "netsim/cohort/rule_checker.hpp"
 #include "netsim/link/lane.hpp"
+#include "netsim/scenario/game_measures.hpp"
 #include "netsim/scenario/omissions.hpp"
 #include "sim/core/reasons.hpp"
+#include "sim/core/text.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -61,6 +64,29 @@ void require_own_verdict(const Scenario& scenario, RunReport& run) {
          .expected = "an expectation, a wait or a raid that could fail",
          .happened = fmt::format("with {} peers, each is passed over or only lets time pass", run.peers),
          .measured = false});
+  }
+}
+
+/// No file declares the ids of goals, and a claim that a misspelt one is not set would always hold.
+void require_named_goals(const Scenario& scenario, std::span<const Trace> traces, RunReport& run) {
+  std::set<std::string> named;
+  for (const Claim* claim : scenario.claims()) {
+    for (const Bound& bound : claim->bounds) named.insert(goal_named_by(*bound.measure));
+  }
+  named.erase("");
+  std::set<std::string> set;
+  for (const Trace& trace : traces) {
+    for (const Snapshot& snapshot : trace) {
+      for (const session::GameGoal& goal : snapshot.goals) set.insert(lower_case(goal.id));
+    }
+  }
+  for (const std::string& id : named) {
+    if (set.contains(id)) continue;
+    run.checks.push_back({.kind = CheckKind::expectation,
+                          .name = "The goals that the scenario names exist",
+                          .expected = fmt::format("the goal {} is set at some tick", in_quotes(id)),
+                          .happened = "it never was" + suggest(id, std::vector(set.begin(), set.end())),
+                          .measured = false});
   }
 }
 
@@ -117,6 +143,7 @@ std::vector<Trace> judge_run(const Scenario& scenario, std::span<const SessionEv
       note_unjudged(expectation, script_ended, run);
   }
   if (script_ended) require_own_verdict(scenario, run);
+  if (script_ended) require_named_goals(scenario, traces, run);
   for (const Check& check : rules.checks()) run.checks.push_back(check);
   require_lane(sessions, run);
   for (const PassedOver& rule : rules.passed_over()) run.passed_over.push_back(rule);

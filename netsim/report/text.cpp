@@ -20,6 +20,19 @@ std::string printable(std::string_view text) {
   return is_plain ? std::string(text) : in_quotes(text);
 }
 
+/// The same for a text of several lines, such as a traceback. No line of it can pass for one of the report's.
+std::string printable_lines(std::string_view text) {
+  const std::size_t end = text.find('\n');
+  if (end == std::string_view::npos) return printable(text);
+  std::string lines = printable(text.substr(0, end));
+  for (text.remove_prefix(end + 1); !text.empty();) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    lines += "\n            | " + printable(trimmed(line));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  return lines;
+}
+
 bool is_as_meant(const RunReport& run, const Check& check) {
   return check.passed || (run.must_fail && check.kind == CheckKind::expectation && check.measured);
 }
@@ -107,8 +120,8 @@ std::string title_of(const RunReport& run) {
 
 std::string describe(const Check& check) {
   std::string text = with_place(check.name, check.place);
-  text +=
-      fmt::format("\n  expected: {}\n  happened: {}\n", printable(check.expected), printable(check.happened));
+  text += fmt::format("\n  expected: {}\n  happened: {}\n", printable(check.expected),
+                      printable_lines(check.happened));
   if (check.tick > 0) text += fmt::format("  at tick:  {}\n", check.tick);
   if (check.seat) text += fmt::format("  peer:     {}\n", peer_and_seat(*check.seat));
   return text;

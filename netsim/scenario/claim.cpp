@@ -31,8 +31,11 @@ std::string subjects_of(const Claim& claim) {
   if (claim.about == about_peer)
     return names.size() == 1 ? "peer " + names
                              : fmt::format("{} peer{}{}", need, names.empty() ? "" : " of ", names);
+  if (claim.about == about_door)
+    return claim.type.empty() ? fmt::format("{} door", need) : "door " + claim.type;
+  const char* relation = claim.about == about_member ? " against " : " of ";
   return fmt::format("{} {}{}{}", need, claim.type.empty() ? "member" : claim.type,
-                     names.empty() ? "" : " against ", names);
+                     names.empty() ? "" : relation, names);
 }
 
 }  // namespace
@@ -75,11 +78,12 @@ void ClaimEvaluator::add(const Snapshot& before, const Snapshot& now) {
   }
 }
 
+void ClaimEvaluator::add_row(EntityId subject, const auto& label) {
+  if (!rows_.contains(subject))
+    rows_[subject] = {.label = label(), .totals = std::vector<double>(claim_->bounds.size())};
+}
+
 void ClaimEvaluator::add_subjects(const Snapshot& snapshot) {
-  const auto add_row = [&](EntityId subject, const auto& label) {
-    if (!rows_.contains(subject))
-      rows_[subject] = {.label = label(), .totals = std::vector<double>(claim_->bounds.size())};
-  };
   if (claim_->about == about_session) add_row({}, [] { return "the session"; });
   for (const session::Player& player : snapshot.players) {
     if (claim_->about != about_peer || !claim_->peers.has(player.seat.value)) continue;
@@ -90,6 +94,21 @@ void ClaimEvaluator::add_subjects(const Snapshot& snapshot) {
     const std::string& type = game_->rules.enemies[enemy.type].name;
     if (!claim_->type.empty() && claim_->type != type) continue;
     add_row(enemy.id, [&] { return fmt::format("{} {}", type, enemy.id.value); });
+  }
+  const auto& kinds = game_->rules.declared.kinds;
+  for (const session::GameEntity& entity : snapshot.game_entities) {
+    if (claim_->about != about_game_entity) break;
+    if (entity.kind >= kinds.size() || kinds[entity.kind].name != claim_->type) continue;
+    const std::optional<Seat> owner = seat_of(entity.source);
+    if (claim_->peers.bits == PeerSet{}.bits || (owner && claim_->peers.has(owner->value)))
+      add_row(entity.id, [&] { return fmt::format("{} {}", claim_->type, entity.id.value); });
+  }
+  for (const session::Door& door : snapshot.doors) {
+    if (claim_->about != about_door) break;
+    const std::string& name =
+        game_->plan.stages.at(snapshot.stage).level->markers().doors.at(door.index).name;
+    if (claim_->type.empty() || claim_->type == name)
+      add_row(door.id, [&] { return "door " + (name.empty() ? std::to_string(door.id.value) : name); });
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,7 +13,7 @@ namespace packraid::netsim {
 
 /// The values that one measure may have. Both ends are allowed.
 struct Bound {
-  const Measure* measure = nullptr;
+  std::shared_ptr<const Measure> measure;
   double low = -INFINITY;
   double high = INFINITY;
   bool negated = false;
@@ -29,11 +30,12 @@ enum class When : std::uint8_t { always, ever, at_end };
 /// A statement about a span of a session, which a step waits for or an expectation asserts.
 struct Claim {
   About about = about_session;
-  std::string type;  ///< Of the members. Empty for all.
+  std::string type;  ///< Of the members or the entities, or the door's name. Empty for all.
   PeerSet peers;
   Need need = Need::each;
   When when = When::always;
   std::vector<Bound> bounds;
+  content::Place place;  ///< Of the key that names its door.
 
   bool has_totals() const;
   bool has_levels() const;
@@ -74,6 +76,7 @@ class ClaimEvaluator {
   };
 
   void add_subjects(const Snapshot& snapshot);
+  void add_row(EntityId subject, const auto& label);
   void add_totals(Row& row, const Sample& sample) const;
   void add_levels(Row& row, const Sample& sample) const;
   bool counts(const Row& row) const;

@@ -34,6 +34,7 @@ std::vector<std::string> peer_words() {
 std::optional<Vec3> position_in(const Snapshot& snapshot, EntityId id) {
   if (const Player* player = snapshot.player(id)) return player->position;
   if (const pack::Enemy* enemy = snapshot.enemy(id)) return enemy->position;
+  if (const session::GameEntity* entity = snapshot.game_entity(id)) return entity->position;
   return std::nullopt;
 }
 
@@ -69,6 +70,35 @@ Value of_session(const Sample& at) {
 
 Value health(const Sample& at) {
   return seat_of(at.subject) ? of_peer<&Player::health>(at) : of_member<&pack::Enemy::health>(at);
+}
+
+Value healed(const Sample& at) {
+  if (at.before.epoch != at.now.epoch || at.before.stage != at.now.stage ||
+      at.before.phase == session::Phase::waiting)
+    return 0;
+  const auto is_meant = [&](EntityId id) { return at.subject == EntityId{} || at.subject == id; };
+  int gained = 0;
+  for (const Player& now : at.now.players) {
+    const Player* before = is_meant(entity_of(now.seat)) ? at.before.player(entity_of(now.seat)) : nullptr;
+    if (before != nullptr && !before->down) gained += std::max(0, now.health - before->health);
+  }
+  for (const pack::Enemy& now : at.now.enemies) {
+    const pack::Enemy* before = is_meant(now.id) ? at.before.enemy(now.id) : nullptr;
+    if (before != nullptr) gained += std::max(0, now.health - before->health);
+  }
+  return gained;
+}
+
+Value spawns(const Sample& at) {
+  return std::ranges::count_if(at.now.enemies, [&](const pack::Enemy& enemy) {
+    return (at.subject == EntityId{} || at.subject == enemy.id) && at.before.enemy(enemy.id) == nullptr;
+  });
+}
+
+template <auto Field>
+Value of_door(const Sample& at) {
+  const session::Door* door = at.now.door(at.subject);
+  return door != nullptr ? value_of(door->*Field) : std::nullopt;
 }
 
 Value lane(const Sample& at) { return at.subject == at.now.receiver ? value_of(at.now.lane) : std::nullopt; }
@@ -120,14 +150,6 @@ Value flank_failures(const Sample& at) {
 }
 
 // Cues
-
-/// Whether the subject, or for the session anyone, has this part in the cue.
-bool takes_part(const Sample& at, const Cue& cue, EntityId Cue::* part) {
-  if (cue.tick < at.since) return false;
-  if (at.subject == EntityId{}) return true;
-  const std::optional<Seat> other = seat_of(part == &Cue::source ? cue.target : cue.source);
-  return cue.*part == at.subject && (seat_of(at.subject) || !other || at.peers.has(other->value));
-}
 
 template <CueKind Kind, EntityId Cue::* Part = &Cue::source>
 Value count(const Sample& at) {
@@ -268,12 +290,13 @@ std::vector<Measure> list_measures() {
   using enum CueKind;
   using pack::Enemy;
   return {
-      {"seconds", about_any, total,
+      {"seconds", about_any | about_game_entity | about_door, total,
        [](const Sample& at) -> Value { return to_seconds(at.now.tick - at.before.tick); }},
-      {"moved", about_entity, total, moved},
+      {"moved", about_entity | about_game_entity, total, moved},
       {"health", about_entity, number, health},
       {"damage_dealt", about_any, total, amount<hit, &Cue::source>},
       {"damage_taken", about_any, total, amount<hit, &Cue::target>},
+      {"healed", about_any, total, healed},
 
       {"intent", about_member, word, of_member<&Enemy::intent>, false, {"advance", "engage", "cover_grace"}},
       {"action",
@@ -295,6 +318,7 @@ std::vector<Measure> list_measures() {
       {"shots_in_flight", about_member | about_session, total, shots_in_flight, false, {}, may_be_negative},
       {"stuns", about_member | about_session, total, count<stun, &Cue::target>},
       {"deaths", about_member | about_session, total, count<death, &Cue::target>},
+      {"spawns", about_member | about_session, total, spawns},
       {"lootings", about_any, total, count<loot>},
       {"doors_opened", about_any, total, count<door_opened>},
       {"doors_shut", about_peer | about_session, total, count<door_shut>},
@@ -341,10 +365,19 @@ std::vector<Measure> list_measures() {
 
 }  // namespace
 
+bool takes_part(const Sample& at, const Cue& cue, EntityId Cue::* part) {
+  if (cue.tick < at.since) return false;
+  if (at.subject == EntityId{}) return true;
+  const std::optional<Seat> other = seat_of(part == &Cue::source ? cue.target : cue.source);
+  return cue.*part == at.subject && (seat_of(at.subject) || !other || at.peers.has(other->value));
+}
+
 std::span<const Measure> all_measures() {
   static const std::vector<Measure> measures = [] {
     std::vector<Measure> all = list_measures();
     std::ranges::move(movement_measures(), std::back_inserter(all));
+    all.push_back({"open", about_door, Measure::flag, of_door<&session::Door::open>});
+    all.push_back({"locked", about_door, Measure::flag, of_door<&session::Door::locked>});
     return all;
   }();
   return measures;

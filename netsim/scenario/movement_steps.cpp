@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "netsim/scenario/game_steps.hpp"
 #include "sim/core/text.hpp"
 #include "sim/session/input.hpp"
 
@@ -48,7 +49,7 @@ void read_movement_step(const content::Table& table, const session::Rules& rules
     case Verb::dash:
       step.button = session::button::dash;
       step.duration = Ticks{1};
-      step.facing = table.point("facing");
+      step.facing = read_place(table, "facing", rules);
       break;
     case Verb::crouch:
     case Verb::sprint:

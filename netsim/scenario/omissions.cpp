@@ -58,8 +58,12 @@ Omission omission_of(const ScenarioStep& step, int peers) {
     case Verb::play_encounter:  // The steps after it need its session, so it fails without its peer.
       return {};
     default:
-      return omission_of(step.peers, peers);
+      break;
   }
+  const std::optional<Seat> other = seat_of(step.facing.value_or(step.goal).entity);
+  if (other && other->value >= peers)
+    return omission_of(PeerSet{static_cast<std::uint16_t>(1U << other->value)}, peers);
+  return omission_of(step.peers, peers);
 }
 
 }  // namespace

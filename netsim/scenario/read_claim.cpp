@@ -6,6 +6,7 @@
 #include <bit>
 #include <charconv>
 
+#include "netsim/scenario/game_measures.hpp"
 #include "sim/core/text.hpp"
 
 namespace packraid::netsim {
@@ -39,68 +40,128 @@ bool parse_range(std::string_view text, Bound& bound) {
   return true;
 }
 
-void read_word(const content::Table& table, Bound& bound) {
-  const Measure& measure = *bound.measure;
-  bound.written = table.text(measure.name);
+/// The words of a bound, without the "not" that negates it.
+std::string read_words(const content::Table& table, std::string_view key, Bound& bound) {
+  bound.written = table.text(key);
   bound.negated = lower_case(bound.written).starts_with("not ");
-  const std::string word = bound.written.substr(bound.negated ? 4 : 0);
-  const auto found = std::ranges::find(measure.words, squeezed(word), squeezed);
-  if (found == measure.words.end() && table.is_text(measure.name)) {
-    table.error(measure.name,
-                fmt::format("{} is not one of its values{}", in_quotes(word), suggest(word, measure.words)));
-  }
-  bound.low = bound.high = found - measure.words.begin();
+  return bound.written.substr(bound.negated ? 4 : 0);
 }
 
-Bound read_bound(const content::Table& table, const Measure& measure, bool awaited) {
-  Bound bound{.measure = &measure};
+void read_word(const content::Table& table, std::string_view key, Bound& bound) {
+  const std::vector<std::string>& words = bound.measure->words;
+  const std::string word = read_words(table, key, bound);
+  const auto found = std::ranges::find(words, squeezed(word), squeezed);
+  if (found == words.end() && table.is_text(key))
+    table.error(key, fmt::format("{} is not one of its values{}", in_quotes(word), suggest(word, words)));
+  bound.low = bound.high = found - words.begin();
+}
+
+Bound read_bound(const content::Table& table, std::string_view key, const Measure& measure, bool awaited) {
+  Bound bound{.measure = std::make_shared<Measure>(measure)};
   if (measure.kind == Measure::word) {
-    read_word(table, bound);
+    read_word(table, key, bound);
   } else if (measure.kind == Measure::flag) {
-    bound.low = bound.high = table.flag(measure.name) ? 1 : 0;
+    bound.low = bound.high = table.flag(key) ? 1 : 0;
     bound.written = bound.low != 0 ? "true" : "false";
   } else {
-    bound.written = table.is_text(measure.name) ? table.text(measure.name)
-                                                : fmt::format("{}", table.number(measure.name, {-1e9, 1e9}));
+    bound.written = table.is_text(key) ? table.text(key) : fmt::format("{}", table.number(key, {-1e9, 1e9}));
     if (awaited && measure.kind == Measure::total && number_in(bound.written)) bound.written.insert(0, ">= ");
     if (!parse_range(squeezed(bound.written), bound)) {
-      table.error(measure.name,
-                  fmt::format(R"({} is not a number or a range like "<= 2", "> 0" or "1.5 to 3")",
-                              in_quotes(bound.written)));
+      table.error(key, fmt::format(R"({} is not a number or a range like "<= 2", "> 0" or "1.5 to 3")",
+                                   in_quotes(bound.written)));
     }
   }
   return bound;
 }
 
+Bound read_why(const content::Table& table) {
+  Bound bound{.low = 1, .high = 1};
+  const std::string words = read_words(table, "why", bound);
+  if (trimmed(words).empty()) table.error("why", "needs some words to look for");
+  bound.measure = std::make_shared<Measure>(why_measure(words));
+  bound.written = fmt::format("{} {}", bound.negated ? "lacks" : "has", in_quotes(words));
+  return bound;
+}
+
 std::string_view how_to_ask_about(const Measure& measure) {
   if ((measure.about & about_member) != 0) return "is measured on members: say which with `members`";
+  if ((measure.about & about_door) != 0) return "is measured on doors: say which with `doors`";
   if ((measure.about & about_peer) != 0)
     return "is measured on peers: say which with `peers`, and leave out `members`";
   return "is measured on the whole session: leave out `members` and `peers`";
 }
 
-Claim read_claim(const content::Table& table, const session::Rules& rules, bool awaited) {
-  Claim claim;
-  claim.about = table.has("members") ? about_member : table.has("peers") ? about_peer : about_session;
-  claim.type = read_member_type(table, rules);
-  claim.peers = read_peers(table);
-  claim.need = static_cast<Need>(table.choice("need", {"each", "any", "together"}, 0));
-  for (const Measure& measure : all_measures()) {
-    if (!table.has(measure.name)) continue;
-    claim.bounds.push_back(read_bound(table, measure, awaited));
-    if ((measure.about & claim.about) == 0) table.error(measure.name, std::string(how_to_ask_about(measure)));
-    if (awaited && measure.server_only)
-      table.error(measure.name, "peers cannot see this, so it can be expected but not waited for");
-    if (!awaited && measure.is_peer_only())
-      table.error(measure.name, "only the peer itself knows this, so it can be waited for but not expected");
-    if (measure.is_peer_only() && claim.need != Need::any && !std::has_single_bit(claim.peers.bits))
-      table.error(measure.name, "a peer knows only its own, so name one peer, or add need = \"any\"");
-    if (claim.need == Need::together && measure.kind != Measure::total) {
-      table.error(measure.name, "is not a total, so it cannot be added up with need = \"together\"");
+/// Adds a bound that was read from `key`, and says if it does not suit the claim.
+void add_bound(const content::Table& table, std::string_view key, Bound bound, bool awaited, Claim& claim) {
+  const Measure& measure = *claim.bounds.emplace_back(std::move(bound)).measure;
+  const bool is_one_peers = claim.need == Need::any || std::has_single_bit(claim.peers.bits);
+  if ((measure.about & claim.about) == 0) table.error(key, std::string(how_to_ask_about(measure)));
+  if (awaited && measure.server_only)
+    table.error(key, "peers cannot see this, so it can be expected but not waited for");
+  if (!awaited && measure.is_peer_only())
+    table.error(key, "only the peer itself knows this, so it can be waited for but not expected");
+  if ((measure.is_peer_only() || (awaited && measure.owner_only)) && !is_one_peers)
+    table.error(key, "a peer knows only its own, so name one peer, or add need = \"any\"");
+  if (claim.need == Need::together && measure.kind != Measure::total)
+    table.error(key, "is not a total, so it cannot be added up with need = \"together\"");
+}
+
+FieldHolder field_holder_of(const Claim& claim) {
+  if (claim.about == about_game_entity) return {claim.about, claim.type};
+  if (claim.about == about_member) return {claim.about, "enemy"};
+  if (claim.about == about_door) return {claim.about, "door"};
+  return {claim.about, claim.about == about_peer ? "player" : "session"};
+}
+
+/// Returns whether it names any, even wrongly.
+bool read_game_bounds(const content::Table& table, const session::Rules& rules, bool awaited, Claim& claim) {
+  bool names_any = false;
+  for (const MeasureFamily& family : measure_families()) {
+    if (!table.has(family.key)) continue;
+    const content::Table names = table.table(family.key);
+    for (const std::string& name : names.keys()) {
+      names_any |= names.has(name);
+      Result<Measure> measure = family.make(name, rules, field_holder_of(claim));
+      if (!measure) {
+        names.error(name, measure.error().message);
+        continue;
+      }
+      measure->name = fmt::format("{}.{}", family.key, name);
+      add_bound(names, name, read_bound(names, name, *measure, awaited), awaited, claim);
     }
   }
-  if (claim.bounds.empty()) table.error({}, "names nothing to measure");
+  return names_any;
+}
+
+/// `claim` has the peers, and what it is about if the table names no other subjects.
+Claim read_claim(const content::Table& table, const session::Rules& rules, bool awaited, Claim claim) {
+  if (table.has("members")) {
+    claim.about = about_member;
+    claim.type = read_member_type(table, rules);
+  }
+  for (const auto& [key, about] :
+       {std::pair("entities", about_game_entity), std::pair("doors", about_door)}) {
+    if (!table.has(key)) continue;
+    if (claim.about != about_session && claim.about != about_peer)
+      table.error(key, "a claim is about only one of `members`, `entities` and `doors`");
+    claim.about = about;
+    claim.type = about == about_door ? lower_case(table.text(key)) : read_entity_kind(table, rules);
+    claim.place = table.place(key);
+  }
+  if (claim.about == about_door && claim.type == "all") claim.type.clear();
+  claim.need = static_cast<Need>(table.choice("need", {"each", "any", "together"}, 0));
+  for (const Measure& measure : all_measures()) {
+    if (table.has(measure.name))
+      add_bound(table, measure.name, read_bound(table, measure.name, measure, awaited), awaited, claim);
+  }
+  if (table.has("why")) add_bound(table, "why", read_why(table), awaited, claim);
+  if (!read_game_bounds(table, rules, awaited, claim) && claim.bounds.empty())
+    table.error({}, "names nothing to measure");
   return claim;
+}
+
+Claim claim_of_named_peers(const content::Table& table) {
+  return {.about = table.has("peers") ? about_peer : about_session, .peers = read_peers(table)};
 }
 
 }  // namespace
@@ -142,15 +203,28 @@ std::string read_member_type(const content::Table& table, const session::Rules& 
   return chosen == 0 ? "" : names[chosen];
 }
 
+std::string read_entity_kind(const content::Table& table, const session::Rules& rules) {
+  const std::vector<std::string> kinds = session::names_in(rules.declared.kinds);
+  if (!kinds.empty()) return kinds[table.choice("entities", kinds)];
+  table.error("entities", fmt::format("the game declares no kind {}", in_quotes(table.text("entities"))));
+  return {};
+}
+
 Claim read_expected_claim(const content::Table& table, const session::Rules& rules) {
-  Claim claim = read_claim(table, rules, false);
+  Claim claim = read_claim(table, rules, false, claim_of_named_peers(table));
   claim.when = static_cast<When>(table.choice("when", {"always", "ever", "at_end"}, 0));
   return claim;
 }
 
 Claim read_awaited_claim(const content::Table& table, const session::Rules& rules) {
-  Claim claim = read_claim(table, rules, true);
+  Claim claim = read_claim(table, rules, true, claim_of_named_peers(table));
   claim.when = When::at_end;
+  return claim;
+}
+
+Claim read_own_claim(const content::Table& table, const session::Rules& rules) {
+  Claim claim = read_claim(table, rules, true, {.about = about_peer, .peers = {1}, .when = When::at_end});
+  if (claim.has_totals()) table.error({}, "is judged on one frame at a time, so it can have no total");
   return claim;
 }
 

@@ -7,6 +7,8 @@
 #include "content/files/files.hpp"
 #include "content/files/toml_draft.hpp"
 #include "netsim/link/shipped.hpp"
+#include "netsim/scenario/game_steps.hpp"
+#include "netsim/scenario/mission_choice.hpp"
 #include "netsim/scenario/movement_steps.hpp"
 #include "netsim/scenario/omissions.hpp"
 #include "netsim/scenario/read_claim.hpp"
@@ -25,15 +27,15 @@ constexpr int scenario_version = 1;
 constexpr std::size_t max_file_bytes = std::size_t{1} << 20U;
 constexpr std::size_t max_entries = 500;
 constexpr std::size_t max_name_bytes = 200;
-constexpr double max_seconds = 600;
 constexpr PeerSet only_a{1};
 
 const std::vector<std::string>& verb_names() {
   static const std::vector<std::string> names{
-      "walk",      "roam",   "stand",      "shoot",      "hold_fire",      "press", "wait",
-      "pause",     "link",   "disconnect", "rejoin",     "leave",          "reset", "end",
-      "kill_host", "rehost", "raid",       "await_raid", "play_encounter", "jump",  "dash",
-      "crouch",    "sprint", "climb",      "open_door",  "shut_door",      "tour"};
+      "walk",           "roam",      "stand",     "shoot",         "hold_fire",     "press",
+      "wait",           "pause",     "link",      "disconnect",    "rejoin",        "leave",
+      "reset",          "end",       "kill_host", "rehost",        "raid",          "await_raid",
+      "play_encounter", "jump",      "dash",      "crouch",        "sprint",        "climb",
+      "open_door",      "shut_door", "tour",      "keep_pressing", "keep_fetching", "keep_reviving"};
   return names;
 }
 
@@ -56,10 +58,11 @@ class ScriptReader {
 
   ScenarioStep read_step(const Table& table) {
     ScenarioStep step{.verb = static_cast<Verb>(table.choice("do", verb_names())), .place = table.place()};
-    step.timeout = from_seconds<Micros>(table.number("timeout", {0.1, max_seconds}, 60));
+    step.timeout = from_seconds<Micros>(table.number("timeout", {0.1, max_step_seconds}, 60));
     if (step.verb != Verb::wait)
       step.peers = read_peers(table, is_for_one_peer(step.verb) ? only_a : PeerSet{});
     read_details(table, step);
+    read_game_step(table, rules_, step);
     read_movement_step(table, rules_, step);
     if (step.verb == Verb::rehost || step.verb == Verb::play_encounter) ++session_;
     step.mark = lower_case(table.text("mark", ""));
@@ -96,19 +99,12 @@ class ScriptReader {
       case Verb::shoot:
         step.fire = read_fire_order(table);
         break;
-      case Verb::press:
-        step.button =
-            session::button::interact << table.choice(
-                "button", {"interact", "place_cover", "remove_cover", "jump", "sprint", "crouch", "dash"});
-        step.duration = from_seconds<Ticks>(table.number("seconds", {0.04, max_seconds}, 0.2));
-        if (table.has("facing")) step.facing = table.point("facing");
-        break;
       case Verb::wait:
         step.claim = read_awaited_claim(table, rules_);
         if (table.has("from")) step.from = read_awaited_time(table);
         break;
       case Verb::pause:
-        step.duration = from_seconds<Ticks>(table.number("seconds", {0, max_seconds}));
+        step.duration = from_seconds<Ticks>(table.number("seconds", {0, max_step_seconds}));
         step.timeout += std::chrono::duration_cast<Micros>(step.duration);
         break;
       case Verb::link:
@@ -131,14 +127,10 @@ class ScriptReader {
   }
 
   Goal read_goal(const Table& table) const {
-    Goal goal;
-    if (table.is_text("to")) {
-      goal.kind = table.choice("to", {"core", "member"}) == 0 ? Goal::core : Goal::member;
-    } else {
-      goal.position = table.point("to");
-    }
-    if (goal.kind == Goal::member) goal.type = read_member_type(table, rules_);
-    goal.within_m = table.number("within", {0.05, 1000}, goal.kind == Goal::point ? 0.3 : 1);
+    Goal goal = read_place(table, "to", rules_);
+    const bool is_fixed = goal.kind == Goal::point || goal.kind == Goal::marker;
+    goal.within_m = table.number("within", {0.05, 1000}, is_fixed ? 0.3 : 1);
+    goal.interacts = table.flag("interact", false);
     return goal;
   }
 
@@ -180,10 +172,10 @@ class ScriptReader {
     ScenarioTime time{text.substr(0, plus)};
     if (plus != std::string::npos) {
       const std::optional<double> seconds = number_in(std::string_view(text).substr(plus + 1));
-      if (seconds && *seconds >= 0 && *seconds <= max_seconds) {
+      if (seconds && *seconds >= 0 && *seconds <= max_step_seconds) {
         time.offset = from_seconds<Ticks>(*seconds);
       } else {
-        table.error(key, fmt::format("after the plus sign come seconds, from 0 to {}", max_seconds));
+        table.error(key, fmt::format("after the plus sign come seconds, from 0 to {}", max_step_seconds));
       }
     }
     if (!sessions_.contains(time.mark)) {
@@ -251,9 +243,11 @@ std::string read_name(const Table& root, const fs::path& file) {
 
 /// The text that the server gets: play starts when the whole cohort is in, and level files are found from
 /// anywhere.
-std::string setup_text(std::size_t index, const content::SessionContent& content, const Scenario& scenario,
+std::string setup_text(std::size_t index, const std::string& mission_setup, const Scenario& scenario,
                        const ScenarioOptions& options) {
+  const content::SessionContent& content = scenario.cases[index].content;
   content::TomlDraft draft(scenario.source);
+  draft.merge(content::TomlDraft(mission_setup), "");
   draft.merge("setup");
   draft.merge(fmt::format("cases[{}].setup", index));
   draft.set("run", "start_players", options.peers);
@@ -284,7 +278,8 @@ void check_whole(const Scenario& scenario, const Table& root) {
     root.error("steps", "await_raid and play_encounter need a raid step");
   }
   if (!is_live) return;
-  if (root.has("setup") || root.has("cases")) root.error("setup", "an encounter is played in its own setup");
+  if (scenario.has_setup) root.error("setup", "an encounter is played in its own setup");
+  if (!scenario.mission.id.empty()) root.error("mission", "an encounter is played in its own setup");
   if (std::ranges::find_if(scenario.steps, needs_session)->verb != Verb::play_encounter) {
     root.error("steps", "there is no session for the steps before play_encounter to play in");
   }
@@ -321,6 +316,16 @@ bool Scenario::has_session() const {
   return !expectations.empty() || std::ranges::any_of(steps, needs_session);
 }
 
+std::vector<const Claim*> Scenario::claims() const {
+  std::vector<const Claim*> all;
+  const auto add = [&](const auto& part) {
+    if (part.omission.extent != Omission::whole) all.push_back(&part.claim);
+  };
+  std::ranges::for_each(steps, add);
+  std::ranges::for_each(expectations, add);
+  return all;
+}
+
 Result<Scenario> load_scenario(const std::string& name_or_file, const content::SessionContent& content,
                                const ScenarioOptions& options) {
   const fs::path path = TRY(find_shipped_or_own("scenarios", name_or_file));
@@ -332,13 +337,23 @@ Result<Scenario> load_scenario(const std::string& name_or_file, const content::S
     return fail("BAD_SCENARIO", "{} is for a newer packraid; this one reads version {}",
                 in_quotes(path.string()), scenario_version);
   }
+  const ChosenMission mission = TRY(read_mission_choice(root, options.game, content));
+  // The names of a mission that was not found would each be one more error.
+  if (mission.is_unknown) TRY(problems.status("BAD_SCENARIO"));
+  const content::SessionContent base =
+      mission.setup.empty() ? content : TRY(content::parse_setup(mission.setup, path.string(), content));
   Scenario scenario{.name = read_name(root, path),
                     .file = fs::absolute(path),
                     .about = root.text("about", ""),
                     .must_fail = root.flag("must_fail", false),
                     .any_level = root.flag("any_level", false),
-                    .cases = read_cases(root, content),
-                    .source = source};
+                    .cases = read_cases(root, base),
+                    .source = source,
+                    .mission = mission.choice,
+                    .has_setup = root.has("setup") || root.has("cases")};
+  read_loadouts(root, options.game, scenario, problems);
+  if (scenario.has_setup && mission.scales_to(options.peers))
+    root.warn("mission", "with a setup on top, its enemies are not scaled to the size of the party");
   ScriptReader reader(scenario.cases.front().content.rules, scenario.file.parent_path());
   for (const Table& table : read_list(root, "steps")) scenario.steps.push_back(reader.read_step(table));
   for (const Table& table : read_list(root, "expect"))
@@ -351,10 +366,10 @@ Result<Scenario> load_scenario(const std::string& name_or_file, const content::S
   find_omissions(scenario, options.peers);
   scenario.level_files = read_level_files(root, scenario, options);
 
-  for (std::size_t i = 0; i < scenario.cases.size() && (root.has("setup") || root.has("cases")); ++i) {
+  for (std::size_t i = 0; i < scenario.cases.size(); ++i) {
     Case& one = scenario.cases[i];
-    one.setup = setup_text(i, one.content, scenario, options);
-    one.content = TRY(content::parse_setup(one.setup, path.string(), content));
+    one.setup = scenario.has_setup ? setup_text(i, mission.setup, scenario, options) : mission.setup;
+    if (scenario.has_setup) one.content = TRY(content::parse_setup(one.setup, path.string(), content));
   }
   return scenario;
 }

@@ -12,6 +12,8 @@
 
 namespace packraid::netsim {
 
+constexpr double max_step_seconds = 600;
+
 /// A tick, named in the file as a mark with an optional offset: "lost + 1.5". Every session has the marks
 /// "start" and "end".
 struct ScenarioTime {
@@ -47,6 +49,9 @@ enum class Verb : std::uint8_t {
   open_door,
   shut_door,
   tour,
+  keep_pressing,
+  keep_fetching,
+  keep_reviving,
 };
 
 struct FireOrder {
@@ -92,9 +97,12 @@ struct ScenarioStep {
   Goal goal;
   FireOrder fire;
   std::uint8_t button = 0;
-  std::optional<Vec3> facing;
+  std::string game_button;  ///< In place of `button`.
+  std::optional<Goal> facing;
   Ticks duration{};
-  Claim claim;
+  Ticks pause{};       ///< Between two presses.
+  bool stops = false;  ///< The standing order.
+  Claim claim;         ///< That it waits for, or while which its standing order holds. It may have no bounds.
   std::optional<ScenarioTime> from;
   std::optional<Profile> profile;  ///< Empty: the run's own.
   std::string refused;             ///< The reason that the server must give.
@@ -114,7 +122,7 @@ struct Expectation {
 /// One setup to play the script in.
 struct Case {
   std::string name;
-  std::string setup;                ///< As TOML for the server. Empty for its default run.
+  std::string setup;                ///< As TOML, the mission's included. Empty for the default run.
   content::SessionContent content;  ///< The same, as read here.
 };
 
@@ -122,6 +130,17 @@ struct Case {
 struct NamedLevel {
   std::string stage;  ///< Its table in the scenario, as in "cases[0].setup.stages[1]".
   std::filesystem::path file;
+};
+
+/// What a session is asked for with, apart from a setup.
+struct MissionChoice {
+  std::string id;  ///< Empty if the scenario names no mission and no difficulty.
+  std::string difficulty;
+  bool backend_only = false;
+  int min_players = 1;
+  int max_players = max_peers;
+  std::vector<std::string> loadouts;  ///< For each peer in turn, over and over. Empty for the default.
+  bool has_locked_loadout = false;
 };
 
 struct Scenario {
@@ -136,11 +155,15 @@ struct Scenario {
   std::string source;  ///< The text of the file.
   std::vector<NamedLevel> level_files;
   std::vector<content::Problem> warnings;
+  MissionChoice mission;
+  bool has_setup = false;  ///< Of its own, which only a development server takes.
 
   /// "Step 3, wait", for one of `steps`.
   std::string title_of(const ScenarioStep& step) const;
   bool uses(Verb verb) const;
   bool has_session() const;
+  /// Of its steps and its expectations, but for those that are left out.
+  std::vector<const Claim*> claims() const;
   /// Else its first session, if it has one, is that of an encounter.
   bool opens_with_session() const { return has_session() && !uses(Verb::play_encounter); }
 };

@@ -75,3 +75,18 @@ def test_training_and_backup_lower_the_odds_of_failing_at_a_hard_target(packraid
 )
 def test_a_bad_call_says_why(packraid, small_game, options, message):
     assert message in packraid("balance", "--content", small_game, *options.split(), status=2).stderr
+
+
+def test_a_scripted_mission_is_left_out_with_a_reason_unless_it_is_named(packraid, small_game):
+    (small_game / "scripts").mkdir(exist_ok=True)
+    (small_game / "scripts/brief.lua").write_text("on.run_start(function() game.after(2, game.lose) end)")
+    (small_game / "missions/job.toml").write_text(
+        "version = 1\nmission.max_players = 1\nrun.scripts = ['brief']\nloadouts.own = {}\n"
+        "stages = [{ level = 'floor', goal = 'none' }]"
+    )
+    options = ["balance", "--content", small_game, "--runs", 1, "--csv"]
+    done = packraid(*options, "--only", "missions")
+    assert {row["mission"] for row in rows_of(done)} == {"default"}
+    assert '"job" is left out: it has scripts' in done.stderr
+    (row,) = rows_of(packraid(*options, "--mission", "job", "--loadout", "own"))
+    assert (row["lost"], row["seconds"]) == ("1", "2")

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "sim/session/movement.hpp"
 #include "sim/session/plan.hpp"
 #include "tests/sim/world/builder/level_builder.hpp"
 
@@ -54,6 +55,26 @@ TEST_F(MovementFaults, APlayerMayGoAsFastAsItsStanceAllows) {
   EXPECT_EQ(player_goes({8, 0, 8}, {8.25F, 0, 8}, 1, {.sprinting = true}), "");
   EXPECT_THAT(player_goes({8, 0, 8}, {8.167F, 0, 8}, 1, {.crouched = true}), HasSubstr("more than"));
   EXPECT_THAT(player_goes({8, 0, -8}, {8, 0, 8}, 1000), HasSubstr("in 19 steps"));
+}
+
+TEST_F(MovementFaults, AGamesRulesChangeWhatIsAllowedOnlyAsFarAsTheySay) {
+  movement::Rules slow = session::controller_rules(rules.player).value();
+  movement::Rules fast = slow;
+  slow.walk_speed = 1000;
+  fast.walk_speed = 12'000;
+  const auto goes = [&](float metres, std::uint32_t input, bool is_placed = false) {
+    const session::OwnMovement own{slow, fast, 10};
+    const Snapshot before{.phase = session::Phase::playing,
+                          .players = {{.position = {8, 0, 8}, .last_input = input - 1, .own_movement = own}}};
+    Snapshot now = before;
+    now.players[0].position.x += metres;
+    now.players[0].last_input = input;
+    return checker.fault_of(now.players[0], {before, now, terrain, terrain, is_placed ? 1U : 0U});
+  };
+  EXPECT_THAT(goes(0.167F, 9), HasSubstr("more than"));
+  EXPECT_EQ(goes(0.4F, 10), "");
+  EXPECT_THAT(goes(0.5F, 10), HasSubstr("more than"));
+  EXPECT_EQ(goes(3, 10, true), "");
 }
 
 TEST_F(MovementFaults, APlayerWhoCatchesUpMayRoundACornerButNotPassAWallOrAShutDoor) {

@@ -21,6 +21,8 @@ class Navigator {
   std::optional<Steering> toward(const world::Terrain& terrain, Vec3 feet,
                                  const std::optional<movement::State>& motion, Vec3 goal, float within_m,
                                  std::uint8_t gait = 0);
+  /// For a player whose numbers a game's rules have changed.
+  void move_by(const movement::Rules& rules) { rules_ = rules; }
   /// Has the next calls of `toward` cross a link first. False if the player cannot from where it stands.
   bool cross(const world::Terrain& terrain, const movement::State& motion, world::LinkKind kind, Vec3 to);
   /// In the middle of a link, which the next calls of `toward` finish whatever their goal.

@@ -22,7 +22,7 @@ class UnconfirmedInputs {
   static constexpr std::size_t limit = 60;
 
   void add(std::uint32_t sequence, Micros sent_at, const session::Input& input) {
-    inputs_.push_back({sequence, sent_at, input.buttons, input.move != Vec2()});
+    inputs_.push_back({sequence, sent_at, input.buttons, input.move != Vec2(), input.game_buttons});
   }
 
   /// Drops those up to a frame's `last_input`, and calls `on_confirmed` with the InputLatency of each.
@@ -36,8 +36,10 @@ class UnconfirmedInputs {
   std::size_t size() const { return inputs_.size(); }
   bool is_full() const { return size() >= limit; }
   bool any_moves() const { return std::ranges::any_of(inputs_, &Sent::moves); }
-  bool any_presses(std::uint8_t button) const {
-    return std::ranges::any_of(inputs_, [&](const Sent& sent) { return (sent.buttons & button) != 0; });
+  bool any_presses(std::uint8_t button, std::uint32_t game_button = 0) const {
+    return std::ranges::any_of(inputs_, [&](const Sent& sent) {
+      return (sent.buttons & button) != 0 || (sent.game_buttons & game_button) != 0;
+    });
   }
 
  private:
@@ -46,6 +48,7 @@ class UnconfirmedInputs {
     Micros at;
     std::uint8_t buttons;
     bool moves;
+    std::uint32_t game_buttons;
   };
 
   std::deque<Sent> inputs_;

@@ -1,0 +1,63 @@
+on.stage_start(function()
+  game.door("gate"):lock()
+  game.spawn("beacon", vec(-4, 0, 3))
+  game.set_goal("light", { text = "Light the beacon", at = vec(4, 0, 3), seconds = 60 })
+end)
+
+on.join(function(player)
+  player.flares = 3 + player.seat
+  player.trade = player.loadout
+end)
+
+on.interact(function(player, target)
+  if target and target.kind == "beacon" then
+    target.lit = true
+    player.flares = player.flares - 1
+    session.marks = session.marks + 1
+    game.cue("flash", { source = player, target = target, amount = 7 })
+    game.clear_goal("light")
+    local gate = game.door("gate")
+    gate.marks = 5
+    gate:open()
+  elseif target and target.kind == "crate" then
+    target:remove()
+    player.flares = player.flares + 10
+  end
+end)
+
+on.press("charge", function(player) player.flares = player.flares + 1 end)
+
+on.press("blink", function(player)
+  player:place("vault")
+  player:set_movement({ speed = 12 })
+  player.haste = 20
+end)
+
+on.press("stumble", function(player)
+  player:stun(0.5)
+  player:damage(80)
+  game.after(0.2, function() player:heal(10) end)
+end)
+
+on.press("faint", function(player)
+  player:damage(100000)
+  game.spawn("crate", vec(5, 0, 6))
+end)
+
+on.press("summon", function()
+  local members = game.spawn_pack({ members = { crawler = 3 }, at = "den" }):members()
+  members[1].marks = 2
+  members[1]:hold(30, "it guards the den")
+  members[2]:remove()
+  members[3]:set_type("spitter")
+end)
+
+-- On the very tick on which an attack begins, its maker is gone.
+on.tick(function()
+  for _, enemy in ipairs(game.enemies()) do
+    if enemy.action == "windup" then enemy:remove() end
+  end
+end)
+
+local function explode() error("the <fuse> was wet") end
+on.press("explode", function() explode() end)
