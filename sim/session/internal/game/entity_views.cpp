@@ -94,6 +94,9 @@ template <class Visit>
 void visit_movers(const SessionState& state, Visit visit) {
   for (const Player& player : state.players) {
     const EntityId id = entity_of(player.seat);
+    // One who returns has no fields until it is announced, and may not yet have been seen to leave.
+    const GameAvatar& avatar = state.avatar(player).game;
+    if (avatar.has_left && !avatar.announced) continue;
     if (find_remains(state, id) == nullptr) visit(id, EntityKind::player, player.position);
   }
   for (const pack::Body& body : state.stage->enemies.bodies()) {
