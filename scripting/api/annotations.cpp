@@ -11,7 +11,8 @@ namespace {
 std::string annotate_name_list(const api::NameList& list, const session::Declarations& declared) {
   using Source = api::NameList::Source;
   const std::vector<std::string> names = list.names({.declared = declared}, {});
-  const bool is_complete = list.source == Source::fixed || (list.source == Source::declarations && !declared.empty());
+  const bool is_complete =
+      list.source == Source::fixed || (list.source == Source::declarations && !declared.empty());
   std::vector<std::string> options;
   options.reserve(names.size() + 1);
   for (const std::string& name : names) options.push_back(fmt::format("\"{}\"", name));
@@ -21,8 +22,8 @@ std::string annotate_name_list(const api::NameList& list, const session::Declara
 
 /// `---@param at? Point`
 std::string annotate_value(std::string_view tag, const api::Parameter& value) {
-  return fmt::format("---@{} {}{} {}{}{}\n", tag, value.name, value.is_optional() ? "?" : "", value.given_type(),
-                     value.doc.empty() ? "" : " # ", value.doc);
+  return fmt::format("---@{} {}{} {}{}{}\n", tag, value.name, value.is_optional() ? "?" : "",
+                     value.given_type(), value.doc.empty() ? "" : " # ", value.doc);
 }
 
 std::string annotate_functions(const api::Class& owner) {
@@ -55,7 +56,8 @@ std::string annotate_class(const api::Class& owner, const session::Declarations&
     const std::string other = function.parameters.size() > 1 ? "(" + function.parameters[1].type + ")" : "";
     text += fmt::format("---@operator {}{}: {}\n", function.name, other, function.results.front());
   }
-  if (!owner.functions.empty()) text += fmt::format("{}{} = {{}}\n", owner.is_library() ? "" : "local ", owner.variable);
+  if (!owner.functions.empty())
+    text += fmt::format("{}{} = {{}}\n", owner.is_library() ? "" : "local ", owner.variable);
   return text + annotate_functions(owner);
 }
 
@@ -73,7 +75,8 @@ std::string annotate_globals(const api::Class& globals) {
 std::string lua_annotations(const session::Declarations& declared) {
   const api::Table& table = api::table();
   std::string text =
-      "---@meta\n-- packraid's Lua API, for the Lua language server. `packraid script annotations` writes this file.\n";
+      "---@meta\n-- packraid's Lua API, for the Lua language server. `packraid script annotations` writes "
+      "this file.\n";
   for (const api::Alias& alias : table.aliases) {
     text += fmt::format("\n---{}\n---@alias {} {}\n", alias.doc, alias.name, alias.type);
   }

@@ -150,12 +150,13 @@ class Member {
     const std::string lacks = fmt::format("{} has no {}", subject, describe_value(run_, 2));
     if (entity() == nullptr) return lacks + suggest(key(), known);
     for (const Class& other : table().classes) {
-      if (table().is_a(other.id, ClassId::entity) && std::ranges::count(table().member_names(other.id), key())) {
+      if (table().is_a(other.id, ClassId::entity) &&
+          std::ranges::count(table().member_names(other.id), key())) {
         return fmt::format("{}, which {} has; test .kind first", lacks, with_article(other.variable));
       }
     }
     const std::vector<session::FieldDeclaration>& fields = run_.rules.declared.fields;
-    for (std::size_t i = 0; i < fields.size(); ++i) {
+    for (std::size_t i = fields.size(); i-- > 0;) {
       if (has_field(run_, *entity(), i)) known.insert(known.begin(), fields[i].name);
     }
     return fmt::format("{} (declare a field, or keep it in .data){}", lacks, suggest(key(), known));
@@ -264,7 +265,8 @@ std::string why_not_assignable(const Class& library, std::string_view name) {
   if (library.id == ClassId::on) {
     return fmt::format("a hook is registered by a call, not assigned: on.{}(function(...) ... end)", name);
   }
-  return fmt::format("{} cannot be changed; keep {} in a table of your own", library.variable, in_quotes(name));
+  return fmt::format("{} cannot be changed; keep {} in a table of your own", library.variable,
+                     in_quotes(name));
 }
 
 }  // namespace packraid::scripting::api

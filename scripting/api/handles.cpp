@@ -130,9 +130,7 @@ void note_pack(Run& run, session::PackId id) {
   if (!run.packs.contains(id)) run.packs[id].name = run.game->pack_name(id);
 }
 
-bool pack_exists(const Run& run, session::PackId id) {
-  return std::ranges::count(run.game->packs(), id) > 0;
-}
+bool pack_exists(const Run& run, session::PackId id) { return std::ranges::count(run.game->packs(), id) > 0; }
 
 void retire_packs(Run& run) {
   const std::vector<session::PackId> living = run.game->packs();

@@ -9,7 +9,8 @@
 #include "scripting/api/objects.hpp"
 #include "scripting/api/run.hpp"
 
-// How C++ values reach scripts. An entity or a pack has one handle, which is made when a script first meets it.
+// How C++ values reach scripts. An entity or a pack has one handle, which is made when a script first meets
+// it.
 namespace packraid::scripting::api {
 
 /// What calls are given for an entity that is gone.

@@ -30,7 +30,8 @@ class LuaRulesFactory final : public session::GameRulesFactory {
 };
 
 /// From `path:line: what`, with no traceback. If it names none of `paths`, it is put in `otherwise`.
-ScriptProblem problem_of(const Error& error, std::span<const std::string> paths, const std::string& otherwise) {
+ScriptProblem problem_of(const Error& error, std::span<const std::string> paths,
+                         const std::string& otherwise) {
   std::string_view what = std::string_view(error.message).substr(0, error.message.find('\n'));
   ScriptProblem problem{.file = otherwise};
   const std::string_view path = what.substr(0, what.find(':'));
@@ -63,10 +64,12 @@ void check_field_names(const session::Declarations& declared, const std::string&
                        std::vector<ScriptProblem>& problems) {
   for (const session::FieldDeclaration& field : declared.fields) {
     for (const std::string& owner : field.of) {
-      if (std::ranges::count(api::table().member_names(api::class_of_owner(owner)), field.name) == 0) continue;
-      problems.push_back({.file = file,
-                          .message = fmt::format("[fields.{0}] needs another name: scripts already have {1}.{0}",
-                                                 field.name, owner)});
+      if (std::ranges::count(api::table().member_names(api::class_of_owner(owner)), field.name) == 0)
+        continue;
+      problems.push_back(
+          {.file = file,
+           .message = fmt::format("[fields.{0}] needs another name: scripts already have {1}.{0}", field.name,
+                                  owner)});
     }
   }
 }
@@ -85,7 +88,9 @@ LoadedScripts load_scripts(std::span<const std::string> entries, const ScriptFil
   loaded.used.insert(loaded.used.end(), entries.begin(), entries.end());
   std::ranges::sort(loaded.used);
   loaded.used.erase(std::unique(loaded.used.begin(), loaded.used.end()), loaded.used.end());
-  const auto is_unused = [&](const std::string& path) { return !std::ranges::binary_search(loaded.used, path); };
+  const auto is_unused = [&](const std::string& path) {
+    return !std::ranges::binary_search(loaded.used, path);
+  };
   std::erase_if(loaded.problems, [&](const ScriptProblem& problem) { return is_unused(problem.file); });
   if (!loaded.problems.empty()) return loaded;
   if (!ran) {

@@ -88,22 +88,22 @@ Status LuaRules::handle(const session::GameEvent& event) {
     return tell(Hook::intent, e.enemy, pack::name_of(e.intent), pack::name_of(e.before));
   };
   return std::visit(
-      Overloaded{[&](const RunStarted&) { return tell(Hook::run_start); },
-                 [&](const RunEnded& e) { return tell(Hook::run_end, e.victory); },
-                 [&](const StageStarted& e) { return tell(Hook::stage_start, e.stage + 1); },
-                 [&](const StageCleared& e) { return tell(Hook::stage_clear, e.stage + 1); },
-                 [&](const Joined& e) { return tell(Hook::join, e.player, e.returning); },
-                 [&](const Left& e) { return tell(Hook::leave, e.player); },
-                 [&](const Ticked&) { return tick(); },
-                 [&](const EnemySpawned& e) { return spawned(e.enemy); },
-                 [&](const EnemyDied& e) { return tell(Hook::death, e.enemy, e.killer); },
-                 [&](const PlayerDowned& e) { return tell(Hook::down, e.player, e.by); },
-                 [&](const PlayerRevived& e) { return tell(Hook::revive, e.player, e.by); },
-                 [&](const Looted& e) { return tell(Hook::loot, e.taker, e.stash, e.items); },
-                 [&](const DoorMoved& e) { return tell(Hook::door, e.door, e.by); },
-                 [&](const AreaCrossed& e) { return tell(e.entered ? Hook::enter : Hook::exit, e.who, e.area); },
-                 [&](const Landed& e) { return tell(Hook::impact, e.projectile, e.struck); },
-                 [&](const Gone& e) { return gone(e.entity); }, button, contact, intent},
+      Overloaded{
+          [&](const RunStarted&) { return tell(Hook::run_start); },
+          [&](const RunEnded& e) { return tell(Hook::run_end, e.victory); },
+          [&](const StageStarted& e) { return tell(Hook::stage_start, e.stage + 1); },
+          [&](const StageCleared& e) { return tell(Hook::stage_clear, e.stage + 1); },
+          [&](const Joined& e) { return tell(Hook::join, e.player, e.returning); },
+          [&](const Left& e) { return tell(Hook::leave, e.player); }, [&](const Ticked&) { return tick(); },
+          [&](const EnemySpawned& e) { return spawned(e.enemy); },
+          [&](const EnemyDied& e) { return tell(Hook::death, e.enemy, e.killer); },
+          [&](const PlayerDowned& e) { return tell(Hook::down, e.player, e.by); },
+          [&](const PlayerRevived& e) { return tell(Hook::revive, e.player, e.by); },
+          [&](const Looted& e) { return tell(Hook::loot, e.taker, e.stash, e.items); },
+          [&](const DoorMoved& e) { return tell(Hook::door, e.door, e.by); },
+          [&](const AreaCrossed& e) { return tell(e.entered ? Hook::enter : Hook::exit, e.who, e.area); },
+          [&](const Landed& e) { return tell(Hook::impact, e.projectile, e.struck); },
+          [&](const Gone& e) { return gone(e.entity); }, button, contact, intent},
       event);
 }
 

@@ -71,6 +71,7 @@ class FileCheck {
 
   void check_global(const NameUse& use) {
     if (known_.globals.contains(use.name) || known_.own_globals.contains(use.name)) return;
+    if (known_.reaches_globals_by_key && known_.may_be_own(use.name)) return;
     if (const auto why = why_unavailable(use.name)) return report(use, *why);
     std::vector<std::string> names(known_.own_globals.begin(), known_.own_globals.end());
     names.insert(names.end(), known_.globals.begin(), known_.globals.end());
@@ -78,7 +79,7 @@ class FileCheck {
     report(use,
            fmt::format("unknown global {}{}", in_quotes(use.name),
                        hint.ends_with('?') ? hint : "; a local must be declared above the line that uses it"),
-           !known_.reaches_globals_by_key);
+           !known_.reaches_globals_by_key || !known_.may_be_composed(use.name));
   }
 
   void check_written_global(const NameUse& use) {
@@ -125,8 +126,8 @@ class FileCheck {
     const std::optional<std::string> meant = one_typo_from(use.name, known_.members);
     const std::optional<std::string> hint = meant ? meant : one_typo_from(use.name, known_.own_members);
     report(use,
-           fmt::format("{} is not in the API, is no declared field, and no script sets it{}", in_quotes(use.name),
-                       hint ? fmt::format("; did you mean {}?", in_quotes(*hint)) : ""),
+           fmt::format("{} is not in the API, is no declared field, and no script sets it{}",
+                       in_quotes(use.name), hint ? fmt::format("; did you mean {}?", in_quotes(*hint)) : ""),
            meant && !known_.may_be_composed(use.name));
   }
 
@@ -145,11 +146,14 @@ class FileCheck {
 
   /// What is set and never read is most likely meant for the API.
   void check_written_member(const NameUse& use) {
-    if (known_.members.contains(use.name) || known_.read.contains(use.name) || known_.words.contains(use.name)) {
+    if (known_.members.contains(use.name) || known_.read.contains(use.name) ||
+        known_.words.contains(use.name)) {
       return;
     }
     if (const auto meant = one_typo_from(use.name, known_.settable)) {
-      report(use, fmt::format("{} is set, but nothing reads it; did you mean {}?", in_quotes(use.name), in_quotes(*meant)),
+      report(use,
+             fmt::format("{} is set, but nothing reads it; did you mean {}?", in_quotes(use.name),
+                         in_quotes(*meant)),
              false);
     }
   }

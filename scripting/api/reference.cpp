@@ -45,11 +45,12 @@ std::string class_section(const api::Class& owner) {
   }
   std::string items;
   for (const api::Property& property : owner.properties) {
-    items += list_item(
-        fmt::format("{}{}{}: {}", owner.variable, owner.variable.empty() ? "" : ".", property.name, property.type),
-        fmt::format("{}{}", property.doc, property.write != nullptr ? " It can be set." : ""));
+    items += list_item(fmt::format("{}{}{}: {}", owner.variable, owner.variable.empty() ? "" : ".",
+                                   property.name, property.type),
+                       fmt::format("{}{}", property.doc, property.write != nullptr ? " It can be set." : ""));
   }
-  for (const api::Function& function : owner.functions) items += list_item(signature_of(owner, function), function.doc);
+  for (const api::Function& function : owner.functions)
+    items += list_item(signature_of(owner, function), function.doc);
   std::vector<std::string_view> operators;
   operators.reserve(owner.operators.size());
   for (const api::Function& function : owner.operators) operators.push_back(function.doc);
@@ -66,15 +67,17 @@ std::string lua_reference() {
   text += "\n## Tables\n\nA key that is not listed is an error.\n";
   for (const api::Record& record : table.records) {
     text += fmt::format("\n### {}\n\n{}\n\n", record.name, record.doc);
-    for (const api::Parameter& key : record.keys) text += list_item(fmt::format("{}: {}", key.name, key.type), key.doc);
+    for (const api::Parameter& key : record.keys)
+      text += list_item(fmt::format("{}: {}", key.name, key.type), key.doc);
   }
   text += "\n## Other types\n\n";
   for (const api::Alias& alias : table.aliases) text += list_item(alias.name, alias.doc);
   for (const api::NameList& list : table.name_lists) {
     const std::vector<std::string> names = list.names({}, {});
     const std::string_view lead = list.source == api::NameList::Source::fixed ? "One of" : "Built in are";
-    text += list_item(list.type, names.empty() ? std::string(list.doc)
-                                               : fmt::format("{} {} `{}`.", list.doc, lead, fmt::join(names, "`, `")));
+    text += list_item(list.type, names.empty()
+                                     ? std::string(list.doc)
+                                     : fmt::format("{} {} `{}`.", list.doc, lead, fmt::join(names, "`, `")));
   }
   return text;
 }

@@ -19,7 +19,8 @@ void add_standard_names(Vocabulary& known) {
   known.members.insert("n");  // Of `table.pack`.
 }
 
-void add_class(Vocabulary& known, const Class& owner, const session::Rules& rules, const session::RunPlan& plan) {
+void add_class(Vocabulary& known, const Class& owner, const session::Rules& rules,
+               const session::RunPlan& plan) {
   const std::vector<std::string> names = table().member_names(owner.id);
   (owner.id == ClassId::globals ? known.api_globals : known.members).insert(names.begin(), names.end());
   if (owner.id == ClassId::on || owner.id == ClassId::game || owner.id == ClassId::session) {
@@ -31,9 +32,11 @@ void add_class(Vocabulary& known, const Class& owner, const session::Rules& rule
   }
   for (const Function& function : owner.functions) {
     if (function.parameters.empty()) continue;
-    const auto list = std::ranges::find(table().name_lists, function.parameters[0].given_type(), &NameList::type);
+    const auto list =
+        std::ranges::find(table().name_lists, function.parameters[0].given_type(), &NameList::type);
     if (list == table().name_lists.end()) continue;
-    const std::string callee = owner.is_library() ? owner.title_of(function) : ":" + std::string(function.name);
+    const std::string callee =
+        owner.is_library() ? owner.title_of(function) : ":" + std::string(function.name);
     known.first_argument[callee] = {list->noun, list->names(rules, plan)};
   }
 }
@@ -60,7 +63,8 @@ void add_mission(Vocabulary& known, const session::Rules& rules, const session::
 bool differ_by_one_typo(std::string_view a, std::string_view b) {
   while (!a.empty() && !b.empty() && a.front() == b.front()) a.remove_prefix(1), b.remove_prefix(1);
   while (!a.empty() && !b.empty() && a.back() == b.back()) a.remove_suffix(1), b.remove_suffix(1);
-  return std::max(a.size(), b.size()) == 1 || (a.size() == 2 && b.size() == 2 && a[0] == b[1] && a[1] == b[0]);
+  return std::max(a.size(), b.size()) == 1 ||
+         (a.size() == 2 && b.size() == 2 && a[0] == b[1] && a[1] == b[0]);
 }
 
 }  // namespace

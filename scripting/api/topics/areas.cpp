@@ -67,12 +67,22 @@ int list_in_area(Call& call) {
 
 void describe_areas(Table& api) {
   api.add_to_game({
-      {"set_area", {{"name", "string"}, {"shape", "Area"}}, {},
+      {"set_area",
+       {{"name", "string"}, {"shape", "Area"}},
+       {},
        "Adds an area for `on.enter` and `on.exit`, or moves the one with that name, until the stage ends.",
-       set_area, 50},
-      {"remove_area", {{"name", "string"}}, {}, "Takes an area away, if there is one of that name.", remove_area},
-      {"in_area", {{"name", "string"}}, {"(Player|Enemy)[]"},
-       "Those who have entered the area and not gone out, by id. It must have been set.", list_in_area},
+       set_area,
+       50},
+      {"remove_area",
+       {{"name", "string"}},
+       {},
+       "Takes an area away, if there is one of that name.",
+       remove_area},
+      {"in_area",
+       {{"name", "string"}},
+       {"(Player|Enemy)[]"},
+       "Those who have entered the area and not gone out, by id. It must have been set.",
+       list_in_area},
   });
   api.records.push_back({"Area",
                          "An upright cylinder, a box, or an area of the level. Feet decide who is in it.",

@@ -32,7 +32,8 @@ int lock_door(Call& call) {
 void describe_doors(Table& api) {
   using session::EntityView;
   Class& door = api.define(
-      ClassId::door, {.name = "Door", .variable = "door", .parent = ClassId::entity, .doc = "One of the level's."});
+      ClassId::door,
+      {.name = "Door", .variable = "door", .parent = ClassId::entity, .doc = "One of the level's."});
   door.properties = {
       {"name", "string", "As the level has it, or an empty string.", view_member<&EntityView::name>},
       {"is_open", "boolean", "`open` and `shut` change it.", view_member<&EntityView::open>},
@@ -40,14 +41,27 @@ void describe_doors(Table& api) {
   };
   door.functions = {
       {"open", {}, outcome(), "Opens it, even if it is locked.", move_door<true>, 100},
-      {"shut", {}, outcome(), "Shuts it, even if it is locked. False if someone is in the way.", move_door<false>,
+      {"shut",
+       {},
+       outcome(),
+       "Shuts it, even if it is locked. False if someone is in the way.",
+       move_door<false>,
        100},
-      {"lock", {}, outcome(), "Only scripts move a locked door, and enemies go round it while it is shut.",
-       lock_door<true>, 50},
+      {"lock",
+       {},
+       outcome(),
+       "Only scripts move a locked door, and enemies go round it while it is shut.",
+       lock_door<true>,
+       50},
       {"unlock", {}, outcome(), "Players and enemies can move it again.", lock_door<false>, 50},
   };
   api.add_to_game({
-      {"door", {{"name", "string"}}, {"Door"}, "The level's door of that name. It must have one.", find_door, 60},
+      {"door",
+       {{"name", "string"}},
+       {"Door"},
+       "The level's door of that name. It must have one.",
+       find_door,
+       60},
       {"doors", {}, {"Door[]"}, "All of the level's.", give_all<session::EntityKind::door>},
   });
 }

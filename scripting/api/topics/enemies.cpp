@@ -21,7 +21,9 @@ std::vector<Property> enemy_properties() {
   using session::EntityView;
   return {
       {"type", "EnemyType", "`set_type` changes it.",
-       [](Call& call, const EntityView& view) { return call.give(call.run.rules.enemies.at(view.type).name); }},
+       [](Call& call, const EntityView& view) {
+         return call.give(call.run.rules.enemies.at(view.type).name);
+       }},
       {"pack", "Pack", "That it belongs to.", view_member<&EntityView::pack>},
       {"intent", "Intent", "What it means to do.",
        [](Call& call, const EntityView& view) { return call.give(pack::name_of(view.intent)); }},
@@ -39,29 +41,53 @@ void describe_enemies(Table& api) {
       {.name = "Enemy",
        .variable = "enemy",
        .parent = ClassId::fighter,
-       .doc = "One life of a pack's member. An order shows in the enemy's \"why\", with the script's file and "
-              "line and the `reason`."});
+       .doc =
+           "One life of a pack's member. An order shows in the enemy's \"why\", with the script's file and "
+           "line and the `reason`."});
   enemy.properties = enemy_properties();
   const Parameter reason{"reason", "string?"};
   enemy.functions = {
-      {"sees", {{"player", "Player"}}, {"boolean"}, "Whether it has contact with the player itself.", enemy_sees},
-      {"go_to", {{"at", "Point"}, {"seconds", "number"}, reason}, outcome(),
+      {"sees",
+       {{"player", "Player"}},
+       {"boolean"},
+       "Whether it has contact with the player itself.",
+       enemy_sees},
+      {"go_to",
+       {{"at", "Point"}, {"seconds", "number"}, reason},
+       outcome(),
        "It walks to the point, and does nothing else for that long. It still sees for its pack.",
        [](Call& call) { return give_order(call, pack::Script{call[0].point(), call[1].duration()}); },
        order_instructions},
-      {"hold", {{"seconds", "number"}, reason}, outcome(), "It stands, and does nothing else for that long.",
+      {"hold",
+       {{"seconds", "number"}, reason},
+       outcome(),
+       "It stands, and does nothing else for that long.",
        [](Call& call) { return give_order(call, pack::Script{std::nullopt, call[0].duration()}); },
        order_instructions},
-      {"resume", {reason}, outcome(), "Ends `go_to` or `hold`.",
-       [](Call& call) { return give_order(call, pack::Script{}); }, order_instructions},
-      {"set_enabled", {{"enabled", "boolean"}, reason}, outcome(),
+      {"resume",
+       {reason},
+       outcome(),
+       "Ends `go_to` or `hold`.",
+       [](Call& call) { return give_order(call, pack::Script{}); },
+       order_instructions},
+      {"set_enabled",
+       {{"enabled", "boolean"}, reason},
+       outcome(),
        "A disabled enemy sees nothing and does nothing. It can still be hurt.",
-       [](Call& call) { return give_order(call, pack::SetEnabled{call[0].flag()}); }, order_instructions},
-      {"set_type", {{"type", "EnemyType"}, reason}, outcome(), "It keeps its health, up to the new type's.",
+       [](Call& call) { return give_order(call, pack::SetEnabled{call[0].flag()}); },
+       order_instructions},
+      {"set_type",
+       {{"type", "EnemyType"}, reason},
+       outcome(),
+       "It keeps its health, up to the new type's.",
        [](Call& call) { return give_order(call, pack::SetType{call[0].one_of(NameListId::enemy_type)}); },
        2 * order_instructions},
-      {"remove", {}, outcome(), "Takes it away, with no death and no corpse.",
-       [](Call& call) { return call.give_outcome(call.game().remove(call.id())); }, order_instructions},
+      {"remove",
+       {},
+       outcome(),
+       "Takes it away, with no death and no corpse.",
+       [](Call& call) { return call.give_outcome(call.game().remove(call.id())); },
+       order_instructions},
   };
 }
 

@@ -66,9 +66,12 @@ void describe_entity_classes(Table& api) {
       ClassId::entity,
       {.name = "Entity",
        .variable = "entity",
-       .doc = "Each entity has one handle, so handles can be compared and be keys of tables. The fields that the "
-              "mission declares for its kind are properties too, and can be set: an integer is a whole number, a "
-              "flag a boolean, a choice a string, and a countdown the seconds left. An entity that is gone keeps "
+       .doc = "Each entity has one handle, so handles can be compared and be keys of tables. The fields that "
+              "the "
+              "mission declares for its kind are properties too, and can be set: an integer is a whole "
+              "number, a "
+              "flag a boolean, a choice a string, and a countdown the seconds left. An entity that is gone "
+              "keeps "
               "its last values, and its methods and fields change nothing, so a late timer is no error."});
   entity.properties = {
       {.name = "id",
@@ -116,14 +119,25 @@ void describe_entities(Table& api) {
   api.aliases.push_back({"AnyEntity", "Player|Enemy|Door|Stash|GameEntity|Entity",
                          "Its `kind` says which. The core is a plain entity."});
   api.add_to_game({
-      {"players", {}, {"Player[]"}, "All who have a seat, by seat, even if they are down or disconnected.",
+      {"players",
+       {},
+       {"Player[]"},
+       "All who have a seat, by seat, even if they are down or disconnected.",
        give_all<EntityKind::player>},
       {"enemies", {}, {"Enemy[]"}, "All that live, by id.", give_all<EntityKind::enemy>},
-      {"entities", {{"kind", "AnyKind?"}}, {"AnyEntity[]"},
-       "All of a kind, by id. By default, all of the game's own kinds.", list_entities, 20},
-      {"near", {{"point", "Point"}, {"radius", "number"}, {"kind", "AnyKind?"}}, {"(Player|Enemy|GameEntity)[]"},
-       "The players, enemies and game's own entities within that distance, nearest first. Walls do not count.",
-       list_near, 100},
+      {"entities",
+       {{"kind", "AnyKind?"}},
+       {"AnyEntity[]"},
+       "All of a kind, by id. By default, all of the game's own kinds.",
+       list_entities,
+       20},
+      {"near",
+       {{"point", "Point"}, {"radius", "number"}, {"kind", "AnyKind?"}},
+       {"(Player|Enemy|GameEntity)[]"},
+       "The players, enemies and game's own entities within that distance, nearest first. Walls do not "
+       "count.",
+       list_near,
+       100},
   });
 }
 

@@ -14,11 +14,13 @@ int deal_damage(Call& call) {
 }
 
 void write_hit_amount(Call& call) {
-  call.self<HitObject>().amount = call.assigned().rounded(-session::max_game_points, session::max_game_points);
+  call.self<HitObject>().amount =
+      call.assigned().rounded(-session::max_game_points, session::max_game_points);
 }
 
 void describe_hits(Table& api) {
-  Class& hit = api.define(ClassId::hit, {.name = "Hit", .variable = "hit", .doc = "What `on.damage` is given."});
+  Class& hit =
+      api.define(ClassId::hit, {.name = "Hit", .variable = "hit", .doc = "What `on.damage` is given."});
   hit.properties = {
       {.name = "target", .type = "Player|Enemy", .doc = "Who is hit.", .read = user_value<hit_slot::target>},
       {.name = "source",
@@ -46,26 +48,38 @@ void describe_fighters(Table& api) {
       {.name = "Fighter", .variable = "fighter", .parent = ClassId::entity, .doc = "A player or an enemy."});
   fighter.properties = {
       {"health", "integer", "`damage` and `heal` change it.", view_member<&EntityView::health>},
-      {"max_health", "integer", "With a loadout's or a party's scaling.", view_member<&EntityView::max_health>},
+      {"max_health", "integer", "With a loadout's or a party's scaling.",
+       view_member<&EntityView::max_health>},
       {"eye", "Vec", "Where it sees and shoots from.", view_member<&EntityView::eye>},
       {"facing", "Vec", "A direction of length 1.", view_member<&EntityView::facing>},
       {"items", "integer", "How many it has looted.", view_member<&EntityView::items>},
   };
   fighter.functions = {
-      {"damage", {{"amount", "number"}, {"details", "Damage?"}}, {"integer", "Reason?"},
+      {"damage",
+       {{"amount", "number"}, {"details", "Damage?"}},
+       {"integer", "Reason?"},
        "Deals damage, rounded, through `on.damage`, and gives the health and shield lost. An enemy is the "
        "source of harm only to a player that it sees itself.",
-       deal_damage, 100},
-      {"heal", {{"amount", "number"}}, {"integer", "Reason?"},
-       "Adds health, rounded and up to the maximum, and gives what was gained. A player who is down gains none.",
+       deal_damage,
+       100},
+      {"heal",
+       {{"amount", "number"}},
+       {"integer", "Reason?"},
+       "Adds health, rounded and up to the maximum, and gives what was gained. A player who is down gains "
+       "none.",
        [](Call& call) { return call.give_result(call.game().heal(call.id(), call[0].points()), 0); }},
-      {"stun", {{"seconds", "number"}}, outcome(), "For that long an enemy does nothing, and a player only aims.",
-       [](Call& call) { return call.give_outcome(call.game().stun(call.id(), call[0].duration())); }, 30},
+      {"stun",
+       {{"seconds", "number"}},
+       outcome(),
+       "For that long an enemy does nothing, and a player only aims.",
+       [](Call& call) { return call.give_outcome(call.game().stun(call.id(), call[0].duration())); },
+       30},
   };
   api.records.push_back(
       {"Damage",
        "Where a script's damage comes from.",
-       {{"source", "Entity?", "A player, an enemy, or one of the game's own entities, which stands for its source."},
+       {{"source", "Entity?",
+         "A player, an enemy, or one of the game's own entities, which stands for its source."},
         {"cause", "string?", "What `hit.cause` is. By default `script`."}}});
   describe_hits(api);
 }

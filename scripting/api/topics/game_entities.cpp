@@ -23,37 +23,53 @@ int launch_entity(Call& call) {
   }
   launch.duration = options["seconds"].maybe(&Argument::duration).value_or(default_flight);
   launch.source = options["source"].source();
-  if (const Argument target = options["target"]; target.given()) launch.target = target.entity(ClassId::player);
+  if (const Argument target = options["target"]; target.given())
+    launch.target = target.entity(ClassId::player);
   return call.give_result(call.game().launch(launch), std::nullopt);
 }
 
 }  // namespace
 
 void describe_game_entities(Table& api) {
-  Class& entity = api.define(ClassId::game_entity,
-                             {.name = "GameEntity",
-                              .variable = "game_entity",
-                              .parent = ClassId::entity,
-                              .doc = "Of a kind that the mission declares. It blocks nothing, and ends with its stage."});
+  Class& entity =
+      api.define(ClassId::game_entity,
+                 {.name = "GameEntity",
+                  .variable = "game_entity",
+                  .parent = ClassId::entity,
+                  .doc = "Of a kind that the mission declares. It blocks nothing, and ends with its stage."});
   entity.properties = {
-      {"source", "Player|Enemy|nil", "Who launched it or owns it.", view_member<&session::EntityView::source>},
+      {"source", "Player|Enemy|nil", "Who launched it or owns it.",
+       view_member<&session::EntityView::source>},
       {"velocity", "Vec", "In metres a second. Zero unless it was launched.",
        view_member<&session::EntityView::velocity>},
   };
   entity.functions = {
-      {"place", {{"at", "Point"}}, outcome(), "Moves it to the point.",
+      {"place",
+       {{"at", "Point"}},
+       outcome(),
+       "Moves it to the point.",
        [](Call& call) { return call.give_outcome(call.game().place(call.id(), call[0].point())); }},
-      {"remove", {}, outcome(), "Takes it away, with no impact.",
-       [](Call& call) { return call.give_outcome(call.game().remove(call.id())); }, 50},
+      {"remove",
+       {},
+       outcome(),
+       "Takes it away, with no impact.",
+       [](Call& call) { return call.give_outcome(call.game().remove(call.id())); },
+       50},
   };
   api.add_to_game({
-      {"spawn", {{"kind", "KindName"}, {"at", "Point"}, {"owner", "Player?"}}, {"GameEntity"},
-       "Places one of the game's own entities. Its owner is told the fields that are `owner_only`.", spawn_entity,
+      {"spawn",
+       {{"kind", "KindName"}, {"at", "Point"}, {"owner", "Player?"}},
+       {"GameEntity"},
+       "Places one of the game's own entities. Its owner is told the fields that are `owner_only`.",
+       spawn_entity,
        50},
-      {"launch", {{"kind", "KindName"}, {"flight", "Flight"}}, {"GameEntity?", "Reason?"},
+      {"launch",
+       {{"kind", "KindName"}, {"flight", "Flight"}},
+       {"GameEntity?", "Reason?"},
        "Sends one flying until `on.impact`. It does no damage of itself. An enemy can launch one only at a "
        "`target` that it sees.",
-       launch_entity, 200},
+       launch_entity,
+       200},
   });
   api.records.push_back(
       {"Flight",

@@ -41,7 +41,8 @@ constexpr auto hook_rows = std::to_array<HookRow>({
     {Hook::damage, "damage", "(hit: Hit)",
      "A player or an enemy is about to take damage. Set `hit.amount` to change it. Damage that is dealt "
      "inside this hook does not pass through it again."},
-    {Hook::spawn, "spawn", "(enemy: Enemy)", "An enemy appears: with the stage, from a script, or by a respawn."},
+    {Hook::spawn, "spawn", "(enemy: Enemy)",
+     "An enemy appears: with the stage, from a script, or by a respawn."},
     {Hook::death, "death", "(enemy: Enemy, killer: Player|Enemy|nil)", "An enemy has died."},
     {Hook::down, "down", "(player: Player, by: Player|Enemy|nil)", "A player has gone down."},
     {Hook::revive, "revive", "(player: Player, by: Player?)", "A player is up again."},
@@ -56,7 +57,8 @@ constexpr auto hook_rows = std::to_array<HookRow>({
      "A member of a pack sees a player whom no member saw."},
     {Hook::contact_lost, "contact_lost", "(pack: Pack, player: Player)",
      "No member of the pack sees the player any longer."},
-    {Hook::intent, "intent", "(enemy: Enemy, intent: Intent, before: Intent)", "An enemy's intent has changed."},
+    {Hook::intent, "intent", "(enemy: Enemy, intent: Intent, before: Intent)",
+     "An enemy's intent has changed."},
     {Hook::impact, "impact", "(projectile: GameEntity, struck: Player|Enemy|nil)",
      "What `game.launch` launched has met a body or the level, or its time is up. It is gone, and its "
      "`position` is where it ended."},
@@ -109,10 +111,11 @@ void describe_hooks(Table& api) {
       ClassId::on,
       {.name = "Hooks",
        .variable = "on",
-       .doc = "Each registers a function, and may be called only while scripts load. Several functions for one "
-              "hook run in the order in which they were registered, until one refuses by returning `false` "
-              "where the hook allows that. What a hook causes is told after it has returned, in the same tick; "
-              "only `on.damage` is called at once."});
+       .doc =
+           "Each registers a function, and may be called only while scripts load. Several functions for one "
+           "hook run in the order in which they were registered, until one refuses by returning `false` "
+           "where the hook allows that. What a hook causes is told after it has returned, in the same tick; "
+           "only `on.damage` is called at once."});
   for (const HookRow& row : hook_rows) {
     Function function{.name = row.name, .doc = row.doc, .run = register_hook};
     if (is_of_a_button(row.hook)) function.parameters.push_back({"button", "ButtonName"});

@@ -70,15 +70,16 @@ void describe_names(Table& api) {
   api[NameListId::stage_goal] = {
       "StageGoal", "stage goal", "What completes a stage: taking the core, killing every enemy, or nothing.",
       fixed, [](const Rules&, const RunPlan&) { return Strings{"core", "cleared", "none"}; }};
-  api[NameListId::marker_list] = {"MarkerList", "list of markers", "One of a level's lists of markers.", fixed,
-                                  [](const Rules&, const RunPlan&) {
+  api[NameListId::marker_list] = {"MarkerList", "list of markers", "One of a level's lists of markers.",
+                                  fixed, [](const Rules&, const RunPlan&) {
                                     return Strings{"player_spawns", "pack_spawns", "waypoints", "containers",
                                                    "hold_posts",    "cores",       "places"};
                                   }};
   api.aliases.push_back(
       {"Reason", "string",
        "Why a call did nothing, where that is part of play and no mistake: `NO_SUCH_ENTITY` (it is gone), "
-       "`NO_CONTACT` (the enemy does not see the player), `NO_PATH`, `PATH_BUDGET_SPENT` (ask again in a later "
+       "`NO_CONTACT` (the enemy does not see the player), `NO_PATH`, `PATH_BUDGET_SPENT` (ask again in a "
+       "later "
        "tick), `NO_FLOOR`, or `BAD_ENEMY_TYPE` (it does not fit there)."});
 }
 

@@ -85,12 +85,16 @@ int alert_pack(Call& call) {
 }
 
 void describe_pack_class(Table& api) {
-  Class& pack = api.define(ClassId::pack, {.name = "Pack",
-                                           .variable = "pack",
-                                           .doc = "Enemies who share a target, and what they know of it. Like an "
-                                                  "entity it has one handle, which is safe to use once it is gone."});
+  Class& pack =
+      api.define(ClassId::pack, {.name = "Pack",
+                                 .variable = "pack",
+                                 .doc = "Enemies who share a target, and what they know of it. Like an "
+                                        "entity it has one handle, which is safe to use once it is gone."});
   pack.properties = {
-      {.name = "name", .type = "string", .doc = "Several packs may share one.", .read = user_value<handle_slot::kept>},
+      {.name = "name",
+       .type = "string",
+       .doc = "Several packs may share one.",
+       .read = user_value<handle_slot::kept>},
       {.name = "exists",
        .type = "boolean",
        .doc = "Whether it has a living member, or one that waits for a respawn.",
@@ -99,12 +103,19 @@ void describe_pack_class(Table& api) {
   };
   pack.functions = {
       {"members", {}, {"Enemy[]"}, "Those that live.", list_members, 20},
-      {"set_orders", {{"orders", "Orders"}, {"post", "Point?"}, {"reason", "string?"}}, outcome(),
-       "Changes what it does while it knows of nobody. A guarding pack goes to `post` first.", set_orders, 200},
-      {"alert", {{"player", "Player"}, {"at", "Point?"}, {"reason", "string?"}}, outcome(),
+      {"set_orders",
+       {{"orders", "Orders"}, {"post", "Point?"}, {"reason", "string?"}},
+       outcome(),
+       "Changes what it does while it knows of nobody. A guarding pack goes to `post` first.",
+       set_orders,
+       200},
+      {"alert",
+       {{"player", "Player"}, {"at", "Point?"}, {"reason", "string?"}},
+       outcome(),
        "It hears the player at the point, by default where the player is, however far that is. It gains no "
        "contact, so it must still see the player to attack.",
-       alert_pack, 100},
+       alert_pack,
+       100},
   };
 }
 
@@ -113,12 +124,24 @@ void describe_pack_class(Table& api) {
 void describe_packs(Table& api) {
   describe_pack_class(api);
   api.add_to_game({
-      {"packs", {}, {"Pack[]"}, "All that exist.", [](Call& call) { return call.give(call.game().packs()); }, 20},
-      {"spawn_pack", {{"pack", "PackSpawn"}}, {"Pack"},
+      {"packs",
+       {},
+       {"Pack[]"},
+       "All that exist.",
+       [](Call& call) { return call.give(call.game().packs()); },
+       20},
+      {"spawn_pack",
+       {{"pack", "PackSpawn"}},
+       {"Pack"},
        "Its members stand on the floor around the point at once. It is an error if they find no room.",
-       spawn_pack, 500},
-      {"noise", {{"at", "Point"}, {"range", "number"}, {"player", "Player?"}}, {},
-       "Packs that hear it take it for the player's, by default the nearest player's.", make_noise, 100},
+       spawn_pack,
+       500},
+      {"noise",
+       {{"at", "Point"}, {"range", "number"}, {"player", "Player?"}},
+       {},
+       "Packs that hear it take it for the player's, by default the nearest player's.",
+       make_noise,
+       100},
   });
   api.records.push_back(
       {"PackSpawn",

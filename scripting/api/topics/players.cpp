@@ -24,7 +24,8 @@ int holds_button(Call& call) {
 
 int revive_player(Call& call) {
   const int health = call[0].maybe(&Argument::points).value_or(call.run.rules.player.revive_health);
-  return call.give_result(call.game().revive(call.id(), health, call[1].entity_or_nobody(ClassId::player)), false);
+  return call.give_result(call.game().revive(call.id(), health, call[1].entity_or_nobody(ClassId::player)),
+                          false);
 }
 
 int set_movement(Call& call) {
@@ -51,14 +52,18 @@ std::vector<Property> player_properties() {
   using session::Score;
   using session::Stance;
   return {
-      {"seat", "integer", "From 0.", [](Call& call, const EntityView& view) { return call.give(view.id.value - 1); }},
+      {"seat", "integer", "From 0.",
+       [](Call& call, const EntityView& view) { return call.give(view.id.value - 1); }},
       {"loadout", "string", "The id of its loadout, or an empty string.", view_member<&EntityView::name>},
       {"weapon", "string", "The name of the weapon in its hands.",
-       [](Call& call, const EntityView& view) { return call.give(call.run.rules.weapons.at(view.type).name); }},
+       [](Call& call, const EntityView& view) {
+         return call.give(call.run.rules.weapons.at(view.type).name);
+       }},
       {"shield", "integer", "`damage` and `add_shield` change it.", view_member<&EntityView::shield>},
       {"max_shield", "integer", "With its loadout's scaling.", view_member<&EntityView::max_shield>},
       {"down", "boolean", "Until it is revived.", view_member<&EntityView::down>},
-      {"connected", "boolean", "If not, it keeps its seat but is no target.", view_member<&EntityView::connected>},
+      {"connected", "boolean", "If not, it keeps its seat but is no target.",
+       view_member<&EntityView::connected>},
       {"aim", "Vec", "The same as `facing`.", view_member<&EntityView::facing>},
       {"crouched", "boolean", "Whether it crouches.", stance_member<&Stance::crouched>},
       {"airborne", "boolean", "Whether it jumps or falls.", stance_member<&Stance::airborne>},
@@ -78,26 +83,47 @@ std::vector<Property> player_properties() {
 }  // namespace
 
 void describe_players(Table& api) {
-  Class& player = api.define(ClassId::player, {.name = "Player",
-                                               .variable = "player",
-                                               .parent = ClassId::fighter,
-                                               .doc = "It keeps its handle through stages, and if it returns."});
+  Class& player =
+      api.define(ClassId::player, {.name = "Player",
+                                   .variable = "player",
+                                   .parent = ClassId::fighter,
+                                   .doc = "It keeps its handle through stages, and if it returns."});
   player.properties = player_properties();
   player.functions = {
-      {"holds", {{"button", "ButtonName"}}, {"boolean"}, "Whether it holds the button, and can act.", holds_button},
-      {"add_shield", {{"amount", "number"}}, {"integer", "Reason?"}, "Like `heal`, for the shield.",
+      {"holds",
+       {{"button", "ButtonName"}},
+       {"boolean"},
+       "Whether it holds the button, and can act.",
+       holds_button},
+      {"add_shield",
+       {{"amount", "number"}},
+       {"integer", "Reason?"},
+       "Like `heal`, for the shield.",
        [](Call& call) { return call.give_result(call.game().add_shield(call.id(), call[0].points()), 0); }},
-      {"revive", {{"health", "number?"}, {"by", "Player?"}}, outcome(),
-       "Stands it up, by default with the mission's `revive_health`. False unless it was down.", revive_player,
+      {"revive",
+       {{"health", "number?"}, {"by", "Player?"}},
+       outcome(),
+       "Stands it up, by default with the mission's `revive_health`. False unless it was down.",
+       revive_player,
        30},
-      {"reward", {{"amount", "number"}}, outcome(), "Adds to what it is paid when this stage is cleared.",
+      {"reward",
+       {{"amount", "number"}},
+       outcome(),
+       "Adds to what it is paid when this stage is cleared.",
        [](Call& call) { return call.give_outcome(call.game().reward(call.id(), call[0].points())); }},
-      {"set_movement", {{"numbers", "Movement"}, {"notice", "number?"}}, outcome(),
+      {"set_movement",
+       {{"numbers", "Movement"}, {"notice", "number?"}},
+       outcome(),
        "After `notice` seconds it moves by the mission's numbers with these in their place, so `{}` restores "
        "them. The default, a third of a second, lets its client hear in time and predict without error.",
-       set_movement, 150},
-      {"place", {{"at", "Point"}}, outcome(), "Puts it on the floor nearest to the point.",
-       [](Call& call) { return call.give_outcome(call.game().place(call.id(), call[0].point())); }, 200},
+       set_movement,
+       150},
+      {"place",
+       {{"at", "Point"}},
+       outcome(),
+       "Puts it on the floor nearest to the point.",
+       [](Call& call) { return call.give_outcome(call.game().place(call.id(), call[0].point())); },
+       200},
   };
   api.records.push_back(movement_record());
 }

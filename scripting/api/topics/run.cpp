@@ -11,7 +11,8 @@ int set_goal(Call& call) {
   goal.text = options["text"].text();
   goal.position = options["at"].maybe(&Argument::point);
   goal.radius = options["radius"].maybe(&Argument::metres).value_or(0);
-  if (const auto left = options["seconds"].maybe(&Argument::duration)) goal.ends_at = call.game().now() + *left;
+  if (const auto left = options["seconds"].maybe(&Argument::duration))
+    goal.ends_at = call.game().now() + *left;
   return call.require(call.game().set_goal(std::move(goal)));
 }
 
@@ -55,26 +56,54 @@ int raise_cue(Call& call) {
 
 void describe_run(Table& api) {
   api.add_to_game({
-      {"time", {}, {"number"}, "Seconds since play began.",
-       [](Call& call) { return call.give(call.game().played()); }, 2},
-      {"tick", {}, {"integer"}, "The session's tick, as logs and recordings count it.",
-       [](Call& call) { return call.give(call.game().now().count()); }, 2},
-      {"stage", {}, {"integer"}, "The stage that is being played, from 1.",
-       [](Call& call) { return call.give(call.game().stage() + 1); }, 2},
-      {"set_goal", {{"id", "string"}, {"goal", "Goal"}}, {},
+      {"time",
+       {},
+       {"number"},
+       "Seconds since play began.",
+       [](Call& call) { return call.give(call.game().played()); },
+       2},
+      {"tick",
+       {},
+       {"integer"},
+       "The session's tick, as logs and recordings count it.",
+       [](Call& call) { return call.give(call.game().now().count()); },
+       2},
+      {"stage",
+       {},
+       {"integer"},
+       "The stage that is being played, from 1.",
+       [](Call& call) { return call.give(call.game().stage() + 1); },
+       2},
+      {"set_goal",
+       {{"id", "string"}, {"goal", "Goal"}},
+       {},
        "Shows the players a goal, in place of any with that id, until the stage ends. It decides nothing.",
-       set_goal, 50},
+       set_goal,
+       50},
       {"clear_goal", {{"id", "string"}}, {}, "Takes a goal away, if there is one with that id.", clear_goal},
-      {"set_stage_goal", {{"goal", "StageGoal"}, {"core", "Point?"}}, {},
-       "Changes what completes this stage. A core is at that point, or else at the level's.", set_stage_goal,
+      {"set_stage_goal",
+       {{"goal", "StageGoal"}, {"core", "Point?"}},
+       {},
+       "Changes what completes this stage. A core is at that point, or else at the level's.",
+       set_stage_goal,
        200},
-      {"complete_stage", {}, {}, "Clears this stage at the end of the tick. Clearing the last wins the run.",
+      {"complete_stage",
+       {},
+       {},
+       "Clears this stage at the end of the tick. Clearing the last wins the run.",
        complete_stage},
-      {"win", {}, {}, "Clears this stage and wins the run, at the end of the tick. The first outcome counts.",
+      {"win",
+       {},
+       {},
+       "Clears this stage and wins the run, at the end of the tick. The first outcome counts.",
        end_run<true>},
       {"lose", {}, {}, "Loses the run at the end of the tick.", end_run<false>},
-      {"cue", {{"name", "CueName"}, {"details", "Cue?"}}, {}, "Tells every client that something happened.",
-       raise_cue, 50},
+      {"cue",
+       {{"name", "CueName"}, {"details", "Cue?"}},
+       {},
+       "Tells every client that something happened.",
+       raise_cue,
+       50},
   });
   api.records.push_back({"Goal",
                          "What `game.set_goal` shows.",

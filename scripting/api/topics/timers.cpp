@@ -68,10 +68,18 @@ void run_due_timers(Run& run) {
 void describe_timers(Table& api) {
   const std::vector<Parameter> parameters{{"seconds", "number"}, {"callback", "fun()"}};
   api.add_to_game({
-      {"after", parameters, {"Timer"}, "Calls the function once, after that long and at least one tick.",
-       start_timer<false>, timer_instructions},
-      {"every", parameters, {"Timer"}, "Calls the function each time that long has passed, until it is cancelled.",
-       start_timer<true>, timer_instructions},
+      {"after",
+       parameters,
+       {"Timer"},
+       "Calls the function once, after that long and at least one tick.",
+       start_timer<false>,
+       timer_instructions},
+      {"every",
+       parameters,
+       {"Timer"},
+       "Calls the function each time that long has passed, until it is cancelled.",
+       start_timer<true>,
+       timer_instructions},
   });
   static const std::string doc = fmt::format(
       "Timers last through stages. Those that are due in one tick run in the order in which they were made. "
@@ -82,8 +90,9 @@ void describe_timers(Table& api) {
                        .type = "number?",
                        .doc = "Until it next runs, or nil if it never will.",
                        .read = timer_seconds_left}};
-  timer.functions = {{"cancel", {}, {"boolean"}, "Stops it. False if it had ended already.",
-                      [](Call& call) { return call.give(end_timer(call.run, call.self<TimerObject>().id)); }}};
+  timer.functions = {{"cancel", {}, {"boolean"}, "Stops it. False if it had ended already.", [](Call& call) {
+                        return call.give(end_timer(call.run, call.self<TimerObject>().id));
+                      }}};
 }
 
 }  // namespace packraid::scripting::api

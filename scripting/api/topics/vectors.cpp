@@ -62,22 +62,35 @@ void describe_vectors(Table& api) {
   api.aliases.push_back({"Point", "Vec|Entity|string|number[]|{x: number, y: number, z: number}",
                          "A vector, an entity for its position, the name of one of the level's markers, "
                          "`{1, 0, 2}` or `{x = 1, y = 0, z = 2}`."});
-  Class& vec = api.define(ClassId::vec, {.name = "Vec",
-                                         .variable = "vec",
-                                         .doc = "A point or a direction, in metres, with Y up. It never changes: "
-                                                "operators and methods give new ones."});
+  Class& vec =
+      api.define(ClassId::vec, {.name = "Vec",
+                                .variable = "vec",
+                                .doc = "A point or a direction, in metres, with Y up. It never changes: "
+                                       "operators and methods give new ones."});
   vec.properties = {{.name = "x", .type = "number", .doc = "Along the ground.", .read = vector_part<0>},
                     {.name = "y", .type = "number", .doc = "Up.", .read = vector_part<1>},
                     {.name = "z", .type = "number", .doc = "Along the ground.", .read = vector_part<2>}};
   vec.functions = {
-      {"length", {}, {"number"}, "How long it is.",
+      {"length",
+       {},
+       {"number"},
+       "How long it is.",
        [](Call& call) { return call.give(glm::length(call.self<Vector>())); }},
       {"normalized", {}, {"Vec"}, "The same direction with length 1. Zero stays zero.", normalize_vector},
-      {"distance", {{"other", "Point"}}, {"number"}, "In a straight line.",
+      {"distance",
+       {{"other", "Point"}},
+       {"number"},
+       "In a straight line.",
        [](Call& call) { return call.give(glm::distance(call.self<Vector>(), call[0].vector())); }},
-      {"dot", {{"other", "Point"}}, {"number"}, "The dot product.",
+      {"dot",
+       {{"other", "Point"}},
+       {"number"},
+       "The dot product.",
        [](Call& call) { return call.give(glm::dot(call.self<Vector>(), call[0].vector())); }},
-      {"flat", {}, {"Vec"}, "The same with `y` at 0.",
+      {"flat",
+       {},
+       {"Vec"},
+       "The same with `y` at 0.",
        [](Call& call) { return call.give(Vector{call.self<Vector>().x, 0, call.self<Vector>().z}); }},
   };
   const std::vector<Parameter> with_point{{"the left side", "Vec"}, {"the right side", "Point"}};
@@ -87,7 +100,11 @@ void describe_vectors(Table& api) {
       {"sub", with_point, {"Vec"}, "a - b", add_vectors<-1>},
       {"mul", with_number, {"Vec"}, "a * 2", multiply_vector},
       {"div", with_number, {"Vec"}, "a / 2", divide_vector},
-      {"unm", {{"it", "Vec"}}, {"Vec"}, "-a", [](Call& call) { return call.give(Vector{} - call[0].vector()); }},
+      {"unm",
+       {{"it", "Vec"}},
+       {"Vec"},
+       "-a",
+       [](Call& call) { return call.give(Vector{} - call[0].vector()); }},
       {"eq", with_point, {}, "a == b", compare_vectors},
   };
 }
