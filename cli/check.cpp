@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -111,17 +112,24 @@ void warn_of_unplayable_encounters(const fs::path& folder, const raid::GameRules
   }
 }
 
+std::vector<std::string> loadout_ids_of(const CheckedSessions& sessions) {
+  std::vector<std::string> ids;
+  for (const content::LoadoutFile& file : sessions.loadout_files) {
+    for (const content::LoadoutOption& loadout : file.loadouts) {
+      if (std::ranges::count(ids, loadout.id) == 0) ids.push_back(loadout.id);
+    }
+  }
+  return ids;
+}
+
 void compare_offers_with_loadouts(const fs::path& folder, const raid::GameRules& game,
-                                  const content::PartyRules& party, content::Problems& problems) {
-  std::vector<std::string> loadouts;
-  loadouts.reserve(party.loadouts.size());
-  for (const content::LoadoutOption& loadout : party.loadouts) loadouts.push_back(loadout.id);
-  content::warn_of_unknown_loadouts(folder, game.offers, loadouts, problems);
+                                  const CheckedSessions& sessions, content::Problems& problems) {
+  content::warn_of_unknown_loadouts(folder, game.offers, loadout_ids_of(sessions), problems);
   std::set<std::string> sold;
   for (const raid::Offer& offer : game.offers) {
     if (const auto* unlock = std::get_if<raid::LoadoutUnlock>(&offer.goods)) sold.insert(unlock->loadout_id);
   }
-  content::warn_of_mismatched_locks(folder, party, sold, problems);
+  content::warn_of_mismatched_locks(sessions.loadout_files, sold, problems);
 }
 
 /// On standard error, since scripts take each line of the output but the last for a problem.
@@ -129,9 +137,10 @@ void print_summary(const raid::GameRules& game, const CheckedSessions& sessions)
   std::size_t difficulties = 0;
   for (const content::Mission& mission : sessions.missions) difficulties += mission.difficulties.size();
   fmt::print(stderr,
-             "missions: {} (difficulties: {}), loadouts: {}, live encounters: {}, targets: {}, offers: {}\n",
-             sessions.missions.size(), difficulties, sessions.party.loadouts.size(),
-             sessions.encounters.size(), game.targets.size(), game.offers.size());
+             "missions: {} (difficulties: {}), loadouts: {}, live encounters: {}, targets: {}, offers: {}, "
+             "scripts: {}\n",
+             sessions.missions.size(), difficulties, loadout_ids_of(sessions).size(),
+             sessions.encounters.size(), game.targets.size(), game.offers.size(), sessions.script_count);
   for (const MissionHash& one : hashes_of_missions(sessions)) {
     if (one.is_default) {
       fmt::print("content hash: {}\n", one.hash);
@@ -150,7 +159,7 @@ Result<Exit> check(const fs::path& folder, bool json) {
   const CheckedSessions sessions = check_sessions(folder, problems);
   if (problems.error_count() == 0) {
     warn_of_unplayable_encounters(folder, game, sessions.encounters, problems);
-    compare_offers_with_loadouts(folder, game, sessions.party, problems);
+    compare_offers_with_loadouts(folder, game, sessions, problems);
     if (!json) print_summary(game, sessions);
   }
   std::vector<fs::path> wanted = wanted_encounter_files(folder, game);

@@ -28,6 +28,7 @@ void add_session(const Command& program);
 
 // Content and levels
 void add_level_commands(const Command& program);
+void add_script(const Command& program);
 
 // Testing over a lossy link
 void add_cohort(const Command& program);

@@ -38,6 +38,7 @@ int main(int argc, char** argv) try {
 
   // Content and levels
   add_level_commands(program);
+  add_script(program);
 
   // Testing over a lossy link
   add_cohort(program);

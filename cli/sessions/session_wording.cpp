@@ -83,7 +83,13 @@ std::string labelled_lines(std::vector<Row> rows) {
 }  // namespace
 
 std::string mission_tables(const v1::ListMissionsReply& reply) {
-  return mission_table(reply.missions()) + '\n' + loadout_table(reply.loadouts());
+  std::string text = mission_table(reply.missions()) + '\n' + loadout_table(reply.loadouts());
+  for (const v1::Mission& mission : reply.missions()) {
+    if (mission.loadouts().empty()) continue;
+    text += fmt::format("\n{} has its own loadouts:\n{}", plain_text(mission.mission_id()),
+                        loadout_table(mission.loadouts()));
+  }
+  return text;
 }
 
 std::string invitation_text(const v1::CreateSessionReply& session) {

@@ -8,7 +8,7 @@
 // Missions and sessions in words, for people at a terminal.
 namespace packraid::cli {
 
-/// A table of the missions, with a row for each difficulty, and one of the loadouts.
+/// A table of the missions, with a row for each difficulty, and one of each set of loadouts.
 std::string mission_tables(const v1::ListMissionsReply& reply);
 /// All that it takes to join.
 std::string invitation_text(const v1::CreateSessionReply& session);

@@ -19,7 +19,7 @@ constexpr int max_folder_depth = 8;
 constexpr std::size_t max_folder_entries = 20'000;
 
 /// "enemies.toml.txt" is how Windows saves a file whose ending it hides.
-constexpr std::array<std::string_view, 3> toml_endings{".toml", ".toml.txt", ".tml"};
+constexpr std::array<std::string_view, 4> text_endings{".toml", ".toml.txt", ".tml", ".lua.txt"};
 constexpr std::array<std::string_view, 4> mesh_endings{".obj", ".gltf", ".glb", ".fbx"};
 
 class UnreadFiles {
@@ -70,7 +70,7 @@ class UnreadFiles {
     }
     const std::string name = lower_case(entry.filename().string());
     const auto ends_name = [&](std::string_view ending) { return name.ends_with(ending); };
-    return std::ranges::any_of(toml_endings, ends_name) ||
+    return std::ranges::any_of(text_endings, ends_name) ||
            (!after_errors_ && std::ranges::any_of(mesh_endings, ends_name));
   }
 

@@ -1,1 +1,2 @@
-packraid_folder(content_sessions . PUBLIC packraid_session packraid_content_files PRIVATE packraid_content_levels)
+packraid_folder(content_sessions . PUBLIC packraid_session packraid_content_files
+                PRIVATE packraid_content_levels packraid_scripting)

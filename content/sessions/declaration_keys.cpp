@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 #include "content/sessions/common_keys.hpp"
 #include "content/sessions/fields.hpp"
@@ -18,11 +19,10 @@ using session::Declarations;
 using session::FieldDeclaration;
 using session::FieldType;
 using session::max_game_name_bytes;
+using session::Rules;
 
 constexpr std::size_t max_choice_values = 64;
 constexpr std::string_view letters_and_digits = "abcdefghijklmnopqrstuvwxyz0123456789";
-/// To move, use, place cover, crouch, dash, ping and choose a weapon.
-constexpr std::string_view console_keys = "wasdeqrcxf123456789";
 
 constexpr std::array lua_keywords{"and",      "break",  "do",   "else", "elseif", "end",  "false", "for",
                                   "function", "goto",   "if",   "in",   "local",  "nil",  "not",   "or",
@@ -58,6 +58,12 @@ std::optional<std::string> fault_of_name(const std::string& name) {
   return std::nullopt;
 }
 
+/// To move, interact, handle cover, crouch, dash, ping or choose a weapon.
+bool is_console_key(char key, const Rules& rules) {
+  const bool chooses_weapon = key >= '1' && key <= '9' && std::cmp_less(key - '1', rules.weapons.size());
+  return chooses_weapon || std::string_view("wasdeqrcxf").find(key) != std::string_view::npos;
+}
+
 void read_colour(const Table& table, std::string& colour) {
   colour = lower_case(trimmed(table.text("colour", colour)));
   const bool is_hex = colour.size() == 7 && colour.front() == '#' &&
@@ -66,8 +72,7 @@ void read_colour(const Table& table, std::string& colour) {
     table.error("colour", fmt::format("{} is no colour; write it like \"#ff8800\"", in_quotes(colour)));
 }
 
-void read_declaration(const Table& table, const Declarations& /*declared*/,
-                      session::ButtonDeclaration& button) {
+void read_declaration(const Table& table, const Rules& rules, session::ButtonDeclaration& button) {
   if (is_among(built_in_buttons, button.name))
     table.error({}, "every game has a button of this name already");
   button.key = lower_case(table.text("key", button.key));
@@ -75,12 +80,13 @@ void read_declaration(const Table& table, const Declarations& /*declared*/,
   if (button.key.size() != 1 || letters_and_digits.find(button.key) == std::string_view::npos) {
     table.error("key", fmt::format("{} is not one of a to z or 0 to 9", in_quotes(button.key)));
     button.key.clear();
-  } else if (console_keys.find(button.key) != std::string_view::npos) {
-    table.warn("key", fmt::format("the console has another use for {}", in_quotes(button.key)));
+  } else if (is_console_key(button.key.front(), rules)) {
+    table.warn("key", fmt::format("the console has another use for {}, and gives this button a spare key",
+                                  in_quotes(button.key)));
   }
 }
 
-void read_declaration(const Table& table, const Declarations& /*declared*/, session::KindDeclaration& kind) {
+void read_declaration(const Table& table, const Rules& /*rules*/, session::KindDeclaration& kind) {
   if (is_among(kinds_with_fields, kind.name) || is_among(other_built_in_kinds, kind.name))
     table.error({}, "every game has a kind of this name already");
   const Fields in{table, false};
@@ -90,7 +96,7 @@ void read_declaration(const Table& table, const Declarations& /*declared*/, sess
   in.read("interactive", kind.interactive);
 }
 
-void read_declaration(const Table& table, const Declarations& /*declared*/, session::CueDeclaration& cue) {
+void read_declaration(const Table& table, const Rules& /*rules*/, session::CueDeclaration& cue) {
   if (is_built_in_cue(cue.name)) table.error({}, "every game has a cue of this name already");
   read_colour(table, cue.colour);
   Fields(table, false).read("radius", cue.radius, {0, 1000});
@@ -143,9 +149,9 @@ void read_choice_values(const Table& table, FieldDeclaration& field) {
   }
 }
 
-void read_declaration(const Table& table, const Declarations& declared, FieldDeclaration& field) {
+void read_declaration(const Table& table, const Rules& rules, FieldDeclaration& field) {
   const Fields in{table, false};
-  read_holders(table, declared, field);
+  read_holders(table, rules.declared, field);
   in.choose("type", field.type,
             {{"integer", FieldType::integer},
              {"flag", FieldType::flag},
@@ -158,8 +164,8 @@ void read_declaration(const Table& table, const Declarations& declared, FieldDec
 }
 
 template <class Declaration>
-void read_declared_list(const Table& root, std::string_view plural, std::size_t max_count,
-                        const Declarations& declared, std::vector<Declaration>& list) {
+void read_declared_list(const Table& root, std::string_view plural, std::size_t max_count, const Rules& rules,
+                        std::vector<Declaration>& list) {
   const Table table = root.table(plural);
   for (const std::string& name : keys_by_line(table)) {
     const std::size_t index = session::index_of_name(list, name).value_or(list.size());
@@ -169,7 +175,7 @@ void read_declared_list(const Table& root, std::string_view plural, std::size_t 
     if (index == list.size()) list.push_back({.name = name, .label = name});
     const Table written = table.table(name);
     list[index].label = read_label(written, "label", list[index].label);
-    read_declaration(written, declared, list[index]);
+    read_declaration(written, rules, list[index]);
   }
 }
 
@@ -187,12 +193,13 @@ void check_keys_differ(const Table& table, const std::vector<session::ButtonDecl
 
 }  // namespace
 
-void read_declarations(const Table& root, Declarations& declared) {
-  read_declared_list(root, "buttons", session::max_game_buttons, declared, declared.buttons);
+void read_declarations(const Table& root, Rules& rules) {
+  Declarations& declared = rules.declared;
+  read_declared_list(root, "buttons", session::max_game_buttons, rules, declared.buttons);
   check_keys_differ(root.table("buttons"), declared.buttons);
-  read_declared_list(root, "kinds", session::max_game_kinds, declared, declared.kinds);
-  read_declared_list(root, "fields", session::max_game_fields, declared, declared.fields);
-  read_declared_list(root, "cues", session::max_game_cues, declared, declared.cues);
+  read_declared_list(root, "kinds", session::max_game_kinds, rules, declared.kinds);
+  read_declared_list(root, "fields", session::max_game_fields, rules, declared.fields);
+  read_declared_list(root, "cues", session::max_game_cues, rules, declared.cues);
 }
 
 }  // namespace packraid::content

@@ -1,8 +1,10 @@
 #include "content/sessions/encounters.hpp"
 
+#include <optional>
 #include <set>
 
 #include "content/files/files.hpp"
+#include "content/sessions/run_scripts.hpp"
 #include "content/sessions/setup_files.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -10,18 +12,20 @@
 namespace packraid::content {
 namespace {
 
-Problems check_encounter_setup(std::string_view text, const std::string& name, const SessionContent& base) {
-  Problems problems;
+/// Empty if it has errors, or cannot be judged yet.
+std::optional<SessionContent> read_encounter_setup(std::string_view text, const std::string& name,
+                                                   const SessionContent& base, Problems& problems) {
   const TomlFile file(text, name, problems);
-  if (!file.parsed() || !base.all_files_parsed) return problems;
-  const SessionContent setup = read_setup(file.root(), base);
-  for (std::size_t i = 0; i < setup.run.stages.size(); ++i) {
+  if (!file.parsed() || !base.all_files_parsed) return std::nullopt;
+  SessionContent setup = read_setup(file.root(), base);
+  for (std::size_t i = 0; i < setup.run.stages.size() && setup.scripts.entries.empty(); ++i) {
     if (setup.run.stages[i].goal != session::Goal::none) continue;
     problems.error(file.root().has("stages") ? setup.stage_places[i].goal : file.root().place("stages"),
                    "a stage with no goal can never be won");
   }
   file.report_unknown_keys();
-  return problems;
+  if (problems.error_count() > 0) return std::nullopt;
+  return setup;
 }
 
 }  // namespace
@@ -53,7 +57,10 @@ EncounterSetups load_encounter_setups(const std::filesystem::path& folder, const
       problems.error({path.string()}, text.error().message);
       continue;
     }
-    add_setup_problems(check_encounter_setup(*text, path.string(), base), inherited, problems);
+    Problems own;
+    std::optional<SessionContent> setup = read_encounter_setup(*text, path.string(), base, own);
+    add_setup_problems(own, inherited, problems);
+    if (setup) load_run_scripts(*setup, "in " + in_quotes(name), problems);
     setups[name] = *text;
   }
   return setups;

@@ -4,6 +4,7 @@
 
 #include "content/sessions/mission_files.hpp"
 #include "content/sessions/party_file.hpp"
+#include "content/sessions/run_scripts.hpp"
 #include "content/sessions/script_folder.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/state_hash.hpp"
@@ -37,7 +38,12 @@ session::Session Game::start(std::uint64_t seed, int start_players) const {
 
 Result<std::shared_ptr<const Game>> make_game(const SessionContent& base, const std::string& setup,
                                               const LevelProvider& levels) {
-  const SessionContent content = setup.empty() ? base : TRY(parse_setup(setup, "setup", base));
+  SessionContent content = setup.empty() ? base : TRY(parse_setup(setup, "setup", base));
+  if (!content.rules.game_rules) {  // A recording's rules come with their scripts unloaded.
+    Problems problems;
+    load_run_scripts(content, {}, problems);
+    TRY(problems.status());
+  }
   session::RunPlan plan = TRY(plan_run(content, levels));
 
   StateHash hash;

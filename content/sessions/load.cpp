@@ -7,6 +7,7 @@
 #include "content/sessions/harmless_enemies.hpp"
 #include "content/sessions/movement_keys.hpp"
 #include "content/sessions/party_file.hpp"
+#include "content/sessions/run_scripts.hpp"
 #include "content/sessions/script_folder.hpp"
 #include "content/sessions/stages.hpp"
 #include "content/sessions/tuning.hpp"
@@ -55,7 +56,7 @@ SessionContent read_rule_files(const std::filesystem::path& folder, const RuleFi
   });
   load("run.toml", [&](const Table& root) {
     read_run(root, content);
-    read_declarations(root, content.rules.declared);
+    read_declarations(root, content.rules);
   });
   content.hash = hash.value();
   return content;
@@ -63,10 +64,16 @@ SessionContent read_rule_files(const std::filesystem::path& folder, const RuleFi
 
 }  // namespace
 
-SessionContent load_session_content(const std::filesystem::path& folder, Problems& problems) {
+SessionContent load_session_content_without_scripts(const std::filesystem::path& folder, Problems& problems) {
   const auto text_of = [](const std::filesystem::path& path) { return read_file(path, max_toml_bytes); };
-  SessionContent content = read_rule_files(folder / "sessions", text_of, problems);
+  return read_rule_files(folder / "sessions", text_of, problems);
+}
+
+SessionContent load_session_content(const std::filesystem::path& folder, Problems& problems) {
+  const int errors_before = problems.error_count();
+  SessionContent content = load_session_content_without_scripts(folder, problems);
   content.scripts.folder = std::make_shared<const ScriptFolder>(folder, problems);
+  if (problems.error_count() == errors_before) load_run_scripts(content, {}, problems);
   return content;
 }
 
@@ -90,7 +97,7 @@ SessionContent read_setup(const Table& setup, SessionContent base) {
   read_tactics(setup, false, base.rules);
   read_packs(setup, base);
   read_run(setup, base);
-  read_declarations(setup, base.rules.declared);
+  read_declarations(setup, base.rules);
   read_loadouts(setup.table("loadouts"),
                 base.all_files_parsed ? session::names_in(base.rules.weapons) : std::vector<std::string>(),
                 base.loadouts);
@@ -105,6 +112,7 @@ Result<SessionContent> parse_setup(std::string_view text, const std::string& nam
   const TomlFile file(text, name, problems);
   SessionContent content = read_setup(file.root(), std::move(base));
   file.report_unknown_keys();
+  if (problems.error_count() == 0) load_run_scripts(content, {}, problems);
   TRY(problems.status("BAD_SETUP"));
   return content;
 }

@@ -28,7 +28,7 @@ struct RunScripts {
   std::vector<std::string> entries;  ///< `run.scripts`, in its order. Empty for a run with no script.
   Place place;                       ///< Of that key.
   std::vector<std::string> used;     ///< Once they are loaded: those, and all that they require, sorted.
-  std::shared_ptr<const ScriptFolder> folder;  ///< All of the game's.
+  std::shared_ptr<const ScriptFolder> folder;  ///< All of the game's. Without it, none is loaded.
 };
 
 /// Where the parts of a stage are written, for problems that show only once it has its level.
@@ -58,8 +58,11 @@ struct SessionContent {
 /// errors to `problems`.
 SessionContent load_session_content(const std::filesystem::path& folder, Problems& problems);
 
-/// The same from the text of those files. It opens no file. It leaves the scripts for `make_game` to load,
-/// since a recording has only those that its setup uses.
+/// The same for what needs only a game's declarations. Neither this nor any setup on it loads a script.
+SessionContent load_session_content_without_scripts(const std::filesystem::path& folder, Problems& problems);
+
+/// `load_session_content` from the text of those files. It opens no file. It leaves the scripts for
+/// `make_game` to load, since a recording has only those that its setup uses.
 SessionContent parse_session_content(const RuleFiles& files, Problems& problems);
 
 /// `base` with a custom setup on top, in the same keys as the content. Stages, if it has any, replace the

@@ -13,6 +13,7 @@ struct LoadedMission {
   Mission mission;
   /// What each difficulty's setup gives, with the places of its stages in the files that people wrote.
   std::vector<SessionContent> runs;
+  std::filesystem::path file;  ///< Empty for a default mission that has none.
 };
 
 /// The default mission of a game that has no missions/default.toml.

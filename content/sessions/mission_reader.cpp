@@ -7,6 +7,7 @@
 #include "content/files/files.hpp"
 #include "content/sessions/common_keys.hpp"
 #include "content/sessions/mission_setup.hpp"
+#include "content/sessions/run_scripts.hpp"
 #include "content/sessions/setup_files.hpp"
 #include "content/sessions/stage_check.hpp"
 #include "sim/core/entity.hpp"
@@ -50,6 +51,8 @@ class MissionReader {
           {text, difficulty.id, mission_.min_players, mission_.max_players, layers_[i].percents}, base_);
       loaded.runs.push_back(read_merged(difficulty.setup, layers_[i].place));
       loaded.runs.back().stage_places = layers_[i].stage_places;
+      loaded.runs.back().scripts.place = layers_[i].scripts_place;
+      warn_of_endless_stages(loaded.runs.back());
     }
     return loaded;
   }
@@ -58,6 +61,7 @@ class MissionReader {
   struct Layer {
     Place place;
     std::vector<StagePlaces> stage_places;
+    Place scripts_place;
     DifficultyPercents percents;
   };
 
@@ -65,12 +69,19 @@ class MissionReader {
     SessionContent content = read_setup(table, std::move(below));
     const std::vector<Table> written = table.tables("stages");
     for (std::size_t i = 0; i < std::min(written.size(), content.run.stages.size()); ++i) {
-      const session::StagePlan& stage = content.run.stages[i];
-      const Result<std::filesystem::path> level = stage_level_path(folder_, stage.level_name);
+      const Result<std::filesystem::path> level = stage_level_path(folder_, content.run.stages[i].level_name);
       if (!level) written[i].error("level", level.error().message);
-      if (stage.goal == session::Goal::none) warn_of_endless_stage(content.stage_places[i], problems_);
     }
     return content;
+  }
+
+  /// Only of the stages that this file has. A script can end any stage.
+  void warn_of_endless_stages(const SessionContent& run) {
+    for (std::size_t i = 0; i < run.run.stages.size() && run.scripts.entries.empty(); ++i) {
+      const bool is_own = run.stage_places[i].goal.file == layers_.front().place.file;
+      if (is_own && run.run.stages[i].goal == session::Goal::none)
+        warn_of_endless_stage(run.stage_places[i], problems_);
+    }
   }
 
   /// What all difficulties share. The party size is the seats and the players that play starts with.
@@ -102,7 +113,7 @@ class MissionReader {
     const std::vector<std::string> ids = read_ordered_ids(table, max_difficulties, "difficulties");
     if (ids.empty()) {
       mission_.difficulties.front().party_scaling = scaling;
-      layers_.push_back({root.place(), shared.stage_places});
+      layers_.push_back({root.place(), shared.stage_places, shared.scripts.place});
       return;
     }
     mission_.difficulties.clear();
@@ -127,8 +138,10 @@ class MissionReader {
     }
     if (table.has("loadouts"))
       table.error("loadouts", "the loadouts are the same at every difficulty; write them as [loadouts.ID]");
+    const SessionContent content = read_layer(table, shared);
     return {table.place(),
-            read_layer(table, shared).stage_places,
+            content.stage_places,
+            content.scripts.place,
             {.reward = table.integer("reward_percent", {0, max_percent}, 100),
              .enemy_health = table.integer("enemy_health_percent", some_percent, 100),
              .enemy_damage = table.integer("enemy_damage_percent", some_percent, 100)}};
@@ -181,7 +194,12 @@ std::optional<LoadedMission> read_mission(const std::filesystem::path& path, Mis
   std::optional<LoadedMission> loaded;
   if (own.error_count() == 0) loaded = reader.merge(*text);
   add_setup_problems(own, {}, problems);
-  return own.error_count() == 0 ? loaded : std::nullopt;
+  if (!loaded || own.error_count() > 0) return std::nullopt;
+  loaded->file = path;
+  const std::string context = "in the mission " + in_quotes(loaded->mission.id);
+  bool scripts_are_sound = true;
+  for (SessionContent& run : loaded->runs) scripts_are_sound &= load_run_scripts(run, context, problems);
+  return scripts_are_sound ? loaded : std::nullopt;
 }
 
 }  // namespace packraid::content

@@ -83,18 +83,26 @@ PartyRules load_party_rules(const std::filesystem::path& folder, const std::vect
   return party;
 }
 
-void warn_of_mismatched_locks(const std::filesystem::path& folder, const PartyRules& party,
-                              const std::set<std::string>& sold, Problems& problems) {
-  const auto path = find_optional_entry(folder / "sessions", "party.toml", problems);
-  if (!path) return;
-  const Table loadouts = TomlFile(*path, problems).root().table("loadouts");
-  for (const LoadoutOption& loadout : party.loadouts) {
-    if (loadout.locked == sold.contains(loadout.id)) continue;
-    loadouts.table(loadout.id)
-        .warn("locked",
-              loadout.locked
-                  ? "no offer in raids/offers.toml sells this loadout, so only a guest list can give it"
-                  : "raids/offers.toml sells this loadout, but it is not locked, so everyone has it already");
+void warn_of_mismatched_locks(std::span<const LoadoutFile> files, const std::set<std::string>& sold,
+                              Problems& problems) {
+  std::set<std::string> locked;
+  for (const LoadoutFile& file : files) {
+    for (const LoadoutOption& loadout : file.loadouts) {
+      if (loadout.locked) locked.insert(loadout.id);
+    }
+  }
+  for (const LoadoutFile& file : files) {
+    for (const LoadoutOption& loadout : file.loadouts) {
+      const bool is_sold = sold.contains(loadout.id);
+      const bool is_mismatched = loadout.locked ? !is_sold : is_sold && !locked.contains(loadout.id);
+      if (!is_mismatched || file.path.empty()) continue;
+      const Table written = TomlFile(file.path, problems).root().table("loadouts").table(loadout.id);
+      written.warn(
+          "locked",
+          loadout.locked
+              ? "no offer in raids/offers.toml sells this loadout, so only a guest list can give it"
+              : "raids/offers.toml sells this loadout, but it is not locked, so everyone has it already");
+    }
   }
 }
 

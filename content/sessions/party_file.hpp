@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,9 +22,14 @@ void read_loadouts(const Table& table, const std::vector<std::string>& weapons,
 PartyRules load_party_rules(const std::filesystem::path& folder, const std::vector<std::string>& weapons,
                             Problems& problems);
 
-/// Warns of each locked loadout that is not among those `sold`, and of each of those that is not locked.
-/// `party` must have been read from `folder` with no error.
-void warn_of_mismatched_locks(const std::filesystem::path& folder, const PartyRules& party,
-                              const std::set<std::string>& sold, Problems& problems);
+/// The loadouts that were read with no error from party.toml, or from the file of a mission or an encounter.
+struct LoadoutFile {
+  std::filesystem::path path;  ///< Empty for those of a game with no party.toml.
+  std::vector<LoadoutOption> loadouts;
+};
+
+/// Warns of each locked loadout that is not among those `sold`, and of each of those that no file locks.
+void warn_of_mismatched_locks(std::span<const LoadoutFile> files, const std::set<std::string>& sold,
+                              Problems& problems);
 
 }  // namespace packraid::content

@@ -50,8 +50,7 @@ std::string rounded_point(Vec3 point) {
 }
 
 void check_packs(const session::Rules& rules, const StagePlan& stage, const StagePlaces& places,
-                 PlayerReach& players, Problems& problems) {
-  const bool must_die = stage.goal == Goal::cleared;
+                 bool must_die, PlayerReach& players, Problems& problems) {
   for (std::size_t i = 0; i < stage.packs.size(); ++i) {
     const session::PackPlan& pack = stage.packs[i];
     if (must_die && pack.respawn) {
@@ -89,7 +88,19 @@ void check_goal(const session::Rules& rules, const StagePlan& stage, const Stage
   const auto does_damage = [](const session::Weapon& weapon) { return weapon.damage > 0; };
   if (stage.goal == Goal::cleared && !stage.packs.empty() && std::ranges::none_of(rules.weapons, does_damage))
     return problems.error(places.goal, "the stage cannot be won: no weapon does any damage");
-  check_packs(rules, stage, places, players, problems);
+  check_packs(rules, stage, places, stage.goal == Goal::cleared, players, problems);
+}
+
+/// A script can end a stage, change its goal, bring its enemies and move its players, so what the level rules
+/// out is only a warning.
+void check_scripted_stage(const session::Rules& rules, const StagePlan& stage, const StagePlaces& places,
+                          Problems& problems) {
+  if (!stage.core && stage.packs.empty()) return;
+  PlayerReach players(rules, stage);
+  if (stage.core && !players.can_touch(*stage.core))
+    problems.warn(places.core,
+                  fmt::format("no player can walk to the core at {}", rounded_point(*stage.core)));
+  check_packs(rules, stage, places, false, players, problems);
 }
 
 }  // namespace
@@ -107,7 +118,10 @@ void check_stages(const SessionContent& content, const LevelProvider& levels, Pr
     if (!level) problems.error(places.level, level.error().message);
     if (!level || !*level) continue;
     stage.level = *level;
-    if (const Result<StagePlan> laid = laid_out(content.rules, stage)) {
+    const Result<StagePlan> laid = laid_out(content.rules, stage);
+    if (laid && !content.scripts.entries.empty()) {
+      check_scripted_stage(content.rules, *laid, places, problems);
+    } else if (laid) {
       check_goal(content.rules, *laid, places, i + 1 == content.run.stages.size(), problems);
     } else {
       const int errors_before = problems.error_count();

@@ -123,6 +123,9 @@ void read_entry_scripts(const Table& run, RunScripts& scripts) {
     std::string path = script_path(name);
     if (std::ranges::count(scripts.entries, path) > 0)
       return run.error("scripts", fmt::format("{} is there twice", in_quotes(name)));
+    // Those of run.toml are read before the folder is, and are looked for when they are loaded.
+    if (const auto fault = scripts.folder ? scripts.folder->fault_of_entry(path) : std::nullopt)
+      run.error("scripts", *fault);
     scripts.entries.push_back(std::move(path));
   }
 }
