@@ -73,7 +73,8 @@ void add_door(Snapshot& snapshot, const session::Door& door) {
 void add_games_own(Snapshot& snapshot, const session::Session& session) {
   add_row(snapshot, session::session_entity, E::SESSION, {});
   for (const session::GameEntity& entity : session.game_entities()) {
-    Fields& f = add_row(snapshot, entity.id, first_game_kind + static_cast<int>(entity.kind), entity.position);
+    Fields& f =
+        add_row(snapshot, entity.id, first_game_kind + static_cast<int>(entity.kind), entity.position);
     f[E::YAW] = yaw_toward(entity.facing);
     f[E::SOURCE] = static_cast<std::int32_t>(entity.source.value);
   }
@@ -85,9 +86,9 @@ void add_games_own(Snapshot& snapshot, const session::Session& session) {
 Snapshot snapshot_of(const session::Session& session) {
   Snapshot snapshot{session.now(), session.epoch(), session.phase(),
                     static_cast<std::uint32_t>(session.stage())};
-  snapshot.entities.reserve(2 + session.game_entities().size() + session.players().size() + session.enemies().size() +
-                            session.projectiles().size() + session.cover().size() + session.doors().size() +
-                            session.stashes().size());
+  snapshot.entities.reserve(2 + session.game_entities().size() + session.players().size() +
+                            session.enemies().size() + session.projectiles().size() + session.cover().size() +
+                            session.doors().size() + session.stashes().size());
   if (const std::optional<Vec3> core = session.core()) add_row(snapshot, {}, E::CORE, *core);
   for (const session::Player& player : session.players()) add_player(snapshot, player);
   for (const pack::Enemy& enemy : session.enemies()) add_enemy(snapshot, enemy);

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field, replace
 
 from google.protobuf.message import DecodeError  # type: ignore[import]
-from packraid.v1.session_pb2 import Cue, Entity, Frame, PlayerMotion
+from packraid.v1.session_pb2 import Cue, Entity, Frame, OwnMovement, PlayerMotion
 
 HELLO, KEEPALIVE, INPUTS, FRAME = 1, 2, 3, 4
 KEPT_TICKS = 60
+FIRST_GAME_FIELD = 64
 MAX_MOVE_CM = 2**20
 CUE_ORDERS = dict(ticks_ago=0, kind=3, source=4, target=4, amount=3, x_cm=8, y_cm=3, z_cm=8, attack=0)
 
@@ -42,7 +43,8 @@ class Bits:
 
 @dataclass(frozen=True)
 class EntityState:
-    fields: dict[int, int] = field(default_factory=dict)  # By Entity.Field. One that is absent is 0.
+    # By Entity.Field, or by FIRST_GAME_FIELD plus the index of a declared one. One that is absent is 0.
+    fields: dict[int, int] = field(default_factory=dict)
     as_of: int = 0
     speed_x: int = 0
     speed_z: int = 0
@@ -64,6 +66,7 @@ class LaneFrame:
     cues: list[Cue]
     world: LaneWorld
     own_motion: PlayerMotion | None
+    own_movement: OwnMovement | None  # None while the player moves by the mission's numbers.
 
 
 def wrap(value: int) -> int:
@@ -132,12 +135,17 @@ def read_world(bits: Bits, baseline: LaneWorld, tick: int) -> LaneWorld:
     return world
 
 
-def read_own_motion(rest: bytes) -> PlayerMotion | None:
+def read_own_fields(rest: bytes) -> Frame:
     try:
-        own = Frame.FromString(rest)
+        return Frame.FromString(rest)
     except DecodeError:
+        return Frame()
+
+
+def movement_in(own: Frame, of_baseline: OwnMovement | None) -> OwnMovement | None:
+    if not own.HasField("own_movement"):
         return None
-    return own.own_motion if own.HasField("own_motion") else None
+    return own.own_movement if own.own_movement.HasField("rules") else of_baseline
 
 
 class FrameDecoder:
@@ -145,6 +153,7 @@ class FrameDecoder:
 
     def __init__(self) -> None:
         self.worlds: dict[int, LaneWorld] = {}
+        self.movements: dict[int, OwnMovement | None] = {}
         self.last_tick = 0
 
     def decode(self, datagram: bytes) -> LaneFrame:
@@ -160,10 +169,12 @@ class FrameDecoder:
         last_cue = bits.number(10)
         cues = read_cues(bits, last_cue)
         world = read_world(bits, self.worlds[tick - age] if age else {}, tick)
-        motion = read_own_motion(datagram[len(datagram) - bits.left // 8 :])
+        own = read_own_fields(datagram[len(datagram) - bits.left // 8 :])
+        movement = movement_in(own, self.movements[tick - age] if age else None)
 
         self.worlds = {at: kept for at, kept in self.worlds.items() if at >= tick - KEPT_TICKS}
-        self.worlds[tick] = world
+        self.movements = {at: self.movements[at] for at in self.worlds}
+        self.worlds[tick], self.movements[tick] = world, movement
         self.last_tick = tick
         return LaneFrame(
             tick,
@@ -176,5 +187,6 @@ class FrameDecoder:
             last_cue,
             cues,
             world,
-            motion,
+            own.own_motion if own.HasField("own_motion") else None,
+            movement,
         )

@@ -30,5 +30,20 @@ TEST(Interpolation, IsSmoothAgainSoonAfterAPause) {
   EXPECT_EQ(frozen_drawings(interpolation, now, tick, 5s), 0);
 }
 
+TEST(Interpolation, MovesAGamesEntitiesAndKeepsTheirFields) {
+  Interpolation interpolation(0ms);
+  const EntityId id{20};
+  for (const int tick : {30, 32, 34, 36}) {
+    interpolation.add({.tick = Ticks(tick),
+                       .game_entities = {{.id = id, .position = {tick, 0, 0}}},
+                       .fields = {{id, 3, tick}}},
+                      std::chrono::ceil<Micros>(Ticks(tick)));
+  }
+  const InterpolatedView moment = interpolation.at(1200ms);
+  ASSERT_EQ(moment.view.tick, Ticks{33});
+  EXPECT_NEAR(moment.view.game_entities.at(0).position.x, 33 + moment.fraction, 0.001);
+  EXPECT_EQ(moment.view.field(id, 3), 32);
+}
+
 }  // namespace
 }  // namespace packraid::client

@@ -19,10 +19,12 @@ sys.path.append(str(ROOT / "examples/python"))
 
 import lane_client  # noqa: E402
 from first_client import apply_frame, join_for  # noqa: E402
-from lane_frames import FrameDecoder, UnusableFrame  # noqa: E402
+from lane_frames import FIRST_GAME_FIELD, FrameDecoder, UnusableFrame  # noqa: E402
+from lane_view import View  # noqa: E402
 
 FIXTURE = json.loads((ROOT / "tests/wire/datagrams-v1.json").read_text())
 MOTION_FIXTURE = json.loads((ROOT / "tests/wire/datagrams-own-motion-v1.json").read_text())
+GAME_FIXTURE = json.loads((ROOT / "tests/wire/datagrams-game-v1.json").read_text())
 CROWD = """
 run.start_players = 2
 player.health = 100000
@@ -143,7 +145,7 @@ def test_a_lossy_lane_tells_what_the_stream_does_of_a_fight_that_does_not_fit(se
 def as_in_fixture(frame):
     """See "A fixture to test against" in docs/datagram-format.md."""
     header = {each.name: getattr(frame, each.name) for each in dataclasses.fields(frame)}
-    assert header.pop("own_motion") is None
+    assert header.pop("own_motion") is None and header.pop("own_movement") is None
     entities = [
         [
             id,
@@ -180,3 +182,28 @@ def test_the_decoder_agrees_with_the_fixture_of_own_motion():
         frame = decoder.decode(bytes.fromhex(each["hex"]))
         motion = frame.own_motion and [getattr(frame.own_motion, name) for name in MOTION_FIXTURE["fields"]]
         assert (frame.last_input, motion) == (each["last_input"], each["own_motion"])
+
+
+def game_fields_in(world):
+    return [
+        [id, field - FIRST_GAME_FIELD, value]
+        for id, state in world.items()
+        for field, value in sorted(state.fields.items())
+        if field >= FIRST_GAME_FIELD and value
+    ]
+
+
+def test_the_decoder_agrees_with_the_fixture_of_a_games_own_fields():
+    decoder = FrameDecoder()
+    for each in GAME_FIXTURE["datagrams"]:
+        frame = decoder.decode(bytes.fromhex(each["hex"]))
+        own = frame.own_movement
+        assert game_fields_in(frame.world) == each["game_fields"]
+        assert (own and [own.rules.walk_speed, own.next.walk_speed, own.next_from]) == each["own_movement"]
+
+
+def test_the_view_adds_up_a_games_own_fields_from_the_stream():
+    view = View()
+    view.take_from_stream(pb.Frame(tick=1, changes=[1, 0, 16, 0], game_fields=[1, 0, 5, 0, 3, -2, 16, 1, 9]))
+    view.take_from_stream(pb.Frame(tick=2, removed=[17], game_fields=[1, 3, 6]))
+    assert game_fields_in(view.shown) == [[1, 0, 5], [1, 3, 4]]

@@ -4,6 +4,7 @@
 
 #include "tests/fuzz/targets.hpp"
 #include "wire/datagram_writer.hpp"
+#include "wire/frames/game_messages.hpp"
 #include "wire/frames/play_messages.hpp"
 #include "wire/frames/view.hpp"
 
@@ -26,9 +27,16 @@ std::string datagram_story(int kind, std::uint32_t entities) {
   std::string story;
   for (int tick = 1; tick <= 3; ++tick) {
     wire::WrittenDatagram written;
-    const wire::DatagramHeader header{.tick = Ticks(tick), .epoch = 1, .proven = true, .last_cue = 2};
-    require(writer.write({header, rows, EntityId{3}, cues}, baseline, 120, shared, written),
-            "a seed can be written");
+    const wire::DatagramHeader header{.tick = Ticks(tick),
+                                      .epoch = 1,
+                                      .proven = true,
+                                      .last_cue = 2,
+                                      .own_motion = movement::State(),
+                                      .own_movement = session::OwnMovement{{.radius = 400}}};
+    const wire::FieldList fields{{EntityId{3}, 0, tick}, {EntityId{rows.back().id}, 63, -tick}};
+    require(
+        writer.write({header, rows, EntityId{3}, cues, 0, fields, tick > 1}, baseline, 120, shared, written),
+        "a seed can be written");
     story += with_length_byte(written.bytes);
     baseline = written.baseline;
     rows.pop_back();
@@ -40,8 +48,8 @@ std::string datagram_story(int kind, std::uint32_t entities) {
 }
 
 std::vector<std::string> datagram_frame_seeds() {
-  std::vector<std::string> seeds{datagram_story(1, 60)};
-  seeds.reserve(1 + v1::Entity::Kind_ARRAYSIZE);
+  std::vector<std::string> seeds{datagram_story(1, 60), datagram_story(wire::first_game_kind, 4)};
+  seeds.reserve(2 + v1::Entity::Kind_ARRAYSIZE);
   for (int kind = 0; kind < v1::Entity::Kind_ARRAYSIZE; ++kind) seeds.push_back(datagram_story(kind, 4));
   return seeds;
 }
@@ -60,13 +68,17 @@ void check_datagram_frames(std::string_view bytes) {
     }
     require(frame->header.tick > before.tick && reader.newest().tick == frame->header.tick, "ticks rise");
     for (const v1::Cue& cue : frame->cues) {
-      require(wire::read_cue(cue, frame->header.tick).has_value() == v1::Cue::Kind_IsValid(cue.kind()),
+      require(wire::read_cue(cue, frame->header.tick).has_value() == is_known_cue(cue.kind()),
               "only cues of unknown kinds are left out");
     }
     wire::show_frame(reader.newest(), shown, deferred);
     require(std::ranges::adjacent_find(shown.entities, std::greater_equal(), &wire::EntityRow::id) ==
                 shown.entities.end(),
             "ids ascend");
+    for (const session::FieldValue& one : shown.fields) {
+      require(std::ranges::binary_search(shown.entities, one.entity.value, {}, &wire::EntityRow::id),
+              "a field is of an entity that is shown");
+    }
     const auto undescribed =
         std::ranges::count(deferred, std::optional<Ticks>(), &wire::DeferredEntity::as_of);
     require(std::ssize(shown.entities) + undescribed == std::ssize(reader.newest().entities),

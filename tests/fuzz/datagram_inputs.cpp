@@ -64,7 +64,7 @@ void check_datagram_inputs(std::string_view bytes) {
 
     world.entities.back().fields[v1::Entity::X] += 7;
     wire::WholeChanges shared;
-    feed.send_frame({.tick = world.tick, .epoch = fuzzed_epoch}, world, Seat{0}, cues, shared);
+    feed.send_frame({.tick = world.tick, .epoch = fuzzed_epoch}, world.entities, {}, Seat{0}, cues, shared);
     require(lane.frames_read == frames && lane.reader.newest().entities.back().row == world.entities.back(),
             "whatever is acknowledged, a client that has had every frame can read the next");
   }

@@ -2,6 +2,7 @@
 
 #include "tests/fuzz/targets.hpp"
 #include "wire/frames/frame_delta.hpp"
+#include "wire/frames/game_fields.hpp"
 #include "wire/recorded_level.hpp"
 #include "wire/recording.hpp"
 #include "wire/session_messages.hpp"
@@ -23,6 +24,7 @@ v1::RecordedTick seed_tick() {
   rows[0].fields[v1::Entity::KIND] = v1::Entity::PLAYER;
   rows[1].fields[v1::Entity::KIND] = v1::Entity::ENEMY;
   wire::write_delta({}, rows, *state.mutable_frame());
+  wire::write_field_delta({}, wire::FieldList{{EntityId{17}, 2, 5}}, *state.mutable_frame());
   state.mutable_frame()->add_cues()->set_number(1);
   state.mutable_frame()->mutable_run()->set_epoch(1);
   state.add_enemies()->set_id(17);

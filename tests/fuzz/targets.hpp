@@ -34,6 +34,9 @@ inline void require(bool holds, const char* property) {
 /// What holds of a view, whichever lane its frames came by.
 void check_view(const wire::View& view);
 
+/// Whether a cue of that kind is one that this build can show.
+bool is_known_cue(int kind);
+
 // For an input that is several messages, each after one byte that gives its length.
 
 inline std::string with_length_byte(std::string_view message) {

@@ -75,5 +75,22 @@ TEST(DatagramFixture, TheReaderAgreesOnOwnMotion) {
   }
 }
 
+TEST(DatagramFixture, TheReaderAgreesOnAGamesOwnFields) {
+  const auto fixture =
+      nlohmann::json::parse(testing::must(content::read_file("tests/wire/datagrams-game-v1.json", 1 << 20)));
+  ASSERT_GT(fixture.at("datagrams").size(), 5);
+  DatagramReader reader;
+  for (const nlohmann::json& datagram : fixture.at("datagrams")) {
+    const auto own = testing::must(reader.read(bytes_of_hex(datagram.at("hex")))).header.own_movement;
+    nlohmann::json fields = nlohmann::json::array();
+    for (const auto& [entity, field, value] : reader.newest().fields)
+      fields.push_back({entity.value, field, value});
+    EXPECT_EQ(fields.dump(), datagram.at("game_fields").dump());
+    nlohmann::json speeds;
+    if (own) speeds = {own->rules.walk_speed, own->next ? own->next->walk_speed : 0, own->next_from};
+    EXPECT_EQ(speeds.dump(), datagram.at("own_movement").dump());
+  }
+}
+
 }  // namespace
 }  // namespace packraid::wire
