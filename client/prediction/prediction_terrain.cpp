@@ -42,7 +42,10 @@ void Prediction::mirror_terrain(const wire::View& view, bool afresh) {
   std::erase_if(doors_, [&](const session::Door& door) {
     return door.index >= terrain_->level().markers().doors.size();
   });
-  for (const session::Door& door : doors_) terrain_->set_door_open(door.index, door.open);
+  for (const session::Door& door : doors_) {
+    terrain_->set_door_open(door.index, door.open);
+    terrain_->set_door_locked(door.index, door.locked);
+  }
 
   before_doors_.clear();
   if (doors_.empty()) return;
