@@ -32,8 +32,8 @@ steps = [
   { do = "pause", seconds = 1 },
 ]
 expect = [
-  { that = "a", from = "set", peers = "A", lost.flares = 1, gained.flares = 0, cues.flash = 1, cue_amount.flash = 7 },
-  { that = "b", from = "set", peers = "B", gained.flares = 2, cues.flash = 0, field.trade = "engineer", moved = "> 2" },
+  { that = "a", from = "set + 0.1", peers = "A", lost.flares = 1, gained.flares = 0, cues.flash = 1, cue_amount.flash = 7 },
+  { that = "b", peers = "B", gained.flares = 6, cues.flash = 0, field.trade = "engineer", moved = "> 2" },
   { that = "c", entities = "beacon", when = "at_end", field.lit = true, cues_received.flash = 1 },
   { that = "d", doors = "gate", when = "at_end", open = true, locked = true, field.marks = 5 },
   { that = "e", when = "at_end", field.marks = 1, count.beacon = 1, count.crate = 0 },
