@@ -251,6 +251,31 @@ def depot() -> Mesh:
     return mesh
 
 
+def courtyard() -> Mesh:
+    """A building stands in each corner, and a lane or a room lies between each two."""
+    mesh = walled_ground((-22, 22), (-22, 20), 5)
+    for x in ((-22, -6), (6, 22)):
+        mesh.box("building", x, (-22, -12), 5)
+        mesh.box("building", x, (12, 20), 5)
+    for x in ((-6, -3), (3, 6)):
+        mesh.box("arch", x, (-12.5, -12), 5)
+    for x in ((-13.5, -13), (13, 13.5)):
+        mesh.box("shop_front", x, (-12, -2), 5)
+        mesh.box("shop_front", x, (2, 12), 5)
+        mesh.box("lintel", x, (-2, 2), 5, base=2.6)
+    for x in ((-6, -2), (2, 6)):
+        mesh.box("shop_front", x, (12, 12.5), 5)
+    mesh.box("lintel", (-2, 2), (12, 12.5), 5, base=2.6)
+    mesh.box("lane_screen", (-3.5, 3.5), (-17.5, -17), 5)
+    mesh.box("ovens", (-18, -17), (-4, 4), 5)
+    mesh.box("van", (17, 18), (-4, 4), 5)
+    mesh.box("dryers", (-3, 3), (16, 16.5), 5)
+    mesh.box("kiosk", (5, 10), (-6, -5.5), 5)
+    for x, z in ((-7, -6), (-7, 6), (7, 6)):
+        mesh.box("bins", around(x, 2.4), around(z, 1.2), 1.1)
+    return mesh
+
+
 # A letter for each 48 m square, with 12 m streets between: Block, Park, Houses, Market stalls, or ~ canal.
 CITY_PLAN = ["BBH~BB", "BPB~MB", "HBB~BP", "BBP~BB", "HBB~MB"]
 BRIDGE_STREETS = (1, 4)
@@ -284,7 +309,7 @@ def city() -> Mesh:
 
 
 if __name__ == "__main__":
-    for make in (arena, yard, warehouse, rooftops):
+    for make in (arena, yard, warehouse, rooftops, courtyard):
         (GAME / f"levels/{make.__name__}.obj").write_text(as_obj(make()))
     (GAME / "levels/depot.gltf").write_text(as_gltf(depot()))
     (GAME / "city/city.obj").write_text(as_obj(city()))
