@@ -22,6 +22,30 @@ FEEDS = {
     "OnRaidCompleted": "raid_completed",
 }
 NEARLY_STILL = 0.01  # The ledger's first deadline is then 104 s away.
+LANTERNS_DECLARATIONS = """
+[run]
+scripts = ["lanterns"]
+[buttons.ring]
+[kinds.lantern]
+[cues.bell]
+[fields.oil]
+of = ["session", "lantern"]
+[fields.gold]
+of = "player"
+owner_only = true
+"""
+LANTERNS_SCRIPT = """
+on.join(function(player)
+  player:set_movement({ speed = 2.5 }, 0)
+  player.gold = 7
+  game.spawn("lantern", player.position, player).oil = 3
+end)
+on.tick(function()
+  session.oil = session.oil + 1
+  game.cue("bell")
+  game.set_goal("count", { text = "Count to " .. session.oil })
+end)
+"""
 
 
 def describe_api(tree, scratch):
@@ -186,6 +210,16 @@ def test_no_call_field_or_enum_value_has_been_changed_or_removed(tmp_path):
 
 def test_the_python_example_runs_unchanged(serve, tmp_path):
     assert_raided_and_walked(run_python_example(RELEASE, serve("--dev", "--time-scale", 200), tmp_path))
+
+
+def test_the_python_example_plays_a_mission_with_scripts(serve, game, tmp_path):
+    (game / "scripts").mkdir(exist_ok=True)
+    (game / "scripts/lanterns.lua").write_text(LANTERNS_SCRIPT)
+    with open(game / "missions/default.toml", "a") as mission:
+        mission.write(LANTERNS_DECLARATIONS)
+    printed = run_python_example(RELEASE, serve("--dev", "--content", game, "--time-scale", 200), tmp_path)
+    walked = float(printed.split("walked ")[1].split()[0])
+    assert walked == pytest.approx(2.5, abs=0.05)  # Half as far as by the mission's own numbers.
 
 
 def test_the_cpp_example_builds_and_runs_unchanged(serve, installed, tmp_path):
