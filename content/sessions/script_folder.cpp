@@ -28,13 +28,15 @@ std::size_t valid_utf8_bytes(std::string_view text) {
   return utf8.length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size());
 }
 
-std::string with_lf_line_ends(std::string_view text) {
+/// With LF line ends, and exactly one after its last word.
+std::string with_plain_line_ends(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
   std::string converted;
   converted.reserve(text.size());
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (!text.substr(i).starts_with("\r\n")) converted += text[i] == '\r' ? '\n' : text[i];
   }
-  return converted;
+  return converted + '\n';
 }
 
 /// The language server's mark of a file that only describes an API, among the comments at its top.
@@ -123,7 +125,7 @@ void ScriptFolder::add(const std::string& path, const std::string& source, std::
                        Problems& problems) {
   if (bytes.find('\0') != std::string_view::npos)
     return problems.error({source}, "the file is not UTF-8 (it looks like UTF-16); save it as UTF-8");
-  std::string text = with_lf_line_ends(without_byte_order_mark(bytes));
+  std::string text = with_plain_line_ends(without_byte_order_mark(bytes));
   if (is_annotation_file(text)) return;
   if (const std::size_t valid = valid_utf8_bytes(text); valid < text.size()) {
     const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, valid), '\n');
