@@ -190,13 +190,17 @@ def test_a_mission_that_only_one_host_has_is_played_there(fleet):
     assert refusal(fleet.one.CreateSession, mission_id="tiny")[1] == "MISSION_NOT_FOUND"
     operator = Sessions(fleet.replicas[1], "operator")
     missions = len(operator.ListMissions().missions)
-    (fleet.games[1] / "missions/tiny.toml").write_text(TINY_MISSION)
+    (fleet.games[1] / "missions/tiny.toml").write_text("loadouts.own = {}\n" + TINY_MISSION)
     (fleet.games[0] / "missions/tiny.toml").write_text("version =")
     with pytest.raises(Exception, match=rf"1 of 2 hosts did not reload \({fleet.hosts[0].address}\)"):
         operator.ReloadSessionContent()
     assert len(operator.ListMissions().missions) == missions + 1
     for at in fleet.one, fleet.two, fleet.one:
         assert at.CreateSession(mission_id="tiny").address == fleet.hosts[1].address
+    [tiny] = [mission for mission in operator.ListMissions().missions if mission.mission_id == "tiny"]
+    guests = [pb.Guest(player_id="anna", loadout_id=tiny.loadouts[0].loadout_id)]
+    invited = fleet.one.CreateSession(mission_id="tiny", guests=guests)
+    assert fleet.two.InspectSession(session_id=invited.session_id).info.party.expected[0].loadout_id == "own"
 
 
 def test_a_directory_that_is_dropped_fills_again(fleet):
