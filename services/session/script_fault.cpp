@@ -41,9 +41,9 @@ ScriptFault ScriptFault::of(const Error& rules_fault) {
 
 std::optional<ScriptFault> ScriptFault::in(const v1::RecordedMark& mark) {
   if (mark.kind() != v1::RecordedMark::FAULT) return std::nullopt;
-  for (const char* reason : {"SCRIPT_ERROR", "SCRIPT_OVER_BUDGET"}) {
-    const std::string start = fmt::format("{}: ", reason);
-    if (mark.text().starts_with(start)) return split_script_fault(reason, mark.text().substr(start.size()));
+  for (const char* known : {"SCRIPT_ERROR", "SCRIPT_OVER_BUDGET"}) {
+    const std::string start = fmt::format("{}: ", known);
+    if (mark.text().starts_with(start)) return split_script_fault(known, mark.text().substr(start.size()));
   }
   return std::nullopt;
 }
