@@ -57,6 +57,8 @@ FrameChecker::FrameChecker(const SessionEvidence& evidence)
 }
 
 void FrameChecker::check_tick(const session::Session& session) {
+  if (!std::ranges::equal(session.goals(), goal_lists_.back()))
+    goal_lists_.emplace_back(session.goals().begin(), session.goals().end());
   std::optional<wire::Snapshot> truth;
   if (earlier_.contains(session.now())) truth = earlier_[session.now()] = wire::snapshot_of(session);
   for (int peer = 0; peer < std::ssize(peers_); ++peer) {
@@ -111,6 +113,11 @@ std::string FrameChecker::fault_in_entities(int peer, const client::Update& got,
 
 FrameFindings FrameChecker::finish(Ticks last_recorded) {
   for (int peer = 0; peer < std::ssize(peers_); ++peer) {
+    for (const Snapshot& frame : evidence_.peers[peer].trace) {
+      if (!evidence_.may_lack(frame.tick + Ticks(1)) &&
+          std::ranges::find(goal_lists_, frame.goals) == goal_lists_.end())
+        findings_.note(frame.tick, peer, "it was shown goals that the server never had");
+    }
     const auto unmatched = std::span(evidence_.peers[peer].trace).subspan(peers_[peer].next_frame);
     if (unmatched.empty()) continue;
     if (evidence_.may_lack(last_recorded + Ticks(1)) && unmatched.front().tick > last_recorded &&

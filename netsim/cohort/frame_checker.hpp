@@ -36,6 +36,8 @@ class FrameChecker {
   std::vector<PeerProgress> peers_;
   /// The server's state at each tick that a deferred entity is shown at. Empty until that tick is replayed.
   std::map<Ticks, wire::Snapshot> earlier_;
+  /// Each list that the server has had. They come on the stream, so a peer knows no tick for them.
+  std::vector<std::vector<session::GameGoal>> goal_lists_{1};
   FrameFindings findings_;
 };
 

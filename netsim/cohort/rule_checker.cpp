@@ -160,9 +160,17 @@ class RuleChecker::SessionChecker {
     const Snapshot& then = trace_[trace_.size() - 1 - age];
     const pack::Enemy* member = then.enemy(windup.source);
     const session::Player* victim = then.player(windup.target);
-    if (member == nullptr || victim == nullptr) return "one of them was not there to see or be seen";
-    const pack::EnemyType& type = session_.rules().enemies.at(member->type);
-    if (glm::distance(start.eye, member->position + Vec3(0, type.eye_height, 0)) > look_tolerance_m)
+    // One that a game's rules spawned and removed within this tick has no eye on record, and any type.
+    const bool came_and_went = has_rules() && age == 0 && member == nullptr && trace_.size() > 1 &&
+                               !trace_[trace_.size() - 2].has(windup.source);
+    if ((member == nullptr && !came_and_went) || victim == nullptr)
+      return "one of them was not there to see or be seen";
+    const std::vector<pack::EnemyType>& types = session_.rules().enemies;
+    const pack::EnemyType& type = member != nullptr
+                                      ? types.at(member->type)
+                                      : *std::ranges::max_element(types, {}, &pack::EnemyType::sight_range);
+    if (member != nullptr &&
+        glm::distance(start.eye, member->position + Vec3(0, type.eye_height, 0)) > look_tolerance_m)
       return "the sighting was not from its own eye";
     if (const std::optional<std::string> fault = fault_in_point_seen(start.seen, *victim)) return fault;
     if (glm::distance(start.eye, start.seen) > type.sight_range + 0.01F)

@@ -112,6 +112,11 @@ TEST_F(ScriptedMission, ItsOwnThingsArePlayedAndJudgedAndFaultsInFramesAreCaught
 
     ASSERT_NE(shown.front().entity, entity_of_peer(0))
         << "A is a scout, which is 0, and its flares are its own";
+    std::vector<session::GameGoal>& goals = evidence().peers[1].trace.back().goals;
+    goals.push_back({"light", "Do something else"});
+    EXPECT_THAT(trouble(), HasSubstr("goals that the server never had"));
+    goals.pop_back();
+
     shown.insert(shown.begin(), {entity_of_peer(0), 0, 2});
     expect_trouble(AllOf(HasSubstr("the field \"flares\" of entity 1, which is for its owner alone"),
                          HasSubstr("peer:     B")));
@@ -132,7 +137,7 @@ TEST_F(ScriptedMission, WhatRulesDoToPlayersAndEnemiesRaisesNoFalseAlarm) {
     expect = [
       { that = "a", peers = "A", from = "fast", to = "there", moved = "> 4", seconds = "< 0.95", field.haste = "17 to 20" },
       { that = "b", peers = "B", damage_taken = 80, healed = 10, when = "at_end", health = 480 },
-      { that = "c", spawns = 2, appeared.spitter = 1, when = "at_end", count.spitter = 0 },
+      { that = "c", spawns = 2, appeared.spitter = 1, when = "at_end", count.crawler = 1 },
       { that = "d", members = "crawler", why = "It guards the den", field.marks = 2, moved = 0 },
       { that = "e", members = "spitter", why = "not guards" },
     ])");
@@ -141,6 +146,13 @@ TEST_F(ScriptedMission, WhatRulesDoToPlayersAndEnemiesRaisesNoFalseAlarm) {
   std::vector<PeerLog::Frame>& frames = evidence().peers[0].frames;
   frames.at(frames.size() - 5).update.own_movement.reset();
   EXPECT_THAT(trouble(), HasSubstr("the numbers that it moves by"));
+}
+
+TEST_F(ScriptedMission, AnEnemyMayComeAttackAndGoWithinOneTick) {
+  play(R"(
+    steps = [{ do = "press", peers = "A", button = "ambush" }, { do = "wait", from = "start", windups = 3 }]
+    expect = [{ that = "no tick ended with the third there", spawns = 2 }])");
+  EXPECT_EQ(trouble(), "");
 }
 
 TEST_F(ScriptedMission, APeerRevivesAndFetchesAndGoesBackUnderASetupOfTheScenariosOwn) {
@@ -152,7 +164,7 @@ TEST_F(ScriptedMission, APeerRevivesAndFetchesAndGoesBackUnderASetupOfTheScenari
       { do = "keep_fetching", peers = "B", entities = "crate", while = { field.flares = "< 10" } },
       { do = "press", peers = "A", button = "faint", mark = "down" },
       { do = "wait", peers = "B", field.flares = 14 },
-      { do = "wait", peers = "B", moved = 10 },
+      { do = "wait", peers = "B", moved = 8 },
     ]
     expect = [
       { that = "a", peers = "A", revives = 1, when = "at_end", down = false },
@@ -191,7 +203,7 @@ TEST_F(ScriptedMission, AScriptsErrorIsInEveryReportAndItsBundlePlaysAgain) {
   ASSERT_NE(fault, run.checks.end());
   EXPECT_GT(fault->tick, 0);
   for (const std::string& report : {as_text(suite), as_json(suite), as_junit(suite), as_html(suite)})
-    EXPECT_THAT(report, AllOf(HasSubstr("scripts/beacons.lua:62"), HasSubstr("scripts/beacons.lua:63")));
+    EXPECT_THAT(report, AllOf(HasSubstr("scripts/beacons.lua:71"), HasSubstr("scripts/beacons.lua:72")));
   EXPECT_THAT(as_html(suite), ::testing::Not(HasSubstr("<fuse>")));
 
   job.scenario = run.bundle + "/scenario.toml";

@@ -50,12 +50,21 @@ on.press("summon", function()
   members[1]:hold(30, "it guards the den")
   members[2]:remove()
   members[3]:set_type("spitter")
+  members[3]:set_enabled(false)
+  game.after(0.2, function() members[3]:set_enabled(true) end)
+end)
+
+-- One of the three comes on a tick on which enemies look about, and so attacks at once.
+on.press("ambush", function()
+  for tick = 1, 3 do
+    game.after(tick / 30, function() game.spawn_pack({ members = { "spitter" }, at = vec(2 * tick - 4, 0, 1) }) end)
+  end
 end)
 
 -- On the very tick on which an attack begins, its maker is gone.
-on.tick(function()
-  for _, enemy in ipairs(game.enemies()) do
-    if enemy.action == "windup" then enemy:remove() end
+on.intent(function(enemy)
+  if enemy.action == "windup" then
+    enemy:remove()
   end
 end)
 
