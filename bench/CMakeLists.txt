@@ -1,4 +1,4 @@
-add_executable(bench_simulation simulation.cpp allocations.cpp)
+add_executable(bench_simulation simulation.cpp allocations.cpp mission_fight.cpp)
 target_compile_definitions(bench_simulation PRIVATE $<$<BOOL:${PACKRAID_SANITIZE}>:PACKRAID_SANITIZE>)
 target_link_libraries(bench_simulation PRIVATE packraid_netsim_load packraid_content_sessions)
 

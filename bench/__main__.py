@@ -17,6 +17,7 @@ ROWS = {
     "sessions": sessions.sessions,
     "lag": lag.lag,
     "simulation": sessions.simulation,
+    "holdout": sessions.holdout,
     "cover": sessions.cover,
     "dispatches": raids.dispatches,
     "in-flight": raids.in_flight,

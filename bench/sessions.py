@@ -79,6 +79,42 @@ def simulation(settings: Settings, row: Row) -> None:
     ]
 
 
+# Keys of bench_simulation's report, each with its name and the least that counts as a busy fight.
+SIGNS_OF_A_FIGHT = {
+    "mean_enemies_alive": ("enemies alive, on average", ENEMIES - 1),
+    "enemy_attacks_per_session_s": ("enemy attacks a session-second", 5),
+    "metres_per_enemy_s": ("metres an enemy-second", 1),
+    "metres_per_player_s": ("metres a player-second", 3),
+    "shots_per_player_s": ("shots a player-second", 1),
+    "deaths_per_session_s": ("enemies killed a session-second", 0.5),
+    "game_presses_per_player_s": ("the game's buttons a player-second", 0.5),
+    "game_cues_per_session_s": ("the game's cues a session-second", 0.2),
+}
+
+
+def holdout(settings: Settings, row: Row) -> None:
+    """The scripted mission and the fight of `simulation` take turns, so that noise treats both alike."""
+    sizes = (SESSIONS, ENEMIES, min(6 * settings.seconds, 600), PEERS)
+    actions = ["fire", Path(__file__).with_name("holdout.toml")] * 5
+    runs = [report_of(settings.command("bench_simulation", *sizes, action)) for action in actions]
+
+    def plain(key: str) -> tuple[str, float]:
+        return "with no script", median(float(run[key]) for run in runs[0::2])
+
+    def scripted(key: str) -> float:
+        return median(float(run[key]) for run in runs[1::2])
+
+    cpu = "cpu_ms_per_session_s"
+    row.figures += [
+        Figure("CPU, ms a session-second", scripted(cpu), ("<=", 2), plain(cpu)),
+        Figure("of which in scripts", scripted("script_ms_per_session_s")),
+    ]
+    for key, (name, least) in SIGNS_OF_A_FIGHT.items():
+        row.figures.append(Figure(name, scripted(key), None, plain(key)))
+        if scripted(key) < least:
+            row.problems.append(f"{name}: under {least}, so the fight was not a fair one")
+
+
 def cover(settings: Settings, row: Row) -> None:
     """The actions take turns, so that noise treats all alike."""
     runs: dict[str, list[Report]] = {"fire": [], "cover": [], "huddle": []}

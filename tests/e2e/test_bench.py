@@ -48,3 +48,12 @@ def test_each_verdict_follows_from_its_figure_and_baseline(bench, tmp_path):
 def test_an_unknown_row_is_refused(bench):
     done = bench("sesions")
     assert done.returncode == 2 and "known: sessions" in done.stderr
+
+
+def test_the_scripted_fight_is_a_busy_one(program):
+    fight = ROOT / "bench/holdout.toml"
+    command = [Path(program).with_name("bench_simulation"), "1", "32", "30", "4", fight]
+    run = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    assert run["mean_enemies_alive"] > 31 and run["enemy_attacks_per_session_s"] > 3
+    assert run["shots_per_player_s"] > 1 and run["game_presses_per_player_s"] == 1
+    assert run["game_cues_per_session_s"] > 0 and run["script_ms_per_session_s"] > 0
