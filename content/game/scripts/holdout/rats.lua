@@ -1,4 +1,4 @@
--- Rats ignore the players and make for the feast. One that is badly hurt flees, once, and then comes back.
+-- Rats ignore the players and make for the feast. One that is hurt flees, once, and then comes back.
 local feast = require("holdout.feast")
 local tuning = require("holdout.tuning")
 
@@ -24,9 +24,6 @@ end)
 on.damage(function(hit)
   local rat = hit.target
   if rat.kind ~= "enemy" or rat.type ~= "rat" or rat.data.has_fled then return end
-  local left = rat.health - hit.amount -- This hook runs before the damage is done.
-  if left > 0 and left <= rat.max_health * tuning.rat.flees_at_health then
-    rat.data.has_fled = true
-    flee(rat)
-  end
+  rat.data.has_fled = true
+  flee(rat)
 end)

@@ -24,7 +24,7 @@ return {
   heal = { radius = 7, health = 45, cooldown = 12 },
   crate = { spare = 120, grenades = 2 }, -- In one share.
 
-  rat = { flees_at_health = 0.5, flee_seconds = 4 },
+  rat = { flee_seconds = 4 },
   magpie = { call_seconds = 2, help = { crawler = 2 } },
   skunk = { radius = 3.5, damage = 45 },
 
