@@ -32,7 +32,8 @@ steps = [
   { do = "pause", seconds = 1 },
 ]
 expect = [
-  { that = "a", from = "set + 0.1", peers = "A", lost.flares = 1, gained.flares = 0, cues.flash = 1, cue_amount.flash = 7 },
+  { that = "a", from = "set + 0.1", peers = "A", lost.flares = 1, gained.flares = 0 },
+  { that = "a", peers = "A", cues.flash = 1, cue_amount.flash = 7 },
   { that = "b", peers = "B", gained.flares = 6, cues.flash = 0, field.trade = "engineer", moved = "> 2" },
   { that = "c", entities = "beacon", when = "at_end", field.lit = true, cues_received.flash = 1 },
   { that = "d", doors = "gate", when = "at_end", open = true, locked = true, field.marks = 5 },
@@ -135,7 +136,8 @@ TEST_F(ScriptedMission, WhatRulesDoToPlayersAndEnemiesRaisesNoFalseAlarm) {
       { do = "wait", from = "start", windups = 1 },
     ]
     expect = [
-      { that = "a", peers = "A", from = "fast", to = "there", moved = "> 4", seconds = "< 0.95", field.haste = "17 to 20" },
+      { that = "a", peers = "A", from = "fast", to = "there", moved = "> 4", seconds = "< 0.95" },
+      { that = "a", peers = "A", from = "fast", field.haste = "17 to 20" },
       { that = "b", peers = "B", damage_taken = 80, healed = 10, when = "at_end", health = 480 },
       { that = "c", spawns = 2, appeared.spitter = 1, when = "at_end", count.crawler = 1 },
       { that = "d", members = "crawler", why = "It guards the den", field.marks = 2, moved = 0 },
