@@ -27,8 +27,6 @@ constexpr std::string_view letters_and_digits = "abcdefghijklmnopqrstuvwxyz01234
 constexpr std::array lua_keywords{"and",      "break",  "do",   "else", "elseif", "end",  "false", "for",
                                   "function", "goto",   "if",   "in",   "local",  "nil",  "not",   "or",
                                   "repeat",   "return", "then", "true", "until",  "while"};
-constexpr std::array built_in_buttons{"fire", "interact", "place_cover", "remove_cover",
-                                      "jump", "sprint",   "crouch",      "dash"};
 constexpr std::array kinds_with_fields{"session", "player", "enemy", "door"};
 constexpr std::array other_built_in_kinds{"container", "corpse", "core", "game"};
 
@@ -73,7 +71,7 @@ void read_colour(const Table& table, std::string& colour) {
 }
 
 void read_declaration(const Table& table, const Rules& rules, session::ButtonDeclaration& button) {
-  if (is_among(built_in_buttons, button.name))
+  if (is_among(session::built_in_buttons, button.name))
     table.error({}, "every game has a button of this name already");
   button.key = lower_case(table.text("key", button.key));
   if (!table.has("key") || button.key.empty()) return;

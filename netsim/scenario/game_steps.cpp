@@ -5,14 +5,15 @@
 
 #include "netsim/scenario/read_claim.hpp"
 #include "sim/core/text.hpp"
+#include "sim/session/game_controls.hpp"
 #include "sim/session/input.hpp"
 
 namespace packraid::netsim {
 namespace {
 
 void read_button(const content::Table& table, const session::Rules& rules, ScenarioStep& step) {
-  std::vector<std::string> names{"interact", "place_cover", "remove_cover", "jump",
-                                 "sprint",   "crouch",      "dash"};
+  // All but fire, which is the step `shoot`.
+  std::vector<std::string> names(session::built_in_buttons.begin() + 1, session::built_in_buttons.end());
   const std::size_t built_in = names.size();
   std::ranges::move(session::names_in(rules.declared.buttons), std::back_inserter(names));
   const std::size_t chosen = table.choice("button", names);

@@ -445,10 +445,9 @@ function vec:flat() end
 ---A player or an enemy.
 ---@class Fighter: Entity
 ---@field health integer # `damage` and `heal` change it.
----@field max_health integer # With a loadout's or a party's scaling.
+---@field max_health integer # Its type's, or a player's with its loadout.
 ---@field eye Vec # Where it sees and shoots from.
 ---@field facing Vec # A direction of length 1.
----@field items integer # How many it has looted.
 local fighter = {}
 
 ---Deals damage, rounded, through `on.damage`, and gives the health and shield lost. An enemy is the source of harm only to a player that it sees itself.
@@ -472,6 +471,7 @@ function fighter:stun(seconds) end
 
 ---It keeps its handle through stages, and if it returns.
 ---@class Player: Fighter
+---@field items integer # How many it has looted.
 ---@field seat integer # From 0.
 ---@field loadout string # The id of its loadout, or an empty string.
 ---@field weapon string # The name of the weapon in its hands.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -36,8 +37,11 @@ constexpr int max_game_points = 1'000'000;
 /// A client hears of a change of its movement within this many steps on a link of 75 ms each way.
 constexpr Ticks default_movement_notice{10};
 
-/// In `EntityView::buttons`, the bits of `Input::game_buttons` come after those of `Input::buttons`.
-constexpr int first_game_button = 8;
+/// By their bits in `Input::buttons`.
+inline constexpr std::array built_in_buttons{"fire", "interact", "place_cover", "remove_cover",
+                                             "jump", "sprint",   "crouch",      "dash"};
+/// In `EntityView::buttons`, the bits of `Input::game_buttons` come after those.
+constexpr int first_game_button = built_in_buttons.size();
 
 /// A pack of this run, from 1. Unlike a pack's number, it is never used again.
 using PackId = Id<struct PackTag, std::uint32_t>;

@@ -48,11 +48,10 @@ void describe_fighters(Table& api) {
       {.name = "Fighter", .variable = "fighter", .parent = ClassId::entity, .doc = "A player or an enemy."});
   fighter.properties = {
       {"health", "integer", "`damage` and `heal` change it.", view_member<&EntityView::health>},
-      {"max_health", "integer", "With a loadout's or a party's scaling.",
+      {"max_health", "integer", "Its type's, or a player's with its loadout.",
        view_member<&EntityView::max_health>},
       {"eye", "Vec", "Where it sees and shoots from.", view_member<&EntityView::eye>},
       {"facing", "Vec", "A direction of length 1.", view_member<&EntityView::facing>},
-      {"items", "integer", "How many it has looted.", view_member<&EntityView::items>},
   };
   fighter.functions = {
       {"damage",

@@ -14,7 +14,7 @@ Strings followed_by(Strings first, const Strings& rest) {
 
 /// By their bits in `EntityView::buttons`.
 Strings button_names(const Rules& rules, const RunPlan&) {
-  return followed_by({"fire", "interact", "place_cover", "remove_cover", "jump", "sprint", "crouch", "dash"},
+  return followed_by(Strings(session::built_in_buttons.begin(), session::built_in_buttons.end()),
                      session::names_in(rules.declared.buttons));
 }
 

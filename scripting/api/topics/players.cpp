@@ -52,6 +52,7 @@ std::vector<Property> player_properties() {
   using session::Score;
   using session::Stance;
   return {
+      {"items", "integer", "How many it has looted.", view_member<&EntityView::items>},
       {"seat", "integer", "From 0.",
        [](Call& call, const EntityView& view) { return call.give(view.id.value - 1); }},
       {"loadout", "string", "The id of its loadout, or an empty string.", view_member<&EntityView::name>},
