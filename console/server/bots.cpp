@@ -45,7 +45,7 @@ struct Bot {
     const auto& members = peer.party().members();
     const auto self = std::ranges::find(members, peer.seat().value, &v1::Party::Member::seat);
     if (self == members.end()) return peer.flush();
-    send(mind.decide(peer.view(), *self, people));
+    send(mind.decide(peer.view(), peer.goals(), *self, people));
 
     // A reset and a lost connection both take readiness back.
     const bool is_awaited =
