@@ -19,9 +19,10 @@ export function describeGoal(stage: Stage, snapshot: Snapshot, self: Entity): st
   const fallen = ofKind(snapshot, "player").find(({ down }) => down);
   if (fallen)
     return `${memberOf(snapshot, fallen)?.name ?? "A player"} is down. Stand beside them and hold E.`;
-  const left = `${counted(ofKind(snapshot, "enemy").length, "enemy", "enemies")} left.`;
-  // A script's goals are on the map, and it may have changed what completes the stage.
-  if (snapshot.run.goals.length > 0) return left;
+  const enemies = counted(ofKind(snapshot, "enemy").length, "enemy", "enemies");
+  // A script's goals are on the map. It may bring more enemies, and change what completes the stage.
+  if (snapshot.run.goals.length > 0) return `Follow the goals in the corner of the map. ${enemies} about.`;
+  const left = `${enemies} left.`;
   if (stage.goal === "cleared") return `Clear the pack. ${left}`;
   const where = `Stage ${stage.index + 1} of ${stage.cast.levels.length}.`;
   const hasCore = stage.goal === "core" || ofKind(snapshot, "core").length > 0;
@@ -50,7 +51,7 @@ export function usePrompt(stage: Stage, snapshot: Snapshot, self: Entity): Promp
     const away = Math.hypot(distance(each, self), each.y - self.y);
     return declaredKind(stage.cast.game, each)?.interactive && away <= stage.interactReach ? away : Infinity;
   });
-  if (thing) return { text: titleOf(stage.cast, thing), usable: true };
+  if (thing) return { text: `Use: ${titleOf(stage.cast, thing)}`, usable: true };
   const door = cheapest(ofKind(snapshot, "door"), (each) => {
     const away = distanceToBox(each, self, stage.cast.playerEyeHeight);
     return away <= stage.interactReach ? away : Infinity;

@@ -29,7 +29,7 @@ function whereToBuy({ loadoutId }: Loadout, { offers }: Hideout, listener: Loado
 }
 
 export function loadoutList(choices: Choices, hideout: Hideout, listener: LoadoutListener): HTMLElement {
-  const missionId = chosenMission(choices)?.missionId;
+  const { missionId, loadouts: own = [] } = chosenMission(choices) ?? {};
   const chosen = chosenLoadout(choices, hideout, missionId);
   const cards = catalog.loadoutsOf(missionId).map((loadout) => {
     const { loadoutId, name, description } = loadout;
@@ -40,6 +40,8 @@ export function loadoutList(choices: Choices, hideout: Hideout, listener: Loadou
       loadout === chosen,
       usable ? () => listener.choose({ loadoutId }) : undefined,
       el("strong", { text: name }),
+      // What its scripts make of a mission's own is in no number here.
+      own.length > 0 && note(description),
       note(describeLoadout(loadout)),
       !usable && whereToBuy(loadout, hideout, listener),
     );

@@ -35,13 +35,12 @@ export function memberRow(
   party: Party,
   peer: Peer,
   state: Child,
-  fields: string[] = [],
+  fields?: string,
 ): HTMLElement {
   const { name, seat, participant, loadoutId } = member;
   const own = participant === peer.participant;
   const loadout = catalog.loadoutName(loadoutId, peer.missionId);
   const roles = [own && "you", seat === peer.latest?.run.owner && "owner", loadout];
-  const about = [...roles.filter(Boolean), ...fields].join(" · ");
   const mayKick = isOwner(peer) && !own && !party.guestsOnly;
   return el(
     "li",
@@ -50,7 +49,8 @@ export function memberRow(
       "div",
       { class: "who" },
       el("strong", { text: name }),
-      el("p", { class: "note", text: about, title: about }),
+      note(roles.filter(Boolean).join(" · ")),
+      fields !== undefined && el("div", { class: "fields", text: fields, title: fields }),
     ),
     member.connected ? state : tag("away", "bad"),
     mayKick &&
@@ -86,10 +86,10 @@ function condition(stage: Stage, { entities }: Snapshot, member: Party_Member): 
   );
 }
 
-/** The game's own that anyone may see of the other player in a seat. The own player's are on the map. */
-export function publicFields(stage: Stage, { entities, tick }: Snapshot, seat: number, peer: Peer): string[] {
-  if (seat + 1 === peer.entityId) return [];
-  return inBrief(readingsOf(stage.cast.game, entities.get(seat + 1), tick, peer.entityId));
+/** The game's own of another player, if it has any that all may see. The own player's are on the map. */
+export function publicFields(stage: Stage, snapshot: Snapshot, seat: number, peer: Peer): string | undefined {
+  const readings = readingsOf(stage.cast.game, snapshot.entities.get(seat + 1), snapshot.tick, peer.entityId);
+  return readings.length > 0 && seat + 1 !== peer.entityId ? inBrief(readings).join(" · ") : undefined;
 }
 
 /** The party in a fight. */

@@ -47,6 +47,7 @@ export class Pilot {
   private tickShare = 0;
   private moveSoFar = STILL;
   private steeredAtMs = 0;
+  private stunnedUntilTick = 0;
   private lastInput: PlayerInput | undefined;
 
   constructor(
@@ -67,19 +68,23 @@ export class Pilot {
   /** The server has dropped the inputs that were on their way. */
   restart(): void {
     this.prediction = this.pose = this.lastInput = undefined;
+    this.stunnedUntilTick = 0;
   }
 
   confirm(frame: Frame, snapshot: Snapshot, self: Entity): void {
     this.controls.hasMovement = snapshot.ownMotion !== undefined;
+    for (const { kind, target, amount, ticksAgo } of frame.cues) {
+      if (kind === "STUN" && target === self.id)
+        this.stunnedUntilTick = Math.max(this.stunnedUntilTick, frame.tick - ticksAgo + amount);
+    }
     this.prediction?.reconcile(confirmedPose(snapshot, self), frame.lastInput, snapshot, performance.now());
   }
 
   /** A page that is not drawn sends no inputs, so the game would take its buttons for held all that time. */
   letGoIfUnseen(peer: Peer, nowMs: number): void {
-    if (!this.lastInput?.gameButtons || nowMs - this.steeredAtMs <= MOST_FRAME_MS) return;
-    const resting = { ...this.lastInput, moveX: 0, moveZ: 0, viewedTick: 0, viewedFraction: 0 };
-    const buttons = resting.buttons & PlayerInput_Button.CROUCH;
-    this.send(peer, [{ ...resting, buttons, gameButtons: this.controls.takeGameButtons() }], nowMs);
+    if (!this.lastInput?.gameButtons || !this.pose || nowMs - this.steeredAtMs <= MOST_FRAME_MS) return;
+    const input = { ...this.lastInput, ...resting(this.pose), viewedTick: 0, viewedFraction: 0 };
+    this.send(peer, [{ ...input, gameButtons: this.controls.takeGameButtons() }], nowMs);
   }
 
   steer(peer: Peer, situation: Situation, nowMs: number): Entity {
@@ -96,9 +101,13 @@ export class Pilot {
     const aim = aimAt(pointer, { ...self, ...from }, eyeHeight, seen, stage);
     const carried = carriedWeapons(stage, memberOf(seen, self));
     controls.slot = Math.min(controls.slot, carried.length - 1);
+    // An input that is sent now is applied that much later than the latest frame.
+    const isStunned = latest.tick + this.delayMs / MS_PER_TICK < this.stunnedUntilTick;
+    const steering = (move: Point, buttons: number): Steering =>
+      self.down || seen.run.results || isStunned ? resting(from) : steeringOf(move, buttons, from, pointer);
     const inputs = this.finishTicks(controls.direction(), elapsedMs).map(
       (move): Omit<PlayerInput, "sequence"> => ({
-        ...steeringOf(move, controls.takeButtons(), from, situation),
+        ...steering(move, controls.takeButtons()),
         ...{ aim, weapon: carried[controls.slot] ?? 0, gameButtons: controls.takeGameButtons() },
         ...{ viewedTick: Math.floor(seen.tick), viewedFraction: seen.tick % 1 },
       }),
@@ -106,7 +115,7 @@ export class Pilot {
     if (inputs.length > 0) this.send(peer, inputs, nowMs);
 
     const meanMove = moved(STILL, this.moveSoFar, 1 / (this.tickShare || 1));
-    const underWay = steeringOf(meanMove, controls.buttons(), from, situation);
+    const underWay = steering(meanMove, controls.buttons());
     const { x, y, z, motion } = (this.pose = prediction.shown(underWay, this.tickShare, elapsedMs));
     return {
       ...self,
@@ -152,12 +161,13 @@ export class Pilot {
 }
 
 /** A player who cannot act stays as low as it is, and lets go of a ladder. */
-function steeringOf(move: Point, buttons: number, from: Pose, { self, seen, pointer }: Situation): Steering {
-  const { motion } = from;
-  const { CROUCH, JUMP, DASH } = PlayerInput_Button;
-  if (self.down || seen.run.results)
-    return { moveX: 0, moveZ: 0, buttons: (motion?.crouched ? CROUCH : 0) | (motion?.airborne ? JUMP : 0) };
-  const dashes = motion && buttons & DASH && move.x === 0 && move.z === 0;
+function resting({ motion }: Pose): Steering {
+  const { CROUCH, JUMP } = PlayerInput_Button;
+  return { moveX: 0, moveZ: 0, buttons: (motion?.crouched ? CROUCH : 0) | (motion?.airborne ? JUMP : 0) };
+}
+
+function steeringOf(move: Point, buttons: number, from: Pose, pointer: Point): Steering {
+  const dashes = from.motion && buttons & PlayerInput_Button.DASH && move.x === 0 && move.z === 0;
   // A dash with no move goes toward the pointer. A move this short is no walk, should the dash be refused.
   const { x, z } = dashes ? moved(STILL, minus(pointer, from), 0.001 / (distance(pointer, from) || 1)) : move;
   return { moveX: Math.fround(x), moveZ: Math.fround(z), buttons };

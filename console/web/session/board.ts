@@ -13,7 +13,7 @@ export function fieldGauge({ name, label, type, text, share, blank }: Reading): 
     attributes,
     el("bdi", { text: label }),
     " ",
-    el("bdi", { class: `value ${type.toLowerCase()}`, text }),
+    el("bdi", { class: type === "COUNTDOWN" ? "value ticking" : "value", text }),
     share !== undefined && setShare(el("span", { class: "bar" }), share),
   );
 }
@@ -28,7 +28,9 @@ export class Board {
 
   update(game: Game, snapshot: Snapshot | undefined): void {
     const tick = snapshot?.tick ?? 0;
-    const goals = (snapshot?.run.goals ?? []).map(({ id, text, endsAtTick }) => ({
+    // Ticks go on when the run is over, and its clocks would too.
+    const open = snapshot && !snapshot.run.results ? snapshot.run.goals : [];
+    const goals = open.map(({ id, text, endsAtTick }) => ({
       ...{ id, text },
       clock: endsAtTick > 0 && (timeLeft(endsAtTick, tick) || "0:00"),
     }));

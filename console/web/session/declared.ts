@@ -50,7 +50,7 @@ export interface Reading {
   text: string;
   /** How full its bar is, if it has one. */
   share?: number;
-  /** It is 0, or a countdown that has run out. */
+  /** A number that is 0, a flag that is off, or a countdown that has run out. */
   blank: boolean;
 }
 
@@ -61,7 +61,7 @@ function read(field: GameDeclarations_Field, value: number, tick: number): Readi
     case "FLAG":
       return { ...reading, text: value ? "yes" : "no" };
     case "CHOICE":
-      return { ...reading, text: spaced(values[value] ?? String(value)) };
+      return { ...reading, text: spaced(values[value] ?? String(value)), blank: false };
     case "COUNTDOWN":
       return { ...reading, text: timeLeft(value, tick) || "–", blank: value <= tick };
     default:
@@ -82,9 +82,9 @@ export function readingsOf(game: Game, entity: Entity | undefined, tick: number,
 
 /** For where there is little room: those that are not blank, each in a word or two. */
 export function inBrief(readings: Reading[]): string[] {
-  const brief = ({ type, label, text }: Reading): string =>
-    type === "FLAG" ? label : type === "CHOICE" ? text : `${label} ${text}`;
-  return readings.filter(({ blank }) => !blank).map(brief);
+  return readings
+    .filter(({ blank }) => !blank)
+    .map(({ type, label, text }) => (type === "FLAG" ? label : `${label} ${text}`));
 }
 
 /** What an entity is called, but for a player. */

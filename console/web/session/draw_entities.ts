@@ -108,9 +108,18 @@ function drawPlayer(surface: Surface, stage: Stage, snapshot: Snapshot, player: 
   }
 }
 
+/** A lock on an open door is in nobody's way, and is not shown. */
+function isBarred({ locked, open }: Entity): boolean {
+  return locked && !open;
+}
+
+function doorColour(door: Entity): string {
+  return isBarred(door) ? COLOUR.locked : COLOUR.door;
+}
+
 /** An open one leaves its outline, and a post at each end. */
 function drawDoor(surface: Surface, door: Entity): void {
-  const colour = door.locked ? COLOUR.locked : COLOUR.door;
+  const colour = doorColour(door);
   const alongX = door.size.x >= door.size.z;
   const thickness = Math.max(Math.min(door.size.x, door.size.z), surface.metres(5));
   const [yaw, width] = alongX ? [door.yaw, door.size.x] : [door.yaw + Math.PI / 2, door.size.z];
@@ -185,7 +194,9 @@ function drawLabels(
   const cores = ofKind(snapshot, "core").map((core) => named(core, "core", COLOUR.amber, 1.4));
   const lesser = [...ofKind(snapshot, "enemy"), ...ofKind(snapshot, "container")].map((entity) => {
     const colour = cutaway.opacity(entity) < 1 || entity.kind !== "enemy" ? COLOUR.faint : COLOUR.text;
-    return named(entity, "", colour, 1.4 * bodyRadius(surface, stage, entity));
+    // A game's own rules may treat each type of enemy differently, and all are drawn alike.
+    const name = game && entity.kind === "enemy" ? titleOf(stage.cast, entity) : "";
+    return named(entity, name, colour, 1.4 * bodyRadius(surface, stage, entity));
   });
   const things = ofKind(snapshot, "game").map((thing) => {
     const colour = colourOf(declaredKind(game, thing));
@@ -193,7 +204,7 @@ function drawLabels(
   });
   const doors = ofKind(snapshot, "door")
     .filter((door) => cutaway.opacity(door) === 1)
-    .map((door) => named(door, door.locked ? "locked" : "", door.locked ? COLOUR.locked : COLOUR.door, 0.3));
+    .map((door) => named(door, isBarred(door) ? "locked" : "", doorColour(door), 0.3));
   const others = [...things, ...goalLabels(snapshot, cutaway), ...doors, ...lesser];
   surface.nameAll(
     [...players, ...cores],

@@ -8,6 +8,7 @@ import type { Cutaway } from "./heights";
 const LIFE_TICKS: Partial<Record<Cue["kind"], number>> = {
   SHOT: 4,
   HIT: 18,
+  STUN: 24,
   IMPACT: 8,
   DEATH: 12,
   CANCEL: 24,
@@ -53,6 +54,10 @@ function drawCue(surface: Surface, snapshot: Snapshot, cue: Cue, age: number): v
       });
     case "DEATH":
       return surface.ring(at, 0.4 + age, { colour: COLOUR.text, px: 2 });
+    case "STUN":
+      // An enemy shows it by its colour.
+      if (snapshot.entities.get(cue.target)?.kind === "player") float("stunned", COLOUR.amber);
+      return;
     case "CANCEL":
       return float("cancelled", COLOUR.amber);
     case "REVIVE":

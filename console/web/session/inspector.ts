@@ -62,7 +62,7 @@ export class Inspector {
   readonly panel = el(
     "div",
     {},
-    section("Why", this.players, this.members, this.things, this.fields, this.why),
+    section("Why", this.players, this.members, this.things, this.why, this.fields),
     this.timeline,
   );
 
