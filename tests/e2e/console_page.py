@@ -3,6 +3,7 @@
 PYTEST_DONT_REWRITE, since tests import it before pytest loads it as a plugin.
 """
 
+import contextlib
 import re
 import shutil
 
@@ -120,6 +121,19 @@ def sit_down(page, session):
     page.click("a[href='#play']")
     page.reload()
     page.shows("#help[aria-busy=false]")  # Until then it cannot predict, and what is below may move.
+
+
+@contextlib.contextmanager
+def holding(page, key):
+    ActionChains(page.driver).key_down(key).perform()
+    try:
+        yield
+    finally:
+        ActionChains(page.driver).key_up(key).perform()
+
+
+def own_x(page):
+    return float(page.shows("#place", ",").split(",")[0])
 
 
 def choose_mission(page, mission):

@@ -1,12 +1,11 @@
 """Storeys, the controller and a designer's own level, in the browser."""
 
-import contextlib
 import json
 import subprocess
 
 from admin_port import arena
 from conftest import ROOT
-from console_page import MARKUP, newest_session, sit_down
+from console_page import MARKUP, holding, newest_session, own_x, sit_down
 from own_level import HALL, HALL_FILES, boxes_obj, session_on, upload
 from selenium.webdriver import ActionChains, Keys
 from waiting import eventually
@@ -41,19 +40,6 @@ const [x, y] = [canvas.width / 2 + arguments[0], canvas.height / 2 + arguments[1
 const [red, green, blue] = canvas.getContext("2d").getImageData(x, y, 1, 1).data;
 return red + green + blue;
 """
-
-
-@contextlib.contextmanager
-def holding(page, key):
-    ActionChains(page.driver).key_down(key).perform()
-    try:
-        yield
-    finally:
-        ActionChains(page.driver).key_up(key).perform()
-
-
-def own_x(page):
-    return float(page.shows("#place", ",").split(",")[0])
 
 
 def shows_storey(page, number):
