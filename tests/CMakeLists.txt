@@ -50,7 +50,7 @@ packraid_tests(pack FOLDERS sim/movement sim/pack sim/squad sim/session content/
 
 # Rules in Lua
 packraid_tests(sandbox FOLDERS scripting/sandbox LIBRARIES packraid_script_sandbox)
-packraid_tests(scripting FOLDERS scripting/api sim/session/fight
+packraid_tests(scripting FOLDERS scripting/api scripting/holdout sim/session/fight
                LIBRARIES packraid_scripting packraid_content_sessions packraid_level_builder)
 
 # Serving sessions

@@ -47,6 +47,29 @@ expect = [
     )
 
 
+def test_a_locked_door_stays_shut_and_only_a_medic_gets_the_fallen_up(play):
+    play(
+        """
+setup.player.health = 1000
+setup.loadouts.gunner.health_percent = 5
+steps = [
+  { do = "walk", peers = "A", to = [-12, 0, 0] },
+  { do = "press", peers = "A", button = "interact" },
+  { do = "keep_pressing", peers = "A", button = "heal" },
+  { do = "walk", peers = "A", to = [0, 0, -4] },
+  { do = "wait", peers = "A", down = true, mark = "down" },
+  { do = "walk", peers = "B", to = "A", within = 5 },
+  { do = "press", peers = "B", button = "heal" },
+]
+expect = [
+  { that = "No door opens", doors = "all", open = false },
+  { that = "The gunner cannot heal", peers = "A", to = "down", healed = 0 },
+  { that = "The medic gets it up", peers = "A", from = "down", when = "ever", health = 45 },
+]
+"""
+    )
+
+
 def test_leaving_and_returning_gains_nothing(play):
     play(
         """

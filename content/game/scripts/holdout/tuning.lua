@@ -3,7 +3,7 @@
 return {
   seconds = 180,
 
-  feast = { portions = 100, radius = 3, bite_seconds = 1.5 }, -- Each rat eats one portion at a bite.
+  feast = { portions = 100, radius = 3, bite_seconds = 2 }, -- Each rat eats one portion at a bite.
 
   -- By the id of the loadout. `spare` and `grenades` are what it starts with, and the most that it carries.
   classes = {
@@ -17,7 +17,7 @@ return {
     reload_seconds = 1.5,
     -- A player with no spare rounds scrounges a few, slowly, so that nobody is left helpless.
     scrounge_seconds = 3,
-    scrounged = 12,
+    scrounged = 15,
   },
 
   grenade = { speed = 14, lift = 2, gravity = 12, fuse_seconds = 2, radius = 4.5, damage = 90, noise = 40 },
@@ -60,7 +60,7 @@ return {
       door = "laundry",
       shelf = "laundry_shelf",
       drain = "laundry_drain",
-      packs = { { crawler = 3 }, { rat = 3 }, { skunk = 2, magpie = 1 }, { rat = 3 }, { crawler = 2, lobber = 1 } },
+      packs = { { crawler = 3 }, { rat = 3 }, { skunk = 2, magpie = 1 }, { rat = 2 }, { crawler = 1, lobber = 1 } },
     },
   },
 
