@@ -189,7 +189,9 @@ std::string MovementChecker::fault_in_flight(const Player& before, const Player&
   const session::MovementRules& moves = *rules_.player.movement;
   // Within many steps it may have landed and jumped again.
   if (steps > 1 || is_supported(now, terrain)) {
-    flight = {now.position.y + (steps > 1 ? moves.step_height : 0), {}, limits_of(before, now)};
+    Limits limits = limits_of(before, now);
+    if (now.stance.airborne) limits.widen(flight.limits);  // It may as well be in the same jump.
+    flight = {now.position.y + (steps > 1 ? moves.step_height : 0), {}, limits};
     return {};
   }
   flight.limits.widen(limits_of(before, now));
@@ -222,11 +224,20 @@ bool MovementChecker::is_on_link(const pack::Enemy& member, const world::Level& 
   });
 }
 
+bool MovementChecker::has_footing(const pack::Enemy& member, const world::Terrain& terrain,
+                                  world::Agent agent) {
+  // An order may change its type on a link, which stays that of the type that set out.
+  world::Agent& set_out_as = agents_on_foot_.try_emplace(member.id, agent).first->second;
+  if (member.action < pack::Action::dropping) set_out_as = agent;
+  return terrain.on_navmesh(agent, member.position) || is_on_link(member, terrain.level(), agent) ||
+         (set_out_as != agent && is_on_link(member, terrain.level(), set_out_as));
+}
+
 std::string MovementChecker::fault_of(const pack::Enemy& member, const TickChange& change) {
   const world::Level& level = change.terrain.level();
   const pack::EnemyType& type = rules_.enemies.at(member.type);
   const std::optional<world::Agent> agent = level.agent_of(session::agent_size(type));
-  if (!agent || !(change.terrain.on_navmesh(*agent, member.position) || is_on_link(member, level, *agent)))
+  if (!agent || !has_footing(member, change.terrain, *agent))
     return fmt::format("member {} stood at {}", member.id.value, text_of(member.position));
 
   const pack::Enemy* before = change.before.enemy(member.id);

@@ -68,10 +68,12 @@ class MovementChecker {
                               const world::Terrain& terrain);
   bool is_supported(const session::Player& player, const world::Terrain& terrain) const;
   bool is_on_link(const pack::Enemy& member, const world::Level& level, world::Agent agent);
+  bool has_footing(const pack::Enemy& member, const world::Terrain& terrain, world::Agent agent);
 
   const session::Rules& rules_;
   std::optional<movement::Rules> controller_;
   std::map<Seat, Flight> flights_;
+  std::map<EntityId, world::Agent> agents_on_foot_;  ///< Of each member, when it last was on no link.
   std::map<std::pair<const world::Level*, world::Agent>, std::vector<world::Link>> links_;
 };
 

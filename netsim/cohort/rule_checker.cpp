@@ -172,7 +172,12 @@ class RuleChecker::SessionChecker {
     if (member != nullptr &&
         glm::distance(start.eye, member->position + Vec3(0, type.eye_height, 0)) > look_tolerance_m)
       return "the sighting was not from its own eye";
-    if (const std::optional<std::string> fault = fault_in_point_seen(start.seen, *victim)) return fault;
+    // A game's rules may have placed the victim elsewhere after the look, in the tick of the member's spawn.
+    const session::Player* earlier = has_rules() && age + 1 < std::ssize(trace_)
+                                         ? trace_[trace_.size() - 2 - age].player(windup.target)
+                                         : nullptr;
+    const std::optional<std::string> fault = fault_in_point_seen(start.seen, *victim);
+    if (fault && (earlier == nullptr || fault_in_point_seen(start.seen, *earlier))) return fault;
     if (glm::distance(start.eye, start.seen) > type.sight_range + 0.01F)
       return "its victim was out of its sight range";
     if (!terrains_[terrains_.size() - 1 - age].line_of_sight(start.eye, start.seen)) {

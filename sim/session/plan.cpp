@@ -1,6 +1,7 @@
 #include "sim/session/plan.hpp"
 
 #include <algorithm>
+#include <climits>
 
 #include "sim/core/fail.hpp"
 #include "sim/core/text.hpp"
@@ -19,8 +20,13 @@ namespace {
 constexpr float spiral_scale_m = 0.9F;
 /// Between two bodies as they start, so that none begins by shuffling clear of another.
 constexpr float starting_gap_m = 0.2F;
-/// After this many taken places a body starts on top of another, and shuffles clear.
-constexpr int tries_for_room = 40;
+/// How hard room is looked for.
+struct RoomSearch {
+  int tries = 40;  ///< After this many taken places a body starts on top of another, and shuffles clear.
+  int places = INT_MAX;  ///< Of the spiral, which then starts again.
+};
+/// In play each try costs a tick's time, and more the further out it is.
+constexpr RoomSearch search_in_play{12, 256};
 /// A spawn may lie where a wide type does not fit; that type then starts this far from it at most.
 constexpr world::Reach around_spawn{8, 2};
 /// A navmesh's heights are rough, so a player's leaps are planned this much lower than it can go.
@@ -34,7 +40,8 @@ Error bad_stage(fmt::format_string<Args...> message, Args&&... args) {
 /// Finds room for one body after another.
 class Placer {
  public:
-  explicit Placer(const world::Terrain& terrain) : terrain_(terrain) {}
+  explicit Placer(const world::Terrain& terrain, RoomSearch search = {})
+      : terrain_(terrain), search_(search) {}
 
   Result<world::NavPoint> floor_at(world::Agent agent, Vec3 point, std::string_view who,
                                    world::Reach reach = {}, world::AreaMask areas = world::all_areas) const {
@@ -49,8 +56,8 @@ class Placer {
   Vec3 take_near(world::Agent agent, const world::NavPoint& centre, float radius, world::AreaMask areas,
                  int& turn) {
     world::NavPoint at = centre;
-    for (int tries = 0; tries < tries_for_room; ++tries) {
-      const int step = turn++;
+    for (int tries = 0; tries < search_.tries; ++tries) {
+      const int step = turn++ % search_.places;
       const Vec2 heading = pack::turn_of(pack::golden_angle_degrees * step);
       at = centre;
       const float distance = spiral_scale_m * std::sqrt(static_cast<float>(step));
@@ -71,6 +78,7 @@ class Placer {
   }
 
   const world::Terrain& terrain_;
+  RoomSearch search_;
   std::vector<pack::Cylinder> taken_;
 };
 
@@ -218,7 +226,7 @@ Result<RunPlan> lay_out(const Rules& rules, RunPlan plan) {
 
 Result<PackPlan> lay_out_pack(const Rules& rules, const StagePlan& stage, const world::Terrain& terrain,
                               std::span<const pack::Cylinder> bodies, std::size_t turn, PackPlan pack) {
-  Placer placer(terrain);
+  Placer placer(terrain, search_in_play);
   for (const pack::Cylinder& body : bodies) placer.take(body.feet, body.radius);
   TRY(place_pack(rules, stage, terrain, placer, turn, pack));
   return pack;

@@ -91,7 +91,7 @@ void Session::tick() { run_tick(*state_); }
 
 Status Session::order(const pack::Order& order) {
   TRY(state_->stage->enemies.order(order));
-  forget_order(*state_, order.member);
+  forget_replaced_order(*state_, order);
   state_->publish_enemies();
   return {};
 }

@@ -67,7 +67,8 @@ void describe_game_entities(Table& api) {
        {{"kind", "KindName"}, {"flight", "Flight"}},
        {"GameEntity?", "Reason?"},
        "Sends one flying until `on.impact`. It does no damage of itself. An enemy can launch one only at a "
-       "`target` that it sees.",
+       "`target` that it sees, and from beside itself. Once that has landed, it can be the `source` of "
+       "damage to players in sight of it.",
        launch_entity,
        200},
   });

@@ -133,7 +133,8 @@ void describe_packs(Table& api) {
       {"spawn_pack",
        {{"pack", "PackSpawn"}},
        {"Pack"},
-       "Its members stand on the floor around the point at once. It is an error if they find no room.",
+       "Its members stand on the floor around the point at once. Those who find no room start on top of "
+       "others, and shuffle clear. It is an error if there is no floor.",
        spawn_pack,
        500},
       {"noise",

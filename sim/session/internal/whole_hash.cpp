@@ -125,9 +125,15 @@ class WholeHash : public FieldHash<WholeHash> {
   void add_one(const GameGoal& value) { ADD_ALL_FIELDS(value, id, text, position, radius, ends_at); }
   void add_one(const TrackedArea& value) { ADD_ALL_FIELDS(value, area, inside); }
   void add_one(const GameArea& value) { ADD_ALL_FIELDS(value, name, bounds, radius); }
-  void add_one(const PackRecord& value) { ADD_ALL_FIELDS(value, id, name, contacts, note, alert); }
-  void add_one(const EnemyRecord& value) { ADD_ALL_FIELDS(value, id, intent, note); }
-  void add_one(const OrderNote& /*note*/) {}  // It is only wording, which a later build may change.
+  void add_one(const PackRecord& value) {
+    // Here and below, the notes are only wording, which a later build may change.
+    const auto& [id, name, contacts, note, alert] = value;
+    add(id, name, contacts);
+  }
+  void add_one(const EnemyRecord& value) {
+    const auto& [id, intent, notes] = value;
+    add(id, intent);
+  }
   void add_one(const InteractionVerdict& value) { ADD_ALL_FIELDS(value, target, allowed); }
   void add_one(const MovementChange& value) { ADD_ALL_FIELDS(value, rules, notice); }
 

@@ -95,14 +95,17 @@ TEST(GameControls, AnEnemyHarmsOnlyAPlayerThatItSeesItself) {
   RuledFight fight(walled_off("{orders = 'guard', members = [{type = 'crawler', at = [0, 0, -9]}]}"));
   fight.run(0.5);
   const EntityId enemy = fight.enemy(0).id;
-  const session::Launch stone{.from = {0, 1, -1},
-                              .velocity = {0, 0, 9},
-                              .duration = Ticks{30},
-                              .source = enemy,
-                              .target = first_player};
+  const auto stone = [&](const GameControls& game, EntityId target = first_player) {
+    const Vec3 from = game.view(enemy)->eye;
+    return session::Launch{.from = from,
+                           .velocity = (Vec3{0, 1, 0} - from) * 6.0F,
+                           .duration = Ticks{30},
+                           .source = enemy,
+                           .target = target};
+  };
   fight.act([&](GameControls& game) {
     EXPECT_EQ(game.damage(first_player, 10, enemy, "").error().reason, "NO_CONTACT");
-    EXPECT_EQ(game.launch(stone).error().reason, "NO_CONTACT");
+    EXPECT_EQ(game.launch(stone(game)).error().reason, "NO_CONTACT");
     must(game.set_door_open(fight.session.doors()[0].id, true));
   });
   EXPECT_EQ(fight.player(0).shield, 50);
@@ -115,7 +118,13 @@ TEST(GameControls, AnEnemyHarmsOnlyAPlayerThatItSeesItself) {
   };
   fight.act([&](GameControls& game) {
     must(game.damage(first_player, 10, enemy, ""));
-    must(game.launch(stone));
+    EXPECT_EQ(game.launch(stone(game, {2})).error().reason, "NO_SUCH_ENTITY");
+    session::Launch from_afar = stone(game);
+    from_afar.from = {0, 1, -1};
+    EXPECT_EQ(game.launch(from_afar).error().reason, "BAD_ARGUMENT");
+    const EntityId flying = must(game.launch(stone(game)));
+    EXPECT_EQ(game.damage(first_player, 10, flying, "").error().reason, "NO_CONTACT");
+    EXPECT_FALSE(game.place(flying, {0, 1, 0}));
     must(game.remove(enemy));  // What it has launched flies on.
   });
   fight.run(0.3);
@@ -140,6 +149,7 @@ TEST(GameControls, AnOrderMovesTheEnemyAndShowsInWhyWhileItLasts) {
   fight.act([&](GameControls& game) {
     must(game.order({fight.enemy(0).id, pack::Script{Vec3{15, 0, -9}, Ticks{120}}},
                     {"scripts/a.lua:7", "it is shy"}));
+    must(game.order({fight.enemy(0).id, pack::SetEnabled{true}}, {"scripts/a.lua:8"}));
   });
   fight.run(3.5);
   EXPECT_NEAR(fight.enemy(0).position.x, 15, 0.5);
@@ -243,6 +253,27 @@ TEST(GameControls, FieldsGoWithAPlayerAndNotWithItsSeat) {
   fight.tick();
   EXPECT_THAT(told, ::testing::ElementsAre("left 9", "joined 0 false", "joined 9 true"));
   EXPECT_THAT(fight.session.fields(), ::testing::ElementsAre(session::FieldValue{{3}, 0, 9}));
+}
+
+TEST(GameControls, ATickHasRoomForOnlySoManyCues) {
+  RuledFight fight(Scene{});
+  int stuns = 0;
+  fight.act([&](GameControls& game) {
+    while (stuns < 9000 && game.stun(first_player, {})) ++stuns;
+  });
+  EXPECT_EQ(fight.session.cues().size(), 2048);
+}
+
+TEST(GameControls, ACoreCanBeTakenAwayAndSetAgainInOneTick) {
+  RuledFight fight(Scene{});
+  fight.act([&](GameControls& game) {
+    must(game.set_stage_goal(session::Goal::core, Vec3{9, 0, 9}));
+    must(game.set_stage_goal(session::Goal::none, {}));
+    must(game.set_stage_goal(session::Goal::core, Vec3{1, 0, 0}));
+    EXPECT_NEAR(game.view({})->position.x, 1, 0.1);
+  });
+  fight.press(0, session::button::interact, {1, 0, 0});
+  EXPECT_EQ(fight.session.phase(), session::Phase::victory);
 }
 
 TEST(GameControls, AnUndeclaredButtonIsRefusedByItsValue) {

@@ -63,4 +63,9 @@ Status check_room(std::string_view what, std::size_t count, std::size_t limit) {
   return fail("GAME_LIMIT", "there are {} {} already, which is the limit", limit, what);
 }
 
+Status check_cue_room(const SessionState& state) {
+  constexpr std::size_t max_cues = 2 * max_members;  // A hit and a death for every enemy.
+  return check_room("cues in this tick", state.cues.size(), max_cues);
+}
+
 }  // namespace packraid::session

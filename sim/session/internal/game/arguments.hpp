@@ -20,5 +20,7 @@ Status check_duration(std::string_view what, Ticks duration);
 Status check_text(std::string_view what, std::string_view text, std::size_t max_bytes);
 /// Fails with GAME_LIMIT if `count` leaves no room for one more.
 Status check_room(std::string_view what, std::size_t count, std::size_t limit);
+/// For a call that raises built-in cues, of which clients can take only so many.
+Status check_cue_room(const SessionState& state);
 
 }  // namespace packraid::session

@@ -19,7 +19,10 @@ void bury_remains(SessionState& state) {
     const std::size_t count = remains.size();  // The rules may add to them.
     for (std::size_t i = 0; i < count; ++i) leave_areas(state, remains[i].view.id);
     tell_rules(state);
-    for (std::size_t i = 0; i < count; ++i) post_event(state, event::Gone{remains[i].view.id});
+    for (std::size_t i = 0; i < count; ++i) {
+      if (!view_of_entity(state, remains[i].view.id).value().exists)
+        post_event(state, event::Gone{remains[i].view.id});
+    }
     tell_rules(state);
     remains.erase(remains.begin(), remains.begin() + count);
   }

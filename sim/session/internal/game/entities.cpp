@@ -62,6 +62,8 @@ Status GameControls::place(EntityId id, Vec3 position) {
   TRY(check_point("the position", position));
   if (TRY(existing_entity(state_, id, {EntityKind::player, EntityKind::game})).kind == EntityKind::game) {
     GameEntity& entity = *find_by_id(state_.game->stage.entities, id);
+    if (entity.source != EntityId{} && !seat_of(entity.source))
+      return fail("BAD_ARGUMENT", "what an enemy has launched only flies, and cannot be placed");
     entity.facing = pack::direction_or(flat(position - entity.position), entity.facing);
     entity.position = position;
     return {};

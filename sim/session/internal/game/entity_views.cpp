@@ -126,7 +126,9 @@ const Remains* find_remains(const SessionState& state, EntityId id) {
 }
 
 std::optional<EntityView> view_of_entity(const SessionState& state, EntityId id) {
-  if (const Remains* remains = find_remains(state, id)) return remains->view;
+  const bool is_core_in_place =
+      id == EntityId{} && state.stage->core;  // Each new core has the id of the last.
+  if (const Remains* remains = is_core_in_place ? nullptr : find_remains(state, id)) return remains->view;
   if (id == session_entity) return view_at(id, EntityKind::session, {});
   const std::optional<Seat> seat = seat_of(id);
   if (!seat) return view_in_stage(state, id);

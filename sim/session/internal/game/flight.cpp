@@ -18,6 +18,9 @@ constexpr double max_flight_s = 600;
 /// It lands this far short of the level, so that a ray from there does not start inside a wall.
 constexpr float landing_gap_m = 0.05F;
 
+/// Beyond the size of its body.
+constexpr float max_muzzle_gap_m = 2;
+
 struct Ray {
   Vec3 from{};
   Vec3 direction{};  ///< Length 1.
@@ -70,6 +73,18 @@ std::optional<EntityId> fly_one_tick(const SessionState& state, GameEntity& enti
   return stays_in_range && state.now < *entity.flies_until ? std::nullopt : std::optional(EntityId{});
 }
 
+/// It is an attack, so it starts at the enemy and needs its contact.
+Status check_enemy_launch(SessionState& state, const EntityView& enemy, const Launch& launch) {
+  if (launch.target == EntityId{})
+    return fail("BAD_ARGUMENT", "an enemy launches only at a target, which is a player that it sees");
+  TRY(check_contact(enemy, TRY(existing_player(state, launch.target))->seat));
+  const pack::EnemyType& type = state.rules.enemies[enemy.type];
+  TRY(check_between("the distance from an enemy's eye to what it launches",
+                    glm::distance(enemy.eye, launch.from), 0, type.height + type.radius + max_muzzle_gap_m));
+  if (state.stage->terrain.line_of_sight(enemy.eye, pack::raised(launch.from, landing_gap_m))) return {};
+  return fail("NO_CONTACT", "a wall is between enemy {} and where it would launch from", enemy.id.value);
+}
+
 }  // namespace
 
 void fly_game_entities(SessionState& state) {
@@ -91,9 +106,7 @@ Result<EntityId> GameControls::launch(const Launch& launch) {
   if (launch.source != EntityId{}) {
     const EntityView source =
         TRY(existing_entity(state_, launch.source, {EntityKind::player, EntityKind::enemy}));
-    if (source.kind == EntityKind::enemy && !seat_of(launch.target))
-      return fail("BAD_ARGUMENT", "an enemy launches only at a target, which is a player that it sees");
-    if (source.kind == EntityKind::enemy) TRY(check_contact(source, *seat_of(launch.target)));
+    if (source.kind == EntityKind::enemy) TRY(check_enemy_launch(state_, source, launch));
   }
   return add_game_entity(state_, {.kind = launch.kind,
                                   .position = launch.from,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 #include <cstdint>
 #include <memory>
@@ -36,7 +37,7 @@ struct PackRecord {
 struct EnemyRecord {
   EntityId id;
   pack::Intent intent{};  ///< As the rules were last told.
-  OrderNote note;
+  std::array<OrderNote, std::variant_size_v<decltype(pack::Order::what)>> notes;  ///< By the kind of order.
 };
 
 struct TrackedArea {

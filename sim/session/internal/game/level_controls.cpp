@@ -33,6 +33,7 @@ Result<const world::Path*> GameControls::find_path(Vec3 from, Vec3 to,
 
 Result<bool> GameControls::set_door_open(EntityId door, bool open) {
   TRY(existing_entity(state_, door, {EntityKind::door}));
+  TRY(check_cue_room(state_));
   const Door& moved = *find_by_id(state_.stage->doors, door);
   move_door(state_, moved.index, open, {});
   return moved.open == open;

@@ -59,12 +59,12 @@ void add_orders_to_why(const SessionState& state, pack::Explanation& explanation
   begin_with(pack.note);
   begin_with(pack.alert);
   if (const EnemyRecord* enemy = find_by_id(state.game->stage.enemies, explanation.enemy.id))
-    begin_with(enemy->note);
+    std::ranges::for_each(enemy->notes, begin_with);
 }
 
-void forget_order(SessionState& state, EntityId enemy) {
-  if (EnemyRecord* record = state.game ? find_by_id(state.game->stage.enemies, enemy) : nullptr)
-    record->note = {};
+void forget_replaced_order(SessionState& state, const pack::Order& order) {
+  if (EnemyRecord* record = state.game ? find_by_id(state.game->stage.enemies, order.member) : nullptr)
+    record->notes.at(order.what.index()) = {};
 }
 
 Status GameControls::order(const pack::Order& order, OrderOrigin origin) {
@@ -73,7 +73,8 @@ Status GameControls::order(const pack::Order& order, OrderOrigin origin) {
   TRY(state_.stage->enemies.order(order));
   announce_new_enemies(state_);  // It has no record yet if the run has only just started.
   const OrderNote note = std::visit([&](const auto& what) { return note_of(state_, what); }, order.what);
-  find_by_id(state_.game->stage.enemies, order.member)->note = signed_by(origin, note);
+  find_by_id(state_.game->stage.enemies, order.member)->notes.at(order.what.index()) =
+      signed_by(origin, note);
   return {};
 }
 

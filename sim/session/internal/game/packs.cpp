@@ -29,6 +29,17 @@ void announce_contacts(SessionState& state, std::size_t number, std::uint16_t co
   }
 }
 
+/// The pack that had this number before.
+void forget_pack(SessionState& state, std::size_t number) {
+  announce_contacts(state, number, 0);
+  const auto forget = [&](Avatar& avatar) {
+    if (avatar.absence)
+      std::erase_if(avatar.absence->alerted, [&](const AlertedPack& one) { return one.pack == number; });
+  };
+  std::ranges::for_each(state.avatars, forget);
+  std::ranges::for_each(state.leavers, forget, &Leaver::avatar);
+}
+
 Status check_pack_plan(const Rules& rules, const PackPlan& pack) {
   TRY(check_text("the name of a pack", pack.name, max_game_name_bytes));
   TRY(check_between("the number of a pack's members", pack.members.size(), 1, max_members));
@@ -56,7 +67,7 @@ std::vector<pack::Cylinder> standing_bodies(const SessionState& state) {
 PackId record_pack(SessionState& state, std::size_t number, const std::string& name) {
   GameState& game = *state.game;
   if (number >= game.stage.packs.size()) game.stage.packs.resize(number + 1);
-  announce_contacts(state, number, 0);  // For the pack that had the number before.
+  forget_pack(state, number);
   game.stage.packs[number] = {PackId{++game.last_pack.value}, name};
   return game.last_pack;
 }
