@@ -77,7 +77,8 @@ std::optional<EntityId> fly_one_tick(const SessionState& state, GameEntity& enti
 Status check_enemy_launch(SessionState& state, const EntityView& enemy, const Launch& launch) {
   if (launch.target == EntityId{})
     return fail("BAD_ARGUMENT", "an enemy launches only at a target, which is a player that it sees");
-  TRY(check_contact(enemy, TRY(existing_player(state, launch.target))->seat));
+  const Seat seat = TRY(existing_player(state, launch.target))->seat;
+  TRY(check_contact(enemy, seat));
   const pack::EnemyType& type = state.rules.enemies[enemy.type];
   TRY(check_between("the distance from an enemy's eye to what it launches",
                     glm::distance(enemy.eye, launch.from), 0, type.height + type.radius + max_muzzle_gap_m));
