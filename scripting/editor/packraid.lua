@@ -312,7 +312,7 @@ function game.near(point, radius, kind) end
 ---@return Pack[]
 function game.packs() end
 
----Its members stand on the floor around the point at once. It is an error if they find no room.
+---Its members stand on the floor around the point at once. Those who find no room start on top of others, and shuffle clear. It is an error if there is no floor.
 ---@param pack PackSpawn
 ---@return Pack
 function game.spawn_pack(pack) end
@@ -330,7 +330,7 @@ function game.noise(at, range, player) end
 ---@return GameEntity
 function game.spawn(kind, at, owner) end
 
----Sends one flying until `on.impact`. It does no damage of itself. An enemy can launch one only at a `target` that it sees.
+---Sends one flying until `on.impact`. It does no damage of itself. An enemy can launch one only at a `target` that it sees, and from beside itself. Once that has landed, it can be the `source` of damage to players in sight of it.
 ---@param kind KindName
 ---@param flight Flight
 ---@return GameEntity?

@@ -34,7 +34,7 @@ TEST(LuaHandles, ThoseThatEndWithAStageStillNameEachOther) {
     on.contact(function(_, player, spotter)
       if game.stage() == 2 then return end
       enemy, gate = spotter, game.door("gate")
-      stone = game.launch("stone", {from = {0, 9, 0}, velocity = {0, 1, 0}, source = enemy, target = player})
+      stone = game.launch("stone", {from = enemy.eye, velocity = {0, 1, 0}, source = enemy, target = player})
       game.complete_stage()
     end))",
                   .packs = "{orders = 'guard', members = [{type = 'spitter', at = [0, 0, 10]}]}",
