@@ -35,7 +35,11 @@ Result<v1::ReloadContentReply> ContentReloader::reload() {
       errors.push_back(part.error().message);
     }
   }
-  if (!errors.empty()) return fail("BAD_CONTENT", "{}", fmt::join(errors, "\n"));
+  if (!errors.empty()) {
+    Error refusal = fail("BAD_CONTENT", "{}", fmt::join(errors, "\n"));
+    spdlog::error("content refused; the old content stays in force:\n{}", refusal.message);
+    return refusal;
+  }
 
   v1::ReloadContentReply reply;
   for (const CheckedContent& part : parts) {

@@ -153,8 +153,7 @@ class RunningServer final : public Server {
 
   void reload_content() override {
     const Result<v1::ReloadContentReply> reloaded = reloader_.reload();
-    if (!reloaded)
-      return spdlog::error("content refused; the old content stays in force:\n{}", reloaded.error().message);
+    if (!reloaded) return;  // The reloader has logged why.
     for (const std::string& warning : reloaded->warnings()) spdlog::warn("{}", warning);
   }
 

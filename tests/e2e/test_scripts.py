@@ -196,6 +196,7 @@ def test_a_reload_changes_only_new_sessions_and_a_broken_script_changes_nothing(
         script.write_text("on.tick(function()\n  if then\nend)")
         with pytest.raises(Refused, match=r"crier\.lua:2"):
             port.call("SessionService/ReloadSessionContent")
+        eventually(lambda: "crier.lua:2" in (port.folder / "log").read_text())
 
         heard = len(logged(port, running, "old news"))
         with playing(port, "crier") as (later, _):
