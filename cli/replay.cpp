@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/raids/client_command.hpp"
+#include "cli/replay_players.hpp"
 #include "cli/replay_scripts.hpp"
 #include "content/files/files.hpp"
 #include "services/session/playback.hpp"
@@ -12,6 +13,7 @@
 #include "sim/core/text.hpp"
 #include "sim/core/try.hpp"
 #include "wire/build_id.hpp"
+#include "wire/frames/view.hpp"
 #include "wire/session_messages.hpp"
 #include "wire/state_reader.hpp"
 
@@ -58,6 +60,7 @@ struct ReplayOutcome {
   std::optional<v1::SessionStatus> status;  ///< At the tick to explain.
   bool status_is_recorded = false;          ///< Rather than simulated.
   nlohmann::ordered_json game;              ///< What a mission's scripts had made by that tick. Else null.
+  nlohmann::ordered_json players;           ///< At that tick.
 };
 
 Result<services::Playback> open_playback(const wire::RecordingReader& recording, const std::string& folder) {
@@ -109,6 +112,7 @@ ReplayOutcome play_through(services::Playback& playback, const wire::RecordingRe
                            int wanted_tick) {
   ReplayOutcome outcome;
   Verification& found = outcome.verification.emplace();
+  HeldButtons held;
   Result<bool> played = playback.play_on();
   for (; played && *played; played = playback.play_on()) {
     found.complete = playback.recorded().last();
@@ -117,7 +121,10 @@ ReplayOutcome play_through(services::Playback& playback, const wire::RecordingRe
     if (!playback.divergence()) ++found.verified_ticks;
     if (!playback.divergence() && (wanted_tick == 0 || found.played_ticks <= wanted_tick))
       found.printed.add(playback.session());
-    if (found.played_ticks == wanted_tick) outcome.status = wire::status_of(playback.session(), {});
+    if (found.played_ticks <= wanted_tick) held.add(playback);
+    if (found.played_ticks != wanted_tick) continue;
+    outcome.status = wire::status_of(playback.session(), {});
+    outcome.players = players_json(playback.session(), held);
   }
   if (const auto& divergence = playback.divergence()) found.failure = divergence->error;
   if (!played) (found.failure ? found.later_failure : found.failure) = played.error();
@@ -163,6 +170,7 @@ Result<ReplayOutcome> examine(const wire::RecordingReader& recording, const Repl
     if (!state && !(found && found->failure)) return state.error();
     outcome.status = state ? std::optional(state->status) : std::nullopt;
     outcome.status_is_recorded = true;
+    if (state) outcome.players = players_json(wire::view_of(state->snapshot).players);
   }
   if (outcome.status || (found && found->failure)) return outcome;
   return fail("NO_SUCH_TICK", "there is no tick {}: the recording has {}", tick, recording.tick_count());
@@ -250,6 +258,10 @@ void print_replay_text(const wire::RecordingReader& recording, const ReplayOutco
                mark.tick(), services::printable_text(mark));
   }
   if (!outcome.status) return;
+  if (!outcome.players.empty()) {
+    fmt::print("\nAt tick {}, the players:\n", outcome.status->tick());
+    print_players(outcome.players);
+  }
   if (!outcome.game.is_null()) {
     fmt::print("\nAt tick {}, the game's own state:\n", outcome.status->tick());
     print_game_state(outcome.game);
@@ -297,6 +309,7 @@ void print_replay_json(const wire::RecordingReader& recording, const ReplayOutco
   }
   if (outcome.status) {
     report["members"] = nlohmann::ordered_json::parse(to_json(*outcome.status))["enemies"];
+    report["players"] = outcome.players;
     report["members_from"] = outcome.status_is_recorded ? "recording" : "simulation";
   }
   if (!outcome.game.is_null()) report["game"] = outcome.game;
@@ -328,7 +341,8 @@ void add_replay(const Command& program) {
   command.option("file", options->file, "The recording").required();
   command.option("--content", options->content,
                  "The game's folder, for a recording that does not carry its game");
-  command.option("--tick", options->tick, "Explain the enemies at this tick").range(1, 2e9);
+  command.option("--tick", options->tick, "Show the players and explain the enemies at this tick")
+      .range(1, 2e9);
   command
       .option("--member", options->member, "Explain only the enemy with this id; by default at the last tick")
       .range(1, 2e9);

@@ -33,8 +33,6 @@ OrderedJson script_place(std::string_view text) {
 
 double to_hundredths(double value) { return std::round(value * 100) / 100; }
 
-OrderedJson place_json(Vec3 at) { return {to_hundredths(at.x), to_hundredths(at.y), to_hundredths(at.z)}; }
-
 double seconds_until(Ticks end, Ticks now) { return to_hundredths(to_seconds(std::max(end, now) - now)); }
 
 /// As a script reads it.
@@ -102,13 +100,14 @@ std::string bare_text(const OrderedJson& value) {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
-/// " at (1.00, 0.00, 2.50)", or nothing for what has no position.
+}  // namespace
+
+OrderedJson place_json(Vec3 at) { return {to_hundredths(at.x), to_hundredths(at.y), to_hundredths(at.z)}; }
+
 std::string at_position(const OrderedJson& thing) {
   if (!thing.contains("position")) return {};
   return fmt::format(" at ({:.2f})", fmt::join(thing["position"].get<std::vector<double>>(), ", "));
 }
-
-}  // namespace
 
 void PrintedLines::add(const session::Session& session) {
   for (const session::ScriptLine& line : session.script_lines()) {

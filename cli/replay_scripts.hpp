@@ -10,6 +10,11 @@
 // What `packraid replay` shows of a mission's scripts. The text is printed from the JSON, so the two agree.
 namespace packraid::cli {
 
+/// To a centimetre.
+nlohmann::ordered_json place_json(Vec3 at);
+/// " at (1.00, 0.00, 2.50)", or nothing for what has no position.
+std::string at_position(const nlohmann::ordered_json& thing);
+
 /// The last lines that a session's scripts have printed.
 class PrintedLines {
  public:
