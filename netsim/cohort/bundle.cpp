@@ -66,7 +66,9 @@ fs::path recording_in(const fs::path& folder, std::size_t session) {
 /// So that the console and `replay` can go to where a check failed.
 std::string marked(std::string recording, std::size_t session, const RunReport& run) {
   const auto failed = std::ranges::find_if(run.checks, [&](const Check& check) {
-    return !check.passed && check.tick > 0 && std::cmp_equal(check.session, session);
+    // The host has marked a script's error already.
+    return !check.passed && check.tick > 0 && std::cmp_equal(check.session, session) &&
+           check.name != no_script_fails;
   });
   if (failed == run.checks.end()) return recording;
   return wire::with_failed_check(std::move(recording), failed->tick, failed->name + ": " + failed->happened);

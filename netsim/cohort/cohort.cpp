@@ -18,6 +18,9 @@ Result<bool> Cohort::until(Micros timeout, const std::function<bool()>& done) {
       const Status polled = poll(peer);
       if (polled) continue;
       failed_peer_ = peer;
+      script_failed_ = bots_[peer].player && bots_[peer].player->log().script_fault;
+      // The others are about to be told the same.
+      for (Bot& bot : bots_) bot.may_end |= script_failed_;
       return fail("PEER_FAILED", "{} ({})", polled.error().message, polled.error().reason);
     }
   }

@@ -51,6 +51,8 @@ class Cohort {
   const std::shared_ptr<client::Channel>& direct() const { return direct_; }
   int size() const { return static_cast<int>(bots_.size()); }
   Bot& operator[](int peer) { return bots_.at(peer); }
+  /// Whether the last PEER_FAILED came of a script's error, which is no peer's fault.
+  bool script_failed() const { return script_failed_; }
   /// The peer of the last PEER_FAILED.
   std::optional<int> failed_peer() const { return failed_peer_; }
 
@@ -61,6 +63,7 @@ class Cohort {
   std::shared_ptr<client::Channel> direct_;
   std::vector<Bot> bots_;
   std::optional<int> failed_peer_;
+  bool script_failed_ = false;
 };
 
 }  // namespace packraid::netsim

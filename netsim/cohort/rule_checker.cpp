@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <iterator>
 #include <set>
 
@@ -38,6 +39,15 @@ void note_findings(RuleChecker::Rule& rule, int session, const FrameFindings& fi
   rule.tested += findings.tested;
   if (const auto& fault = findings.first_fault)
     note_violation(rule, session, fault->tick, fault->happened, fault->peer);
+}
+
+/// A peer's last frame is from before a fault, so only the farewell has its tick. 0 if it names none.
+Ticks tick_named_in(std::string_view farewell) {
+  constexpr std::string_view words = "at tick ";
+  int tick = 0;
+  if (const std::size_t found = farewell.find(words); found != std::string_view::npos)
+    std::from_chars(farewell.data() + found + words.size(), farewell.data() + farewell.size(), tick);
+  return Ticks(tick);
 }
 
 Snapshot snapshot_after(const Snapshot* before, const session::Session& session) {
@@ -251,6 +261,7 @@ Trace RuleChecker::check_session(const SessionEvidence& evidence, int session,
   for (; stepped && *stepped; stepped = playback->step()) {
     ++replay_.tested;
     session_checker.check_tick();
+    keep_printed(playback->session(), session);
   }
   const bool is_torn_by_kill = !stepped && has_reason(stepped.error(), "RECORDING_DAMAGED") &&
                                evidence.may_lack(playback->session().now() + Ticks(1));
@@ -258,6 +269,14 @@ Trace RuleChecker::check_session(const SessionEvidence& evidence, int session,
     note_violation(replay_, session, playback->session().now(), stepped.error().message);
   final_hashes_.push_back(fmt::format("{:016x}", playback->session().hash()));
   return session_checker.finish();
+}
+
+void RuleChecker::keep_printed(const session::Session& replayed, int session) {
+  for (const session::ScriptLine& line : replayed.script_lines()) {
+    ++printed_count_;
+    if (printed_.size() == max_printed_lines_a_run) printed_.pop_front();
+    printed_.push_back({session, replayed.now().count(), line.where, line.text});
+  }
 }
 
 /// The recording has the whole of a fault. A production server may tell its players less.
@@ -272,7 +291,7 @@ void RuleChecker::check_scripts(const SessionEvidence& evidence, int session) {
   }
   for (const PeerLog& log : evidence.peers) {
     if (!log.script_fault) continue;
-    note_violation(scripts_, session, log.trace.empty() ? Ticks{} : log.trace.back().tick,
+    note_violation(scripts_, session, tick_named_in(log.script_fault->message),
                    fmt::format("{} ({})", log.script_fault->message, log.script_fault->reason));
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "netsim/cohort/session_evidence.hpp"
@@ -18,6 +19,9 @@ class RuleChecker {
   /// The rules that there was no evidence for.
   std::vector<PassedOver> passed_over() const;
   const std::vector<std::string>& final_hashes() const { return final_hashes_; }
+  /// The last lines that scripts printed, and how many they printed in all.
+  const std::deque<PrintedLine>& printed() const { return printed_; }
+  std::size_t printed_count() const { return printed_count_; }
 
   /// One rule: how often it was tested, and its first breach.
   struct Rule {
@@ -36,6 +40,7 @@ class RuleChecker {
     return {&contact_, &budget_, &navmesh_, &agreement_, &replay_};
   }
   void check_scripts(const SessionEvidence& evidence, int session);
+  void keep_printed(const session::Session& replayed, int session);
   Trace compare_peers(const SessionEvidence& evidence, int session);
 
   Rule replay_ = rule("The recording replays", "the server's state hash at every tick", "ticks");
@@ -50,10 +55,12 @@ class RuleChecker {
       rule("Each peer's trace agrees with the server", "the same entities and cues in every frame", "frames");
   Rule among_peers_ = rule("The peers' traces agree with each other",
                            "the same entities and cues at the same tick", "frames");
-  Rule scripts_ = rule("No script fails", "no error, and no budget overrun", "sessions");
+  Rule scripts_ = rule(no_script_fails, "no error, and no budget overrun", "sessions");
   bool had_recording_ = false;
   bool lacked_recording_ = false;
   std::vector<std::string> final_hashes_;
+  std::deque<PrintedLine> printed_;
+  std::size_t printed_count_ = 0;
 };
 
 }  // namespace packraid::netsim

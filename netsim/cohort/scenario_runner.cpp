@@ -6,6 +6,7 @@
 #include "netsim/cohort/game_orders.hpp"
 #include "netsim/cohort/hosting.hpp"
 #include "netsim/cohort/raiding.hpp"
+#include "netsim/cohort/step_waiter.hpp"
 #include "netsim/scenario/level_storeys.hpp"
 #include "sim/core/fail.hpp"
 #include "sim/core/try.hpp"
@@ -15,15 +16,24 @@ namespace {
 
 /// A game's rules may open the way, or make the place, on a tick that only another peer has seen so far.
 constexpr Ticks time_to_find_a_way{60};
+/// The error itself is left to the check `no_script_fails`.
+constexpr const char* ended_by_script = "a script's error ended the session";
 
 class ScenarioRunner {
  public:
   ScenarioRunner(const RunConfig& config, TestHost& test_host, RunResult& result)
-      : config_(config), scenario_(config.scenario), cohort_(test_host, config.peers), result_(result) {}
+      : config_(config),
+        scenario_(config.scenario),
+        cohort_(test_host, config.peers),
+        result_(result),
+        waiter_(scenario_, cohort_, result) {}
 
   Status run() {
     Status played = play_script();
-    if (!played && !has_failed_step()) return played;
+    if (!played && !has_failed_step()) {
+      if (cohort_.script_failed()) return fail("PEER_FAILED", "{}", ended_by_script);
+      return played;
+    }
     for (const int peer : cohort_.named({})) cohort_.test_host().link().switch_profile(peer, config_.profile);
     if (!result_.sessions.empty()) TRY(leave_session());
     if (played && scenario_.uses(Verb::raid)) {
@@ -47,8 +57,9 @@ class ScenarioRunner {
 
   Status play_script() {
     if (scenario_.has_session()) TRY(check_build(cohort_));
-    if (scenario_.uses(Verb::raid)) raid_slowness_ = TRY(begin_raids(cohort_));
+    if (scenario_.uses(Verb::raid)) waiter_.set_raid_slowness(TRY(begin_raids(cohort_)));
     for (case_ = 0; case_ < scenario_.cases.size(); ++case_) {
+      waiter_.begin_case(scenario_.cases[case_].name);
       if (scenario_.opens_with_session()) TRY(host_session());
       for (const ScenarioStep& step : scenario_.steps) TRY(play(step));
       if (scenario_.has_session()) evidence().marks.try_emplace("end", Mark{cohort_.latest_tick()});
@@ -65,10 +76,11 @@ class ScenarioRunner {
   Status play_encounter(const ScenarioStep& step) {
     const std::vector<int> peers = cohort_.named(step.peers);
     if (peers.size() != 1)
-      return failure(step, "one peer takes its encounter live", fmt::format("{} were named", peers.size()),
-                     std::nullopt);
-    TRY(await_each(step, "has an encounter",
-                   [&](int peer) { return cohort_[peer].raider->has_reached(RaidStage::encounter); }));
+      return waiter_.failure(step, "one peer takes its encounter live",
+                             fmt::format("{} were named", peers.size()), std::nullopt);
+    TRY(waiter_.await_each(step, "has an encounter", [&](int peer) {
+      return cohort_[peer].raider->has_reached(RaidStage::encounter);
+    }));
     TRY(begin_evidence());
     return begin_encounter(cohort_, evidence(), peers.front(), config_.library, config_.seed);
   }
@@ -94,7 +106,8 @@ class ScenarioRunner {
     Mark mark;
     const Status done = step.verb == Verb::wait ? wait(step, mark) : apply(step);
     if (!done && has_reason(done.error(), "PEER_FAILED")) {
-      return failure(step, "every peer plays on", done.error().message, cohort_.failed_peer());
+      if (cohort_.script_failed()) return waiter_.cut_short(step, ended_by_script);
+      return waiter_.failure(step, "every peer plays on", done.error().message, cohort_.failed_peer());
     }
     TRY(done);
     if (mark.awaited == nullptr) mark.seen = cohort_.latest_tick();
@@ -120,11 +133,11 @@ class ScenarioRunner {
       case Verb::crouch:
       case Verb::sprint:
         TRY(order(step, [&](PlayerBot& bot) { bot.hold_gait(step.button); }));
-        return await_each(step, "changes its stance",
-                          [&](int peer) { return !bot(peer).is_changing_gait(); });
+        return waiter_.await_each(step, "changes its stance",
+                                  [&](int peer) { return !bot(peer).is_changing_gait(); });
       case Verb::shoot:
         TRY(order(step, [&](PlayerBot& bot) { bot.shoot(step.fire); }));
-        return await_each(step, "fires a shot", [&](int peer) { return !bot(peer).owes_a_shot(); });
+        return waiter_.await_each(step, "fires a shot", [&](int peer) { return !bot(peer).owes_a_shot(); });
       case Verb::hold_fire:
         return order(step, [](PlayerBot& bot) { bot.shoot(std::nullopt); });
       case Verb::press:
@@ -164,51 +177,9 @@ class ScenarioRunner {
     return {};
   }
 
-  Error failure(const ScenarioStep& step, std::string expected, std::string happened,
-                std::optional<int> peer) {
-    const std::string& label = scenario_.cases[case_].name;
-    result_.checks.push_back({.kind = CheckKind::step,
-                              .name = scenario_.title_of(step) + (label.empty() ? "" : " [" + label + "]"),
-                              .expected = std::move(expected),
-                              .happened = std::move(happened),
-                              .tick = cohort_.latest_tick().count(),
-                              .seat = peer,
-                              .place = file_and_line(step.place),
-                              .session = std::max(0, static_cast<int>(result_.sessions.size()) - 1)});
-    return fail("STEP_FAILED", "a step failed");
-  }
-
   Status order(const ScenarioStep& step, const std::function<void(PlayerBot&)>& give) {
     for (const int peer : cohort_.named(step.peers)) give(bot(peer));
     return {};
-  }
-
-  /// Waits until `done` is true of each peer that the step names.
-  Status await_each(const ScenarioStep& step, std::string_view expected,
-                    const std::function<bool(int)>& done) {
-    return await_each(step, step.peers, expected, done);
-  }
-
-  Status await_each(const ScenarioStep& step, PeerSet named, std::string_view expected,
-                    const std::function<bool(int)>& done) {
-    const std::vector<int> peers = cohort_.named(named);
-    const bool is_raid = step.verb == Verb::await_raid || step.verb == Verb::play_encounter;
-    const Micros timeout = from_seconds<Micros>(to_seconds(step.timeout) * (is_raid ? raid_slowness_ : 1));
-    if (TRY(cohort_.until(timeout, [&] { return std::ranges::all_of(peers, done); }))) return {};
-    const int late = *std::ranges::find_if_not(peers, done);
-    return failure(step,
-                   fmt::format("{} {} within {:g} s", peer_and_seat(late), expected, to_seconds(timeout)),
-                   is_raid ? cohort_[late].raider->progress() : state_of(bot(late)), late);
-  }
-
-  static std::string state_of(const PlayerBot& bot) {
-    if (bot.peer() == nullptr) return "it was disconnected";
-    if (const auto& ending = bot.peer()->ending())
-      return fmt::format("its stream was lost: {} ({})", ending->message, ending->reason);
-    const session::Player* me = bot.peer()->view().player(bot.peer()->seat());
-    if (me == nullptr) return "it had no seat";
-    return fmt::format("it was {} at [{:.2f}, {:.2f}, {:.2f}]", me->down ? "down" : "playing", me->position.x,
-                       me->position.y, me->position.z);
   }
 
   const std::shared_ptr<const world::Level>& level() {
@@ -228,26 +199,26 @@ class ScenarioRunner {
 
   Status walk(const ScenarioStep& step, const Goal& written) {
     const Result<Goal> goal = find_in_level(written, *level());
-    if (!goal) return failure(step, "the level has it", goal.error().message, std::nullopt);
+    if (!goal) return waiter_.failure(step, "the level has it", goal.error().message, std::nullopt);
     TRY(order(step, [&](PlayerBot& bot) { bot.walk(*goal); }));
     if (step.background) return {};
     const Ticks give_up_at =
         evidence().game->rules.game_rules ? cohort_.latest_tick() + time_to_find_a_way : Ticks{};
-    TRY(await_each(step, "arrives", [&](int peer) {
+    TRY(waiter_.await_each(step, "arrives", [&](int peer) {
       return !bot(peer).is_walking() ||
              (bot(peer).is_lost() && bot(peer).log().trace.back().tick >= give_up_at);
     }));
     for (const int peer : cohort_.named(step.peers)) {
       if (!bot(peer).is_lost()) continue;
       const char* why = bot(peer).sees_no_goal() ? "there was no such thing: " : "none did: ";
-      return failure(step, "a path leads there", why + state_of(bot(peer)), peer);
+      return waiter_.failure(step, "a path leads there", why + state_of(bot(peer)), peer);
     }
     return goal->interacts ? await_presses(step) : Status();
   }
 
   Status press(const ScenarioStep& step) {
     const Result<Press> buttons = press_of(step, *evidence().game, *level());
-    if (!buttons) return failure(step, "the game has it", buttons.error().message, std::nullopt);
+    if (!buttons) return waiter_.failure(step, "the game has it", buttons.error().message, std::nullopt);
     if (step.verb != Verb::keep_pressing) {
       TRY(order(step, [&](PlayerBot& bot) { bot.press(*buttons); }));
       return await_presses(step);
@@ -258,7 +229,7 @@ class ScenarioRunner {
   }
 
   Status await_presses(const ScenarioStep& step) {
-    return await_each(step, "presses the button", [&](int peer) { return !bot(peer).is_pressing(); });
+    return waiter_.await_each(step, "presses the button", [&](int peer) { return !bot(peer).is_pressing(); });
   }
 
   /// Until any peer's frames show the claim to hold.
@@ -282,8 +253,9 @@ class ScenarioRunner {
       return {};
     }
     const Finding finding = std::ranges::max_element(watchers, {}, &ClaimWatcher::next)->evaluator.finding();
-    return failure(step, fmt::format("{}, within {:g} s", describe(step.claim), to_seconds(step.timeout)),
-                   finding.happened, finding.peer);
+    return waiter_.failure(step,
+                           fmt::format("{}, within {:g} s", describe(step.claim), to_seconds(step.timeout)),
+                           finding.happened, finding.peer);
   }
 
   /// By the session's ticks while anyone sees them, so that a slow host gets its full time.
@@ -298,8 +270,8 @@ class ScenarioRunner {
       return by_ticks ? cohort_.latest_tick() >= last_tick : cohort_.test_host().now() >= end;
     }));
     if (in_time) return {};
-    return failure(step, fmt::format("the session reaches tick {}", last_tick.count()), "no peer saw it",
-                   std::nullopt);
+    return waiter_.failure(step, fmt::format("the session reaches tick {}", last_tick.count()),
+                           "no peer saw it", std::nullopt);
   }
 
   Status switch_link(const ScenarioStep& step) {
@@ -318,11 +290,11 @@ class ScenarioRunner {
       cohort_[peer].may_end = false;
       bot(peer).join();
     }
-    return await_each(step, "is back in its seat", [&](int peer) { return bot(peer).is_playing(); });
+    return waiter_.await_each(step, "is back in its seat", [&](int peer) { return bot(peer).is_playing(); });
   }
 
   Status leave(const ScenarioStep& step) {
-    TRY(await_each(step, "is connected", [&](int peer) { return bot(peer).is_playing(); }));
+    TRY(waiter_.await_each(step, "is connected", [&](int peer) { return bot(peer).is_playing(); }));
     for (const int peer : cohort_.named(step.peers)) {
       cohort_[peer].may_end = true;
       bot(peer).peer()->leave();
@@ -346,8 +318,8 @@ class ScenarioRunner {
   }
 
   Status await_endings(const ScenarioStep& step, PeerSet peers, const std::string& reason) {
-    return await_each(step, peers, "is told " + reason,
-                      [&](int peer) { return has_ended_with(peer, reason); });
+    return waiter_.await_each(step, peers, "is told " + reason,
+                              [&](int peer) { return has_ended_with(peer, reason); });
   }
 
   std::uint32_t latest_epoch() {
@@ -360,20 +332,20 @@ class ScenarioRunner {
     const bool ends_it = step.verb == Verb::end && step.refused.empty();
     for (const int peer : cohort_.named(step.peers)) {
       const std::uint32_t epoch = latest_epoch();
-      TRY(await_each(step, "is connected", [&](int one) {
+      TRY(waiter_.await_each(step, "is connected", [&](int one) {
         return bot(one).is_playing() && bot(one).peer()->view().epoch == epoch;
       }));
       const PeerSet playing = ends_it ? release_streams() : PeerSet{};
       const std::uint32_t number =
           step.verb == Verb::reset ? bot(peer).peer()->reset() : bot(peer).peer()->end();
-      TRY(await_each(step, "gets an answer",
-                     [&](int one) { return one != peer || bot(peer).answer_to(number); }));
+      TRY(waiter_.await_each(step, "gets an answer",
+                             [&](int one) { return one != peer || bot(peer).answer_to(number); }));
       const std::string reason = bot(peer).answer_to(number)->reason();
       if (reason != step.refused) {
         const auto words = [](const std::string& why) {
           return why.empty() ? "it is done" : "it is refused with " + why;
         };
-        return failure(step, words(step.refused), words(reason), peer);
+        return waiter_.failure(step, words(step.refused), words(reason), peer);
       }
       if (ends_it) return await_endings(step, playing, "SESSION_ENDED");
     }
@@ -390,8 +362,8 @@ class ScenarioRunner {
 
   Status raid(const ScenarioStep& step) {
     if (step.verb == Verb::await_raid) {
-      return await_each(step, "gets that far",
-                        [&](int peer) { return cohort_[peer].raider->has_reached(step.until); });
+      return waiter_.await_each(step, "gets that far",
+                                [&](int peer) { return cohort_[peer].raider->has_reached(step.until); });
     }
     for (const int peer : cohort_.named(step.peers)) TRY(cohort_[peer].raider->start(step.raid));
     return {};
@@ -401,8 +373,8 @@ class ScenarioRunner {
   const Scenario& scenario_;
   Cohort cohort_;
   RunResult& result_;
+  StepWaiter waiter_;
   std::size_t case_ = 0;
-  double raid_slowness_ = 1;
   PeerSet black_holed_{0};
 };
 

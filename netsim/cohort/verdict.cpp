@@ -148,6 +148,11 @@ std::vector<Trace> judge_run(const Scenario& scenario, std::span<const SessionEv
   require_lane(sessions, run);
   for (const PassedOver& rule : rules.passed_over()) run.passed_over.push_back(rule);
   run.final_hashes = rules.final_hashes();
+  run.printed.assign(rules.printed().begin(), rules.printed().end());
+  run.printed_count = rules.printed_count();
+  // A script's error goes first, as the likely cause of whatever else failed.
+  std::ranges::stable_partition(run.checks,
+                                [](const Check& one) { return !one.passed && one.name == no_script_fails; });
   return traces;
 }
 

@@ -219,7 +219,7 @@ std::string as_html(const SuiteReport& suite) {
 <h1>Cohort report {}</h1>
 <p><strong>{}</strong></p>
 <p>The {} link at {}, on the {} lane.</p>
-<p class="quiet">Build {}, content {}. {} runs in {:.1f} s, {} cleanup errors.</p>
+<p class="quiet">Build {}, default mission's content {}. {} runs in {:.1f} s, {} cleanup errors.</p>
 {}<h2>Runs</h2><table><tr><th></th><th>Scenario</th><th class="number">Peers</th><th class="number">Seed</th><th class="number">Played</th>
 <th class="number">Round trip</th><th class="number">Jitter</th><th class="number">Loss</th></tr>
 {}</table>

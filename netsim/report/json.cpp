@@ -45,11 +45,13 @@ void from_json(const json& value, Check& check) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PassedOver, kind, name, place, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PrintedLine, session, tick, where, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunReport, scenario, about, peers, link, seed, must_fail, content_hash,
                                    outcome, reason, attempts, checks, passed_over, left_behind, bundle,
                                    recording, replay, play_again, measured, input_to_frame_p50_ms,
                                    input_to_frame_p95_ms, input_to_frame_p99_ms, played_s, took_s,
-                                   final_hashes, latency, maps, lane, datagram_frames_percent, warnings)
+                                   final_hashes, latency, maps, lane, datagram_frames_percent, warnings,
+                                   printed, printed_count)
 
 namespace {
 

@@ -29,6 +29,19 @@ struct Check {
   bool measured = true;     ///< Else it failed for want of anything to measure.
 };
 
+/// The name of the check that has a script's error. No other check repeats the error.
+constexpr const char* no_script_fails = "No script fails";
+
+/// What a mission's script printed.
+struct PrintedLine {
+  int session = 0;
+  int tick = 0;
+  std::string where;  ///< FILE:LINE
+  std::string text;
+};
+
+constexpr std::size_t max_printed_lines_a_run = 50;
+
 /// A step, an expectation or a rule that a run left out, in whole or in part.
 struct PassedOver {
   CheckKind kind{};
@@ -81,6 +94,9 @@ struct RunReport {
 
   std::vector<std::string> warnings;  ///< About its levels.
 
+  std::vector<PrintedLine> printed;  ///< The last ones.
+  std::size_t printed_count = 0;     ///< With those that are not kept.
+
   // For the page alone.
   std::vector<std::vector<LatencyPoint>> latency;  ///< For each peer.
   std::vector<std::string> maps;                   ///< SVG, for each storey of each level played.
@@ -93,7 +109,7 @@ struct RunReport {
 
 struct SuiteReport {
   std::string build;
-  std::string content_hash;
+  std::string content_hash;  ///< Of the game's default mission, whichever were played.
   std::string link;
   std::string link_note;  ///< Why that link, when none was asked for.
   std::string lane = "stream";

@@ -48,6 +48,31 @@ std::string passed_over_lines(const SuiteReport& suite) {
   return lines.empty() ? "" : "\nPassed over:\n" + lines;
 }
 
+std::string printed_in(const RunReport& run) {
+  if (run.printed.empty()) return {};
+  std::string lines = fmt::format("\nPrinted in {}", title_of(run));
+  if (run.printed_count > run.printed.size())
+    lines += fmt::format(" (the last {} of {} lines)", run.printed.size(), run.printed_count);
+  lines += ":\n";
+  for (const PrintedLine& line : run.printed) {
+    lines += fmt::format("  {}tick {}, {}: {}\n",
+                         run.final_hashes.size() > 1 ? fmt::format("session {}, ", line.session + 1) : "",
+                         line.tick, printable(line.where), printable(line.text));
+  }
+  return lines;
+}
+
+/// Of each cohort's first seed, and of the runs whose failures are shown in full.
+std::string printed_lines(const SuiteReport& suite) {
+  std::set<const RunReport*> firsts;
+  for (const FailureGroup& group : group_failures(suite)) firsts.insert(group.first);
+  std::string lines;
+  for (const RunReport& run : suite.runs) {
+    if (run.seed == suite.seed || firsts.contains(&run)) lines += printed_in(run);
+  }
+  return lines;
+}
+
 std::string with_place(const std::string& name, const std::string& place) {
   return place.empty() ? printable(name) : fmt::format("{} ({})", printable(name), printable(place));
 }
@@ -155,15 +180,16 @@ std::string as_line(const RunReport& run) {
 }
 
 std::string as_text(const SuiteReport& suite) {
-  std::string text = fmt::format("{} link{}: {}\nbuild {}, content {}, seed {}, {} lane\n\n", suite.link,
-                                 suite.link_note.empty() ? "" : " (" + suite.link_note + ")", suite.profile,
-                                 suite.build, suite.content_hash, suite.seed, suite.lane);
+  std::string text =
+      fmt::format("{} link{}: {}\nbuild {}, default mission's content {}, seed {}, {} lane\n\n", suite.link,
+                  suite.link_note.empty() ? "" : " (" + suite.link_note + ")", suite.profile, suite.build,
+                  suite.content_hash, suite.seed, suite.lane);
   for (std::size_t listed = 0; const RunReport& run : suite.runs) {
     if (suite.runs.size() > max_listed_runs && run.as_intended()) continue;
     if (++listed <= max_listed_runs) text += as_line(run) + "\n";
   }
   for (const RunReport& run : suite.skipped) text += as_line(run) + "\n";
-  text += passed_over_lines(suite) + failures_in(suite);
+  text += failures_in(suite) + printed_lines(suite) + passed_over_lines(suite);
   std::vector<std::string> of_levels;
   for (const RunReport& run : suite.runs) {
     for (const std::string& warning : run.warnings) add_warning(warning, of_levels);

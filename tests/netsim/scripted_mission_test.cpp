@@ -8,6 +8,7 @@
 #include "netsim/scenario/level_names.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/scratch.hpp"
+#include "wire/recording_reader.hpp"
 
 namespace packraid::netsim {
 namespace {
@@ -208,10 +209,37 @@ TEST_F(ScriptedMission, AScriptsErrorIsInEveryReportAndItsBundlePlaysAgain) {
     EXPECT_THAT(report, AllOf(HasSubstr("scripts/beacons.lua:71"), HasSubstr("scripts/beacons.lua:72")));
   EXPECT_THAT(as_html(suite), ::testing::Not(HasSubstr("<fuse>")));
 
+  const std::string text = as_text(suite);
+  EXPECT_EQ(fault, run.checks.begin());
+  EXPECT_EQ(text.find("<fuse>"), text.rfind("<fuse>")) << text;
+  EXPECT_THAT(text, ::testing::Not(HasSubstr("peer:")));
+  EXPECT_EQ(text.find("at tick:"), text.rfind("at tick:")) << text;
+  EXPECT_THAT(run.replay, ::testing::EndsWith(fmt::format("--tick {}", fault->tick)));
+  const std::string recording = must(content::read_file(run.recording, wire::max_recording_bytes));
+  EXPECT_EQ(must(wire::RecordingReader::open(recording)).marks().size(), 1U);
+
   job.scenario = run.bundle + "/scenario.toml";
   job.content = run.bundle + "/game";
   job.bundles = scratch.path() / "again";
   EXPECT_EQ(must(play_job(job)).at(0).final_hashes, run.final_hashes);
+}
+
+TEST_F(ScriptedMission, TheLastLinesThatScriptsPrintAreInTheReportsOfARunThatPasses) {
+  const Job job{.scenario = write("steps = [{ do = 'press', peers = 'A', button = 'chatter' }, "
+                                  "{ do = 'wait', from = 'start', field.marks = 60 }]"),
+                .link = "virtual",
+                .content = game_folder(),
+                .scratch = scratch.path()};
+  const SuiteReport suite{.seed = job.first_seed,
+                          .runs = unpack_runs(pack_runs(must(play_job(job)))).value()};
+  const RunReport& run = suite.runs.at(0);
+  ASSERT_EQ(run.outcome, Outcome::passed) << trouble_in(run);
+  ASSERT_EQ(run.printed.size(), max_printed_lines_a_run);
+  EXPECT_EQ(run.printed.back().tick - run.printed.front().tick, 49);
+  EXPECT_THAT(as_text(suite),
+              AllOf(HasSubstr("(the last 50 of 60 lines)"), ::testing::Not(HasSubstr("\x1b")),
+                    HasSubstr(fmt::format("tick {}, scripts/beacons.lua:78: ", run.printed.back().tick))));
+  EXPECT_THAT(as_json(suite), AllOf(HasSubstr("line 60"), HasSubstr("\"printed_count\": 60")));
 }
 
 TEST_F(ScriptedMission, MisspeltNamesAreErrorsWithSuggestions) {

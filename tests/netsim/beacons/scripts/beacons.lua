@@ -70,3 +70,12 @@ end)
 
 local function explode() error("the <fuse> was wet") end
 on.press("explode", function() explode() end)
+
+on.press("chatter", function()
+  for line = 1, 60 do
+    game.after(line / 30, function()
+      session.marks = line
+      print("\27[2Jline " .. line)
+    end)
+  end
+end)
