@@ -60,9 +60,11 @@ void Call::raise_if_mistake(const Error& error) {
 std::string Call::title() const {
   const EntityObject* entity = object_at<EntityObject>(run.lua, 1);
   const bool is_self = entity != nullptr && table().is_a(class_of(*entity), owner_.id);
-  const std::string_view noun = is_self ? kind_of(run, *entity) : owner_.variable;
+  // No entity's kind is "fighter", so the commoner of the two stands for it.
+  const Class& named = owner_.id == ClassId::fighter ? table()[ClassId::player] : owner_;
+  const std::string_view noun = is_self ? kind_of(run, *entity) : named.variable;
   if (function_ == nullptr) return fmt::format("{}.{}", noun, property_);
-  return is_self ? fmt::format("{}:{}", noun, function_->name) : owner_.title_of(*function_);
+  return is_self ? fmt::format("{}:{}", noun, function_->name) : named.title_of(*function_);
 }
 
 void Call::refuse(std::string_view why) { raise(fmt::format("{}: {}", title(), why)); }

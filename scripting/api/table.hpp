@@ -95,6 +95,7 @@ enum class NameListId : std::uint8_t {
   kind,
   cue,
   any_kind,
+  kind_or_type,
   enemy_type,
   pack,
   orders,

@@ -22,6 +22,9 @@
 ---A built-in kind of entity, or a declared one.
 ---@alias AnyKind "session"|"player"|"enemy"|"door"|"container"|"corpse"|"core"|string
 
+---An `AnyKind`, or else an `EnemyType`.
+---@alias KindOrType "session"|"player"|"enemy"|"door"|"container"|"corpse"|"core"|string
+
 ---The name of an enemy type in the game's content.
 ---@alias EnemyType string
 
@@ -296,15 +299,15 @@ function game.players() end
 ---@return Enemy[]
 function game.enemies() end
 
----All of a kind, by id. By default, all of the game's own kinds.
----@param kind? AnyKind
+---All of a kind or an enemy type, by id. By default, all of the game's own kinds.
+---@param kind? KindOrType
 ---@return AnyEntity[]
 function game.entities(kind) end
 
 ---The players, enemies and game's own entities within that distance, nearest first. Walls do not count.
 ---@param point Point
 ---@param radius number
----@param kind? AnyKind
+---@param kind? KindOrType
 ---@return (Player|Enemy|GameEntity)[]
 function game.near(point, radius, kind) end
 
@@ -645,10 +648,11 @@ function door:unlock() end
 ---Of a kind that the mission declares. It blocks nothing, and ends with its stage.
 ---@class GameEntity: Entity
 ---@field source Player|Enemy|nil # Who launched it or owns it.
+---@field facing Vec # A level direction of length 1: the way that it was launched, or that `place` last moved it.
 ---@field velocity Vec # In metres a second. Zero unless it was launched.
 local game_entity = {}
 
----Moves it to the point.
+---Moves it to the point, and turns it to face the way that it moved.
 ---@param at Point
 ---@return boolean
 ---@return Reason?

@@ -29,24 +29,37 @@ int make_session_handle(Call& call) {
   return 1;
 }
 
-/// Gives those that were listed and are of that place in the list of all kinds.
-int give_listed_of_kind(Call& call, std::size_t any_kind) {
+/// The entities that a `KindOrType` names.
+struct Sought {
+  EntityKind kind{};
+  std::optional<std::size_t> type;  ///< As in `EntityView`.
+};
+
+Sought sought_by(Call& call, std::size_t parameter) {
+  constexpr auto first_declared = static_cast<std::size_t>(EntityKind::game);
+  const std::size_t first_enemy_type = first_declared + call.run.rules.declared.kinds.size();
+  const std::size_t place = call[parameter].one_of(NameListId::kind_or_type);
+  if (place >= first_enemy_type) return {EntityKind::enemy, place - first_enemy_type};
+  if (place >= first_declared) return {EntityKind::game, place - first_declared};
+  return {static_cast<EntityKind>(place), std::nullopt};
+}
+
+int give_listed(Call& call, const Sought& sought) {
   constexpr std::int64_t instructions_for_each = 5;
   std::vector<EntityId>& ids = call.run.listed;
   call.run.sandbox.charge(static_cast<std::int64_t>(ids.size()) * instructions_for_each);
   std::erase_if(ids, [&](EntityId id) {
     const session::EntityView view = call.game().view(id).value_or(session::EntityView{});
-    return static_cast<std::size_t>(view.kind) + (view.kind == EntityKind::game ? view.type : 0) != any_kind;
+    return view.kind != sought.kind || view.type != sought.type.value_or(view.type);
   });
   return call.give(ids);
 }
 
 int list_entities(Call& call) {
   if (!call[0].given()) return give_all<EntityKind::game>(call);
-  const std::size_t any_kind = call[0].one_of(NameListId::any_kind);
-  const auto kind = static_cast<EntityKind>(std::min(any_kind, static_cast<std::size_t>(EntityKind::game)));
-  call.game().list(kind, call.run.listed);
-  if (kind != EntityKind::core || call.run.listed.empty()) return give_listed_of_kind(call, any_kind);
+  const Sought sought = sought_by(call, 0);
+  call.game().list(sought.kind, call.run.listed);
+  if (sought.kind != EntityKind::core || call.run.listed.empty()) return give_listed(call, sought);
   // Anywhere else, its id would stand for nobody.
   lua_newtable(call.run.lua);
   push_entity(call.run, {});
@@ -58,7 +71,7 @@ int list_near(Call& call) {
   const Vec3 point = call[0].point();
   call.game().list_near(point, call[1].metres(), call.run.listed);
   if (!call[2].given()) return call.give(call.run.listed);
-  return give_listed_of_kind(call, call[2].one_of(NameListId::any_kind));
+  return give_listed(call, sought_by(call, 2));
 }
 
 void describe_entity_classes(Table& api) {
@@ -126,13 +139,13 @@ void describe_entities(Table& api) {
        give_all<EntityKind::player>},
       {"enemies", {}, {"Enemy[]"}, "All that live, by id.", give_all<EntityKind::enemy>},
       {"entities",
-       {{"kind", "AnyKind?"}},
+       {{"kind", "KindOrType?"}},
        {"AnyEntity[]"},
-       "All of a kind, by id. By default, all of the game's own kinds.",
+       "All of a kind or an enemy type, by id. By default, all of the game's own kinds.",
        list_entities,
        20},
       {"near",
-       {{"point", "Point"}, {"radius", "number"}, {"kind", "AnyKind?"}},
+       {{"point", "Point"}, {"radius", "number"}, {"kind", "KindOrType?"}},
        {"(Player|Enemy|GameEntity)[]"},
        "The players, enemies and game's own entities within that distance, nearest first. Walls do not "
        "count.",

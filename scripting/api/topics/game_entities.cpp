@@ -40,6 +40,9 @@ void describe_game_entities(Table& api) {
   entity.properties = {
       {"source", "Player|Enemy|nil", "Who launched it or owns it.",
        view_member<&session::EntityView::source>},
+      {"facing", "Vec",
+       "A level direction of length 1: the way that it was launched, or that `place` last moved it.",
+       view_member<&session::EntityView::facing>},
       {"velocity", "Vec", "In metres a second. Zero unless it was launched.",
        view_member<&session::EntityView::velocity>},
   };
@@ -47,7 +50,7 @@ void describe_game_entities(Table& api) {
       {"place",
        {{"at", "Point"}},
        outcome(),
-       "Moves it to the point.",
+       "Moves it to the point, and turns it to face the way that it moved.",
        [](Call& call) { return call.give_outcome(call.game().place(call.id(), call[0].point())); }},
       {"remove",
        {},

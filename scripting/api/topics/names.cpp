@@ -48,6 +48,11 @@ void describe_names_of_the_game(Table& api) {
       [](const Rules& rules, const RunPlan&) { return session::names_in(rules.declared.cues); }};
   api[NameListId::any_kind] = {"AnyKind", "kind", "A built-in kind of entity, or a declared one.",
                                declarations, any_kind_names};
+  api[NameListId::kind_or_type] = {"KindOrType", "kind", "An `AnyKind`, or else an `EnemyType`.", content,
+                                   [](const Rules& rules, const RunPlan& plan) {
+                                     return followed_by(any_kind_names(rules, plan),
+                                                        session::names_in(rules.enemies));
+                                   }};
   api[NameListId::enemy_type] = {
       "EnemyType", "enemy type", "The name of an enemy type in the game's content.", content,
       [](const Rules& rules, const RunPlan&) { return session::names_in(rules.enemies); }};

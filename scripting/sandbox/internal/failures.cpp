@@ -35,7 +35,8 @@ std::string traceback_of(lua_State* lua) {
     // A C function is worth a line only under the name by which a script called it. The message handler,
     // which has no upvalue, is given the name of whatever failed.
     const std::string_view named_by = frame.namewhat;
-    if (!is_script(frame) && (named_by.empty() || named_by == "hook" || frame.nups == 0)) continue;
+    const bool is_named = !named_by.empty() && named_by != "hook" && named_by != "metamethod";
+    if (!is_script(frame) && (!is_named || frame.nups == 0)) continue;
     text += "\n  " + safe_line(describe_frame(frame), max_frame_bytes);
     if (frame.istailcall != 0) text += "\n  (tail calls)";
   }

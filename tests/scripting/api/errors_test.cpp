@@ -29,7 +29,7 @@ constexpr auto mistakes = std::to_array<Mistake>({
      "player:damage: details must be a table, such as {source = ...}, not player 1"},
     {"player:damage(1, {player})", "player:damage: details: every value needs a name, as in {source = ...}"},
     {"player:set_movement{speed = 99}", "player:set_movement: speed is 99"},
-    {"game.spawn_pack{members = {'crawlr'}}",
+    {"game.spawn_pack{members = {hidden'crawlR':lower()}}",
      R"(game.spawn_pack: unknown enemy type "crawlr"; did you mean "crawler"?)"},
     {"game.spawn_pack{pack = 'crawler'}",
      R"(game.spawn_pack: unknown pack "crawler"; did you mean "crawlers"?)"},
@@ -53,7 +53,7 @@ constexpr auto mistakes = std::to_array<Mistake>({
     {"player.mood = 'angy'", R"(player.mood: unknown value "angy"; did you mean "angry"?)"},
     {"player.health = 5", "player.health is read-only. `damage` and `heal` change it."},
     {"player.position.y = 5", "vec.y is read-only."},
-    {"player.reward(5)", "player:reward: call it with a colon, not a dot: player:reward(...)"},
+    {"player[hidden'reward'](5)", "player:reward: call it with a colon, not a dot: player:reward(...)"},
     {"hidden(game):time()", "game.time: call it with a dot, not a colon: game.time(...)"},
     {"on.tick(print)", "on.tick: hooks are registered while scripts load"},
 });
@@ -85,9 +85,13 @@ TEST(LuaErrors, AFaultHasItsTickFileLineAndTraceback) {
   EXPECT_EQ(fight.fault(),
             R"(SCRIPT_ERROR: tick 4: scripts/main.lua:2: player.gold must be a number, not "much"
 stack traceback:
-  in function 'newindex'
   scripts/main.lua:2: in function 'pay'
   scripts/main.lua:5: in the function at line 4)");
+}
+
+TEST(LuaErrors, AMethodCalledWithADotIsShownOnAPlayer) {
+  Scripted fight({.script = "on.join(function(player) local heal = player.heal; heal(5) end)"});
+  EXPECT_THAT(fight.fault(), HasSubstr("call it with a colon, not a dot: player:heal(...)"));
 }
 
 TEST(LuaErrors, OneInsideAnotherHookCannotBeCaught) {

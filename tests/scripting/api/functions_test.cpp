@@ -27,6 +27,19 @@ TEST(LuaFunctions, VectorsCalculate) {
                   "vec(3, 0, 3) 5.0 true"));
 }
 
+TEST(LuaFunctions, AnEntityFacesTheWayItWasMovedAndEnemiesAreFoundByType) {
+  Scripted fight({.script = on_wave(R"(
+    local stone = game.spawn("stone", vec(1, 0, 1))
+    stone:place(vec(-2, 0, 1))
+    print(stone.facing)
+    print(#game.entities("dummy"), #game.entities("crawler"), #game.entities("stone"), #game.entities("lever"))
+    print(#game.near(player, 9, "dummy"), #game.near(player, 1, "dummy"), #game.near(player, 9, "crawler")))"),
+                  .packs = dummy("[0, 0, 5]")});
+  fight.tick();
+  fight.wave();
+  EXPECT_THAT(fight.printed(), ElementsAre("vec(-1, 0, 0)", "1 0 1 0", "1 0 0"));
+}
+
 TEST(LuaFunctions, FieldsOfEachTypeReachTheSession) {
   Scripted fight({.script = on_wave(R"(
     print(player.gold, player.marked, player.mood, player.rest, session.round)
