@@ -29,8 +29,10 @@ void add_class(Vocabulary& known, const Class& owner, const session::Rules& rule
   }
   for (const Property& property : owner.properties) {
     if (property.write != nullptr) known.settable.emplace(property.name);
+    known.read_only.emplace(property.name);
   }
   for (const Function& function : owner.functions) {
+    if (!owner.is_library()) known.methods.emplace(function.name);
     if (function.parameters.empty()) continue;
     const auto list =
         std::ranges::find(table().name_lists, function.parameters[0].given_type(), &NameList::type);
@@ -45,11 +47,15 @@ void add_mission(Vocabulary& known, const session::Rules& rules, const session::
   for (const session::FieldDeclaration& field : rules.declared.fields) {
     known.members.insert(field.name);
     known.settable.insert(field.name);
+    known.read_only.erase(field.name);
     known.words.insert(field.values.begin(), field.values.end());
     if (std::ranges::count(field.of, "session") > 0) known.libraries["session"].push_back(field.name);
   }
   for (const NameList& list : table().name_lists) {
     for (const std::string& name : list.names(rules, plan)) known.words.insert(name);
+  }
+  for (const NameListId id : {NameListId::kind, NameListId::enemy_type}) {
+    for (const std::string& name : table()[id].names(rules, plan)) known.kinds_and_types.insert(name);
   }
   for (const session::Weapon& weapon : rules.weapons) known.words.insert(weapon.name);
   for (const session::StagePlan& stage : plan.stages) {
@@ -73,6 +79,7 @@ Vocabulary::Vocabulary(const session::Rules& rules, const session::RunPlan& plan
   add_standard_names(*this);
   for (const Class& owner : table().classes) add_class(*this, owner, rules, plan);
   globals.insert(api_globals.begin(), api_globals.end());
+  for (const std::string& property : settable) read_only.erase(property);
   for (const Record& record : table().records) {
     for (const Parameter& key : record.keys) {
       members.emplace(key.name);
@@ -82,16 +89,28 @@ Vocabulary::Vocabulary(const session::Rules& rules, const session::RunPlan& plan
   add_mission(*this, rules, plan);
 }
 
-void Vocabulary::learn(const Names& names) {
+void Vocabulary::learn(const Names& names, std::string_view text) {
   const auto add = [](NameSet& set, const std::vector<NameUse>& uses) {
     for (const NameUse& use : uses) set.insert(use.name);
   };
   add(own_globals, names.globals_written);
   add(own_members, names.fields_written);
   add(strings, names.strings);
-  for (const auto* uses : {&names.fields_read, &names.methods_called, &names.strings}) add(read, *uses);
+  add(read_as_values, names.fields_read);
   for (const NameUse& chain : names.chains_read) {
-    for (const auto part : std::views::split(chain.name, '.')) read.emplace(part.begin(), part.end());
+    for (const auto part : std::views::split(chain.name, '.'))
+      read_as_values.emplace(part.begin(), part.end());
+  }
+  read.insert(read_as_values.begin(), read_as_values.end());
+  for (const auto* uses : {&names.methods_called, &names.strings}) add(read, *uses);
+  for (const auto& [library, its_members] : libraries) {
+    const auto is_of_library = [prefix = library + "."](const NameUse& use) {
+      return use.name.starts_with(prefix);
+    };
+    if (std::ranges::count(names.globals_read, library, &NameUse::name) >
+        std::ranges::count_if(names.chains_read, is_of_library)) {
+      of_aliased_libraries.insert(its_members.begin(), its_members.end());
+    }
   }
   for (const NameUse& chain : names.chains_written) {
     const std::string root = chain.name.substr(0, chain.name.find('.'));
@@ -102,7 +121,10 @@ void Vocabulary::learn(const Names& names) {
   for (const NameUse& global : names.globals_written) {
     if (!api_globals.contains(global.name)) libraries.erase(global.name);
   }
-  if (std::ranges::count(names.globals_read, "_G", &NameUse::name) > 0) reaches_globals_by_key = true;
+  if (std::ranges::count(names.globals_read, "_G", &NameUse::name) > 0 ||
+      text.find("_ENV") != std::string_view::npos) {
+    reaches_globals_by_key = true;
+  }
 }
 
 bool Vocabulary::may_be_own(std::string_view name) const {

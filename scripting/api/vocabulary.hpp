@@ -24,7 +24,7 @@ struct Vocabulary {
 
   Vocabulary(const session::Rules& rules, const session::RunPlan& plan);
   /// Adds those that one script brings.
-  void learn(const Names& names);
+  void learn(const Names& names, std::string_view text);
 
   /// Whether a script sets a member of this name, or has it as a string that could be a key.
   bool may_be_own(std::string_view name) const;
@@ -37,6 +37,9 @@ struct Vocabulary {
   std::map<std::string, std::vector<std::string>> libraries;  ///< "math", "game", "session" and so on.
   NameSet members;                                            ///< Of any library, class or record.
   NameSet settable;                                           ///< Fields, options and properties.
+  NameSet methods;                                            ///< Of the classes that are no libraries.
+  NameSet read_only;                                          ///< Properties that no class lets a script set.
+  NameSet kinds_and_types;                                    ///< The declared kinds and the enemy types.
   NameSet words;  ///< Strings that the API gives, which a script may use as keys.
   /// For "game.cue", ":holds" and others whose first argument is a name.
   std::map<std::string, Choices> first_argument;
@@ -45,7 +48,9 @@ struct Vocabulary {
   NameSet own_globals;
   NameSet own_members;
   NameSet strings;
-  NameSet read;  ///< Members and strings.
+  NameSet read;                  ///< Members and strings.
+  NameSet read_as_values;        ///< Members that are read other than by a call with a colon.
+  NameSet of_aliased_libraries;  ///< The members of `table`, say, after `local t = table`.
   bool reaches_globals_by_key = false;
 };
 

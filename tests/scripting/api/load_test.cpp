@@ -60,9 +60,17 @@ TEST(LuaCheck, FindsMisspellingsInCodeThatHasNotRun) {
           {"p:damgae(1)",
            R"(error "damgae" is not in the API, is no declared field, and no script sets it; did you mean "damage"?)"},
           {"return p.glod",
-           R"(error "glod" is not in the API, is no declared field, and no script sets it; did you mean "gold"?)"},
+           R"(warning "glod" is not in the API, is no declared field, and no script sets it; did you mean "gold"?)"},
           {"return p.wings", R"(warning "wings" is not in the API)"},
-          {"p.marekd = true", R"(warning "marekd" is set, but nothing reads it; did you mean "marked"?)"},
+          {"p.marekd = true",
+           R"(warning "marekd" is set, but nothing reads it; did you mean "marked"? On an entity or in the API's options, it ends the session)"},
+          {"p.heal(5)", "warning call it with a colon, not a dot: :heal(...)"},
+          {"game.spawn('stone', p).data.x = 1; p.remove()", "warning call it with a colon"},
+          {"p.position = vec(1, 0, 1)", R"(warning "position" is read-only)"},
+          {"game.spawn_pack{members = {'crawlr'}}",
+           R"(warning "crawlr" is no enemy type or kind; did you mean "crawler"?)"},
+          {"game.spawn_pack{members = {crawlr = 2}}", R"(warning "crawlr" is no enemy type or kind)"},
+          {"game.entities('crawlr')", R"(error unknown kind "crawlr"; did you mean "crawler"?)"},
           {"p:damage(1, {sorce = p})",
            R"(warning "sorce" is set, but nothing reads it; did you mean "source"?)"},
           {"game.cue('flesh', {})", R"(error unknown cue "flesh"; did you mean "flash"?)"},
@@ -72,6 +80,17 @@ TEST(LuaCheck, FindsMisspellingsInCodeThatHasNotRun) {
     EXPECT_THAT(problems_in("on.join(function(p)\n" + code + "\nend)"),
                 ElementsAre(::testing::StartsWith(problem.substr(0, space) +
                                                   " scripts/main.lua:2:" + problem.substr(space))));
+  }
+}
+
+TEST(LuaCheck, WhatMayBeTheScriptsOwnIsNoError) {
+  for (const std::string script :
+       {"local function drop(opts) return opts.weight or 1 end",
+        "local function f(x) if x.heat then x:heat() end end", "local unpack = table.unpack or unpack",
+
+        "local s = string; function s.trim(x) return x end; string.trim('')",
+        "rawset(_ENV, 'boss', 1); print(boss)", "local old = vec; vec = function(...) return old(...) end"}) {
+    EXPECT_THAT(problems_in(script), ::testing::Each(::testing::StartsWith("warning"))) << script;
   }
 }
 
@@ -97,6 +116,13 @@ TEST(LuaCheck, SaysNothingOfCorrectScripts) {
       print(("x"):upper(), table.pack().n, boss, session.data.note)
       session.data.note = 1
       game.cue("fl" .. "ash") -- game.cue("fl")
+      local raccoon, table, own = game.players()[1], table, {}
+      raccoon:damage(1)
+      raccoon.heal(raccoon, 1)
+      table.remove(own)
+      own.position, enemy.data.position = 1, 2
+      own.health = 1
+      print("crawlers", "Crawler", "never")
       local game = {mine = 1}
       return game.mine
     end))"}})),
