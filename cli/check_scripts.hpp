@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <set>
 #include <span>
 #include <string>
@@ -10,10 +11,10 @@
 
 namespace packraid::cli {
 
-/// Reports the syntax errors of the scripts that are not `used`. If nothing has an error, so that `used` is
-/// whole, it also warns of each.
-void check_unused_scripts(const content::ScriptFolder& scripts, const std::set<std::string>& used,
-                          content::Problems& problems);
+/// Reports the syntax errors of the scripts that are not `used`, and warns of each. While the game in
+/// `folder` has errors, it warns only of those that no file names.
+void check_unused_scripts(const std::filesystem::path& folder, const content::ScriptFolder& scripts,
+                          const std::set<std::string>& used, content::Problems& problems);
 
 /// Plays the first seconds of a scripted game with idle players, who take the `loadouts` in turn, and reports
 /// a fault as an error. `content` is what the game was made of.

@@ -167,7 +167,7 @@ CheckedSessions check_sessions(const fs::path& folder, content::Problems& proble
   const content::PartyRules party = content::load_party_rules(folder, weapons, problems);
   const std::vector<OfferedRun> runs =
       is_sound ? offered_runs(folder, game, missions, checked.encounters) : std::vector<OfferedRun>();
-  check_unused_scripts(*game.scripts.folder, scripts_used_by(runs), problems);
+  check_unused_scripts(folder, *game.scripts.folder, scripts_used_by(runs), problems);
 
   CheckedLevels levels(folder, problems);
   const std::vector<world::AgentSize> agents =

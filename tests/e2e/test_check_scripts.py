@@ -59,6 +59,7 @@ def test_a_scripts_mistakes_are_named_once_with_their_lines(scripted, check):
         check(1),
         r'^scripts/own/Main.lua:2: error: .*tiem.*did you mean .*time.* \(in the mission "own"\)$',
         r"^scripts/draft.lua:3: error: ",
+        r"^scripts/draft.lua: warning: this script is never used",
     )
 
 
@@ -83,6 +84,17 @@ def test_unused_scripts_and_a_missions_unsold_loadout_are_warnings(scripted, che
         r"^scripts/spare.lua: warning: this script is never used",
         r"^missions/own.toml:5: warning: loadouts.rare.locked: no offer",
         r"^scripts/notepad.lua.txt: warning: this file is never used",
+    )
+
+
+def test_a_forgotten_script_is_named_beside_errors_but_not_one_that_they_kept_from_loading(scripted, check):
+    for name in "forgotten", "later":
+        (scripted / f"scripts/own/{name}.lua").write_text(SOUND)
+    (scripted / "scripts/own/Main.lua").write_text('on.deth(print)\nrequire("own.later")')
+    assert_lines(
+        check(1),
+        r"^scripts/own/Main.lua:1: error: unknown hook",
+        r"^scripts/own/forgotten.lua: warning: this script is never used",
     )
 
 
