@@ -19,10 +19,11 @@ std::optional<Vec3> position_of(const auto* thing) {
 
 /// With no id, of the newest goal that has a place.
 std::optional<Vec3> place_of_goal(std::span<const session::GameGoal> goals, const std::string& id) {
-  for (auto goal = goals.rbegin(); goal != goals.rend(); ++goal) {
-    if (goal->position && (id.empty() || lower_case(goal->id) == id)) return goal->position;
+  std::optional<Vec3> newest;
+  for (const session::GameGoal& goal : goals) {
+    if (goal.position && (id.empty() || lower_case(goal.id) == id)) newest = goal.position;
   }
-  return std::nullopt;
+  return newest;
 }
 
 /// Clear of the door, so that it can shut, on the side that `feet` are on.

@@ -226,9 +226,9 @@ bool MovementChecker::is_on_link(const pack::Enemy& member, const world::Level& 
 
 bool MovementChecker::has_footing(const pack::Enemy& member, const world::Terrain& terrain,
                                   world::Agent agent) {
-  // An order may change its type on a link, which stays that of the type that set out.
+  // A script may change its type on a link, which stays that of the type that set out.
   world::Agent& set_out_as = agents_on_foot_.try_emplace(member.id, agent).first->second;
-  if (member.action < pack::Action::dropping) set_out_as = agent;
+  if (!rules_.game_rules || member.action < pack::Action::dropping) set_out_as = agent;
   return terrain.on_navmesh(agent, member.position) || is_on_link(member, terrain.level(), agent) ||
          (set_out_as != agent && is_on_link(member, terrain.level(), set_out_as));
 }

@@ -186,7 +186,7 @@ class RuleChecker::SessionChecker {
     const session::Player* earlier = has_rules() && age + 1 < std::ssize(trace_)
                                          ? trace_[trace_.size() - 2 - age].player(windup.target)
                                          : nullptr;
-    const std::optional<std::string> fault = fault_in_point_seen(start.seen, *victim);
+    std::optional<std::string> fault = fault_in_point_seen(start.seen, *victim);
     if (fault && (earlier == nullptr || fault_in_point_seen(start.seen, *earlier))) return fault;
     if (glm::distance(start.eye, start.seen) > type.sight_range + 0.01F)
       return "its victim was out of its sight range";

@@ -141,12 +141,12 @@ def test_more_queries_for_a_call_than_for_a_tick_are_refused_before_any_run(pack
 
 
 def rename(game, names):
-    for file in game.rglob("*.toml"):
+    for file in [*game.rglob("*.toml"), *game.rglob("*.lua")]:
         file.write_text(re.sub("|".join(names), lambda found: names[found[0]], file.read_text()))
 
 
 def test_the_suite_runs_on_a_game_with_other_enemies_and_lists_what_it_skips(packraid, game):
-    rename(game, {"crawler": "rat", "spitter": "crow"})
+    rename(game, {"crawler": "weasel", "spitter": "crow"})
     report = virtual(packraid, "--content", game)
     assert {run["scenario"] for run in report["runs"]} == {"hunt", "smoke"}
     reasons = {run["scenario"]: run["reason"] for run in report["skipped"]}

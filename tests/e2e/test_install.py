@@ -50,6 +50,7 @@ def test_the_package_holds_the_program_with_its_data_and_names_its_libraries(pac
     assert sorted(os.listdir(usr / "share/packraid")) == [
         "console",
         "content",
+        "lua",
         "profiles",
         "released",
         "scenarios",

@@ -1,6 +1,7 @@
 """What a client with no content is given: stages, their meshes, and the content hash."""
 
 import json
+import shutil
 
 import pytest
 from credentials import Caller, token
@@ -21,6 +22,7 @@ difficulties.large.reward_percent = 300
 
 @pytest.fixture
 def small_game(game):
+    shutil.rmtree(game / "scripts")
     for file in [*game.glob("missions/*"), *game.glob("encounters/*/*"), *game.glob("levels/*")]:
         file.unlink()
     (game / "levels/floor.obj").write_text(FLOOR)
