@@ -259,10 +259,10 @@ def courtyard() -> Mesh:
         mesh.box("building", x, (12, 20), 5)
     for x in ((-6, -3), (3, 6)):
         mesh.box("arch", x, (-12.5, -12), 5)
-    for x in ((-13.5, -13), (13, 13.5)):
-        mesh.box("shop_front", x, (-12, -2), 5)
-        mesh.box("shop_front", x, (2, 12), 5)
-        mesh.box("lintel", x, (-2, 2), 5, base=2.6)
+    for side in ((-13.5, -13), (13, 13.5)):
+        mesh.box("shop_front", side, (-12, -2), 5)
+        mesh.box("shop_front", side, (2, 12), 5)
+        mesh.box("lintel", side, (-2, 2), 5, base=2.6)
     for x in ((-6, -2), (2, 6)):
         mesh.box("shop_front", x, (12, 12.5), 5)
     mesh.box("lintel", (-2, 2), (12, 12.5), 5, base=2.6)
@@ -271,8 +271,8 @@ def courtyard() -> Mesh:
     mesh.box("van", (17, 18), (-4, 4), 5)
     mesh.box("dryers", (-3, 3), (16, 16.5), 5)
     mesh.box("kiosk", (5, 10), (-6, -5.5), 5)
-    for x, z in ((-7, -6), (-7, 6), (7, 6)):
-        mesh.box("bins", around(x, 2.4), around(z, 1.2), 1.1)
+    for bin_x, bin_z in ((-7, -6), (-7, 6), (7, 6)):
+        mesh.box("bins", around(bin_x, 2.4), around(bin_z, 1.2), 1.1)
     return mesh
 
 

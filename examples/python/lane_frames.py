@@ -137,9 +137,10 @@ def read_world(bits: Bits, baseline: LaneWorld, tick: int) -> LaneWorld:
 
 def read_own_fields(rest: bytes) -> Frame:
     try:
-        return Frame.FromString(rest)
+        own: Frame = Frame.FromString(rest)
     except DecodeError:
         return Frame()
+    return own
 
 
 def movement_in(own: Frame, of_baseline: OwnMovement | None) -> OwnMovement | None:
