@@ -200,6 +200,7 @@ TEST_F(LaneEvidence, ARunThatFellBackToTheStreamFails) {
 
 TEST(PeersTrace, HasOnlyWholeFramesAndPutsLateCuesAtTheirTicks) {
   SessionEvidence evidence;
+  evidence.game = std::make_shared<const content::Game>();
   evidence.peers.emplace_back().trace = {
       {.tick = Ticks(2)},
       {.tick = Ticks(3), .cues = {{.number = 1, .tick = Ticks(2)}}, .oldest_deferred = Ticks(2)},
